@@ -1,0 +1,80 @@
+package engine
+
+import "encoding/json"
+
+// Admission is what an API server makes of one object.
+type Admission struct {
+	// Unchecked, if set, is why the object cannot be judged, such as a third-party kind with no CRD.
+	// It is stored as written, and can still be propagated.
+	Unchecked string `json:"unchecked,omitempty"`
+	// Faults holds all of the object's faults, warnings included.
+	Faults []Fault `json:"faults,omitempty"`
+	// Stored is the object as the server would return it. It is empty if the object is refused.
+	// Cluster and Node objects keep their status.
+	Stored Object `json:"stored,omitzero"`
+	// Stages holds the object after each step that changed it, in order; the last equals Stored.
+	// It is empty if the engine cannot see the steps.
+	Stages []Stage `json:"stages,omitempty"`
+}
+
+// Refused reports whether any fault keeps the object from being stored.
+func (a Admission) Refused() bool {
+	for _, fault := range a.Faults {
+		if fault.Kind.Refuses() {
+			return true
+		}
+	}
+	return false
+}
+
+// Stage is an object as one step of admission left it.
+type Stage struct {
+	By   Setter          `json:"by"`
+	JSON json.RawMessage `json:"json"`
+}
+
+// Setter names what gave a field its value.
+type Setter string
+
+// The setters. The first stage is always SetByExample: the object as written.
+const (
+	SetByExample Setter = "example"
+	// SetBySchema is a default in a CRD.
+	SetBySchema Setter = "schema"
+	// SetByServer is the API server's own code.
+	SetByServer  Setter = "server"
+	SetByWebhook Setter = "webhook"
+)
+
+// FaultKind classifies a fault.
+type FaultKind string
+
+// The kinds of fault.
+const (
+	UnknownField FaultKind = "unknown-field"
+	WrongType    FaultKind = "wrong-type"
+	// Missing is a required field that is absent or empty.
+	Missing    FaultKind = "missing"
+	Invalid    FaultKind = "invalid"
+	RemovedAPI FaultKind = "removed-api"
+	// Deprecated is a warning from upstream.
+	Deprecated FaultKind = "deprecated"
+	// GatedOff is a field that is accepted and needs a feature gate that is off.
+	GatedOff FaultKind = "gated-off"
+)
+
+// Refuses reports whether a fault of this kind keeps an object from being stored.
+func (k FaultKind) Refuses() bool { return k != Deprecated && k != GatedOff }
+
+// Fault is one objection to an object.
+type Fault struct {
+	Kind FaultKind `json:"kind"`
+	// Path is the field, like spec.a[0].b or metadata.labels[a.b/c]. It is empty if upstream names none.
+	Path string `json:"path,omitempty"`
+	// Message is upstream's own wording, on one line, with the path in it.
+	Message string `json:"message"`
+	// Help is our advice, such as the right spelling, the right parent or the successor API.
+	Help string `json:"help,omitempty"`
+	// Respelling is the key (for UnknownField) or the value (for a misspelt kind) that was probably meant.
+	Respelling string `json:"respelling,omitempty"`
+}

@@ -1,0 +1,106 @@
+// Package engine is the boundary between documentation and upstream code. Requests and results are
+// plain data, so they can be hashed, sent to a child process, or put to a live control plane.
+package engine
+
+import "context"
+
+// Engine answers requests. It is safe for concurrent use, and the same request gives the same result.
+type Engine interface {
+	// Run fails only when the engine itself cannot work. Whatever is wrong with the request is in the result.
+	Run(ctx context.Context, request Request) (Result, error)
+	Versions() Versions
+}
+
+// Versions names the upstream releases that an engine runs.
+type Versions struct {
+	Karmada    string `json:"karmada"`
+	Kubernetes string `json:"kubernetes"`
+	// Live is set when they run as real processes.
+	Live bool `json:"live,omitempty"`
+}
+
+// Request is one example. Its objects are admitted, and then scheduled if it asks for that.
+type Request struct {
+	Settings Settings `json:"settings,omitzero"`
+	// CRDs supply schemas for Objects. They are not judged, and v1beta1 ones count.
+	CRDs []Object `json:"crds,omitempty"`
+	// Objects are the starting state, Cluster and Node objects included. No two have the same Ref.
+	// Namespaces that they name are taken to exist.
+	Objects []Object `json:"objects"`
+	// ShapeOnly stops admission after strict decoding: unknown fields and wrong types count, nothing else.
+	ShapeOnly bool `json:"shapeOnly,omitempty"`
+	// Propagate asks where Karmada sends the objects.
+	Propagate *Propagate `json:"propagate,omitempty"`
+	// PlacePods asks where kube-scheduler puts a workload's pods.
+	PlacePods *PlacePods `json:"placePods,omitempty"`
+}
+
+// Result answers a Request. Callers share results and must not change them.
+type Result struct {
+	// Admissions is parallel to Request.Objects. If any is refused, nothing is scheduled.
+	Admissions []Admission `json:"admissions"`
+	// Trials is parallel to Propagate.Replicas, or holds one trial if that is empty.
+	Trials []Trial `json:"trials,omitempty"`
+	// Pods answers PlacePods.
+	Pods *PodPlacement `json:"pods,omitempty"`
+	// Problem, if set, says why the request has no full answer. The other fields may then be empty.
+	Problem *Problem `json:"problem,omitempty"`
+}
+
+// Settings are Karmada's feature gates and component flags, laid over a profile.
+type Settings struct {
+	// Profile is empty for ProfileRelease.
+	Profile Profile         `json:"profile,omitempty"`
+	Gates   map[string]bool `json:"gates,omitempty"`
+	// Flags are named without their leading dashes.
+	Flags map[string]string `json:"flags,omitempty"`
+}
+
+// Profile names a set of gates and flags.
+type Profile string
+
+// The profiles.
+const (
+	// ProfileRelease is the release's own defaults.
+	ProfileRelease Profile = "release"
+	// ProfileLocalUp is what the manifests behind Karmada's hack/local-up-karmada.sh set.
+	ProfileLocalUp Profile = "local-up"
+)
+
+// ProblemKind says why a request has no answer.
+type ProblemKind string
+
+// The kinds of problem.
+const (
+	// BadRequest: an unknown gate or flag, or a step that cannot be taken.
+	BadRequest ProblemKind = "bad-request"
+	// OverLimit: the request is past a stated limit.
+	OverLimit ProblemKind = "limit"
+	// Crashed: upstream code panicked or failed on this input.
+	Crashed ProblemKind = "crashed"
+	// NeedsMembers: the answer depends on running member clusters or an interpreter webhook.
+	NeedsMembers ProblemKind = "needs-members"
+	// Unanswerable: the question is sound, but this engine cannot answer it.
+	Unanswerable ProblemKind = "unanswerable"
+)
+
+// Problem is why a request has no answer.
+type Problem struct {
+	Kind    ProblemKind `json:"kind"`
+	Message string      `json:"message"`
+	// Object and Path name the cause, where it is known.
+	Object *Ref   `json:"object,omitempty"`
+	Path   string `json:"path,omitempty"`
+}
+
+// Limits on one request. Past them upstream's time or memory is unbounded, or its sums overflow.
+const (
+	MaxReplicas = 100_000
+	MaxClusters = 1_000
+	MaxNodes    = 1_000
+	MaxRows     = 1_000
+	MaxRegions  = 16
+)
+
+// Masked stands in every result for a value that differs from run to run: ids, times, allocated addresses.
+const Masked = "(generated)"

@@ -1,0 +1,46 @@
+package engine
+
+// PlacePods asks kube-scheduler to place a workload's pods on the request's Node objects, one at a time.
+// A node's status.allocatable is given; where the status leaves it out, the node is ready. Other Pods
+// and workloads of the request are placed first, in order, and a Pod with a nodeName is already running.
+type PlacePods struct {
+	Workload Ref `json:"workload"`
+	// Replicas, if set, replaces the workload's own count.
+	Replicas *int32 `json:"replicas,omitempty"`
+}
+
+// PodPlacement is where a workload's pods go.
+type PodPlacement struct {
+	// Nodes are in the request's order, as the workload's first pod finds them.
+	Nodes []NodeVerdict `json:"nodes"`
+	// Scored is unset when the engine cannot see inside the scheduler. Then only the nodes' names are known.
+	Scored bool `json:"scored"`
+	// Spreads holds every distinct outcome, in a fixed order. More than one means a tie.
+	Spreads []Spread `json:"spreads"`
+	// Sampled is set when Spreads holds outcomes that were seen, and there may be others.
+	Sampled bool `json:"sampled,omitempty"`
+}
+
+// NodeVerdict is what the scheduler's plugins made of one node.
+type NodeVerdict struct {
+	Node     string `json:"node"`
+	Eligible bool   `json:"eligible"`
+	// FilteredBy names the plugin that refused the node, and Reason is its message.
+	FilteredBy string `json:"filteredBy,omitempty"`
+	Reason     string `json:"reason,omitempty"`
+	// Weight is the NodeAffinity plugin's raw score: the sum of the matching preferred terms.
+	Weight int64 `json:"weight"`
+	// Score is that score normalised, from 0 to 100.
+	Score  int64         `json:"score"`
+	Total  int64         `json:"total"`
+	Scores []PluginScore `json:"scores,omitempty"`
+}
+
+// Spread is one way that the pods can end up.
+type Spread struct {
+	// Pods is parallel to PodPlacement.Nodes.
+	Pods    []int `json:"pods"`
+	Pending int   `json:"pending"`
+	// PendingReason is the scheduler's message for the first pod that has no node.
+	PendingReason string `json:"pendingReason,omitempty"`
+}

@@ -1,0 +1,165 @@
+package engine
+
+import "encoding/json"
+
+// Propagate asks Karmada's controllers to act on a request's objects, all of which are in place first.
+// The fleet is the request's Cluster objects. Their status.resourceSummary is given; where the status
+// leaves it out, a cluster is ready and serves every kind.
+type Propagate struct {
+	// Workload is the object that Replicas and Step.Scale apply to.
+	Workload Ref `json:"workload,omitzero"`
+	// Replicas are counts to schedule afresh, a trial each. Empty means the workload as written.
+	Replicas []int32 `json:"replicas,omitempty"`
+	// Steps are taken in order after the start, within every trial.
+	Steps []Step `json:"steps,omitempty"`
+	// Deliver asks for Binding.Deliveries.
+	Deliver bool `json:"deliver,omitempty"`
+	// Explain asks for Binding.Rivals and Binding.Rounds.
+	Explain bool `json:"explain,omitempty"`
+}
+
+// Step is one change to a running example. Exactly one field is set.
+type Step struct {
+	Scale *int32 `json:"scale,omitempty"`
+	// Apply creates or updates objects as `kubectl apply` would.
+	Apply  []Object `json:"apply,omitempty"`
+	Delete *Ref     `json:"delete,omitempty"`
+	// Taint adds and removes taints.
+	Taint []TaintChange `json:"taint,omitempty"`
+	// WaitSeconds moves the simulated clock on. No other step takes any time that a toleration would notice.
+	WaitSeconds *int64 `json:"waitSeconds,omitempty"`
+}
+
+// TaintChange adds a taint to a cluster, or removes one. A removal with no effect matches any effect.
+type TaintChange struct {
+	Cluster string `json:"cluster"`
+	Key     string `json:"key"`
+	Value   string `json:"value,omitempty"`
+	Effect  string `json:"effect,omitempty"`
+	Remove  bool   `json:"remove,omitempty"`
+}
+
+// Trial is the example run once from nothing.
+type Trial struct {
+	// Histories holds every distinct way that it can go, in a fixed order. More than one means a tie.
+	Histories []History `json:"histories"`
+}
+
+// History is one way that a trial can go.
+type History struct {
+	// States holds the start, and then the state after each step.
+	States []State `json:"states"`
+}
+
+// State is the control plane once its controllers have nothing left to do.
+type State struct {
+	// Refusals are the objects of this step that admission refused. The step left them as they were.
+	Refusals []Refusal `json:"refusals,omitempty"`
+	// Bindings has an entry for every existing object that IsTemplate, and for any other that a
+	// policy claims, in the order that they were first applied.
+	Bindings []Binding `json:"bindings"`
+}
+
+// Binding returns the entry for an object. The entry is empty if the object does not exist.
+func (s State) Binding(object Ref) (Binding, bool) {
+	for _, binding := range s.Bindings {
+		if binding.Object.Same(object) {
+			return binding, true
+		}
+	}
+	return Binding{}, false
+}
+
+// Refusal is a change that admission refused.
+type Refusal struct {
+	Object Ref     `json:"object"`
+	Faults []Fault `json:"faults"`
+}
+
+// Binding is where one object stands.
+type Binding struct {
+	Object Ref `json:"object"`
+	// Policy is the policy that holds the claim, or nil.
+	Policy *Ref `json:"policy,omitempty"`
+	// RequiredBy lists the workloads that the object follows under propagateDeps.
+	RequiredBy []Ref `json:"requiredBy,omitempty"`
+	// HasReplicas is whether an interpreter can read the kind's replicas. Replicas is what it read.
+	HasReplicas bool  `json:"hasReplicas"`
+	Replicas    int32 `json:"replicas"`
+	// SchedulingType is Duplicated or Divided, and empty with no policy.
+	SchedulingType string `json:"schedulingType,omitempty"`
+	// Targets are the clusters that the object is bound to, by name, those that it follows a workload to included.
+	// After a failed rescheduling they are whatever Karmada leaves in the binding.
+	Targets []Target `json:"targets,omitempty"`
+	// Group is the name of the clusterAffinities term in use.
+	Group string `json:"group,omitempty"`
+	// Failure is the message of a Scheduled condition that is false.
+	Failure string `json:"failure,omitempty"`
+	// IdleWeights are the indexes in staticWeightList that matched no feasible cluster.
+	IdleWeights []int `json:"idleWeights,omitempty"`
+
+	// Rivals are the other policies whose selectors match the object.
+	Rivals []Rival `json:"rivals,omitempty"`
+	// Rounds are the calls to the scheduler that led from the previous state to this one. None means no rescheduling.
+	Rounds []Round `json:"rounds,omitempty"`
+	// Deliveries are what the clusters receive, by cluster name.
+	Deliveries []Delivery `json:"deliveries,omitempty"`
+}
+
+// Target is a cluster's share.
+type Target struct {
+	Cluster  string `json:"cluster"`
+	Replicas int32  `json:"replicas"`
+}
+
+// Rival is a policy that matches an object and does not hold the claim.
+type Rival struct {
+	Policy Ref `json:"policy"`
+	// Reason says in words why it lost.
+	Reason string `json:"reason"`
+}
+
+// Round is one call to Karmada's scheduler.
+type Round struct {
+	// Trigger says in words why the scheduler ran.
+	Trigger string `json:"trigger"`
+	// Group is the clusterAffinities term that was tried.
+	Group    string           `json:"group,omitempty"`
+	Clusters []ClusterVerdict `json:"clusters"`
+	Failure  string           `json:"failure,omitempty"`
+}
+
+// ClusterVerdict is what the scheduler's plugins made of one cluster.
+type ClusterVerdict struct {
+	Cluster string `json:"cluster"`
+	// FilteredBy names the plugin that refused the cluster, and Reason is its message.
+	FilteredBy string        `json:"filteredBy,omitempty"`
+	Reason     string        `json:"reason,omitempty"`
+	Scores     []PluginScore `json:"scores,omitempty"`
+	// Room is the estimate of how many more replicas fit, where one was made.
+	Room *int32 `json:"room,omitempty"`
+}
+
+// PluginScore is one plugin's part of a total score, with its weight applied.
+type PluginScore struct {
+	Plugin string `json:"plugin"`
+	Score  int64  `json:"score"`
+}
+
+// Delivery is what one cluster receives.
+type Delivery struct {
+	Cluster string `json:"cluster"`
+	// Base is the manifest before overrides, with the cluster's share of replicas. It may be unknown.
+	Base json.RawMessage `json:"base,omitempty"`
+	// JSON is the manifest in the cluster's Work. It is empty if there is no Work.
+	JSON json.RawMessage `json:"json,omitempty"`
+	// Overrides are the policies that were applied, in order.
+	Overrides []Ref `json:"overrides,omitempty"`
+	// Suspended is set when the Work is held back from the cluster.
+	Suspended bool `json:"suspended,omitempty"`
+	// Failure is why no Work could be made or updated, and FailedPolicy is the override policy to blame, if known.
+	Failure      string `json:"failure,omitempty"`
+	FailedPolicy *Ref   `json:"failedPolicy,omitempty"`
+	// Faults are the member's reasons to refuse JSON.
+	Faults []Fault `json:"faults,omitempty"`
+}

@@ -1,0 +1,38 @@
+package verify
+
+import (
+	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/engine"
+)
+
+// Options say what to check and how.
+type Options struct {
+	Project *config.Project
+	// Paths are files and folders, absolute or relative to Project.WorkDir. None means the project's content roots.
+	Paths []string
+	// Only, if set, picks which of the files found are checked. The others still supply CRDs.
+	Only func(absolute string) bool
+	// Engine returns the engine for a file, given its config.Scope.Live. It is called from many goroutines.
+	Engine func(live string) (engine.Engine, error)
+	// Cache, if set, carries engine results from one run to the next.
+	Cache *Cache
+	Keep  Keep
+	// Strict makes warnings errors.
+	Strict bool
+	// Workers is how many files are checked at once. Zero means one a core.
+	Workers int
+	// Progress, if set, is told of each finished file, one call at a time.
+	Progress func(done, total int)
+}
+
+// Keep says how much a report holds beyond findings and counts.
+type Keep int
+
+// The levels of detail. Each includes those before it.
+const (
+	KeepFindings Keep = iota
+	// KeepProofs adds each file's source, proofs and blocks.
+	KeepProofs
+	// KeepEvidence adds what a site shows: sweeps and explained evidence.
+	KeepEvidence
+)
