@@ -12,6 +12,8 @@ type Options struct {
 	Paths []string
 	// Only, if set, picks which of the files found are checked. The others still supply CRDs.
 	Only func(absolute string) bool
+	// Overlay holds bytes to check in place of those on disk, by a file's absolute path.
+	Overlay map[string][]byte
 	// Engine returns the engine for a file, given its config.Scope.Live. It is called from many goroutines.
 	Engine func(live string) (engine.Engine, error)
 	// Cache, if set, carries engine results from one run to the next.

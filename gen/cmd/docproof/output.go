@@ -1,0 +1,58 @@
+package main
+
+import (
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/docproof/docproof/gen/internal/inert"
+	"github.com/docproof/docproof/gen/internal/report"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+// finish prints a report as the flags ask, and returns errFindings if it holds an error.
+func (s *session) finish(checked *verify.Report) error {
+	return s.finishRun(s.describe(checked))
+}
+
+// describe adds to a report what the formats need to know of this session.
+func (s *session) describe(checked *verify.Report) report.Run {
+	return report.Run{Report: checked, Version: version, Verbose: s.verbose}
+}
+
+func (s *session) finishRun(run report.Run) error {
+	run.Colour = s.output == "" && wantsColour(os.Stdout)
+	rendered, err := s.format.Render(run)
+	if err != nil {
+		return err
+	}
+	if err := s.write(rendered); err != nil {
+		return err
+	}
+	return status(run.Report)
+}
+
+func status(checked *verify.Report) error {
+	if checked.Summary().Errors > 0 {
+		return errFindings
+	}
+	return nil
+}
+
+// writeText writes a command's whole output, which may quote pages.
+func (s *session) writeText(text string) error { return s.write([]byte(inert.Text(text))) }
+
+// write writes a command's whole output, which must be inert, to --output or else to standard output.
+func (s *session) write(data []byte) error {
+	if s.output != "" && s.output != "-" {
+		return os.WriteFile(s.output, data, 0o666)
+	}
+	_, err := os.Stdout.Write(data)
+	return err
+}
+
+func isTerminal(file *os.File) bool {
+	return term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func wantsColour(file *os.File) bool { return isTerminal(file) && os.Getenv("NO_COLOR") == "" }

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func newRootCommand(s *session) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "docproof",
+		Short: "Verify the Kubernetes and Karmada examples in your docs",
+		Long: `docproof runs the YAML in Markdown pages through Kubernetes' and Karmada's own admission and
+scheduler code, and compares what each page says with what happens.
+
+Exit status: 0 no errors, 1 the docs have errors, 2 docproof could not do its job.`,
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
+	})
+
+	root.AddCommand(newVersionCommand(s))
+
+	return root
+}

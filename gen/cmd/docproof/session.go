@@ -1,0 +1,93 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/report"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+// session is what the commands share: the common flags, the project, and whatever must be closed at exit.
+type session struct {
+	format  report.Format
+	output  string
+	strict  bool
+	verbose bool
+	workers int
+
+	// project is set by options.
+	project *config.Project
+	closers []func() error
+}
+
+func newSession() *session { return &session{format: report.Text} }
+
+// addCheckFlags adds the flags of a command that checks pages and reports findings.
+func (s *session) addCheckFlags(cmd *cobra.Command) {
+	s.addOutputFlags(cmd, report.Formats...)
+	cmd.Flags().BoolVar(&s.strict, "strict", false, "treat warnings as errors")
+	cmd.Flags().BoolVarP(&s.verbose, "verbose", "v", false, "list what was not checked, with reasons")
+	cmd.Flags().IntVar(&s.workers, "workers", 0, "check `N` files at once (default: one a core)")
+}
+
+// addOutputFlags adds --format, which takes the given names, and --output.
+func (s *session) addOutputFlags(cmd *cobra.Command, formats ...string) {
+	cmd.Flags().Var(choice{&s.format, formats}, "format", "one of "+strings.Join(formats, ", "))
+	cmd.Flags().StringVarP(&s.output, "output", "o", "", "write to `FILE` instead of standard output")
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// options finds the project, and says how to check the given paths in it.
+func (s *session) options(paths []string) (verify.Options, error) {
+	if s.workers < 0 {
+		return verify.Options{}, fmt.Errorf("--workers must not be negative, and is %d", s.workers)
+	}
+	project, err := config.Find(".")
+	if err != nil {
+		return verify.Options{}, err
+	}
+	s.project = project
+	engines, err := s.engines()
+	if err != nil {
+		return verify.Options{}, err
+	}
+	options := verify.Options{
+		Project: project,
+		Paths:   paths,
+		Engine:  engines,
+		Cache:   &verify.Cache{},
+		Strict:  s.strict,
+		Workers: s.workers,
+	}
+	if isTerminal(os.Stderr) {
+		bar := &progress{out: os.Stderr}
+		s.onClose(bar.clear)
+		options.Progress = bar.update
+	}
+	return options, nil
+}
+
+// engines returns the function that picks each file's engine.
+func (s *session) engines() (func(live string) (engine.Engine, error), error) {
+	return func(string) (engine.Engine, error) { return nil, errors.New("no engine is linked") }, nil
+}
+
+// onClose has a function called before the process exits, also after a failure or a signal.
+func (s *session) onClose(closer func() error) { s.closers = append(s.closers, closer) }
+
+func (s *session) close() error {
+	var problems []error
+	for _, closer := range slices.Backward(s.closers) {
+		problems = append(problems, closer())
+	}
+	return errors.Join(problems...)
+}
