@@ -1,0 +1,166 @@
+// Package page finds the fenced blocks, directives and tables of a Markdown page, with their byte ranges.
+package page
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/docproof/docproof/gen/internal/finding"
+)
+
+// Page is a parsed Markdown file. All spans are in the bytes that Parse was given.
+type Page struct {
+	Source      []byte
+	FrontMatter FrontMatter
+	Fences      []*Fence
+	Directives  []*Directive
+	// Notes are the faults of the Markdown itself.
+	Notes []finding.Note
+}
+
+// FrontMatter is the metadata that opens a page. Its span is empty if there is none.
+type FrontMatter struct {
+	// Span includes the lines that open and close it.
+	Span finding.Span
+	// YAML is empty for TOML front matter.
+	YAML string
+}
+
+// Section is the part of a page between one heading and the next.
+type Section struct {
+	Heading string
+}
+
+// Parse reads a page.
+func Parse(source []byte) *Page {
+	page := &Page{Source: source}
+	if note, refused := Refuse(source); refused {
+		page.Notes = append(page.Notes, note)
+		return page
+	}
+	walker := walker{page: page, source: withLineFeeds(source), section: &Section{}}
+	body := len(source) - len(bytes.TrimPrefix(source, []byte(finding.BOM)))
+	page.FrontMatter = readFrontMatter(walker.source, body)
+	body = max(body, page.FrontMatter.Span.End)
+
+	// goldmark is given the body alone, and walker.base moves its offsets back.
+	walker.base = body
+	_ = ast.Walk(blockParser().Parse(text.NewReader(walker.source[body:])), walker.visit)
+	return page
+}
+
+// MayHoldExamples is a quick test that spares most pages of a site from being parsed.
+func MayHoldExamples(source []byte) bool {
+	for _, mark := range []string{"apiVersion", "at=", "id="} {
+		if bytes.Contains(source, []byte(mark)) && (bytes.Contains(source, []byte("```")) || bytes.Contains(source, []byte("~~~"))) {
+			return true
+		}
+	}
+	return bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, yamlFence, "```", "~~~") ||
+		anyLineFrom(source, possibleDirective, "<!", "/*")
+}
+
+var (
+	yamlFence         = regexp.MustCompile("(?i)^(```|~~~)[`~]*[ \t{.]*ya?ml")
+	possibleDirective = regexp.MustCompile(`(?i)^..\W*(\w*(doc|roof|prof)|$)`)
+)
+
+// anyLineFrom reports whether pattern matches the rest of a line from one of the marks on.
+func anyLineFrom(source []byte, pattern *regexp.Regexp, marks ...string) bool {
+	const enough = 80
+	for _, mark := range marks {
+		for rest := source; ; rest = rest[len(mark):] {
+			i := bytes.Index(rest, []byte(mark))
+			if i < 0 {
+				break
+			}
+			rest = rest[i:]
+			line, _, _ := bytes.Cut(rest[:min(len(rest), enough)], []byte("\n"))
+			if pattern.Match(line) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// withLineFeeds turns each carriage return that ends a line alone into a line feed. CommonMark counts
+// it as a line end and goldmark does not. Offsets are unchanged.
+func withLineFeeds(source []byte) []byte {
+	if bytes.Count(source, []byte("\r")) == bytes.Count(source, []byte("\r\n")) {
+		return source
+	}
+	fed := bytes.Clone(source)
+	for i, b := range fed {
+		if b == '\r' && (i+1 == len(fed) || fed[i+1] != '\n') {
+			fed[i] = '\n'
+		}
+	}
+	return fed
+}
+
+func readFrontMatter(source []byte, start int) FrontMatter {
+	end, body, mark := start, start, ""
+	for line := range bytes.Lines(source[start:]) {
+		trimmed := string(bytes.TrimRight(line, " \t\r\n"))
+		switch {
+		case mark == "" && (trimmed == "---" || trimmed == "+++"):
+			mark, body = trimmed, end+len(line)
+		case mark == "" || strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "<!--"):
+			return FrontMatter{} // the page opens with a rule, or with something else
+		case trimmed == mark:
+			matter := FrontMatter{Span: finding.Span{Start: start, End: end + len(line)}}
+			if mark == "---" {
+				matter.YAML = string(source[body:end])
+			}
+			return matter
+		}
+		end += len(line)
+	}
+	return FrontMatter{}
+}
+
+// LineBreak returns what starts a new line in the same list or quote as the text at offset: the
+// page's own line end, and then the line's prefix with any list markers blanked.
+func (p *Page) LineBreak(offset int) string {
+	start := bytes.LastIndexAny(p.Source[:offset], "\r\n") + 1
+	prefix := strings.Map(func(r rune) rune {
+		if r == '>' || r == '\t' {
+			return r
+		}
+		return ' '
+	}, strings.TrimPrefix(string(p.Source[start:offset]), finding.BOM))
+
+	end := bytes.IndexAny(p.Source[offset:], "\r\n") + offset
+	if end < offset {
+		end = start - 1
+	}
+	switch {
+	case end < 0:
+		return "\n" + prefix
+	case bytes.HasPrefix(p.Source[end:], []byte("\r\n")) || bytes.HasSuffix(p.Source[:end+1], []byte("\r\n")):
+		return "\r\n" + prefix
+	}
+	return string(p.Source[end]) + prefix
+}
+
+// WithLineBreaks rewrites the line feeds of text as lineBreak, leaving no spaces on empty lines but the last.
+func WithLineBreaks(text, lineBreak string) string {
+	lines := strings.Split(text, "\n")
+	var out strings.Builder
+	for i, line := range lines {
+		switch {
+		case i == 0:
+		case line == "" && i < len(lines)-1:
+			out.WriteString(strings.TrimRight(lineBreak, " \t"))
+		default:
+			out.WriteString(lineBreak)
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
