@@ -43,4 +43,9 @@ type Spread struct {
 	Pending int   `json:"pending"`
 	// PendingReason is the scheduler's message for the first pod that has no node.
 	PendingReason string `json:"pendingReason,omitempty"`
+	// Uncreated counts the pods that an OrderedReady StatefulSet holds back behind a pending one.
+	Uncreated int `json:"uncreated,omitempty"`
+	// Nodes replaces PodPlacement.Nodes for this outcome. It is set, in every outcome, only where a tie among
+	// other workloads changes how the first pod finds the nodes. Two outcomes may then differ in nothing else.
+	Nodes []NodeVerdict `json:"nodes,omitempty"`
 }
