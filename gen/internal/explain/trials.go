@@ -1,0 +1,128 @@
+package explain
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+)
+
+func trialsOf(request engine.Request, results []engine.Trial) []Trial {
+	var fleet []string
+	for _, object := range request.Objects {
+		if object.IsCluster() {
+			fleet = append(fleet, object.Name)
+		}
+	}
+	var trials []Trial
+	for i, result := range results {
+		trial := Trial{Branches: len(result.Histories)}
+		if i < len(request.Propagate.Replicas) {
+			trial.Replicas = &request.Propagate.Replicas[i]
+		}
+		for at := range len(request.Propagate.Steps) + 1 {
+			stage := stageOf(result.Histories, at, fleet)
+			if at > 0 {
+				stage.Step = describeStep(request.Propagate.Steps[at-1])
+			}
+			trial.Stages = append(trial.Stages, stage)
+		}
+		trials = append(trials, trial)
+	}
+	return trials
+}
+
+// stageOf merges the histories' states at one index, so that what they share is said once.
+func stageOf(histories []engine.History, at int, fleet []string) Stage {
+	stage := Stage{Placements: []Placement{}}
+	for branch, history := range histories {
+		if at >= len(history.States) {
+			continue
+		}
+		state := history.States[at]
+		for _, refusal := range state.Refusals {
+			findOrAdd(&stage.Refusals, refusal, func(other engine.Refusal) bool { return reflect.DeepEqual(other, refusal) })
+		}
+		for _, binding := range state.Bindings {
+			placement := findOrAdd(&stage.Placements, Placement{Object: binding.Object, Unchanged: true},
+				func(other Placement) bool { return other.Object == binding.Object })
+			placement.Unchanged = placement.Unchanged && at > 0 && standsStill(history.States[at-1], binding)
+			placement.add(binding, branch+1)
+		}
+	}
+	for _, placement := range stage.Placements {
+		for _, decision := range placement.Decisions {
+			slices.SortStableFunc(decision.Splits, func(a, b Split) int { return slices.Compare(b.shares(fleet), a.shares(fleet)) })
+		}
+	}
+	return stage
+}
+
+func findOrAdd[T any](list *[]T, item T, same func(T) bool) *T {
+	index := slices.IndexFunc(*list, same)
+	if index < 0 {
+		index, *list = len(*list), append(*list, item)
+	}
+	return &(*list)[index]
+}
+
+func standsStill(before engine.State, binding engine.Binding) bool {
+	previous, existed := before.Binding(binding.Object)
+	if !existed || len(binding.Rounds) > 0 {
+		return false
+	}
+	previous.Rounds = binding.Rounds
+	return reflect.DeepEqual(previous, binding)
+}
+
+func (p *Placement) add(binding engine.Binding, branch int) {
+	reasoning := Decision{
+		Policy: binding.Policy, Rivals: binding.Rivals, RequiredBy: binding.RequiredBy, SchedulingType: binding.SchedulingType,
+		Rounds: binding.Rounds, Group: binding.Group, IdleWeights: binding.IdleWeights, Failure: binding.Failure,
+	}
+	if binding.HasReplicas {
+		reasoning.Replicas = &binding.Replicas
+	}
+	decision := findOrAdd(&p.Decisions, reasoning, func(other Decision) bool {
+		other.Splits = nil
+		return reflect.DeepEqual(other, reasoning)
+	})
+	outcome := Split{Targets: binding.Targets, Deliveries: deliveriesOf(binding)}
+	split := findOrAdd(&decision.Splits, outcome, func(other Split) bool {
+		other.Branches = nil
+		return reflect.DeepEqual(other, outcome)
+	})
+	split.Branches = append(split.Branches, branch)
+}
+
+// shares lists the replicas by cluster, with -1 for a cluster that the object is not bound to.
+func (s Split) shares(fleet []string) []int32 {
+	shares := slices.Repeat([]int32{-1}, len(fleet))
+	for _, target := range s.Targets {
+		if i := slices.Index(fleet, target.Cluster); i >= 0 {
+			shares[i] = target.Replicas
+		}
+	}
+	return shares
+}
+
+// deliveriesOf leaves out the clusters that simply receive the object.
+func deliveriesOf(binding engine.Binding) []Delivery {
+	var deliveries []Delivery
+	for _, sent := range binding.Deliveries {
+		if len(sent.Overrides)+len(sent.Faults) == 0 && sent.Failure == "" && !sent.Suspended {
+			continue
+		}
+		delivery := Delivery{
+			Cluster: sent.Cluster, Overrides: sent.Overrides, Suspended: sent.Suspended,
+			Failure: sent.Failure, FailedPolicy: sent.FailedPolicy, Faults: sent.Faults,
+		}
+		if len(sent.Overrides) > 0 && len(sent.Base) > 0 && len(sent.JSON) > 0 {
+			for _, change := range diff(sent.Base, sent.JSON) {
+				delivery.Changes = append(delivery.Changes, changeOf(change))
+			}
+		}
+		deliveries = append(deliveries, delivery)
+	}
+	return deliveries
+}

@@ -1,0 +1,71 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+)
+
+func describeStep(step engine.Step) string {
+	switch {
+	case step.Scale != nil:
+		return fmt.Sprintf("scale to %d", *step.Scale)
+	case step.Delete != nil:
+		return "delete " + step.Delete.String()
+	case step.WaitSeconds != nil:
+		return "wait " + (time.Duration(*step.WaitSeconds) * time.Second).String()
+	case len(step.Taint) > 0:
+		return joinEach(step.Taint, describeTaint)
+	default:
+		return "apply " + joinEach(step.Apply, engine.Object.String)
+	}
+}
+
+func describeTaint(change engine.TaintChange) string {
+	taint := change.Key
+	if change.Value != "" {
+		taint += "=" + change.Value
+	}
+	if change.Effect != "" {
+		taint += ":" + change.Effect
+	}
+	if change.Remove {
+		return fmt.Sprintf("remove the taint %s from %s", taint, change.Cluster)
+	}
+	return fmt.Sprintf("taint %s with %s", change.Cluster, taint)
+}
+
+func joinEach[T any](items []T, text func(T) string) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = text(item)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// describeSettings lists what differs from the release's defaults.
+func describeSettings(settings engine.Settings) []string {
+	var parts []string
+	if profile := cmp.Or(settings.Profile, engine.ProfileRelease); profile != engine.ProfileRelease {
+		parts = append(parts, "profile "+string(profile))
+	}
+	for _, gate := range slices.Sorted(maps.Keys(settings.Gates)) {
+		parts = append(parts, fmt.Sprintf("%s=%t", gate, settings.Gates[gate]))
+	}
+	for _, flag := range slices.Sorted(maps.Keys(settings.Flags)) {
+		parts = append(parts, fmt.Sprintf("--%s=%s", flag, settings.Flags[flag]))
+	}
+	return parts
+}
+
+func count[N int | int32](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
