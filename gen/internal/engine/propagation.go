@@ -93,8 +93,11 @@ type Binding struct {
 	Targets []Target `json:"targets,omitempty"`
 	// Group is the name of the clusterAffinities term in use.
 	Group string `json:"group,omitempty"`
-	// Failure is the message of a Scheduled condition that is false.
+	// Failure is the message of a Scheduled condition that is false, or the error that keeps the
+	// detector from writing the binding.
 	Failure string `json:"failure,omitempty"`
+	// Stalled is set when a policy selects the object and Karmada does not act on it. That is no Failure.
+	Stalled *Stall `json:"stalled,omitempty"`
 	// IdleWeights are the indexes in staticWeightList that matched no feasible cluster.
 	IdleWeights []int `json:"idleWeights,omitempty"`
 
@@ -106,7 +109,13 @@ type Binding struct {
 	Deliveries []Delivery `json:"deliveries,omitempty"`
 }
 
-// Target is a cluster's share.
+// Stall says why an object that a policy selects is not scheduled, such as an absent dependent override.
+type Stall struct {
+	Policy Ref    `json:"policy"`
+	Reason string `json:"reason"`
+}
+
+// Target is a cluster's share. It is 0 on a cluster that the object only follows a workload to.
 type Target struct {
 	Cluster  string `json:"cluster"`
 	Replicas int32  `json:"replicas"`
