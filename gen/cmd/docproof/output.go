@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 
 	"golang.org/x/term"
@@ -21,7 +22,7 @@ func (s *session) describe(checked *verify.Report) report.Run {
 }
 
 func (s *session) finishRun(run report.Run) error {
-	run.Colour = s.output == "" && wantsColour(os.Stdout)
+	run.Colour = !s.writesToFile() && wantsColour(os.Stdout)
 	rendered, err := s.format.Render(run)
 	if err != nil {
 		return err
@@ -44,11 +45,18 @@ func (s *session) writeText(text string) error { return s.write([]byte(inert.Tex
 
 // write writes a command's whole output, which must be inert, to --output or else to standard output.
 func (s *session) write(data []byte) error {
-	if s.output != "" && s.output != "-" {
+	if s.writesToFile() {
 		return os.WriteFile(s.output, data, 0o666)
 	}
 	_, err := os.Stdout.Write(data)
 	return err
+}
+
+func (s *session) writesToFile() bool { return s.output != "" && s.output != "-" }
+
+// remark prints a line beside a command's output.
+func remark(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, inert.Text(fmt.Sprintf(format, args...)))
 }
 
 func isTerminal(file *os.File) bool {

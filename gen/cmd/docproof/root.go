@@ -22,6 +22,8 @@ Exit status: 0 no errors, 1 the docs have errors, 2 docproof could not do its jo
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})
 
+	root.AddCommand(newCheckCommand(s))
+	root.AddCommand(newUpdateCommand(s))
 	root.AddCommand(newVersionCommand(s))
 
 	return root

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -57,6 +58,25 @@ func ancestorWith(dir, name string) (string, bool) {
 		}
 		dir = parent
 	}
+}
+
+// Repository returns the root of the git checkout that WorkDir is in, else WorkDir.
+func (p *Project) Repository() string {
+	if root, ok := ancestorWith(p.WorkDir, ".git"); ok {
+		return root
+	}
+	return p.WorkDir
+}
+
+// WithDefaultSeverities returns a copy of the project in which every rule has its default severity.
+func (p *Project) WithDefaultSeverities() *Project {
+	plain := *p
+	plain.Config.Rules = nil
+	plain.Config.Overrides = slices.Clone(p.Config.Overrides)
+	for i := range plain.Config.Overrides {
+		plain.Config.Overrides[i].Rules = nil
+	}
+	return &plain
 }
 
 // Absolute resolves a path from the command line.

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/docproof/docproof/gen/internal/inert"
+	"github.com/docproof/docproof/gen/internal/report"
+	"github.com/docproof/docproof/gen/internal/update"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+func newUpdateCommand(s *session) *cobra.Command {
+	var prose, diff bool
+	cmd := &cobra.Command{
+		Use:   "update [PATH...]",
+		Short: "Fill in or rewrite result tables and manifest blocks",
+		Long: `Update makes result tables and manifest blocks say what really happens, and then reports the errors
+that it cannot mend. It changes nothing else in a page.
+
+With --diff it writes no page, and exits with 1 if the patch is not empty or errors remain.`,
+		Example: `  docproof update docs/weights.md
+  docproof update --diff > results.patch`,
+		ValidArgsFunction: completeSources,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if diff && s.format != report.Text {
+				return fmt.Errorf("--diff prints a patch, so it cannot go with --format %s", s.format)
+			}
+			options, err := s.options(paths)
+			if err != nil {
+				return err
+			}
+			changes, err := update.Plan(cmd.Context(), options, prose)
+			if err != nil {
+				return err
+			}
+			options.Overlay = update.Overlay(changes)
+			left, err := verify.Check(cmd.Context(), options)
+			if err != nil {
+				return err
+			}
+			if diff {
+				return s.printPatch(changes, left)
+			}
+			return s.writeChanges(cmd.Context(), changes, left)
+		},
+	}
+	s.addCheckFlags(cmd)
+	cmd.Flags().BoolVar(&prose, "prose", false, "rewrite values in sentences too; read those sentences afterwards")
+	cmd.Flags().BoolVar(&diff, "diff", false, "print a patch for git apply, and change no page")
+	return cmd
+}
+
+// writeChanges goes on past a file that cannot be written, and names every such file.
+func (s *session) writeChanges(ctx context.Context, changes []update.Change, left *verify.Report) error {
+	run := s.describe(left)
+	var problems []error
+	for _, change := range changes {
+		if ctx.Err() != nil {
+			problems = append(problems, ctx.Err())
+			break
+		}
+		if err := change.Write(); err != nil {
+			problems = append(problems, err)
+		} else {
+			run.Updated = append(run.Updated, change.Path)
+		}
+	}
+	if len(problems) == 0 {
+		return s.finishRun(run)
+	}
+	for _, path := range run.Updated {
+		remark("Updated %s", path)
+	}
+	return errors.Join(problems...)
+}
+
+func (s *session) printPatch(changes []update.Change, left *verify.Report) error {
+	patch, err := update.Patch(changes, s.project.Repository())
+	if err != nil {
+		return err
+	}
+	switch {
+	case s.writesToFile():
+		err = s.write(patch)
+	case isTerminal(os.Stdout):
+		err = s.writeText(string(patch))
+	case inert.HoldsCommand(string(patch)):
+		err = errors.New("the patch holds text that a CI runner could take for a command; write it with --output FILE")
+	default:
+		err = s.write(patch)
+	}
+	if err != nil {
+		return err
+	}
+	if errs := left.Summary().Errors; errs > 0 {
+		remark("Errors that the patch does not mend: %d. 'docproof check' lists them.", errs)
+	}
+	if len(changes) > 0 {
+		return errFindings
+	}
+	return status(left)
+}
