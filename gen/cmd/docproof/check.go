@@ -1,30 +1,96 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
 	"github.com/spf13/cobra"
 
+	"github.com/docproof/docproof/gen/internal/baseline"
+	"github.com/docproof/docproof/gen/internal/report"
+	"github.com/docproof/docproof/gen/internal/since"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
+var completeSources = cobra.FixedCompletions([]string{"md", "mdx", "yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt)
+
+type checkCommand struct {
+	*session
+	since, baseline, writeBaseline string
+}
+
 func newCheckCommand(s *session) *cobra.Command {
+	c := &checkCommand{session: s}
 	cmd := &cobra.Command{
-		Use:               "check [PATH...]",
-		Short:             "Verify pages and YAML files",
+		Use:   "check [PATH...]",
+		Short: "Verify pages and YAML files",
+		Long: `Check runs every example in the given files and folders (.md, .mdx, .yaml, .yml), and reports where
+a page is wrong. With no path it takes the content folders of docproof.yaml, else the working directory.`,
+		Example: `  docproof check docs
+  docproof check --since origin/main --format github
+  docproof check --write-baseline docproof-baseline.json`,
 		ValidArgsFunction: completeSources,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			options, err := s.options(paths)
-			if err != nil {
-				return err
-			}
-			checked, err := verify.Check(cmd.Context(), options)
-			if err != nil {
-				return err
-			}
-			return s.finish(checked)
-		},
+		RunE:              func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) },
 	}
 	s.addCheckFlags(cmd)
+	cmd.Flags().StringVar(&c.since, "since", "", "check only what the changes since git's `REF` can affect")
+	cmd.Flags().StringVar(&c.baseline, "baseline", "", "leave out the findings that `FILE` records")
+	cmd.Flags().StringVar(&c.writeBaseline, "write-baseline", "", "record the present findings in `FILE`, and pass")
+	cmd.MarkFlagsMutuallyExclusive("baseline", "write-baseline")
 	return cmd
 }
 
-var completeSources = cobra.FixedCompletions([]string{"md", "mdx", "yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt)
+func (c *checkCommand) run(ctx context.Context, paths []string) error {
+	options, err := c.options(paths)
+	if err != nil {
+		return err
+	}
+	known, err := c.readBaseline()
+	if err != nil {
+		return err
+	}
+	run, err := c.check(ctx, options)
+	if err != nil {
+		return err
+	}
+	if c.writeBaseline != "" {
+		known = known.Record(c.project, run.Report)
+		if err := known.Write(c.writeBaseline); err != nil {
+			return err
+		}
+		run.Updated = []string{c.writeBaseline}
+	}
+	if c.baseline != "" || c.writeBaseline != "" {
+		run.Baseline = new(known.Apply(c.project, run.Report))
+	}
+	return c.finishRun(run)
+}
+
+func (c *checkCommand) readBaseline() (baseline.Baseline, error) {
+	switch {
+	case c.baseline != "":
+		return baseline.Read(c.baseline)
+	case c.writeBaseline != "":
+		// Reading first keeps the entries of files that are not checked now, and spares a file that is no baseline.
+		known, err := baseline.Read(c.writeBaseline)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%w\nIt is left as it is. Delete it first, or name another file", err)
+		}
+		return known, nil
+	}
+	return nil, nil
+}
+
+func (c *checkCommand) check(ctx context.Context, options verify.Options) (report.Run, error) {
+	if c.since == "" {
+		checked, err := verify.Check(ctx, options)
+		return c.describe(checked), err
+	}
+	compare := c.format == report.Markdown || c.jobSummary() != ""
+	checked, change, err := since.Check(ctx, options, c.since, compare)
+	run := c.describe(checked)
+	run.Since = change
+	return run, err
+}

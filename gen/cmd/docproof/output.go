@@ -18,7 +18,7 @@ func (s *session) finish(checked *verify.Report) error {
 
 // describe adds to a report what the formats need to know of this session.
 func (s *session) describe(checked *verify.Report) report.Run {
-	return report.Run{Report: checked, Version: version, Verbose: s.verbose}
+	return report.Run{Report: checked, Version: version, Repository: s.project.Repository(), Verbose: s.verbose}
 }
 
 func (s *session) finishRun(run report.Run) error {
@@ -29,6 +29,14 @@ func (s *session) finishRun(run report.Run) error {
 	}
 	if err := s.write(rendered); err != nil {
 		return err
+	}
+	if s.writesToFile() {
+		remark("%s. The report is in %s", run.Verdict(), s.output)
+	}
+	if path := s.jobSummary(); path != "" {
+		if err := appendJobSummary(path, run); err != nil {
+			return err
+		}
 	}
 	return status(run.Report)
 }

@@ -160,6 +160,12 @@ func (p *Project) Scope(absolute string) Scope {
 	return scope
 }
 
+// Equal reports whether two scopes treat a file alike.
+func (s Scope) Equal(other Scope) bool {
+	return s.Live == other.Live && maps.EqualFunc(s.Defaults, other.Defaults, slices.Equal) &&
+		!slices.ContainsFunc(finding.Rules, func(info finding.RuleInfo) bool { return s.Severity(info.Rule) != other.Severity(info.Rule) })
+}
+
 // Severity returns the configured severity of a rule.
 func (s Scope) Severity(rule finding.Rule) finding.Severity {
 	info, _ := rule.Info()

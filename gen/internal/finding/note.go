@@ -74,6 +74,13 @@ func (l *Lines) Number(offset int) int {
 	return max(sort.SearchInts(l.starts, offset+1), 1)
 }
 
+// Position returns the line and the column, both from 1, of the character at offset.
+func (l *Lines) Position(offset int) (line, column int) {
+	line = l.Number(offset)
+	start := l.starts[line-1]
+	return line, utf8.RuneCount(l.source[start:max(offset, start)]) + 1
+}
+
 // Place makes a finding of a note.
 func (l *Lines) Place(file string, severity Severity, note Note) Finding {
 	number := l.Number(note.Span.Start)

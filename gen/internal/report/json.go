@@ -1,9 +1,11 @@
 package report
 
 import (
+	"github.com/docproof/docproof/gen/internal/baseline"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/finding"
 	"github.com/docproof/docproof/gen/internal/inert"
+	"github.com/docproof/docproof/gen/internal/since"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
@@ -18,6 +20,8 @@ type jsonReport struct {
 	Findings      []finding.Finding  `json:"findings"`
 	Unchecked     []verify.Unchecked `json:"unchecked"`
 	Updated       []string           `json:"updated,omitempty"`
+	Baseline      *baseline.Outcome  `json:"baseline,omitempty"`
+	Since         *since.Outcome     `json:"since,omitempty"`
 }
 
 func renderJSON(run Run) ([]byte, error) {
@@ -29,6 +33,8 @@ func renderJSON(run Run) ([]byte, error) {
 		Findings:      run.Findings(),
 		Unchecked:     run.unchecked(),
 		Updated:       run.Updated,
+		Baseline:      run.Baseline,
+		Since:         run.Since,
 	})
 }
 

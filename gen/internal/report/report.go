@@ -2,6 +2,11 @@
 package report
 
 import (
+	"math"
+	"path/filepath"
+
+	"github.com/docproof/docproof/gen/internal/baseline"
+	"github.com/docproof/docproof/gen/internal/since"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
@@ -16,8 +21,26 @@ type Run struct {
 	Verbose bool
 	// Colour adds terminal colours to the text format.
 	Colour bool
-	// Updated lists the files that `update` rewrote, as findings name them.
+	// Updated lists the files that the command rewrote, as findings name them.
 	Updated []string
+	// Baseline and Since are set if the report was narrowed by one.
+	Baseline *baseline.Outcome
+	Since    *since.Outcome
+}
+
+// hosted names a file as a code host does.
+func (r Run) hosted(absolute string) string {
+	if path, err := filepath.Rel(r.Repository, absolute); err == nil {
+		return filepath.ToSlash(path)
+	}
+	return filepath.ToSlash(absolute)
+}
+
+func (r Run) stale() []baseline.Entry {
+	if r.Baseline == nil {
+		return nil
+	}
+	return r.Baseline.Stale
 }
 
 // Format names a way to print a run.
@@ -25,18 +48,30 @@ type Format string
 
 // The formats.
 const (
-	Text Format = "text"
-	JSON Format = "json"
+	Text     Format = "text"
+	JSON     Format = "json"
+	GitHub   Format = "github"
+	SARIF    Format = "sarif"
+	JUnit    Format = "junit"
+	Markdown Format = "markdown"
 )
 
 // Formats lists the formats' names.
-var Formats = []string{string(Text), string(JSON)}
+var Formats = []string{string(Text), string(JSON), string(GitHub), string(SARIF), string(JUnit), string(Markdown)}
 
 // Render prints a run.
 func (f Format) Render(run Run) ([]byte, error) {
 	switch f {
 	case JSON:
 		return renderJSON(run)
+	case GitHub:
+		return renderGitHub(run), nil
+	case SARIF:
+		return renderSARIF(run)
+	case JUnit:
+		return renderJUnit(run)
+	case Markdown:
+		return MarkdownWithin(run, math.MaxInt), nil
 	default:
 		return renderText(run), nil
 	}

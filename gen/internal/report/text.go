@@ -96,6 +96,9 @@ func (w *textWriter) summary(run Run) {
 	for _, file := range run.Updated {
 		w.line("Updated ", w.paint(bold, file))
 	}
+	for _, entry := range run.stale() {
+		w.line(w.paint(bold, entry.File+":"), " ", w.paint(blue, fmt.Sprintf("stale[%s]:", entry.Rule)), " ", w.paint("", entry.Message))
+	}
 	unchecked := run.unchecked()
 	if run.Verbose && len(unchecked) > 0 {
 		for _, item := range unchecked {
@@ -112,7 +115,7 @@ func (w *textWriter) summary(run Run) {
 	if run.Summary().Errors > 0 {
 		verdict = red
 	}
-	w.line(w.paint(verdict, run.verdict()), " (", w.paint("", run.releases()), ")")
+	w.line(w.paint(verdict, run.Verdict()), " (", w.paint("", run.releases()), ")")
 	for _, note := range run.coverage() {
 		if note.label == "unchecked" && len(unchecked) > 0 && !run.Verbose {
 			note.text += " (--verbose says why)"

@@ -86,8 +86,8 @@ func count(n int, one, many string) string {
 	return fmt.Sprintf("%d %s", n, many)
 }
 
-// verdict says whether the run passed, in one sentence.
-func (r Run) verdict() string {
+// Verdict says whether the run passed, in one sentence.
+func (r Run) Verdict() string {
 	summary := r.Summary()
 	verdict := "No errors"
 	if summary.Errors > 0 {
@@ -119,10 +119,21 @@ func (r Run) coverage() []note {
 	if summary.Partial > 0 {
 		admitted += fmt.Sprintf(", %d of them only in part", summary.Partial)
 	}
-	return []note{
+	notes := []note{
 		{"verified", count(summary.Claims, "claim", "claims")},
 		{"run", fmt.Sprintf("%d of %s", summary.PoliciesRun, count(summary.Policies, "policy", "policies"))},
 		{"admitted", admitted},
 		{"unchecked", fmt.Sprint(summary.Unchecked)},
 	}
+	if r.Baseline != nil {
+		text := count(r.Baseline.Known, "known finding", "known findings") + " left out"
+		if len(r.Baseline.Stale) > 0 {
+			text += "; " + count(len(r.Baseline.Stale), "entry no longer applies", "entries no longer apply") + " (--write-baseline drops stale entries)"
+		}
+		notes = append(notes, note{"baseline", text})
+	}
+	if r.Since != nil {
+		notes = append(notes, note{"unaffected", fmt.Sprintf("%s, by the changes since %.12s", count(r.Since.Unaffected, "file", "files"), r.Since.Base)})
+	}
+	return notes
 }

@@ -54,7 +54,10 @@ func hunks(before, after string) (udiff.UnifiedDiff, error) {
 	for {
 		diff, err := udiff.ToUnifiedDiff("", "", before, edits, udiff.DefaultContextLines)
 		known := len(edits)
+		growth := 0
 		for _, hunk := range diff.Hunks {
+			// udiff miscounts this after a hunk that joins two edits.
+			hunk.ToLine = hunk.FromLine + growth
 			next := hunk.FromLine
 			for _, line := range hunk.Lines {
 				if line.Kind == udiff.Equal && inert.HoldsCommand(line.Content) && !inert.HoldsCommand("+"+line.Content) {
@@ -62,6 +65,10 @@ func hunks(before, after string) (udiff.UnifiedDiff, error) {
 				}
 				if line.Kind != udiff.Insert {
 					next++
+					growth--
+				}
+				if line.Kind != udiff.Delete {
+					growth++
 				}
 			}
 		}

@@ -2,49 +2,22 @@ package update
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 
-	"github.com/natefinch/atomic"
+	"github.com/docproof/docproof/gen/internal/safefile"
 )
 
-// Write replaces the file in one step, so that a failure or a kill leaves it whole. It keeps the file's mode.
+// Write replaces the file, unless someone else has changed it since it was checked.
 func (c Change) Write() error {
-	err := c.write()
-	if err == nil {
-		return nil
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("cannot update %s: %w", c.Path, err)
-}
-
-func (c Change) write() error {
-	// Renaming over a link would replace the link.
-	target, err := filepath.EvalSymlinks(c.Absolute)
-	if err != nil {
-		return err
-	}
-	present, err := os.ReadFile(target)
+	present, err := os.ReadFile(c.Absolute)
 	switch {
 	case err != nil:
 		return err
 	case bytes.Equal(present, c.After):
-		return nil // already written under another name
+		return nil // already written through a link
 	case !bytes.Equal(present, c.Before):
-		return errors.New("it changed while it was being checked; run the command again")
+		return fmt.Errorf("%s changed while it was being checked, and is left alone; run the command again", c.Path)
 	}
-	// A rename asks only the folder for permission.
-	info, err := os.Stat(target)
-	if err != nil {
-		return err
-	}
-	if info.Mode().Perm()&0o222 == 0 {
-		return errors.New("it is read-only")
-	}
-	return atomic.WriteFile(target, bytes.NewReader(c.After))
+	return safefile.Write(c.Absolute, c.After)
 }

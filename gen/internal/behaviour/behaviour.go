@@ -1,0 +1,75 @@
+// Package behaviour pairs the examples of two versions of a page, to show what a change does to their results.
+package behaviour
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/claim"
+)
+
+// Example is one example across a change. Before is nil if it is new, and After if it was removed.
+type Example struct {
+	// File is relative to the working directory, as in findings.
+	File          string
+	Before, After *claim.Proof
+}
+
+// Latest is the example as it last stood.
+func (e Example) Latest() *claim.Proof { return cmp.Or(e.After, e.Before) }
+
+// Same reports whether the change leaves the result as it was.
+func (e Example) Same() bool {
+	return e.Before != nil && e.After != nil && sameTable(e.Before.Actual, e.After.Actual)
+}
+
+func sameTable(a, b claim.Table) bool {
+	return slices.Equal(a.Header, b.Header) && slices.EqualFunc(a.Rows, b.Rows, slices.Equal)
+}
+
+// likenesses say when two proofs of one verb are the same example, surest first. Lines are no help, since they move.
+var likenesses = []func(a, b *claim.Proof) bool{
+	func(a, b *claim.Proof) bool {
+		return a.Heading == b.Heading && a.Subject == b.Subject && sameTable(a.Actual, b.Actual)
+	},
+	func(a, b *claim.Proof) bool { return a.Heading == b.Heading && a.Subject == b.Subject },
+	func(a, b *claim.Proof) bool { return a.Heading == b.Heading },
+	func(a, b *claim.Proof) bool { return a.Subject == b.Subject && sameTable(a.Actual, b.Actual) },
+	func(a, b *claim.Proof) bool { return a.Subject == b.Subject },
+}
+
+// Compare pairs a page's proofs. It lists them in the order of the newer page, and then the removed ones.
+// An example with a result on neither side is left out.
+func Compare(file string, before, after []claim.Proof) []Example {
+	examples := make([]Example, len(after))
+	for i := range after {
+		examples[i] = Example{File: file, After: &after[i]}
+	}
+	paired := make([]bool, len(before))
+	pair := func(example *Example, alike func(a, b *claim.Proof) bool) {
+		for i := range before {
+			if !paired[i] && verb(&before[i]) == verb(example.After) && alike(&before[i], example.After) {
+				example.Before, paired[i] = &before[i], true
+				return
+			}
+		}
+	}
+	for _, alike := range likenesses {
+		for i := range examples {
+			if examples[i].Before == nil {
+				pair(&examples[i], alike)
+			}
+		}
+	}
+	for i := range before {
+		if !paired[i] {
+			examples = append(examples, Example{File: file, Before: &before[i]})
+		}
+	}
+	return slices.DeleteFunc(examples, func(e Example) bool { return !hasResult(e.Before) && !hasResult(e.After) })
+}
+
+// verb lets a policy stay the same example when it gains or loses its table.
+func verb(proof *claim.Proof) string { return cmp.Or(proof.Verb, "placement") }
+
+func hasResult(proof *claim.Proof) bool { return proof != nil && len(proof.Actual.Rows) > 0 }
