@@ -34,6 +34,13 @@ type Config struct {
 // Arguments are directive arguments by name, still as JSON: the example package gives them types.
 type Arguments map[string]json.RawMessage
 
+// ArgumentNames lists the arguments of directives.
+var ArgumentNames = []string{
+	"replicas", "clusters", "nodes", "object", "use", "steps", "gates", "flags", "profile", "columns", "field", "cluster", "because", "reason",
+}
+
+const everyRule finding.Rule = "*"
+
 // Severities maps rules to the severity that they should have.
 type Severities map[finding.Rule]finding.Severity
 

@@ -1,90 +1,115 @@
 package config
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"path/filepath"
+	"io"
+	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
-	strictjson "sigs.k8s.io/json"
 
-	"github.com/docproof/docproof/gen/internal/finding"
 	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/spelling"
 )
 
-const everyRule finding.Rule = "*"
-
-// Parse decodes docproof.yaml strictly. It reads YAML 1.2, in which the severity `off` is a word and not a boolean.
-func Parse(data []byte) (Config, error) {
-	var tree jsontree.Value
-	if err := yaml.Unmarshal(data, &tree); err != nil {
-		return Config{}, err
+// Parse decodes a configuration strictly, and reports every fault as name:line. It reads YAML 1.2, in which
+// the severity `off` is a word and not a boolean.
+func Parse(name string, data []byte) (Config, error) {
+	var (
+		document, second yaml.Node
+		tree             jsontree.Value
+	)
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	err := decoder.Decode(&document)
+	if errors.Is(err, io.EOF) {
+		return Config{}, nil
 	}
-	encoded, err := json.Marshal(tree)
-	if err != nil {
-		return Config{}, fmt.Errorf("every key must be a string: %w", err)
+	if err == nil {
+		// This also refuses repeated keys and runaway aliases.
+		err = document.Decode(&tree)
+	}
+	if err == nil {
+		err = decoder.Decode(&second)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return Config{}, syntaxError(name, data, err)
+	}
+
+	r := &reader{lines: map[string]int{}}
+	if len(second.Content) > 0 && second.Content[0].Tag != nullTag {
+		r.faultAt(second.Line, "a second document starts here, and only one is read")
 	}
 	if version, ok := jsontree.Int(tree, "version"); ok && version != Version {
-		return Config{}, fmt.Errorf("this docproof reads version %d of the format, not %d", Version, version)
+		return Config{}, fmt.Errorf("%s: this docproof reads version %d of the format, not %d", name, Version, version)
 	}
+	r.shape(document.Content[0], reflect.TypeFor[Config](), nil)
+	if len(r.faults) > 0 {
+		return Config{}, r.err(name)
+	}
+
 	var config Config
-	unknown, err := strictjson.UnmarshalStrict(encoded, &config)
-	if err := errors.Join(append(unknown, err)...); err != nil {
-		return Config{}, err
+	encoded, err := json.Marshal(tree)
+	if err == nil {
+		err = json.Unmarshal(encoded, &config)
 	}
-	return config, config.validate()
+	if err != nil {
+		return Config{}, fmt.Errorf("%s: a key that is a number or a boolean needs quotes: %w", name, err)
+	}
+	r.values(config)
+	return config, r.err(name)
 }
 
-func (c Config) validate() error {
-	problems := []error{
-		checkPaths("content", c.Content...),
-		checkPaths("exclude", c.Exclude...),
-		checkPaths("crds", c.CRDs...),
-		checkPaths("site", c.Site.Layouts, c.Site.Static),
-		c.Rules.validate("rules"),
+var yamlPosition = regexp.MustCompile(`(?s)^yaml:(?: unmarshal errors:)?\s+line (\d+): (.*)`)
+
+func syntaxError(name string, data []byte, err error) error {
+	match := yamlPosition.FindStringSubmatch(err.Error())
+	if match == nil {
+		return fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
 	}
-	for i, override := range c.Overrides {
-		where := fmt.Sprintf("overrides[%d]", i)
-		if len(override.Files) == 0 {
-			problems = append(problems, fmt.Errorf("%s: files is missing", where))
+	number, _ := strconv.Atoi(match[1])
+	message := match[2]
+	if lines := strings.Split(string(data), "\n"); number <= len(lines) {
+		switch line := lines[number-1]; {
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+			message += " (indent with spaces, not tabs)"
+		case strings.Contains(line, "\u00a0"):
+			message += " (the line has a non-breaking space)"
+		case strings.Contains(line, "*") && strings.Contains(message, "alphabetic"):
+			message += " (text that starts with * needs quotes)"
 		}
-		problems = append(problems,
-			checkPaths(where+".files", override.Files...),
-			checkPaths(where+".live", override.Live),
-			override.Rules.validate(where+".rules"))
 	}
-	return errors.Join(problems...)
+	return fmt.Errorf("%s:%d: %s", name, number, message)
 }
 
-func checkPaths(where string, paths ...string) error {
-	for _, path := range paths {
-		if path != "" && !filepath.IsLocal(filepath.FromSlash(path)) {
-			return fmt.Errorf("%s: %q must be a relative path that stays inside its folder", where, path)
-		}
-		if !doublestar.ValidatePattern(path) {
-			return fmt.Errorf("%s: %q is not a valid glob", where, path)
-		}
-	}
-	return nil
+// reader gathers the faults of one file.
+type reader struct {
+	// lines has the line of each key and list item, by its path.
+	lines  map[string]int
+	faults []fault
 }
 
-func (s Severities) validate(where string) error {
-	for _, rule := range slices.Sorted(maps.Keys(s)) {
-		if _, ok := rule.Info(); !ok && rule != everyRule {
-			var names []string
-			for _, info := range finding.Rules {
-				names = append(names, string(info.Rule))
-			}
-			return fmt.Errorf("%s: unknown rule %q: %s", where, rule, spelling.Hint(string(rule), names))
-		}
-		if severity := s[rule]; severity != finding.Error && severity != finding.Warning && severity != finding.Off {
-			return fmt.Errorf("%s.%s: %q is not error, warning or off", where, rule, severity)
-		}
+type fault struct {
+	line    int
+	message string
+}
+
+func (r *reader) faultAt(line int, message string) { r.faults = append(r.faults, fault{line, message}) }
+
+func (r *reader) faultf(path jsontree.Path, format string, args ...any) {
+	r.faultAt(max(r.lines[path.String()], 1), cmp.Or(path.String(), "the file")+" "+fmt.Sprintf(format, args...))
+}
+
+func (r *reader) err(name string) error {
+	slices.SortStableFunc(r.faults, func(a, b fault) int { return a.line - b.line })
+	var errs []error
+	for _, fault := range r.faults {
+		errs = append(errs, fmt.Errorf("%s:%d: %s", name, fault.line, fault.message))
 	}
-	return nil
+	return errors.Join(errs...)
 }

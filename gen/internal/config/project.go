@@ -2,13 +2,12 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -38,8 +37,8 @@ func Find(workDir string) (*Project, error) {
 		if err != nil {
 			return nil, err
 		}
-		if project.Config, err = Parse(data); err != nil {
-			return nil, fmt.Errorf("%s: %w", project.Display(project.File), err)
+		if project.Config, err = Parse(project.Display(project.File), data); err != nil {
+			return nil, err
 		}
 	} else if root, ok := ancestorWith(workDir, ".git"); ok {
 		project.Root = root
@@ -126,10 +125,9 @@ func (p *Project) Excludes(absolute string) bool {
 }
 
 // matchesAny lets a glob that names a folder match everything in it.
-func matchesAny(globs []string, path string) bool {
+func matchesAny(globs []string, name string) bool {
 	for _, glob := range globs {
-		glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
-		if doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path) {
+		if doublestar.MatchUnvalidated(path.Clean(glob), name) || doublestar.MatchUnvalidated(path.Join(glob, "**"), name) {
 			return true
 		}
 	}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/scaffold"
+)
+
+func newInitCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Write a docproof.yaml for a docs tree",
+		Long: `Init writes docproof.yaml in DIR, else in the working directory. It recognises Docusaurus and Hugo
+sites, and makes their frozen versions and translations advisory. It never overwrites a file.`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(_ *cobra.Command, args []string) error {
+			dir := cmp.Or(strings.Join(args, ""), ".")
+			layout := scaffold.Recognise(os.DirFS(dir))
+			text, err := layout.Config()
+			if err != nil {
+				return err
+			}
+			path := filepath.Join(dir, config.FileName)
+			if err := createFile(path, text); err != nil {
+				return err
+			}
+			said := fmt.Sprintf("Wrote %s for a %s tree.\n", path, cmp.Or(layout.Generator, "plain Markdown"))
+			if len(layout.Advisory) > 0 {
+				said += "Advisory, with warnings only: " + strings.Join(layout.Advisory, ", ") + "\n"
+			}
+			return s.writeText(said + "Next, run 'docproof check' in that folder.\n")
+		},
+	}
+}
+
+func createFile(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s is there already, and is left as it is", path)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
+}
