@@ -58,4 +58,3 @@ func scalar(text string) (string, error) {
 	quoted, err := json.Marshal(text)
 	return string(quoted), err
 }
-
