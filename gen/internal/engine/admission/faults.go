@@ -1,0 +1,135 @@
+package admission
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// objection is a fault as one step raised it, before echoes and duplicates are weeded out.
+type objection struct {
+	kind                      engine.FaultKind
+	path                      jsontree.Path
+	message, help, respelling string
+	// cause is set if the objection is a field error.
+	cause fieldError
+}
+
+func (r *request) report(kind engine.FaultKind, path jsontree.Path, message string) {
+	r.add(objection{kind: kind, path: path, message: message})
+}
+
+func (r *request) add(o objection) {
+	o.message = oneLine(o.message)
+	r.objections = append(r.objections, o)
+}
+
+var (
+	address   = lazyPattern(`0x[0-9a-f]{8,}`)
+	diffStart = lazyPattern(`\n(?:@@|---|[\s\x{a0}]*&?\w+\.\w+\{)`)
+)
+
+// oneLine drops the diff that follows some of upstream's messages, and joins what is left.
+func oneLine(message string) string {
+	if strings.Contains(message, "\n") {
+		message = diffStart().Split(message, 2)[0]
+		message = strings.Join(strings.Fields(message), " ")
+	}
+	if strings.Contains(message, "0x") {
+		message = address().ReplaceAllString(message, "…")
+	}
+	return message
+}
+
+// faults returns one fault a field, in the order of their paths.
+func (r *request) faults() []engine.Fault {
+	kept := r.withoutEchoes()
+	slices.SortFunc(kept, func(a, b objection) int {
+		return cmp.Or(slices.CompareFunc(a.path, b.path, compareElements), rank(a.kind)-rank(b.kind),
+			-compareBools(a.cause.label == "Required value", b.cause.label == "Required value"), strings.Compare(a.message, b.message))
+	})
+	var faults []engine.Fault
+	var first objection
+	for i, o := range kept {
+		if i == 0 || !slices.Equal(o.path, first.path) {
+			first = o
+			faults = append(faults, engine.Fault{Kind: o.kind, Path: o.path.String(), Message: o.message, Help: o.help, Respelling: o.respelling})
+			continue
+		}
+		fault := &faults[len(faults)-1]
+		more := cmp.Or(o.cause.detail, o.message)
+		if o.kind == first.kind && first.cause.label != "Required value" && o.kind != engine.WrongType && !strings.Contains(fault.Message, more) {
+			fault.Message += "; " + more
+		}
+	}
+	return faults
+}
+
+// rank orders the faults of one field, the most basic first.
+func rank(kind engine.FaultKind) int {
+	return slices.Index([]engine.FaultKind{
+		engine.RemovedAPI, engine.UnknownField, engine.WrongType, engine.Missing, engine.Invalid, engine.Deprecated, engine.GatedOff,
+	}, kind)
+}
+
+func compareBools(a, b bool) int {
+	return strings.Compare(strconv.FormatBool(a), strconv.FormatBool(b))
+}
+
+// compareElements puts index 2 before index 10.
+func compareElements(a, b string) int {
+	if strings.Trim(a+b, "0123456789") == "" {
+		return cmp.Or(len(a)-len(b), strings.Compare(a, b))
+	}
+	return cmp.Or(-compareBools(strings.Trim(a, "0123456789") == "", strings.Trim(b, "0123456789") == ""), strings.Compare(a, b))
+}
+
+// withoutEchoes drops the objections that only follow from another.
+func (r *request) withoutEchoes() []objection {
+	hasLocated := slices.ContainsFunc(r.objections, func(o objection) bool { return o.kind.Refuses() && len(o.path) > 0 })
+	var kept []objection
+	for i, o := range r.objections {
+		if len(o.path) == 0 && o.kind.Refuses() && hasLocated || r.followsFromWrongType(o) || r.isCopiedByDefaulting(i) {
+			continue
+		}
+		kept = append(kept, o)
+	}
+	return kept
+}
+
+// followsFromWrongType reports whether an objection may be about the gap that a discarded value left:
+// it is at, below or above it, or it is a failed reference or comparison.
+func (r *request) followsFromWrongType(o objection) bool {
+	if o.cause.label == "" {
+		return false
+	}
+	return slices.ContainsFunc(r.discarded, func(gap jsontree.Path) bool {
+		return o.path.HasPrefix(gap) || gap.HasPrefix(o.path) ||
+			o.cause.label == "Not found" && (slices.Contains(gap, "volumes") || slices.Contains(gap, "resourceClaims")) ||
+			strings.Contains(o.cause.detail, "`selector`") && slices.Contains(gap, "selector")
+	})
+}
+
+// isCopiedByDefaulting reports whether an objection is to a field that the author did not write, and repeats
+// that to the field it was defaulted from: a Service's targetPort from its port, a Job's labels from its template's.
+func (r *request) isCopiedByDefaulting(index int) bool {
+	o := r.objections[index]
+	if o.kind != engine.Missing || len(o.cause.value) == 0 || index > maxAdvised {
+		return false
+	}
+	for i, other := range r.objections {
+		if other.cause.detail != o.cause.detail || !bytes.Equal(other.cause.value, o.cause.value) || slices.Equal(other.path, o.path) {
+			continue
+		}
+		areSiblings := len(other.path) > 0 && slices.Equal(other.path[:len(other.path)-1], o.path[:len(o.path)-1])
+		if other.kind == engine.Invalid && !isZero(jsontree.Value(other.cause.text())) || areSiblings && (i < index || other.kind == engine.Invalid) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,138 @@
+package admission
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/spelling"
+)
+
+// errorTypes are the words that the body of a field error starts with.
+const errorTypes = "Invalid value|Required value|Unsupported value|Duplicate value|Forbidden|Not found|Too long|Too many|Internal error"
+
+// fieldError is the body of one of upstream's field errors: `Invalid value: "x": must be so`.
+// The registry and the webhooks both hand them over as text.
+type fieldError struct {
+	label string
+	// value is JSON, and empty if the error shows none.
+	value  json.RawMessage
+	detail string
+}
+
+func parseFieldError(body string) fieldError {
+	label, rest, _ := strings.Cut(body, ": ")
+	parsed := fieldError{label: label, detail: rest}
+	if !strings.HasSuffix(label, " value") && label != "Not found" || label == "Required value" {
+		return parsed
+	}
+	var value json.RawMessage
+	var length int
+	if quoted, err := strconv.QuotedPrefix(rest); err == nil && rest[0] == '"' {
+		value, length = jsontree.Encode(must(strconv.Unquote(quoted))), len(quoted)
+	} else if decoder := json.NewDecoder(strings.NewReader(rest)); decoder.Decode(&value) == nil {
+		length = int(decoder.InputOffset())
+	}
+	if detail, separated := strings.CutPrefix(rest[length:], ": "); length > 0 && (separated || detail == "") {
+		parsed.value, parsed.detail = value, detail
+	}
+	return parsed
+}
+
+func (e fieldError) String() string {
+	if e.detail == "" {
+		return e.label + shown(e.value)
+	}
+	return e.label + shown(e.value) + ": " + e.detail
+}
+
+// text is the value if that is a string.
+func (e fieldError) text() string {
+	var text string
+	_ = json.Unmarshal(e.value, &text) // any other value leaves it empty
+	return text
+}
+
+// maxShownValue keeps a message to what fits on a line or two.
+const maxShownValue = 100
+
+// shown writes a value for a message, after a colon. Long values are left out, and so are the dumps of
+// internal types, whose field names start with a capital.
+func shown(value json.RawMessage) string {
+	if len(value) == 0 || len(value) > maxShownValue || string(value) == "null" || internalDump().Match(value) {
+		return ""
+	}
+	return ": " + string(value)
+}
+
+var internalDump = lazyPattern(`^\[?\{"[A-Z]|^"&?[\w.]+\{`)
+
+// reportFieldError records one error of validation.
+func (r *request) reportFieldError(upstreamPath, body string) {
+	err := parseFieldError(body)
+	path := r.pathAsWritten(upstreamPath)
+	if len(path) == 0 {
+		r.report(engine.Invalid, nil, cmp.Or(err.detail, err.label))
+		return
+	}
+	written, _ := jsontree.Get(r.written, path...)
+	if key, ok := culprit(written, err.text()); ok && len(shapeFields(shapeAt(r.shape, path))) == 0 {
+		path, written = path.Child(key), key
+	}
+	found := objection{kind: engine.Invalid, path: path, message: fmt.Sprintf("%s: %s", path, err), cause: err}
+	_, isObject := written.(jsontree.Map)
+	switch {
+	case strings.Contains(err.detail, " in body must be of type ") && !strings.Contains(err.detail, "must be of type date"):
+		found.kind = engine.WrongType
+	case written == nil, err.label == "Required value" && (isObject || isZero(written)):
+		found.kind = engine.Missing
+	}
+	if err.label == "Unsupported value" {
+		if meant, ok := spelling.Nearest(err.text(), quotedWords(err.detail)); ok && err.text() != "" {
+			found.help = fmt.Sprintf("did you mean %q?", meant)
+		}
+	}
+	r.add(found)
+}
+
+func shapeFields(s shape) []string {
+	if s == nil {
+		return nil
+	}
+	return s.fields()
+}
+
+// culprit finds the one entry of a map that an error is about. Errors in labels name only the map.
+func culprit(written jsontree.Value, bad string) (string, bool) {
+	entries, _ := written.(jsontree.Map)
+	if _, isKey := entries[bad]; isKey {
+		return bad, true
+	}
+	keys := slices.DeleteFunc(jsontree.Keys(entries), func(key string) bool { return entries[key] != bad })
+	if bad == "" || len(keys) == 0 {
+		return "", false
+	}
+	return keys[0], true
+}
+
+func quotedWords(text string) []string {
+	var words []string
+	for i, part := range strings.Split(text, `"`) {
+		if i%2 == 1 {
+			words = append(words, part)
+		}
+	}
+	return words
+}
+
+var warningPath = lazyPattern(`^[a-z]\w*(?:\.[\w/-]+|\[[^\]]*\])+`)
+
+// AddWarning records a warning from a strategy. Most start with a path.
+func (r *request) AddWarning(_, text string) {
+	r.report(engine.Deprecated, r.pathAsWritten(warningPath().FindString(text)), text)
+}

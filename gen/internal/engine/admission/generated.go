@@ -1,0 +1,77 @@
+package admission
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// What stands in for the values that a server draws at random or reads from its clock. They are
+// valid, so that controllers can work with them, and unusual, so that MaskJSON can tell them.
+const (
+	generatedIDPrefix   = "d0c9400f-"
+	generatedNameSuffix = "x7k2q"
+	generatedTimestamp  = "2001-02-03T04:05:06Z"
+	generatedIPv4       = "10.111.254.253"
+	generatedIPv6       = "fd00:10:96::fefd"
+	// Node ports count down from here.
+	firstGeneratedPort = 32693
+)
+
+func generatedTime() time.Time { return must(time.Parse(time.RFC3339, generatedTimestamp)) }
+
+// generatedID is a UUID that depends on the object's identity alone.
+func (r *request) generatedID(purpose string) string {
+	sum := sha256.Sum256([]byte(strings.Join([]string{purpose, r.gvk.Group, r.gvk.Kind, r.namespace(), r.name()}, "/")))
+	return fmt.Sprintf("%s%x-%x-%x-%x", generatedIDPrefix, sum[:2], sum[2:4], sum[4:6], sum[6:12])
+}
+
+func isPermanentID(key string) bool { return strings.HasSuffix(key, ".karmada.io/permanent-id") }
+
+// fixPermanentIDs replaces the ids that a webhook has just drawn. A Work repeats its id in its manifests.
+func (r *request) fixPermanentIDs(labelsBefore jsontree.Map) {
+	for key, drawn := range jsontree.At[jsontree.Map](r.tree, "metadata", "labels") {
+		if isPermanentID(key) && drawn != labelsBefore[key] {
+			fixed := r.generatedID(key)
+			replaceScalars(r.tree, nil, func(_ jsontree.Path, value jsontree.Value) jsontree.Value {
+				if value == drawn {
+					return fixed
+				}
+				return value
+			})
+		}
+	}
+}
+
+// fixTaintTimes replaces the time that the server has just put on a cluster's or a device's taints.
+func (r *request) fixTaintTimes() {
+	if r.gvk.Group != "cluster.karmada.io" && r.gvk.Group != "resource.k8s.io" {
+		return
+	}
+	replaceScalars(r.tree, nil, func(path jsontree.Path, value jsontree.Value) jsontree.Value {
+		if path[len(path)-1] == "timeAdded" && jsontree.At[string](r.written, path...) == "" {
+			return generatedTimestamp
+		}
+		return value
+	})
+}
+
+// replaceScalars edits a tree in place. The path that replace gets is valid only during the call.
+func replaceScalars(value jsontree.Value, path jsontree.Path, replace func(jsontree.Path, jsontree.Value) jsontree.Value) jsontree.Value {
+	switch node := value.(type) {
+	case jsontree.Map:
+		for key, child := range node {
+			node[key] = replaceScalars(child, append(path, key), replace)
+		}
+	case jsontree.List:
+		for i, child := range node {
+			node[i] = replaceScalars(child, path.Index(i), replace)
+		}
+	default:
+		return replace(path, value)
+	}
+	return value
+}

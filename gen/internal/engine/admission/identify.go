@@ -1,0 +1,203 @@
+package admission
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/kubernetes/pkg/api/legacyscheme"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/spelling"
+)
+
+// resource is a kind that a server knows.
+type resource struct {
+	Kind
+	// versions are those that are served, the preferred one first.
+	versions []string
+	// unusable, if set, is why the kind's CRD cannot serve as a schema.
+	unusable string
+	admit    func(*request)
+}
+
+// find prefers the linked releases' own definition of a kind to a page's.
+func (s *Server) find(name schema.GroupKind) *resource {
+	if found := karmadaResources()[name]; found != nil {
+		return found
+	}
+	if found := builtIns()[name]; found != nil {
+		return found
+	}
+	return s.pageResources(name.Group)[name]
+}
+
+func gvkOf(tree jsontree.Map) schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(jsontree.At[string](tree, "apiVersion"), jsontree.At[string](tree, "kind"))
+}
+
+func isKarmadaGroup(group string) bool { return strings.HasSuffix("."+group, ".karmada.io") }
+
+// identify returns the object's kind. If it returns nil, the object is refused or unchecked.
+func (r *request) identify() *resource {
+	r.gvk = gvkOf(r.written)
+	if jsontree.At[string](r.written, "apiVersion") == "" || r.gvk.Kind == "" {
+		r.unchecked = "it has no apiVersion and kind"
+		return nil
+	}
+	if isReference(r.written) {
+		r.unchecked = "it refers to an object and is not one"
+		return nil
+	}
+	found := r.server.find(r.gvk.GroupKind())
+	switch {
+	case found != nil && found.unusable != "":
+		r.kind = found.Kind
+		r.distrustCRD(found.unusable)
+	case found != nil && slices.Contains(found.versions, r.gvk.Version):
+		return found
+	default:
+		r.explainUnserved(found)
+	}
+	if r.shapeOnly && r.unchecked == "" {
+		r.unchecked = fmt.Sprintf("%s is not served, so its shape is not known", r.typeName())
+	}
+	return nil
+}
+
+func (r *request) distrustCRD(reason string) {
+	r.unchecked = fmt.Sprintf("the CRD of %s cannot be used: %s", r.gvk.Kind, oneLine(reason))
+}
+
+func (r *request) typeName() string {
+	return jsontree.At[string](r.written, "apiVersion") + " " + r.gvk.Kind
+}
+
+// isReference recognises a resource selector, an owner reference or a scale target that stands alone.
+func isReference(tree jsontree.Map) bool {
+	fields := []string{"apiVersion", "kind", "name", "namespace", "labelSelector", "uid", "controller", "blockOwnerDeletion"}
+	for key := range tree {
+		if !slices.Contains(fields, key) {
+			return false
+		}
+	}
+	return true
+}
+
+// explainUnserved tells a mistake from a kind that is not ours to judge. found is the kind if only its version is wrong.
+func (r *request) explainUnserved(found *resource) {
+	if minor, removed := removal(r.gvk); removed {
+		r.reportRemoved(minor)
+		return
+	}
+	if found != nil {
+		r.reportWrongAPIVersion(schema.GroupVersion{Group: r.gvk.Group, Version: found.versions[0]})
+		return
+	}
+	if _, hasMetadata := r.written["metadata"]; !hasMetadata || isNoResource(r.gvk) {
+		r.unchecked = r.typeName() + " is not a kind that an API server stores"
+		return
+	}
+	known := r.server.pageResources(r.gvk.Group, r.gvk.Kind)
+	maps.Copy(known, builtIns())
+	maps.Copy(known, karmadaResources())
+	if home, ok := r.intendedGroup(known); ok {
+		r.reportWrongAPIVersion(schema.GroupVersion{Group: home.Group, Version: known[home].versions[0]})
+	} else if meant, ok := r.intendedKind(known); ok {
+		r.reportUnknownKind(meant)
+	} else if isClosed(r.gvk.GroupVersion()) {
+		r.reportUnknownKind("")
+	} else {
+		r.unchecked = "there is no CRD for " + r.typeName()
+	}
+}
+
+// isNoResource recognises what shares a group with stored kinds and is not one: config files, lists,
+// and the bodies of subresources and webhook calls.
+func isNoResource(gvk schema.GroupVersionKind) bool {
+	others := []string{"Config", "EncryptionConfig", "Policy", "KarmadaInitConfig", "ResourceInterpreterContext", "ConversionReview", "Template"}
+	return isClosed(gvk.GroupVersion()) &&
+		(slices.Contains(others, gvk.Kind) || strings.HasSuffix(gvk.Kind, "List") || legacyscheme.Scheme.Recognizes(gvk))
+}
+
+// isClosed reports whether every kind of a group is known here. Anyone may add to the other groups.
+func isClosed(gv schema.GroupVersion) bool {
+	if gv.Group == "" {
+		return gv.Version == "v1"
+	}
+	for _, resources := range []map[schema.GroupKind]*resource{builtIns(), karmadaResources()} {
+		for name := range resources {
+			if name.Group == gv.Group {
+				return !strings.HasSuffix(gv.Group, ".x-k8s.io")
+			}
+		}
+	}
+	return gv.Group == "extensions"
+}
+
+// intendedGroup finds the kind in another group, if the written group cannot be a third party's.
+func (r *request) intendedGroup(known map[schema.GroupKind]*resource) (schema.GroupKind, bool) {
+	written := r.gvk.Group
+	if written == "" && r.gvk.Version != "v1" {
+		written = r.gvk.Version // apiVersion: apps
+	}
+	var homes []schema.GroupKind
+	for name, found := range known {
+		// A CRD's group has a dot in it.
+		if name.Kind == r.gvk.Kind && found.unusable == "" && (isClosed(r.gvk.GroupVersion()) || !strings.Contains(written, ".") ||
+			isKarmadaGroup(written) && isKarmadaGroup(name.Group) || isSlip(written, name.Group)) {
+			homes = append(homes, name)
+		}
+	}
+	if len(homes) == 0 {
+		return schema.GroupKind{}, false
+	}
+	return slices.MinFunc(homes, func(a, b schema.GroupKind) int { return strings.Compare(a.Group, b.Group) }), true
+}
+
+// intendedKind finds a kind of the written group that is spelt nearly alike. In an open group it must be a
+// mere slip: TLSRoute is not a misspelling of TCPRoute.
+func (r *request) intendedKind(known map[schema.GroupKind]*resource) (string, bool) {
+	var kinds []string
+	for name := range known {
+		if name.Group == r.gvk.Group {
+			kinds = append(kinds, name.Kind)
+		}
+	}
+	meant, ok := spelling.Nearest(r.gvk.Kind, kinds)
+	return meant, ok && (isClosed(r.gvk.GroupVersion()) || isSlip(r.gvk.Kind, meant))
+}
+
+// isSlip reports whether two words differ only in case, by one letter, or by two neighbours that are swapped.
+func isSlip(a, b string) bool {
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+		if a[i] != b[i] && a[i] == b[i+1] && a[i+1] == b[i] && a[:i] == b[:i] && a[i+2:] == b[i+2:] {
+			return true
+		}
+	}
+	return max(len(a), len(b))-min(len(a), len(b)) <= 1 && levenshtein.ComputeDistance(a, b) <= 1
+}
+
+func (r *request) noMatches() string {
+	return fmt.Sprintf("no matches for kind %q in version %q", r.gvk.Kind, jsontree.At[string](r.written, "apiVersion"))
+}
+
+func (r *request) reportWrongAPIVersion(meant schema.GroupVersion) {
+	r.add(objection{
+		kind: engine.Invalid, path: jsontree.Path{"apiVersion"}, message: r.noMatches(),
+		help: fmt.Sprintf("%s is served as %s", r.gvk.Kind, meant), respelling: meant.String(),
+	})
+}
+
+func (r *request) reportUnknownKind(meant string) {
+	unknown := objection{kind: engine.Invalid, path: jsontree.Path{"kind"}, message: r.noMatches(), respelling: meant}
+	if meant != "" {
+		unknown.help = fmt.Sprintf("did you mean %q?", meant)
+	}
+	r.add(unknown)
+}

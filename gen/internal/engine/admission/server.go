@@ -1,0 +1,117 @@
+// Package admission does to an object what a Karmada API server does, with upstream's own code and in
+// the server's order: strict decoding, defaults, mutating webhook, defaults again, validation,
+// validating webhook.
+//
+// It departs from a server in two ways. It goes on after a fault, so that all of an object's faults
+// come at once. And what a server draws at random or reads from the clock is fixed; see Mask.
+package admission
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/settings"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// Server admits objects and stores nothing. It is safe for concurrent use.
+// Its settings must be held while it is in use, since upstream reads the process's gates.
+type Server struct {
+	settings   settings.Resolved
+	crds       []engine.Object
+	neighbours []engine.Object
+}
+
+// New returns a server that knows the given CRDs beside the kinds of Kubernetes and Karmada.
+// It does no work: a schema is built on first use and shared by all servers.
+func New(resolved settings.Resolved, crds []engine.Object) *Server {
+	return &Server{settings: resolved, crds: crds}
+}
+
+// Beside returns a server whose webhooks find the given stored objects when they look for others:
+// rival interpreter customizations, and federated quotas.
+func (s *Server) Beside(stored []engine.Object) *Server {
+	return &Server{settings: s.settings, crds: s.crds, neighbours: stored}
+}
+
+// Kind describes a kind that a server stores.
+type Kind struct {
+	Plural     string
+	Namespaced bool
+}
+
+// Kind reports whether the server stores a kind in that version, and how.
+func (s *Server) Kind(apiVersion, kind string) (Kind, bool) {
+	gvk := schema.FromAPIVersionAndKind(apiVersion, kind)
+	found := s.find(gvk.GroupKind())
+	if found == nil || !slices.Contains(found.versions, gvk.Version) {
+		return Kind{}, false
+	}
+	return found.Kind, true
+}
+
+// Create admits a new object. The result is not masked.
+func (s *Server) Create(object engine.Object) engine.Admission {
+	return s.admit(&request{object: object})
+}
+
+// Update admits object in place of old, which Create or Update stored. The object may be an edited
+// copy of old, or a manifest as its author would apply it: what admission added to old is carried over.
+func (s *Server) Update(old, object engine.Object) engine.Admission {
+	previous, _ := decode(old.JSON)
+	return s.admit(&request{object: object, old: previous})
+}
+
+// Shape decodes an object strictly and no more. It finds unknown fields and wrong types, and stores nothing.
+func (s *Server) Shape(object engine.Object) engine.Admission {
+	return s.admit(&request{object: object, shapeOnly: true})
+}
+
+// Member returns the faults for which a member cluster's API server would refuse a delivered object.
+// Members are taken to run the same Kubernetes and to have the same CRDs.
+func (s *Server) Member(delivered json.RawMessage) []engine.Fault {
+	faults := s.Create(engine.Object{JSON: delivered}).Faults
+	return slices.DeleteFunc(faults, func(fault engine.Fault) bool { return !fault.Kind.Refuses() })
+}
+
+// Delete returns the faults for which the deletion of a stored object is refused.
+func (s *Server) Delete(stored engine.Object) []engine.Fault {
+	r := &request{server: s, object: stored}
+	r.written, _ = decode(stored.JSON)
+	r.protectFromDeletion()
+	return r.faults()
+}
+
+func (s *Server) admit(r *request) engine.Admission {
+	r.server = s
+	var err error
+	if r.written, err = decode(r.object.JSON); err != nil {
+		return engine.Admission{Faults: []engine.Fault{{Kind: engine.WrongType, Message: "a manifest must be a mapping"}}}
+	}
+	r.stages = []engine.Stage{{By: engine.SetByExample, JSON: r.object.JSON}}
+	r.run()
+	return r.result()
+}
+
+func (r *request) run() {
+	defer func() {
+		// Upstream counts on earlier steps having passed, so a panic after a fault is no news.
+		if cause := recover(); cause != nil && !r.refused() {
+			r.report(engine.Invalid, nil, fmt.Sprintf("the server's code panics on this object: %v", cause))
+		}
+	}()
+	found := r.identify()
+	if found == nil {
+		return
+	}
+	r.kind = found.Kind
+	r.tree = jsontree.Clone(r.written)
+	found.admit(r)
+	if !r.shapeOnly {
+		r.noteClosedGates()
+	}
+}

@@ -1,0 +1,202 @@
+package admission
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"reflect"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/karmada-io/karmada/pkg/util/gclient"
+	"github.com/karmada-io/karmada/pkg/webhook/clusteroverridepolicy"
+	"github.com/karmada-io/karmada/pkg/webhook/clusterpropagationpolicy"
+	"github.com/karmada-io/karmada/pkg/webhook/clusterresourcebinding"
+	"github.com/karmada-io/karmada/pkg/webhook/clustertaintpolicy"
+	"github.com/karmada-io/karmada/pkg/webhook/configuration"
+	"github.com/karmada-io/karmada/pkg/webhook/cronfederatedhpa"
+	"github.com/karmada-io/karmada/pkg/webhook/federatedhpa"
+	"github.com/karmada-io/karmada/pkg/webhook/federatedresourcequota"
+	"github.com/karmada-io/karmada/pkg/webhook/multiclusteringress"
+	"github.com/karmada-io/karmada/pkg/webhook/multiclusterservice"
+	"github.com/karmada-io/karmada/pkg/webhook/overridepolicy"
+	"github.com/karmada-io/karmada/pkg/webhook/propagationpolicy"
+	"github.com/karmada-io/karmada/pkg/webhook/resourcebinding"
+	"github.com/karmada-io/karmada/pkg/webhook/resourcedeletionprotection"
+	"github.com/karmada-io/karmada/pkg/webhook/resourceinterpretercustomization"
+	"github.com/karmada-io/karmada/pkg/webhook/work"
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	webhook "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// webhooks are the handlers that see one request. Either may be nil.
+type webhooks struct{ mutating, validating webhook.Handler }
+
+var webhookDecoder = sync.OnceValue(func() webhook.Decoder { return webhook.NewDecoder(gclient.NewSchema()) })
+
+// webhooks wires the handlers as Karmada's webhook configuration does. A test compares the two.
+func (r *request) webhooks() webhooks {
+	if !isKarmadaGroup(r.gvk.Group) {
+		return webhooks{}
+	}
+	decoder := webhookDecoder()
+	onCreate := func(handler webhook.Handler) webhook.Handler {
+		if r.old != nil {
+			return nil
+		}
+		return handler
+	}
+	switch r.kind.Plural + "." + strings.TrimSuffix(r.gvk.Group, ".karmada.io") {
+	case "cronfederatedhpas.autoscaling":
+		return webhooks{validating: &cronfederatedhpa.ValidatingAdmission{Decoder: decoder}}
+	case "federatedhpas.autoscaling":
+		return webhooks{&federatedhpa.MutatingAdmission{Decoder: decoder}, &federatedhpa.ValidatingAdmission{Decoder: decoder}}
+	case "resourceinterpretercustomizations.config":
+		return webhooks{validating: &resourceinterpretercustomization.ValidatingAdmission{Client: r.server.client(), Decoder: decoder}}
+	case "resourceinterpreterwebhookconfigurations.config":
+		return webhooks{validating: &configuration.ValidatingAdmission{Decoder: decoder}}
+	case "multiclusteringresses.networking":
+		return webhooks{validating: &multiclusteringress.ValidatingAdmission{Decoder: decoder}}
+	case "multiclusterservices.networking":
+		return webhooks{&multiclusterservice.MutatingAdmission{Decoder: decoder}, &multiclusterservice.ValidatingAdmission{Decoder: decoder}}
+	case "clusteroverridepolicies.policy":
+		return webhooks{validating: &clusteroverridepolicy.ValidatingAdmission{Decoder: decoder}}
+	case "clusterpropagationpolicies.policy":
+		return webhooks{clusterpropagationpolicy.NewMutatingHandler(decoder), &clusterpropagationpolicy.ValidatingAdmission{Decoder: decoder}}
+	case "clustertaintpolicies.policy":
+		return webhooks{validating: &clustertaintpolicy.ValidatingAdmission{Decoder: decoder, AllowNoExecuteTaintPolicy: r.server.settings.AllowNoExecuteTaintPolicy}}
+	case "federatedresourcequotas.policy":
+		return webhooks{validating: &federatedresourcequota.ValidatingAdmission{Decoder: decoder}}
+	case "overridepolicies.policy":
+		return webhooks{&overridepolicy.MutatingAdmission{Decoder: decoder}, &overridepolicy.ValidatingAdmission{Decoder: decoder}}
+	case "propagationpolicies.policy":
+		return webhooks{propagationpolicy.NewMutatingHandler(decoder), &propagationpolicy.ValidatingAdmission{Decoder: decoder}}
+	case "clusterresourcebindings.work":
+		return webhooks{mutating: onCreate(&clusterresourcebinding.MutatingAdmission{Decoder: decoder})}
+	case "resourcebindings.work":
+		return webhooks{onCreate(&resourcebinding.MutatingAdmission{Decoder: decoder}), &resourcebinding.ValidatingAdmission{Client: r.server.client(), Decoder: decoder}}
+	case "works.work":
+		return webhooks{mutating: &work.MutatingAdmission{Decoder: decoder}}
+	}
+	return webhooks{}
+}
+
+// mutate applies a webhook's patch to the tree, and reports whether there was one.
+func (r *request) mutate(handler webhook.Handler) bool {
+	if handler == nil {
+		return false
+	}
+	sent := jsontree.Encode(r.tree)
+	response := r.call(handler, sent)
+	if !response.Allowed || len(response.Patches) == 0 {
+		return false
+	}
+	patch := must(jsonpatch.DecodePatch(must(json.Marshal(response.Patches))))
+	before := jsontree.At[jsontree.Map](r.tree, "metadata", "labels")
+	r.tree = must(decode(must(patch.Apply(sent))))
+	r.fixPermanentIDs(before)
+	return true
+}
+
+func (r *request) validate(handler webhook.Handler) {
+	if handler == nil {
+		return
+	}
+	sent := r.tree
+	if r.old != nil {
+		sent = withResourceVersion(sent)
+	}
+	r.call(handler, jsontree.Encode(sent))
+}
+
+func withResourceVersion(tree jsontree.Map) jsontree.Map {
+	tree = jsontree.Clone(tree)
+	jsontree.Set(tree, "1", "metadata", "resourceVersion")
+	return tree
+}
+
+func (r *request) call(handler webhook.Handler, object json.RawMessage) webhook.Response {
+	review := admissionv1.AdmissionRequest{
+		Operation: admissionv1.Create, Kind: metav1.GroupVersionKind(r.gvk), Namespace: r.namespace(), Name: r.name(),
+		Object: runtime.RawExtension{Raw: object},
+	}
+	if r.old != nil {
+		review.Operation, review.OldObject.Raw = admissionv1.Update, jsontree.Encode(withResourceVersion(r.old))
+	}
+	response := handler.Handle(context.Background(), webhook.Request{AdmissionRequest: review})
+	if response.Allowed {
+		return response
+	}
+	if typed, err := gclient.NewSchema().New(r.gvk); err == nil && response.Result.Code == http.StatusBadRequest {
+		// The schema lets through what the webhook's Go type cannot hold, such as a number past int32.
+		r.mendTypes(goShapeOf(reflect.TypeOf(typed)))
+	}
+	r.reportDenial(response.Result.Message)
+	return response
+}
+
+func (r *request) protectFromDeletion() {
+	handler := resourcedeletionprotection.ValidatingAdmission{Decoder: webhookDecoder()}
+	review := admissionv1.AdmissionRequest{Operation: admissionv1.Delete, OldObject: runtime.RawExtension{Raw: r.object.JSON}}
+	if response := handler.Handle(context.Background(), webhook.Request{AdmissionRequest: review}); !response.Allowed {
+		r.reportDenial(response.Result.Message)
+	}
+}
+
+// fieldErrorStart matches where each error begins in the text of an aggregate of field errors.
+var fieldErrorStart = lazyPattern(`(?:^\[?|, )([a-zA-Z]\w*(?:\.[\w/-]+|\[[^\]]*\])*): (?:` + errorTypes + `)`)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// reportDenial takes a webhook's message apart, since a denial is only text.
+func (r *request) reportDenial(message string) {
+	starts := fieldErrorStart().FindAllStringSubmatchIndex(message, -1)
+	if len(starts) == 0 || starts[0][0] != 0 {
+		r.report(engine.Invalid, subjectOfDenial(message), message)
+		return
+	}
+	if message[0] == '[' {
+		message = strings.TrimSuffix(message, "]")
+	}
+	for i, start := range starts {
+		end := len(message)
+		if i+1 < len(starts) {
+			end = starts[i+1][0]
+		}
+		r.reportFieldError(message[start[2]:start[3]], message[start[3]+len(": "):end])
+	}
+}
+
+var namedLabel = lazyPattern(`label:? (\S+/\S+)`)
+
+// subjectOfDenial knows the field of each denial that has no path in it.
+func subjectOfDenial(message string) jsontree.Path {
+	if strings.Contains(message, "schedulerName should not be updated") {
+		return jsontree.Path{"spec", "schedulerName"}
+	}
+	if _, rest, found := strings.Cut(message, "InterpreterOperation("); found {
+		operation, _, _ := strings.Cut(rest, ")")
+		customization, known := map[string]string{
+			"AggregateStatus": "statusAggregation", "InterpretComponent": "componentResource",
+			"InterpretDependency": "dependencyInterpretation", "InterpretHealth": "healthInterpretation",
+			"InterpretReplica": "replicaResource", "InterpretStatus": "statusReflection",
+			"Retain": "retention", "ReviseReplica": "replicaRevision",
+		}[operation]
+		if known {
+			return jsontree.Path{"spec", "customizations", customization, "luaScript"}
+		}
+	}
+	if match := namedLabel().FindStringSubmatch(message); match != nil {
+		return jsontree.Path{"metadata", "labels", match[1]}
+	}
+	return nil
+}
