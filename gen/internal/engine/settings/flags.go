@@ -93,6 +93,7 @@ func newCommandLines() commandLines {
 		manager:   manageroptions.NewOptions(),
 		flags:     map[Component]*pflag.FlagSet{Webhook: {}, Scheduler: {}, ControllerManager: {}},
 	}
+	c.flags[Webhook].String("kubeconfig", "", "") // AddFlags expects controller-runtime to have added it
 	c.webhook.AddFlags(c.flags[Webhook])
 	c.scheduler.AddFlags(c.flags[Scheduler])
 	c.manager.AddFlags(c.flags[ControllerManager], nil, nil)
