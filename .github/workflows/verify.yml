@@ -1,0 +1,40 @@
+name: Verify
+
+# A pull request's code runs with a read-only token and no secrets, so forks are safe.
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+concurrency:
+  group: verify-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  docs:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+        with: {fetch-depth: 0, persist-credentials: false}
+      - uses: actions/setup-go@v6
+        with: {go-version-file: go.mod}
+      - run: make build
+      # The `test` job checks every page, since a change to the code can affect any of them.
+      - name: Annotate the change, and show what it does to the examples
+        run: bin/docproof check --format github ${BASE:+--since "origin/$BASE"}
+        env:
+          BASE: ${{ github.base_ref }}
+
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+        with: {persist-credentials: false}
+      - uses: actions/setup-go@v6
+        with: {go-version-file: go.mod}
+      - run: make test docs check-generated lint actionlint test-dist

@@ -1,0 +1,50 @@
+name: docproof
+description: Verify the Kubernetes and Karmada examples in your docs, and annotate the lines that are wrong.
+branding: {icon: check-circle, color: green}
+
+inputs:
+  paths:
+    description: Files and folders to check, one a line. The default is the content folders of docproof.yaml.
+  since:
+    description: Check only what the changes since this git ref can affect. Set it to '' to check everything.
+    default: ${{ github.base_ref && format('origin/{0}', github.base_ref) || '' }}
+  baseline:
+    description: A baseline file, whose findings do not fail the check.
+  strict:
+    description: Set to true to treat warnings as errors.
+    default: "false"
+  sarif:
+    description: A file to write a SARIF report to as well.
+  working-directory:
+    description: The folder to run in.
+    default: .
+  version:
+    description: The release to run, such as v1.2.3, or latest. The default is the Action's own tag, else latest.
+  sha256:
+    description: The archive's SHA-256. The default is the one in the release's checksums.txt.
+  releases:
+    description: Where the releases are, for a mirror.
+    default: https://github.com/docproof/docproof/releases
+
+runs:
+  using: composite
+  steps:
+    # Inputs reach the scripts only as variables, so that none can become code.
+    - name: Install docproof
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/gen/release/action-install.sh"
+      env:
+        ACTION_REF: ${{ github.action_ref }}
+        INPUT_VERSION: ${{ inputs.version }}
+        INPUT_SHA256: ${{ inputs.sha256 }}
+        INPUT_RELEASES: ${{ inputs.releases }}
+    - name: Check the docs
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      run: bash "$GITHUB_ACTION_PATH/gen/release/action-check.sh"
+      env:
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_SINCE: ${{ inputs.since }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_SARIF: ${{ inputs.sarif }}

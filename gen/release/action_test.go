@@ -1,0 +1,143 @@
+// Package release holds the scripts that build, test and install release archives.
+package release
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
+)
+
+const archiveName = "docproof_linux_amd64.tar.gz"
+
+// archive holds a stand-in that prints its release and its arguments, and finds errors in the docs.
+func archive(t *testing.T, version string) []byte {
+	var out bytes.Buffer
+	zipped := gzip.NewWriter(&out)
+	files := tar.NewWriter(zipped)
+	script := "#!/bin/sh\nprintf " + version + "; printf ' <%s>' \"$@\"; echo; exit 1\n"
+	require.NoError(t, files.AddFS(fstest.MapFS{"docproof": {Data: []byte(script), Mode: 0o755}}))
+	require.NoError(t, files.Close())
+	require.NoError(t, zipped.Close())
+	return out.Bytes()
+}
+
+// serveReleases has a sound v1.0.0 and latest, a v1.1.0 that was tampered with, and a v1.2.0 with no checksum.
+func serveReleases(t *testing.T) string {
+	site := fstest.MapFS{}
+	add := func(folder string, served, summed []byte, name string) {
+		site[folder+"/"+archiveName] = &fstest.MapFile{Data: served}
+		site[folder+"/checksums.txt"] = &fstest.MapFile{Data: fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(summed), name)}
+	}
+	first, latest := archive(t, "v1.0.0"), archive(t, "latest")
+	add("download/v1.0.0", first, first, archiveName)
+	add("latest/download", latest, latest, archiveName)
+	add("download/v1.1.0", latest, first, archiveName)
+	add("download/v1.2.0", first, first, "another.zip")
+	server := httptest.NewServer(http.FileServerFS(site))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// runAction takes the steps of action.yml as a runner would, until one fails.
+func runAction(t *testing.T, ref string, inputs map[string]string) (output string, status int) {
+	root, err := filepath.Abs("../..")
+	require.NoError(t, err)
+	data, err := os.ReadFile(filepath.Join(root, "action.yml"))
+	require.NoError(t, err)
+	var action struct {
+		Inputs map[string]struct{ Default string }
+		Runs   struct {
+			Steps []struct {
+				Run string
+				Env map[string]string
+			}
+		}
+	}
+	require.NoError(t, yaml.Unmarshal(data, &action))
+
+	values := map[string]string{"${{ github.action_ref }}": ref}
+	for name, input := range action.Inputs {
+		if value, given := inputs[name]; given || strings.HasPrefix(input.Default, "${{") {
+			input.Default = value
+		}
+		values["${{ inputs."+name+" }}"] = input.Default
+	}
+	require.Contains(t, values, "${{ inputs.releases }}")
+	values["${{ inputs.releases }}"] = serveReleases(t)
+
+	temp := t.TempDir()
+	pathFile := filepath.Join(temp, "path")
+	require.NoError(t, os.WriteFile(pathFile, nil, 0o600))
+	for _, step := range action.Runs.Steps {
+		require.NotContains(t, step.Run, "${{", "an input must not become code")
+		added, err := os.ReadFile(pathFile)
+		require.NoError(t, err)
+		cmd := exec.Command("bash", "-c", step.Run)
+		cmd.Dir = temp
+		cmd.Env = []string{
+			"RUNNER_OS=Linux", "RUNNER_ARCH=X64", "RUNNER_TEMP=" + temp, "GITHUB_PATH=" + pathFile, "GITHUB_ACTION_PATH=" + root,
+			"PATH=" + strings.ReplaceAll(string(added), "\n", ":") + os.Getenv("PATH"),
+		}
+		for name, expression := range step.Env {
+			require.Contains(t, values, expression)
+			cmd.Env = append(cmd.Env, name+"="+values[expression])
+		}
+		printed, _ := cmd.CombinedOutput()
+		output += string(printed)
+		if status = cmd.ProcessState.ExitCode(); status != 0 {
+			break
+		}
+	}
+	return output, status
+}
+
+func TestAction(t *testing.T) {
+	for _, tool := range []string{"bash", "curl", "tar", "awk", "sha256sum"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skipf("a Linux runner has %s, and this machine does not", tool)
+		}
+	}
+	type inputs = map[string]string
+	const plain = " <check> <--format=github> <--strict=false> <-->\n"
+	for name, test := range map[string]struct {
+		ref    string
+		inputs inputs
+		status int
+		output string
+	}{
+		"its own tag":    {"v1.0.0", nil, 1, "v1.0.0" + plain},
+		"a branch":       {"main", nil, 1, "latest" + plain},
+		"a version":      {"main", inputs{"version": "1.0.0"}, 1, "v1.0.0" + plain},
+		"a pinned sum":   {"v1.2.0", inputs{"sha256": fmt.Sprintf("%x", sha256.Sum256(archive(t, "v1.0.0")))}, 1, "v1.0.0" + plain},
+		"a wrong pin":    {"v1.0.0", inputs{"sha256": "00"}, 2, "not the expected one"},
+		"tampered":       {"v1.1.0", nil, 2, "not the expected one"},
+		"no checksum":    {"v1.2.0", nil, 2, "not the expected one"},
+		"no release":     {"v9.9.9", nil, 2, "Cannot download"},
+		"a bad version":  {"main", inputs{"version": "../other"}, 2, "must be latest or a release"},
+		"SARIF as well":  {"main", inputs{"sarif": "out.sarif"}, 1, "latest <check> <--format=sarif> <--output=out.sarif> <--strict=false> <-->\nlatest" + plain},
+		"inputs as text": {"main", inputs{"paths": "my docs\r\n\n  $(echo x) *\n--help", "since": "origin/a;b", "baseline": "known.json", "strict": "true"}, 1, "<--since=origin/a;b> <--baseline=known.json> <--strict=true> <--> <my docs> <$(echo x) *> <--help>\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			output, status := runAction(t, test.ref, test.inputs)
+			assert.Contains(t, output, test.output)
+			assert.Equal(t, test.status, status)
+			if test.status == 2 {
+				assert.NotContains(t, output, "<check>")
+			}
+		})
+	}
+}
