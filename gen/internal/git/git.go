@@ -32,7 +32,7 @@ func Open(ctx context.Context, dir string) (Checkout, error) {
 func (c Checkout) Base(ctx context.Context, ref string) (string, error) {
 	commit, err := output(c.command(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}"))
 	if err != nil {
-		return "", c.explain(ctx, fmt.Sprintf("git knows no commit %q", ref), fetchCommand(ref))
+		return "", c.explain(ctx, fmt.Sprintf("git knows no commit %q", ref), refspec(ref))
 	}
 	base, err := output(c.command(ctx, "merge-base", commit, "HEAD"))
 	if err != nil {
@@ -41,8 +41,8 @@ func (c Checkout) Base(ctx context.Context, ref string) (string, error) {
 	return base, nil
 }
 
-// fetchCommand brings in a branch that a single-branch clone lacks.
-func fetchCommand(ref string) string {
+// refspec brings in a branch that a single-branch clone lacks.
+func refspec(ref string) string {
 	if branch, ok := strings.CutPrefix(ref, "origin/"); ok && !strings.ContainsAny(branch, "~^@: ") {
 		return fmt.Sprintf(" %s:refs/remotes/%s", branch, ref)
 	}
@@ -66,7 +66,8 @@ func (c Checkout) explain(ctx context.Context, problem, refspec string) error {
 // Changes maps each name that differs between base and the working tree to the name that the file had at
 // base. That is the same name unless the file was renamed. Deleted and untracked files are included.
 func (c Checkout) Changes(ctx context.Context, base string) (map[string]string, error) {
-	diff, err := fields(c.command(ctx, "diff", "--name-status", "-z", "--find-renames", "--no-ext-diff", "--no-relative", base, "--"))
+	diff, err := fields(c.command(ctx, "-c", "diff.autoRefreshIndex=true",
+		"diff", "--name-status", "-z", "--find-renames", "--no-relative", base, "--"))
 	if err != nil {
 		return nil, err
 	}

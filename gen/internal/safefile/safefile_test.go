@@ -1,0 +1,42 @@
+package safefile
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func content(t *testing.T, path string) string {
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(data)
+}
+
+func TestWriteKeepsLinkAndModeAndNeverWritesInPlace(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("page", []byte("old"), 0o750))
+	require.NoError(t, os.Symlink("page", "link"))
+	require.NoError(t, os.Link("page", "old inode"))
+
+	require.NoError(t, Write("link", []byte("new")))
+	assert.Equal(t, "new", content(t, "page"))
+	assert.Equal(t, "old", content(t, "old inode"))
+	info, err := os.Stat("page")
+	require.NoError(t, err)
+	assert.Equal(t, fs.FileMode(0o750), info.Mode())
+	names, err := filepath.Glob("*")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"link", "old inode", "page"}, names)
+}
+
+func TestWriteNamesTheFileThatItCannotWrite(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("page", []byte("old"), 0o444))
+	require.EqualError(t, Write("page", []byte("new")), "cannot write page: permission denied")
+	assert.Equal(t, "old", content(t, "page"))
+	assert.EqualError(t, Write("no/page", nil), "cannot write no/page: no such file or directory")
+}
