@@ -1,0 +1,56 @@
+package nodes
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	fwk "k8s.io/kube-scheduler/framework"
+	"k8s.io/kubernetes/pkg/scheduler/backend/cache"
+)
+
+// snapshot is the scheduler's view of the nodes. Upstream's own is fixed once built and lists nodes in
+// map order; this one keeps the example's order, and follows the pods that the search adds and removes.
+type snapshot struct {
+	*cache.Snapshot
+	nodes []fwk.NodeInfo
+}
+
+func newSnapshot(nodes []*corev1.Node) (*snapshot, error) {
+	s := &snapshot{Snapshot: cache.NewSnapshot(nil, nodes)}
+	for _, node := range nodes {
+		info, err := s.Get(node.Name)
+		if err != nil {
+			return nil, err
+		}
+		s.nodes = append(s.nodes, info)
+	}
+	return s, nil
+}
+
+func (s *snapshot) NodeInfos() fwk.NodeInfoLister { return s }
+
+func (s *snapshot) StorageInfos() fwk.StorageInfoLister { return s }
+
+func (s *snapshot) List() ([]fwk.NodeInfo, error) { return s.nodes, nil }
+
+func (s *snapshot) HavePodsWithAffinityList() ([]fwk.NodeInfo, error) {
+	return s.having(fwk.NodeInfo.GetPodsWithAffinity), nil
+}
+
+func (s *snapshot) HavePodsWithRequiredAntiAffinityList() ([]fwk.NodeInfo, error) {
+	return s.having(fwk.NodeInfo.GetPodsWithRequiredAntiAffinity), nil
+}
+
+func (s *snapshot) IsPVCUsedByPods(key string) bool {
+	return slices.ContainsFunc(s.nodes, func(node fwk.NodeInfo) bool { return node.GetPVCRefCounts()[key] > 0 })
+}
+
+func (s *snapshot) having(pods func(fwk.NodeInfo) []fwk.PodInfo) []fwk.NodeInfo {
+	var found []fwk.NodeInfo
+	for _, node := range s.nodes {
+		if len(pods(node)) > 0 {
+			found = append(found, node)
+		}
+	}
+	return found
+}
