@@ -26,7 +26,7 @@ const (
 
 // intricacy is 1 for ordinary pods, and grows with the rules that the plugins match against every node and pod.
 func intricacy(batches []*batch) int {
-	const bytesPerUnit = 400
+	const bytesPerUnit = 250
 	largest := 0
 	for _, pods := range batches {
 		rules := corev1.PodSpec{
