@@ -1,0 +1,6 @@
+# yaml-language-server: $schema=content/docproof.schema.json
+version: 1
+content: [content, examples]
+site:
+  title: docproof
+  editURL: https://github.com/docproof/docproof/edit/main/

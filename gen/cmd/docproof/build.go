@@ -1,0 +1,125 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/docproof/docproof/gen/internal/inert"
+	"github.com/docproof/docproof/gen/internal/publish"
+	"github.com/docproof/docproof/gen/internal/publish/folder"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+var completeFolders = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+
+type buildCommand struct {
+	*session
+	out, baseURL string
+	keepGoing    bool
+}
+
+func newBuildCommand(s *session) *cobra.Command {
+	c := &buildCommand{session: s}
+	cmd := &cobra.Command{
+		Use:   "build [DIR]",
+		Short: "Check the docs, then build a site from them",
+		Long: `Build checks a folder of pages and publishes it as a static site. With no DIR it checks the content
+folders of docproof.yaml and publishes the first, else the folder "content".
+
+If the docs have errors, the previous site is left as it was. Build never replaces a folder that it
+did not make.`,
+		Example: `  docproof build
+  docproof build docs --out public --base-url https://example.com/docs/`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeFolders,
+		RunE:              func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+	}
+	s.addCheckFlags(cmd)
+	cmd.Flags().StringVar(&c.out, "out", "", "write the site to `DIR` (default: site/public in the project)")
+	cmd.Flags().StringVar(&c.baseURL, "base-url", "", "the `URL` or path at which the site is hosted")
+	cmd.Flags().BoolVar(&c.keepGoing, "keep-going", false, "publish in spite of errors, each marked in place; still exit 1")
+	return cmd
+}
+
+func (c *buildCommand) run(ctx context.Context, args []string) error {
+	options, err := c.options(args)
+	if err != nil {
+		return err
+	}
+	options, site, err := forSite(options)
+	if err != nil {
+		return err
+	}
+	site.BaseURL = cmp.Or(c.baseURL, c.project.Config.Site.BaseURL)
+	if _, err := publish.ParseBaseURL(site.BaseURL); err != nil {
+		return err
+	}
+	out := c.project.Absolute(cmp.Or(c.out, filepath.Join(c.project.Root, "site", "public")))
+	if err := folder.Check(out, site.Root, c.project.WorkDir); err != nil {
+		return err
+	}
+
+	checked, draft, err := prepareSite(ctx, options, site)
+	if err != nil {
+		return err
+	}
+	verdict := c.finish(checked)
+	if verdict != nil && !errors.Is(verdict, errFindings) {
+		return verdict
+	}
+	if verdict != nil && !c.keepGoing {
+		tell("No site was written. --keep-going publishes one with its errors marked.")
+		return verdict
+	}
+	built, err := draft.Build(ctx)
+	if err != nil {
+		return err
+	}
+	if err := built.Write(ctx, out); err != nil {
+		return err
+	}
+	tell("Built %s in %s", built, c.project.Display(out))
+	return verdict
+}
+
+// forSite turns the options of a check into those of a site, whose folder is the path given, if any.
+func forSite(options verify.Options) (verify.Options, publish.Options, error) {
+	project := options.Project
+	root := project.SiteRoot()
+	if len(options.Paths) > 0 {
+		root = project.Absolute(options.Paths[0])
+	} else if len(project.Config.Content) == 0 {
+		options.Paths = []string{root}
+	}
+	if info, err := os.Stat(root); os.IsNotExist(err) || err == nil && !info.IsDir() {
+		return options, publish.Options{}, fmt.Errorf("%s is not a folder; name the one that holds the pages", project.Display(root))
+	}
+	options.Keep = verify.KeepEvidence
+	return options, publish.Options{Project: project, Root: root, Strict: options.Strict}, nil
+}
+
+func prepareSite(ctx context.Context, options verify.Options, site publish.Options) (*verify.Report, *publish.Draft, error) {
+	checked, err := verify.Check(ctx, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	draft, err := publish.Prepare(ctx, site, checked)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, notice := range draft.Notices {
+		tell("note: %s", notice)
+	}
+	return checked, draft, nil
+}
+
+// tell writes a line to standard error, since standard output may hold a report for a program.
+func tell(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, inert.Text(fmt.Sprintf(format, args...)))
+}
