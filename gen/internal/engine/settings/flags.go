@@ -97,6 +97,7 @@ func newCommandLines() commandLines {
 	c.webhook.AddFlags(c.flags[Webhook])
 	c.scheduler.AddFlags(c.flags[Scheduler])
 	c.manager.AddFlags(c.flags[ControllerManager], nil, nil)
+	c.manager.ClusterFailoverOptions.AddFlags(c.flags[ControllerManager])
 	return c
 }
 
