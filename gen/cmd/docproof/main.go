@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/docproof/docproof/gen/internal/engine/local"
 	"github.com/docproof/docproof/gen/internal/inert"
 )
 
@@ -26,6 +27,7 @@ const (
 var errFindings = errors.New("the docs have errors")
 
 func main() {
+	local.ServeChild()
 	os.Exit(run(os.Args[1:]))
 }
 

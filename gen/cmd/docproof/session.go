@@ -11,6 +11,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/config"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/local"
 	"github.com/docproof/docproof/gen/internal/report"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
@@ -78,7 +79,7 @@ func (s *session) options(paths []string) (verify.Options, error) {
 
 // engines returns the function that picks each file's engine.
 func (s *session) engines() (func(live string) (engine.Engine, error), error) {
-	return func(string) (engine.Engine, error) { return nil, errors.New("no engine is linked") }, nil
+	return func(string) (engine.Engine, error) { return local.New(), nil }, nil
 }
 
 // onClose has a function called before the process exits, also after a failure or a signal.

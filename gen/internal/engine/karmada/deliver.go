@@ -1,0 +1,110 @@
+package karmada
+
+import (
+	"maps"
+
+	workv1alpha1 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha1"
+	bindingcontroller "github.com/karmada-io/karmada/pkg/controllers/binding"
+	"github.com/karmada-io/karmada/pkg/controllers/namespace"
+	"github.com/karmada-io/karmada/pkg/resourceinterpreter/default/native/prune"
+	"github.com/karmada-io/karmada/pkg/util"
+	"github.com/karmada-io/karmada/pkg/util/names"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/admission"
+	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+)
+
+var workKind = store.KeyOf(&workv1alpha1.Work{}).GroupKind
+
+// makeWorks runs the binding controller.
+func (w *world) makeWorks(key store.Key) error {
+	b, exists := asBinding(w.store.Find(key))
+	if !exists {
+		return nil
+	}
+	r := w.records[b.templateKey()]
+	if w.checkCompletions(b); w.problem != nil {
+		return nil
+	}
+	for cluster, last := range r.attempts {
+		last.current = false
+		r.attempts[cluster] = last
+	}
+	controller := bindingcontroller.ResourceBindingController{
+		Client: w.store.Client(), DynamicClient: w.store.Dynamic(), InformerManager: w.store.Informers(), RESTMapper: store.Mapper{},
+		ResourceInterpreter: w.interpreter, OverrideManager: watchedOverrides{w, r}, EventRecorder: noEvents{},
+	}
+	if key.GroupKind == clusterBindingKind {
+		r.workError = w.call(ptr.To(bindingcontroller.ClusterResourceBindingController(controller)), key)
+	} else {
+		r.workError = w.call(&controller, key)
+	}
+	return r.workError
+}
+
+// syncNamespace runs the controller that copies namespaces to every cluster, with no policy.
+func (w *world) syncNamespace(key store.Key) error {
+	r := w.records[key]
+	r.workError = w.call(&namespace.Controller{
+		Client: w.store.Client(), OverrideManager: watchedOverrides{w, r}, EventRecorder: noEvents{},
+		SkippedPropagatingNamespaces: w.Settings.SkippedPropagatingNamespaces,
+	}, key)
+	return r.workError
+}
+
+// delivery reads the Work that an object has for a cluster.
+func (w *world) delivery(r *record, cluster string) engine.Delivery {
+	last := r.attempts[cluster]
+	delivery := engine.Delivery{Cluster: cluster}
+	var work *workv1alpha1.Work
+	if last.after != nil {
+		work, _ = w.store.Find(store.Key{GroupKind: workKind, ObjectKey: client.ObjectKey{
+			Namespace: names.GenerateExecutionSpaceName(cluster),
+			Name:      names.GenerateWorkName(last.after.GetKind(), last.after.GetName(), last.after.GetNamespace()),
+		}}).(*workv1alpha1.Work)
+	}
+	switch {
+	case last.current && last.err != nil:
+		delivery.Failure, delivery.FailedPolicy = last.err.Error(), last.culprit
+	case r.workError != nil && (!last.current || work == nil):
+		delivery.Failure = r.workError.Error()
+	}
+	if work == nil {
+		return delivery
+	}
+
+	manifest := &unstructured.Unstructured{}
+	if err := manifest.UnmarshalJSON(work.Spec.Workload.Manifests[0].Raw); err != nil {
+		delivery.Failure = err.Error()
+		return delivery
+	}
+	// The Work's mutating webhook does this once it has given the Work an id.
+	util.SetLabelsAndAnnotationsForWorkload(manifest, work)
+	received := w.encode(manifest)
+	w.spend(costPerAdmission)
+	delivery.JSON, delivery.Faults = admission.MaskJSON(received), w.Server.Member(received)
+	delivery.Overrides, delivery.Suspended = last.applied, ptr.Deref(work.Spec.SuspendDispatching, false)
+	if delivery.Base = delivery.JSON; len(last.applied) > 0 {
+		delivery.Base = admission.MaskJSON(w.encode(withoutOverrides(manifest, last)))
+	}
+	return delivery
+}
+
+// withoutOverrides returns the manifest that went into the overrides, with the labels and annotations
+// that Karmada added afterwards. It differs from the delivered one by the overrides alone.
+func withoutOverrides(delivered *unstructured.Unstructured, last attempt) *unstructured.Unstructured {
+	base := last.before.DeepCopy()
+	// The same fields were pruned from the delivered manifest.
+	_ = prune.RemoveIrrelevantFields(base, prune.RemoveJobTTLSeconds)
+	added := func(now, overridden map[string]string) map[string]string {
+		maps.DeleteFunc(now, func(key, value string) bool { was, had := overridden[key]; return had && was == value })
+		return now
+	}
+	base.SetLabels(util.DedupeAndMergeLabels(base.GetLabels(), added(delivered.GetLabels(), last.after.GetLabels())))
+	base.SetAnnotations(util.DedupeAndMergeAnnotations(base.GetAnnotations(), added(delivered.GetAnnotations(), last.after.GetAnnotations())))
+	return base
+}

@@ -1,0 +1,108 @@
+package karmada
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
+	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
+	"github.com/karmada-io/karmada/pkg/util"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+)
+
+// epoch is when every world starts.
+var epoch = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// example is what all the worlds of one request share.
+type example struct {
+	Input
+	ctx context.Context
+	// seeds is the starting state, decoded once.
+	seeds []seed
+	// kinds holds an object of every kind in the request.
+	kinds       []engine.Ref
+	skippedAPIs *util.SkippedResourceConfig
+
+	// spent is the work done so far, in the units of maxWork.
+	spent int64
+	// problem is the first reason why there is no answer. Once it is set, nothing more runs.
+	problem *engine.Problem
+}
+
+// seed is an admitted object on its way into a world.
+type seed struct {
+	ref     engine.Ref
+	written []byte
+	object  client.Object
+}
+
+func newExample(ctx context.Context, input Input) (*example, *engine.Problem) {
+	e := &example{Input: input, ctx: ctx, skippedAPIs: util.NewSkippedResourceConfig()}
+	if err := e.skippedAPIs.Parse(input.Settings.SkippedPropagatingAPIs); err != nil {
+		return nil, newProblem(engine.BadRequest, nil, "", "%v", err)
+	}
+	for _, object := range allObjects(input.Stored, input.Ask) {
+		if !slices.ContainsFunc(e.kinds, func(known engine.Ref) bool { return kindOf(known) == kindOf(object.Ref) }) {
+			e.kinds = append(e.kinds, object.Ref)
+		}
+	}
+	for i, stored := range input.Stored {
+		// Bindings and Works on a page show what Karmada wrote. Here it writes its own.
+		if stored.Group() == workv1alpha2.GroupName {
+			continue
+		}
+		if object := e.decode(stored, nil, epoch); object != nil {
+			object.SetResourceVersion("1")
+			e.seeds = append(e.seeds, seed{ref: stored.Ref, written: input.Written[i].JSON, object: object})
+		}
+	}
+	return e, e.problem
+}
+
+// allObjects returns the starting objects and those that steps apply.
+func allObjects(start []engine.Object, ask engine.Propagate) []engine.Object {
+	objects := slices.Clip(start)
+	for _, step := range ask.Steps {
+		objects = append(objects, step.Apply...)
+	}
+	return objects
+}
+
+func kindOf(ref engine.Ref) schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind)
+}
+
+// decode reads an admitted object that is stored at the given time, in place of old if that is not nil.
+func (e *example) decode(stored engine.Object, old client.Object, now time.Time) client.Object {
+	object, err := store.Decode(kindOf(stored.Ref).GroupKind(), stored.JSON)
+	if err != nil {
+		e.refuse(engine.Crashed, &stored.Ref, "", "Karmada cannot read %s: %v", stored.Ref, err)
+		return nil
+	}
+	object.SetNamespace(stored.Namespace)
+	object.SetName(stored.Name)
+	if stored.IsKarmada() {
+		object.SetCreationTimestamp(metav1.NewTime(now))
+		object.SetGeneration(1)
+	}
+	if cluster, ok := object.(*clusterv1alpha1.Cluster); ok {
+		before, _ := old.(*clusterv1alpha1.Cluster)
+		CompleteCluster(cluster, e.kinds)
+		register(cluster)
+		dateTaints(before, cluster, now)
+	}
+	return object
+}
+
+// refuse ends the request, unless it has ended already.
+func (e *example) refuse(kind engine.ProblemKind, object *engine.Ref, path, format string, args ...any) {
+	if e.problem == nil {
+		e.problem = newProblem(kind, object, path, format, args...)
+	}
+}

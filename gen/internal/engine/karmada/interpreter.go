@@ -1,0 +1,163 @@
+package karmada
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	configv1alpha1 "github.com/karmada-io/karmada/pkg/apis/config/v1alpha1"
+	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
+	"github.com/karmada-io/karmada/pkg/resourceinterpreter"
+	"github.com/karmada-io/karmada/pkg/resourceinterpreter/customized/declarative"
+	"github.com/karmada-io/karmada/pkg/resourceinterpreter/default/native"
+	"github.com/karmada-io/karmada/pkg/resourceinterpreter/default/thirdparty"
+	"github.com/karmada-io/karmada/pkg/resourceinterpreter/default/thirdparty/resourcecustomizations"
+	interpreterutil "github.com/karmada-io/karmada/pkg/util/interpreter"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// interpreter asks Karmada's resource interpreters in upstream's order: the example's Lua, a webhook,
+// the bundled Lua, the native code. Upstream's own chain would call the webhook, and loads all of
+// the bundled Lua whatever the kind.
+type interpreter struct {
+	// ResourceInterpreter is nil: its other methods are for what members report.
+	resourceinterpreter.ResourceInterpreter
+	world *world
+	// custom is nil until it is needed, and again when a customization changes.
+	custom *declarative.ConfigurableInterpreter
+}
+
+var (
+	nativeInterpreter  = sync.OnceValue(native.NewDefaultInterpreter)
+	bundledInterpreter = sync.OnceValue(thirdparty.NewConfigurableInterpreter)
+)
+
+// scripts is an interpreter written in Lua.
+type scripts interface {
+	GetReplicas(*unstructured.Unstructured) (int32, *workv1alpha2.ReplicaRequirements, bool, error)
+	GetComponents(*unstructured.Unstructured) ([]workv1alpha2.Component, bool, error)
+	ReviseReplica(*unstructured.Unstructured, int64) (*unstructured.Unstructured, bool, error)
+	GetDependencies(*unstructured.Unstructured) ([]configv1alpha1.DependentObjectReference, bool, error)
+}
+
+// RunsLua reports whether answering ask can run Lua that the request itself holds.
+func RunsLua(objects []engine.Object, ask engine.Propagate) bool {
+	objects = allObjects(objects, ask)
+	return slices.ContainsFunc(objects, func(customization engine.Object) bool {
+		if customization.Group() != configv1alpha1.GroupName || customization.Kind != configv1alpha1.ResourceKindResourceInterpreterCustomization {
+			return false
+		}
+		target := jsontree.At[jsontree.Map](jsontree.DecodeMap(customization.JSON), "spec", "target")
+		// A step may leave the kind as it was.
+		return target["kind"] == nil || slices.ContainsFunc(objects, func(object engine.Object) bool { return target["kind"] == object.Kind })
+	})
+}
+
+// lookUp finds who answers for an operation: scripts, a webhook, or with both nil the native code.
+func (i *interpreter) lookUp(kind schema.GroupVersionKind, operation configv1alpha1.InterpreterOperation) (scripts, *engine.Ref) {
+	if i.custom == nil {
+		if customizations := store.All[*configv1alpha1.ResourceInterpreterCustomization](i.world.store); len(customizations) > 0 {
+			i.custom = declarative.NewConfigurableInterpreter(nil)
+			i.custom.LoadConfig(customizations)
+		}
+	}
+	if i.custom != nil && i.custom.HookEnabled(kind, operation) {
+		return i.custom, nil
+	}
+	for _, configuration := range store.All[*configv1alpha1.ResourceInterpreterWebhookConfiguration](i.world.store) {
+		for _, webhook := range configuration.Webhooks {
+			for _, rule := range webhook.Rules {
+				if matcher := (interpreterutil.Matcher{ObjGVK: kind, Operation: operation, Rule: rule}); matcher.Matches() {
+					return nil, i.world.subject(store.KeyOf(configuration))
+				}
+			}
+		}
+	}
+	if isBundled(kind) && bundledInterpreter().HookEnabled(kind, operation) {
+		return bundledInterpreter(), nil
+	}
+	return nil, nil
+}
+
+// isBundled reports whether Karmada ships Lua for a kind's group, without loading any.
+func isBundled(kind schema.GroupVersionKind) bool {
+	if !strings.Contains(kind.Group, ".") {
+		return false
+	}
+	_, err := fs.Stat(resourcecustomizations.Embedded, kind.Group)
+	return err == nil
+}
+
+// scriptsFor returns the Lua that must be run, or nil for the native code. It refuses a webhook.
+func (i *interpreter) scriptsFor(object *unstructured.Unstructured, operation configv1alpha1.InterpreterOperation) scripts {
+	lua, webhook := i.lookUp(object.GroupVersionKind(), operation)
+	if webhook != nil {
+		i.world.refuse(engine.NeedsMembers, webhook, "webhooks",
+			"%s of %s/%s is answered by an interpreter webhook, which docproof never calls", operation, object.GetKind(), object.GetName())
+	}
+	if lua != nil {
+		i.world.spend(costPerScript)
+	}
+	return lua
+}
+
+// timed turns upstream's limit on a script's time into ours, and drops Lua's stack trace from other errors.
+func (i *interpreter) timed(object *unstructured.Unstructured, err error) error {
+	if err == nil {
+		return nil
+	}
+	if strings.Contains(err.Error(), context.DeadlineExceeded.Error()) {
+		i.world.refuse(engine.OverLimit, i.world.subject(store.KeyOf(object)), "",
+			"the Lua that interprets %s/%s ran for more than 1 s", object.GetKind(), object.GetName())
+	}
+	message, _, _ := strings.Cut(err.Error(), "\nstack traceback:")
+	return errors.New(message)
+}
+
+func (i *interpreter) HookEnabled(kind schema.GroupVersionKind, operation configv1alpha1.InterpreterOperation) bool {
+	if nativeInterpreter().HookEnabled(kind, operation) {
+		return true
+	}
+	lua, webhook := i.lookUp(kind, operation)
+	return lua != nil || webhook != nil
+}
+
+func (i *interpreter) GetReplicas(object *unstructured.Unstructured) (int32, *workv1alpha2.ReplicaRequirements, error) {
+	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretReplica); lua != nil {
+		replicas, requirements, _, err := lua.GetReplicas(object)
+		return replicas, requirements, i.timed(object, err)
+	}
+	return nativeInterpreter().GetReplicas(object)
+}
+
+func (i *interpreter) GetComponents(object *unstructured.Unstructured) ([]workv1alpha2.Component, error) {
+	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretComponent); lua != nil {
+		components, _, err := lua.GetComponents(object)
+		return components, i.timed(object, err)
+	}
+	return nativeInterpreter().GetComponents(object)
+}
+
+func (i *interpreter) ReviseReplica(object *unstructured.Unstructured, replicas int64) (*unstructured.Unstructured, error) {
+	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationReviseReplica); lua != nil {
+		revised, _, err := lua.ReviseReplica(object, replicas)
+		return revised, i.timed(object, err)
+	}
+	return nativeInterpreter().ReviseReplica(object, replicas)
+}
+
+func (i *interpreter) GetDependencies(object *unstructured.Unstructured) ([]configv1alpha1.DependentObjectReference, error) {
+	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretDependency); lua != nil {
+		dependencies, _, err := lua.GetDependencies(object)
+		return dependencies, i.timed(object, err)
+	}
+	return nativeInterpreter().GetDependencies(object)
+}

@@ -1,0 +1,192 @@
+package karmada
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+	"time"
+
+	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
+	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
+	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
+	"github.com/karmada-io/karmada/pkg/util"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+)
+
+// maxWait bounds the simulated time of one trial.
+const maxWait = 366 * 24 * time.Hour
+
+// Work is counted and not timed, so that a request is within the limit on every machine or on none.
+// A unit is about a nanosecond of one core.
+const (
+	maxWork = 1_500_000_000
+
+	costPerWorld        = 30_000
+	costPerSeed         = 1_500
+	costPerTask         = 30_000
+	costPerListed       = 300
+	costPerCluster      = 5_000
+	costPerSeat         = 60
+	costPerRegionSet    = 300
+	costPerModelledNode = 30_000
+	costPerScript       = 300_000
+	costPerAdmission    = 300_000
+	costPerWebhook      = 100_000
+	costPerWork         = 100_000
+	costPerManifestByte = 200
+	costPerResultByte   = 20
+)
+
+func (e *example) spend(cost int64) {
+	if e.spent += cost; e.spent > maxWork {
+		e.refuse(engine.OverLimit, nil, "", "the example is too much work for one check; "+
+			"use fewer rows, replicas, clusters or objects, or fewer workloads that tie or contend")
+	}
+}
+
+// CheckLimits refuses a request that is past a limit, as far as that shows before anything is admitted.
+func CheckLimits(objects []engine.Object, ask engine.Propagate) *engine.Problem {
+	clusters := 0
+	for _, object := range objects {
+		if object.IsCluster() {
+			clusters++
+		}
+	}
+	if clusters > engine.MaxClusters {
+		return tooMany(nil, "", "clusters", int64(clusters), engine.MaxClusters)
+	}
+	if rows := max(1, len(ask.Replicas)) * (1 + len(ask.Steps)); rows > engine.MaxRows {
+		return tooMany(nil, "", "rows", int64(rows), engine.MaxRows)
+	}
+	counts := slices.Clone(ask.Replicas)
+	secondsLeft := int64(maxWait / time.Second)
+	for _, step := range ask.Steps {
+		if step.Scale != nil {
+			counts = append(counts, *step.Scale)
+		}
+		if step.WaitSeconds == nil {
+			continue
+		}
+		if *step.WaitSeconds < 0 {
+			return newProblem(engine.BadRequest, nil, "", "a step cannot wait for a negative time")
+		}
+		if secondsLeft -= *step.WaitSeconds; secondsLeft < 0 {
+			return newProblem(engine.OverLimit, nil, "", "the steps wait for longer than the limit of a year")
+		}
+	}
+	for _, count := range counts {
+		if count < 0 {
+			return newProblem(engine.BadRequest, nil, "", "a workload cannot have %d replicas", count)
+		}
+		if count > engine.MaxReplicas {
+			return tooMany(nil, "", "replicas", int64(count), engine.MaxReplicas)
+		}
+	}
+	return nil
+}
+
+func tooMany(object *engine.Ref, path, what string, count, limit int64) *engine.Problem {
+	return newProblem(engine.OverLimit, object, path, "%d %s are past the limit of %d", count, what, limit)
+}
+
+func (e *example) limit(object *engine.Ref, path, what string, count, limit int64) {
+	if count > limit && e.problem == nil {
+		e.problem = tooMany(object, path, what, count, limit)
+	}
+}
+
+// checkFleet refuses clusters that the scheduler cannot add up.
+func (w *world) checkFleet() {
+	clusters := store.All[*clusterv1alpha1.Cluster](w.store)
+	w.limit(nil, "", "clusters", int64(len(clusters)), engine.MaxClusters)
+	var pods float64
+	for _, cluster := range clusters {
+		summary := cluster.Status.ResourceSummary
+		if summary == nil {
+			continue
+		}
+		ref := w.subject(store.KeyOf(cluster))
+		w.limit(ref, "status.resourceSummary.allocatableModelings", "modelled nodes", int64(modelledNodes(cluster)), engine.MaxNodes)
+		// No estimate is above a cluster's free pods.
+		pods += max(0, summary.Allocatable.Pods().AsApproximateFloat64()-
+			summary.Allocated.Pods().AsApproximateFloat64()-summary.Allocating.Pods().AsApproximateFloat64())
+		if pods > math.MaxInt32 {
+			w.refuse(engine.OverLimit, ref, "status.resourceSummary.allocatable.pods",
+				"the clusters' total capacity is past the limit of %d pods, where Karmada's sums overflow", math.MaxInt32)
+		}
+	}
+}
+
+// checkLimits refuses a binding that the scheduler cannot place in bounded time, or from what is known here.
+func (s *scheduler) checkLimits(b binding) {
+	ref := s.subject(b.key())
+	path := "spec.replicas"
+	if b.templateKey().GroupKind == jobKind {
+		path = "spec.parallelism"
+	}
+	s.limit(ref, path, "replicas", int64(b.spec.Replicas), engine.MaxReplicas)
+	if i := regionConstraint(b.spec); i >= 0 {
+		s.limit(s.claimant(b.Object), fmt.Sprintf("spec.placement.spreadConstraints[%d]", i),
+			"regions under a region constraint", int64(s.regions()), engine.MaxRegions)
+	}
+	if !readsCapacity(b.spec) || b.spec.ReplicaRequirements == nil || len(s.used) == 0 {
+		return
+	}
+	for _, cluster := range store.All[*clusterv1alpha1.Cluster](s.store) {
+		if modelledNodes(cluster) > 0 && len(s.used[cluster.Name]) > 0 {
+			s.refuse(engine.NeedsMembers, s.subject(store.KeyOf(cluster)), "status.resourceSummary.allocatableModelings",
+				"the resource models of %s change with the nodes that earlier replicas ran on, which needs a running member cluster", cluster.Name)
+		}
+	}
+}
+
+// checkCompletions bounds the other count that Karmada divides.
+func (w *world) checkCompletions(b binding) {
+	if job := w.template(b.templateKey()); job != nil && job.GetKind() == util.JobKind && b.spec.Placement != nil && divides(b.spec) {
+		completions, _, _ := unstructured.NestedInt64(job.Object, util.SpecField, util.CompletionsField)
+		w.limit(w.subject(b.key()), "spec.completions", "completions", completions, engine.MaxReplicas)
+		w.spend(costOfDividing(completions, len(b.spec.Clusters)))
+	}
+}
+
+func regionConstraint(spec *workv1alpha2.ResourceBindingSpec) int {
+	return slices.IndexFunc(spec.Placement.SpreadConstraints, func(constraint policyv1alpha1.SpreadConstraint) bool {
+		return constraint.SpreadByField == policyv1alpha1.SpreadByFieldRegion
+	})
+}
+
+func (w *world) regions() int {
+	regions := map[string]bool{}
+	for _, cluster := range store.All[*clusterv1alpha1.Cluster](w.store) {
+		regions[cluster.Spec.Region] = true
+	}
+	delete(regions, "")
+	return len(regions)
+}
+
+func (w *world) costOfScheduling(spec *workv1alpha2.ResourceBindingSpec) int64 {
+	clusters := store.All[*clusterv1alpha1.Cluster](w.store)
+	count := int64(len(clusters))
+	// Each cluster is matched against every weight, and against the clusters already in use.
+	cost := count * (costPerCluster + count*costPerSeat/2)
+	for _, cluster := range clusters {
+		nodes := int64(modelledNodes(cluster))
+		cost += nodes * (nodes + 1) * costPerModelledNode
+	}
+	if divides(spec) {
+		cost += costOfDividing(int64(spec.Replicas), len(clusters))
+	}
+	if regionConstraint(spec) >= 0 {
+		cost += costPerRegionSet << w.regions()
+	}
+	return cost
+}
+
+// costOfDividing counts a pass through a heap of the clusters for each replica.
+func costOfDividing(replicas int64, clusters int) int64 {
+	return max(0, replicas) * costPerSeat * int64(2+bits.Len(uint(clusters)))
+}

@@ -1,0 +1,107 @@
+package karmada
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+)
+
+// observe reads the state of a settled world.
+func (w *world) observe(refusals []engine.Refusal) engine.State {
+	state := engine.State{Refusals: refusals}
+	for _, key := range w.order {
+		template, r := w.template(key), w.records[key]
+		if w.problem == nil && template != nil && (r.ref.IsTemplate() || w.holder(template).Object != nil) {
+			state.Bindings = append(state.Bindings, w.describe(key, template))
+		}
+	}
+	return state
+}
+
+func (w *world) describe(key store.Key, template *unstructured.Unstructured) engine.Binding {
+	r, holder := w.records[key], w.holder(template)
+	shown := engine.Binding{Object: r.ref, Policy: w.refOf(holder), HasReplicas: w.hasReplicas(template), Rounds: r.rounds}
+
+	b, bound := asBinding(w.store.Find(bindingKey(key)))
+	if bound && b.templateKey() != key {
+		// Two kinds of one name from different groups cannot share the binding's name.
+		b, bound = binding{}, false
+	}
+	if bound {
+		shown.Targets, shown.RequiredBy = targetsOf(b.spec), w.requiredBy(b)
+	}
+	if bound && b.spec.Placement != nil {
+		shown.Replicas, shown.Failure, shown.IdleWeights = b.spec.Replicas, b.failure(), r.idleWeights
+		if len(b.spec.Placement.ClusterAffinities) > 0 {
+			shown.Group = b.status.SchedulerObservedAffinityName
+		}
+	} else {
+		shown.Replicas = w.readReplicas(template)
+	}
+
+	winner := holder
+	if holder.Object == nil {
+		winner = w.favourite(template)
+	} else if shown.SchedulingType = string(holder.spec.Placement.ReplicaSchedulingType()); bound && b.spec.Placement != nil {
+		shown.SchedulingType = string(b.spec.Placement.ReplicaSchedulingType())
+	}
+	if winner.Object != nil {
+		if reason := w.stall(template, winner, b); reason != "" {
+			shown.Stalled = &engine.Stall{Policy: *w.refOf(winner), Reason: reason}
+		} else if r.detectorError != nil {
+			shown.Failure = r.detectorError.Error()
+		}
+		if w.Ask.Explain {
+			shown.Rivals = w.rivals(template, winner)
+		}
+	}
+
+	if key.GroupKind == namespaceKind && !bound {
+		// The namespace controller makes Works with no binding.
+		for _, cluster := range slices.Sorted(maps.Keys(r.attempts)) {
+			if w.store.Find(clusterKey(cluster)) != nil {
+				shown.Targets = append(shown.Targets, engine.Target{Cluster: cluster})
+			}
+		}
+	}
+	if w.Ask.Deliver {
+		for _, target := range shown.Targets {
+			shown.Deliveries = append(shown.Deliveries, w.delivery(r, target.Cluster))
+		}
+	}
+	return shown
+}
+
+// targetsOf lists a binding's own clusters and those of the workloads that it follows, by name.
+func targetsOf(spec *workv1alpha2.ResourceBindingSpec) []engine.Target {
+	var targets []engine.Target
+	for _, target := range spec.Clusters {
+		targets = append(targets, engine.Target{Cluster: target.Name, Replicas: target.Replicas})
+	}
+	for _, workload := range spec.RequiredBy {
+		for _, target := range workload.Clusters {
+			targets = append(targets, engine.Target{Cluster: target.Name})
+		}
+	}
+	slices.SortStableFunc(targets, func(a, b engine.Target) int { return cmp.Compare(a.Cluster, b.Cluster) })
+	return slices.CompactFunc(targets, func(a, b engine.Target) bool { return a.Cluster == b.Cluster })
+}
+
+func (w *world) requiredBy(b binding) []engine.Ref {
+	var workloads []engine.Ref
+	for _, workload := range b.spec.RequiredBy {
+		key := store.Key{GroupKind: bindingKind, ObjectKey: client.ObjectKey{Namespace: workload.Namespace, Name: workload.Name}}
+		if ref := w.subject(key); ref != nil {
+			workloads = append(workloads, *ref)
+		}
+	}
+	slices.SortFunc(workloads, func(a, b engine.Ref) int { return cmp.Compare(a.String(), b.String()) })
+	return workloads
+}

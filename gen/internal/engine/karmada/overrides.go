@@ -1,0 +1,130 @@
+package karmada
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
+	"github.com/karmada-io/karmada/pkg/util"
+	"github.com/karmada-io/karmada/pkg/util/overridemanager"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+)
+
+var (
+	overrideKind        = store.KeyOf(&policyv1alpha1.OverridePolicy{}).GroupKind
+	clusterOverrideKind = store.KeyOf(&policyv1alpha1.ClusterOverridePolicy{}).GroupKind
+)
+
+// attempt is what the override manager did for one cluster.
+type attempt struct {
+	// before and after are from the last time that it worked, which is what the Work holds.
+	before, after *unstructured.Unstructured
+	applied       []engine.Ref
+	// current is unset if the last reconciliation failed before it came to overrides.
+	current bool
+	err     error
+	culprit *engine.Ref
+}
+
+// watchedOverrides is Karmada's override manager, with each call noted in an object's record.
+type watchedOverrides struct {
+	world  *world
+	record *record
+}
+
+func (o watchedOverrides) ApplyOverridePolicies(object *unstructured.Unstructured, cluster string) (clusterWide, namespaced *overridemanager.AppliedOverrides, err error) {
+	w, r := o.world, o.record
+	w.overriding.Lock()
+	defer w.overriding.Unlock()
+	if w.spend(costPerWork + int64(len(r.applied))*costPerManifestByte); w.problem != nil {
+		return nil, nil, errors.New(w.problem.Message)
+	}
+
+	before := object.DeepCopy()
+	clusterWide, namespaced, err = applyOverrides(w.store.Client(), object, cluster)
+	last := r.attempts[cluster]
+	last.current, last.err, last.culprit = true, err, nil
+	if err != nil {
+		last.culprit = w.blame(before, cluster)
+	} else {
+		last.before, last.after = before, object.DeepCopy()
+		last.applied = slices.Concat(w.overrideRefs(clusterWide, ""), w.overrideRefs(namespaced, object.GetNamespace()))
+	}
+	if r.attempts == nil {
+		r.attempts = map[string]attempt{}
+	}
+	r.attempts[cluster] = last
+	return clusterWide, namespaced, err
+}
+
+// applyOverrides turns a panic into an error, as controller-runtime does. Admitted policies can cause one.
+func applyOverrides(c client.Client, object *unstructured.Unstructured, cluster string) (clusterWide, namespaced *overridemanager.AppliedOverrides, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("Karmada's override manager panicked: %v", cause) //nolint:staticcheck // Karmada is a name.
+		}
+	}()
+	return overridemanager.New(c, noEvents{}).ApplyOverridePolicies(object, cluster)
+}
+
+func (w *world) overrideRefs(applied *overridemanager.AppliedOverrides, namespace string) []engine.Ref {
+	if applied == nil {
+		return nil
+	}
+	key := store.Key{GroupKind: overrideKind, ObjectKey: client.ObjectKey{Namespace: namespace}}
+	if namespace == "" {
+		key.GroupKind = clusterOverrideKind
+	}
+	var refs []engine.Ref
+	for _, item := range applied.AppliedItems {
+		key.Name = item.PolicyName
+		if ref := w.subject(key); ref != nil {
+			refs = append(refs, *ref)
+		}
+	}
+	return slices.Compact(refs)
+}
+
+// blame finds the policy behind a failure, which neither upstream's error nor a panic names. It brings
+// the policies in one at a time, in the order in which they are applied, until the failure shows.
+func (w *world) blame(object *unstructured.Unstructured, cluster string) *engine.Ref {
+	trial := store.New(unwatched{})
+	target := w.store.Find(clusterKey(cluster))
+	if target == nil {
+		return nil
+	}
+	trial.Seed(target)
+	closeness := func(policy client.Object) util.ImplicitPriority {
+		selectors := policy.(overridemanager.GeneralOverridePolicy).GetOverrideSpec().ResourceSelectors
+		return max(util.PriorityMatchAll, util.ResourceMatchSelectorsPriority(object, selectors...))
+	}
+	for _, kind := range []schema.GroupKind{clusterOverrideKind, overrideKind} {
+		policies := w.store.OfKind(kind)
+		slices.SortFunc(policies, func(a, b client.Object) int {
+			return cmp.Or(cmp.Compare(closeness(a), closeness(b)), cmp.Compare(a.GetName(), b.GetName()))
+		})
+		for i, policy := range policies {
+			if w.spend(int64(i+1) * costPerWork); w.problem != nil {
+				return nil
+			}
+			trial.Seed(policy)
+			if _, _, err := applyOverrides(trial.Client(), object.DeepCopy(), cluster); err != nil {
+				return w.subject(store.KeyOf(policy))
+			}
+		}
+	}
+	return nil
+}
+
+// unwatched is the hooks of a store that no controller runs on.
+type unwatched struct{}
+
+func (unwatched) Admit(_, _ client.Object) error { return nil }
+func (unwatched) Changed(_, _ client.Object)     {}

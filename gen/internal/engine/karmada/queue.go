@@ -1,0 +1,117 @@
+package karmada
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+)
+
+// controller names one of Karmada's work queues. Those listed first run first.
+type controller int
+
+const (
+	taintPolicyController controller = iota
+	quotaController
+	policyDetector
+	templateDetector
+	rebalancerController
+	bindingScheduler
+	dependenciesDistributor
+	gracefulEvictionController
+	bindingController
+	namespaceController
+)
+
+// task is an object that a controller must look at.
+type task struct {
+	controller controller
+	key        store.Key
+	// version and byKarmada complete the key that the detector takes for a template.
+	version   string
+	byKarmada bool
+	// rank puts a controller's tasks in order before their names do.
+	rank int64
+}
+
+// compare gives tasks one order, whatever order a map handed them over in.
+func (t task) compare(other task) int {
+	if order := cmp.Or(cmp.Compare(t.controller, other.controller), cmp.Compare(t.rank, other.rank)); order != 0 {
+		return order
+	}
+	return cmp.Or(
+		cmp.Compare(t.key.Namespace, other.key.Namespace), cmp.Compare(t.key.Name, other.key.Name),
+		cmp.Compare(t.key.Kind, other.key.Kind), cmp.Compare(t.key.Group, other.key.Group),
+		cmp.Compare(t.version, other.version), compareBools(t.byKarmada, other.byKarmada),
+	)
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}
+
+// queue holds every controller's work.
+type queue struct {
+	// waiting is sorted, and holds no task twice.
+	waiting []task
+	// failed holds the tasks that upstream would retry for ever, each with the value of changes at its last try.
+	failed  map[task]int
+	changes int
+}
+
+func (q *queue) add(t task) {
+	if i, found := slices.BinarySearchFunc(q.waiting, t, task.compare); !found {
+		q.waiting = slices.Insert(q.waiting, i, t)
+	}
+}
+
+func (q *queue) done(t task, err error) {
+	if err == nil {
+		delete(q.failed, t)
+		return
+	}
+	if q.failed == nil {
+		q.failed = map[task]int{}
+	}
+	q.failed[t] = q.changes
+}
+
+// retry queues the failed tasks that could now end differently, and reports whether there are any.
+func (q *queue) retry() bool {
+	for t, tried := range q.failed {
+		if tried != q.changes {
+			q.add(t)
+		}
+	}
+	return len(q.waiting) > 0
+}
+
+func (w *world) wake(c controller, key store.Key) { w.queue.add(task{controller: c, key: key}) }
+
+// settle runs the controllers until none has anything left to do.
+func (w *world) settle() {
+	for w.problem == nil && (len(w.queue.waiting) > 0 || w.queue.retry() || w.evict() || w.freeCapacity()) {
+		if len(w.queue.waiting) == 0 {
+			continue
+		}
+		next := 0
+		if w.queue.waiting[0].controller == bindingScheduler {
+			next = w.scheduler.pick(w.queue.waiting)
+		}
+		t := w.queue.waiting[next]
+		w.queue.waiting = slices.Delete(w.queue.waiting, next, next+1)
+		w.queue.done(t, w.reconcile(t))
+
+		w.spend(costPerTask + int64(w.store.Listed())*costPerListed)
+		if err := w.ctx.Err(); err != nil {
+			w.refuse(engine.Unanswerable, nil, "", "%v", err)
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package karmada
+
+import (
+	configv1alpha1 "github.com/karmada-io/karmada/pkg/apis/config/v1alpha1"
+	"github.com/karmada-io/karmada/pkg/features"
+	"github.com/karmada-io/karmada/pkg/util"
+	"github.com/karmada-io/karmada/pkg/util/helper"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// startWithReplicas gives the workload another count before any controller has seen it.
+func (w *world) startWithReplicas(count int32) {
+	key, revised := w.revise(count)
+	if revised == nil {
+		return
+	}
+	r := w.records[key]
+	if key.GroupKind == jobKind {
+		// completions defaults to 1 only while parallelism is unset, and would cap the count.
+		if _, written := jsontree.Get(jsontree.DecodeMap(r.applied), util.SpecField, util.CompletionsField); !written {
+			unstructured.RemoveNestedField(revised.Object, util.SpecField, util.CompletionsField)
+		}
+	}
+	// Kubernetes' own workloads take any count within our limit. A CRD may not.
+	if !nativeInterpreter().HookEnabled(revised.GroupVersionKind(), configv1alpha1.InterpreterOperationInterpretReplica) {
+		w.spend(costPerAdmission)
+		for _, fault := range w.Server.Create(engine.Object{Ref: r.ref, JSON: w.encode(revised)}).Faults {
+			if fault.Kind.Refuses() {
+				w.refuse(engine.BadRequest, &r.ref, fault.Path, "%s is refused with %d replicas: %s", r.ref, count, fault.Message)
+			}
+		}
+	}
+	w.store.Reseed(revised)
+}
+
+// scale is `kubectl scale`.
+func (w *world) scale(count int32) []engine.Refusal {
+	key, revised := w.revise(count)
+	if revised == nil {
+		return nil
+	}
+	return w.update(key, revised.GetAPIVersion(), w.encode(revised))
+}
+
+// revise returns a copy of the workload with another count, or nil if there is nothing to change.
+func (w *world) revise(count int32) (store.Key, *unstructured.Unstructured) {
+	key, _ := w.find(w.Ask.Workload)
+	workload := w.template(key)
+	if workload == nil {
+		w.refuse(engine.BadRequest, nil, "", "the replicas of %s cannot be set: no such workload exists at that point", w.Ask.Workload)
+		return key, nil
+	}
+	ref, revised := &w.records[key].ref, workload.DeepCopy()
+	var err error
+	if w.interpreter.HookEnabled(workload.GroupVersionKind(), configv1alpha1.InterpreterOperationReviseReplica) {
+		revised, err = w.interpreter.ReviseReplica(revised, int64(count))
+	} else if _, found, _ := unstructured.NestedInt64(workload.Object, util.SpecField, util.ReplicasField); found {
+		err = helper.ApplyReplica(revised, int64(count), util.ReplicasField)
+	} else {
+		if w.readReplicas(workload) != count {
+			w.refuse(engine.BadRequest, ref, "kind", "%s cannot be given %d replicas: it has no spec.replicas, and no interpreter revises its kind", ref, count)
+		}
+		return key, nil
+	}
+	switch {
+	case err != nil:
+		w.refuse(engine.BadRequest, ref, "", "the replicas of %s cannot be set: %v", ref, err)
+	case store.KeyOf(revised) != key:
+		w.refuse(engine.BadRequest, ref, "", "the replicas of %s cannot be set: its interpreter returns another object", ref)
+	default:
+		return key, revised
+	}
+	return key, nil
+}
+
+// hasReplicas follows applyReplicaInterpretation: a kind with components has no count of its own.
+func (w *world) hasReplicas(template *unstructured.Unstructured) bool {
+	kind := template.GroupVersionKind()
+	if w.Settings.Enabled(features.MultiplePodTemplatesScheduling) && w.interpreter.HookEnabled(kind, configv1alpha1.InterpreterOperationInterpretComponent) {
+		return false
+	}
+	return w.interpreter.HookEnabled(kind, configv1alpha1.InterpreterOperationInterpretReplica)
+}
+
+// readReplicas returns the count of an object that Karmada has not read, or 0 if that takes a webhook or fails.
+func (w *world) readReplicas(template *unstructured.Unstructured) int32 {
+	if _, webhook := w.interpreter.lookUp(template.GroupVersionKind(), configv1alpha1.InterpreterOperationInterpretReplica); webhook != nil || !w.hasReplicas(template) {
+		return 0
+	}
+	replicas, _, _ := w.interpreter.GetReplicas(template)
+	return replicas
+}

@@ -1,0 +1,209 @@
+package karmada
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
+	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
+	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
+	"github.com/karmada-io/karmada/pkg/features"
+	schedulercache "github.com/karmada-io/karmada/pkg/scheduler/cache"
+	"github.com/karmada-io/karmada/pkg/scheduler/core"
+	"github.com/karmada-io/karmada/pkg/scheduler/framework"
+	"github.com/karmada-io/karmada/pkg/scheduler/framework/plugins/clusteraffinity"
+	"github.com/karmada-io/karmada/pkg/util"
+	"github.com/karmada-io/karmada/pkg/util/indexregistry"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/cache"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+)
+
+// scheduler is a world's karmada-scheduler.
+type scheduler struct {
+	*world
+	cache schedulercache.Cache
+	// algorithm is nil until it is needed.
+	algorithm *algorithm
+	// last is the binding that was looked at last.
+	last store.Key
+	// filterOrder holds the filters that are known to run before all others, in order.
+	filterOrder []string
+}
+
+func newScheduler(w *world) *scheduler {
+	var groups cache.Indexer
+	if w.Settings.Enabled(features.WorkloadAffinity) {
+		groups = cache.NewIndexer(cache.MetaNamespaceKeyFunc, cache.Indexers{
+			indexregistry.ResourceBindingIndexByAffinityGroup: func(object any) ([]string, error) {
+				return []string{groupsOf(&object.(*workv1alpha2.ResourceBinding).Spec).AffinityGroup}, nil
+			},
+			indexregistry.ResourceBindingIndexByAntiAffinityGroup: func(object any) ([]string, error) {
+				return []string{groupsOf(&object.(*workv1alpha2.ResourceBinding).Spec).AntiAffinityGroup}, nil
+			},
+		})
+	}
+	// Assumptions expire on the simulated clock, so the real one must never get there.
+	return &scheduler{world: w, cache: schedulercache.NewCache(fleet{world: w}, groups, maxWait)}
+}
+
+func groupsOf(spec *workv1alpha2.ResourceBindingSpec) workv1alpha2.WorkloadAffinityGroups {
+	return *cmp.Or(spec.WorkloadAffinityGroups, &workv1alpha2.WorkloadAffinityGroups{})
+}
+
+// index keeps the workload affinity plugins' view of the ResourceBindings current.
+func (s *scheduler) index(old, current binding) {
+	groups := s.cache.ResourceBindingIndexer()
+	object, ok := cmp.Or(current.Object, old.Object).(*workv1alpha2.ResourceBinding)
+	// These fail only for an object with no name.
+	switch {
+	case groups == nil || !ok:
+	case current.Object == nil:
+		_ = groups.Delete(object)
+	default:
+		_ = groups.Update(object)
+	}
+}
+
+func (s *scheduler) release() {
+	if s.algorithm != nil {
+		s.algorithm.release()
+	}
+}
+
+// outcome is the result of one call to the generic scheduler.
+type outcome struct {
+	group    string
+	clusters []workv1alpha2.TargetCluster
+	err      error
+	verdicts map[string]*verdict
+	// unordered counts the clusters at the end whose order is a map's.
+	unordered int
+}
+
+// schedule calls the generic scheduler for one clusterAffinities term, making whatever choices that takes.
+func (s *scheduler) schedule(b binding, group string) outcome {
+	r := s.records[b.templateKey()]
+	spec := *b.spec
+	spec.Clusters = s.chooseClusterOrder(&spec, r.unordered)
+	if r.tie != "" || !divides(&spec) {
+		return s.call(spec, *b.status, group, cmp.Or(r.tie, ascendingUID))
+	}
+	ascending, descending := s.call(spec, *b.status, group, ascendingUID), s.call(spec, *b.status, group, descendingUID)
+	if slices.Equal(ascending.clusters, descending.clusters) || s.chooseTie(r) == ascendingUID {
+		return ascending
+	}
+	return descending
+}
+
+func divides(spec *workv1alpha2.ResourceBindingSpec) bool {
+	return spec.Replicas > 0 && spec.Placement.ReplicaSchedulingType() == policyv1alpha1.ReplicaSchedulingTypeDivided
+}
+
+func (s *scheduler) call(spec workv1alpha2.ResourceBindingSpec, status workv1alpha2.ResourceBindingStatus, group string, uid types.UID) outcome {
+	result := outcome{group: group, verdicts: map[string]*verdict{}}
+	if s.algorithm == nil {
+		if s.algorithm, result.err = takeAlgorithm(s.Settings.Plugins); result.err != nil {
+			s.refuse(engine.Crashed, nil, "", "Karmada's scheduler cannot start: %v", result.err)
+		}
+	}
+	if s.spend(s.costOfScheduling(&spec)); s.problem != nil {
+		return result
+	}
+	// The scheduler writes into the placement that it is given.
+	spec.Placement, spec.Resource.UID, status.SchedulerObservedAffinityName = spec.Placement.DeepCopy(), uid, group
+	s.algorithm.Cache, s.algorithm.verdicts = s.cache, result.verdicts
+	scheduled, err := s.algorithm.generic.Schedule(s.ctx, &spec, &status,
+		&core.ScheduleAlgorithmOption{EnableEmptyWorkloadPropagation: s.Settings.EnableEmptyWorkloadPropagation})
+	result.clusters, result.err = scheduled.SuggestedClusters, err
+	result.unordered = sortUnordered(&spec, &status, result.clusters)
+	return result
+}
+
+// account notes a scheduling in the object's record.
+func (s *scheduler) account(old, updated binding, result outcome, rounds []engine.Round) {
+	r := s.records[old.templateKey()]
+	moved := !slices.Equal(old.spec.Clusters, updated.spec.Clusters)
+	if moved {
+		r.unordered = result.unordered
+	}
+	r.idleWeights = idleWeights(old.spec.Placement, result.verdicts)
+	// The scheduler's own write wakes it again, and a second call that changes nothing explains nothing.
+	if len(r.rounds) == 0 || !slices.Equal(targetsOf(old.spec), targetsOf(updated.spec)) || old.failure() != updated.failure() {
+		r.rounds = append(r.rounds, rounds...)
+	}
+}
+
+// idleWeights lists the static weights that match no cluster that could receive replicas.
+func idleWeights(placement *policyv1alpha1.Placement, verdicts map[string]*verdict) []int {
+	if placement.ReplicaScheduling == nil || placement.ReplicaScheduling.WeightPreference == nil {
+		return nil
+	}
+	var feasible []*clusterv1alpha1.Cluster
+	for _, v := range verdicts {
+		if len(v.objections) == 0 || waitsInAnotherTerm(placement, v) {
+			feasible = append(feasible, v.cluster)
+		}
+	}
+	var idle []int
+	for i, weight := range placement.ReplicaScheduling.WeightPreference.StaticWeightList {
+		if len(feasible) > 0 && !slices.ContainsFunc(feasible, func(c *clusterv1alpha1.Cluster) bool { return util.ClusterMatches(c, weight.TargetCluster) }) {
+			idle = append(idle, i)
+		}
+	}
+	return idle
+}
+
+// waitsInAnotherTerm reports whether a cluster would be feasible under another clusterAffinities term.
+func waitsInAnotherTerm(placement *policyv1alpha1.Placement, v *verdict) bool {
+	return len(v.objections) == 1 && v.objections[0].plugin == clusteraffinity.Name &&
+		slices.ContainsFunc(placement.ClusterAffinities, func(term policyv1alpha1.ClusterAffinityTerm) bool {
+			return util.ClusterMatches(v.cluster, term.ClusterAffinity)
+		})
+}
+
+// round explains an outcome.
+func (s *scheduler) round(b binding, trigger string, result outcome) engine.Round {
+	round := engine.Round{Trigger: trigger}
+	if len(b.spec.Placement.ClusterAffinities) > 0 {
+		round.Group = result.group
+	}
+	if result.err != nil {
+		round.Failure = result.err.Error()
+	}
+	room := s.room(b, result.verdicts)
+	for _, name := range slices.Sorted(maps.Keys(result.verdicts)) {
+		v := result.verdicts[name]
+		slices.SortFunc(v.scores, func(a, b engine.PluginScore) int { return cmp.Compare(a.Plugin, b.Plugin) })
+		shown := engine.ClusterVerdict{Cluster: name, Scores: v.scores, Room: room[name]}
+		if len(v.objections) > 0 {
+			shown.FilteredBy, shown.Reason = v.objections[0].plugin, strings.Join(v.objections[0].result.Reasons(), ", ")
+		}
+		round.Clusters = append(round.Clusters, shown)
+	}
+	return round
+}
+
+// room has upstream estimate the feasible clusters again, with no constraint that would drop one.
+func (s *scheduler) room(b binding, verdicts map[string]*verdict) map[string]*int32 {
+	if b.spec.Replicas == 0 {
+		return nil
+	}
+	var feasible framework.ClusterScoreList
+	for _, v := range verdicts {
+		if len(v.objections) == 0 {
+			feasible = append(feasible, framework.ClusterScore{Cluster: v.cluster})
+		}
+	}
+	// Only a spread constraint can fail.
+	estimates, _ := core.SelectClusters(feasible, &policyv1alpha1.Placement{}, b.spec, b.status, s.cache.AssigningResourceBindings())
+	room := map[string]*int32{}
+	for _, estimate := range estimates {
+		room[estimate.Name] = &estimate.AllocatableReplicas
+	}
+	return room
+}

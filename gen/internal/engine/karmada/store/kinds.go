@@ -1,0 +1,78 @@
+package store
+
+import (
+	"encoding/json"
+	"reflect"
+
+	appsv1alpha1 "github.com/karmada-io/karmada/pkg/apis/apps/v1alpha1"
+	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
+	configv1alpha1 "github.com/karmada-io/karmada/pkg/apis/config/v1alpha1"
+	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
+	workv1alpha1 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha1"
+	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
+	corev1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// groups maps the package of each type that controllers ask for to its API group.
+var groups = map[string]string{
+	reflect.TypeFor[appsv1alpha1.WorkloadRebalancer]().PkgPath():                 appsv1alpha1.GroupName,
+	reflect.TypeFor[clusterv1alpha1.Cluster]().PkgPath():                         clusterv1alpha1.GroupName,
+	reflect.TypeFor[configv1alpha1.ResourceInterpreterCustomization]().PkgPath(): configv1alpha1.GroupName,
+	reflect.TypeFor[policyv1alpha1.PropagationPolicy]().PkgPath():                policyv1alpha1.GroupName,
+	reflect.TypeFor[workv1alpha1.Work]().PkgPath():                               workv1alpha1.GroupName,
+	reflect.TypeFor[workv1alpha2.ResourceBinding]().PkgPath():                    workv1alpha2.GroupName,
+	reflect.TypeFor[corev1.Namespace]().PkgPath():                                corev1.GroupName,
+	reflect.TypeFor[schedulingv1.PriorityClass]().PkgPath():                      schedulingv1.GroupName,
+}
+
+// typed holds the kinds that Decode gives as structs. Every other is unstructured, as the detector sees it.
+var typed = byKind(
+	&appsv1alpha1.WorkloadRebalancer{},
+	&clusterv1alpha1.Cluster{},
+	&configv1alpha1.ResourceInterpreterCustomization{},
+	&configv1alpha1.ResourceInterpreterWebhookConfiguration{},
+	&policyv1alpha1.ClusterOverridePolicy{},
+	&policyv1alpha1.ClusterPropagationPolicy{},
+	&policyv1alpha1.ClusterTaintPolicy{},
+	&policyv1alpha1.FederatedResourceQuota{},
+	&policyv1alpha1.OverridePolicy{},
+	&policyv1alpha1.PropagationPolicy{},
+)
+
+func byKind(examples ...client.Object) map[schema.GroupKind]client.Object {
+	kinds := map[schema.GroupKind]client.Object{}
+	for _, example := range examples {
+		kinds[KeyOf(example).GroupKind] = example
+	}
+	return kinds
+}
+
+func kindOfType(pointer reflect.Type) schema.GroupKind {
+	return schema.GroupKind{Group: groups[pointer.Elem().PkgPath()], Kind: pointer.Elem().Name()}
+}
+
+// KeyOf returns an object's key.
+func KeyOf(object client.Object) Key {
+	key := Key{ObjectKey: client.ObjectKeyFromObject(object)}
+	if untyped, ok := object.(*unstructured.Unstructured); ok {
+		key.GroupKind = untyped.GroupVersionKind().GroupKind()
+	} else {
+		key.GroupKind = kindOfType(reflect.TypeOf(object))
+	}
+	return key
+}
+
+// Decode reads an admitted object into the form in which its kind is stored.
+func Decode(kind schema.GroupKind, data []byte) (client.Object, error) {
+	example, isTyped := typed[kind]
+	if !isTyped {
+		object := &unstructured.Unstructured{}
+		return object, object.UnmarshalJSON(data)
+	}
+	object := Copy(example)
+	return object, json.Unmarshal(data, object)
+}

@@ -1,0 +1,85 @@
+package karmada
+
+import (
+	"encoding/json"
+
+	"github.com/google/uuid"
+	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
+	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
+	workv1alpha1 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha1"
+	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
+	"github.com/karmada-io/karmada/pkg/features"
+	"github.com/karmada-io/karmada/pkg/util"
+	"github.com/karmada-io/karmada/pkg/webhook/resourcebinding"
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	webhookerrors "k8s.io/apiserver/pkg/admission/plugin/webhook/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+)
+
+var quotaKind = store.KeyOf(&policyv1alpha1.FederatedResourceQuota{}).GroupKind
+
+// Admit does to a controller's write what Karmada's webhooks would.
+func (w *world) Admit(old, current client.Object) error {
+	switch object := current.(type) {
+	case *workv1alpha2.ResourceBinding:
+		assignID(object, workv1alpha2.ResourceBindingPermanentIDLabel)
+		if len(object.Spec.Components) > 0 || w.underQuota() {
+			return w.validateBinding(old, object)
+		}
+	case *workv1alpha2.ClusterResourceBinding:
+		assignID(object, workv1alpha2.ClusterResourceBindingPermanentIDLabel)
+	case *workv1alpha1.Work:
+		assignID(object, workv1alpha2.WorkPermanentIDLabel)
+		// There is no member to clean up, so a deleted Work goes at once.
+		object.Finalizers = nil
+	case *clusterv1alpha1.Cluster:
+		dateTaints(old.(*clusterv1alpha1.Cluster), object, w.now)
+	}
+	return nil
+}
+
+// assignID stands in for the mutating webhooks, whose ids are random.
+func assignID(object client.Object, label string) {
+	if object.GetLabels()[label] == "" {
+		util.MergeLabel(object, label, uuid.NewSHA1(uuid.Nil, []byte(client.ObjectKeyFromObject(object).String())).String())
+	}
+}
+
+func (w *world) underQuota() bool {
+	return w.Settings.Enabled(features.FederatedQuotaEnforcement) && len(w.store.OfKind(quotaKind)) > 0
+}
+
+// validateBinding calls the webhook that checks components and enforces FederatedResourceQuotas.
+func (w *world) validateBinding(old client.Object, current *workv1alpha2.ResourceBinding) (err error) {
+	w.spend(costPerWebhook)
+	request := admission.Request{AdmissionRequest: admissionv1.AdmissionRequest{Operation: admissionv1.Create}}
+	if request.Object.Raw, err = json.Marshal(current); err != nil {
+		return err
+	}
+	if old != nil {
+		request.Operation = admissionv1.Update
+		if request.OldObject.Raw, err = json.Marshal(old); err != nil {
+			return err
+		}
+	}
+	handler := &resourcebinding.ValidatingAdmission{Client: w.store.Client(), Decoder: jsonDecoder{}}
+	if response := handler.Handle(w.ctx, request); !response.Allowed {
+		return webhookerrors.ToStatusErr("resourcebinding.karmada.io", response.Result)
+	}
+	return nil
+}
+
+// jsonDecoder reads back what validateBinding wrote, which needs no scheme.
+type jsonDecoder struct{}
+
+func (d jsonDecoder) Decode(request admission.Request, into runtime.Object) error {
+	return d.DecodeRaw(request.Object, into)
+}
+
+func (jsonDecoder) DecodeRaw(raw runtime.RawExtension, into runtime.Object) error {
+	return json.Unmarshal(raw.Raw, into)
+}

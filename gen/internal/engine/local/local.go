@@ -1,0 +1,104 @@
+// Package local is the engine that runs upstream's code inside this process.
+package local
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/admission"
+	"github.com/docproof/docproof/gen/internal/engine/karmada"
+	"github.com/docproof/docproof/gen/internal/engine/nodes"
+	"github.com/docproof/docproof/gen/internal/engine/settings"
+)
+
+// linked names the releases in go.mod. A test keeps the two in step, since test binaries carry no build info.
+var linked = engine.Versions{Karmada: "v1.18.2", Kubernetes: "v1.35.4"}
+
+// New returns the in-process engine. A program that uses it must call ServeChild first thing in main.
+func New() engine.Engine { return inProcess{} }
+
+type inProcess struct{}
+
+func (inProcess) Versions() engine.Versions { return linked }
+
+func (inProcess) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
+	if err := ctx.Err(); err != nil {
+		return engine.Result{}, err
+	}
+	if problem := checkLimits(request); problem != nil {
+		return engine.Result{Problem: problem}, nil
+	}
+	if !request.ShapeOnly && request.Propagate != nil && karmada.RunsLua(request.Objects, *request.Propagate) {
+		return runInChild(ctx, request)
+	}
+	result := answer(ctx, request)
+	if err := ctx.Err(); err != nil {
+		return engine.Result{}, err
+	}
+	return result, nil
+}
+
+// checkLimits comes before admission, which would itself take long on a huge request.
+func checkLimits(request engine.Request) *engine.Problem {
+	if request.Propagate != nil {
+		if problem := karmada.CheckLimits(request.Objects, *request.Propagate); problem != nil {
+			return problem
+		}
+	}
+	count := 0
+	for _, object := range request.Objects {
+		if object.IsNode() {
+			count++
+		}
+	}
+	if count > engine.MaxNodes {
+		return &engine.Problem{Kind: engine.OverLimit, Message: fmt.Sprintf("%d nodes are past the limit of %d", count, engine.MaxNodes)}
+	}
+	return nil
+}
+
+func answer(ctx context.Context, request engine.Request) (result engine.Result) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result.Problem = &engine.Problem{Kind: engine.Crashed, Message: fmt.Sprintf("upstream code panicked: %v", cause)}
+		}
+	}()
+	resolved, err := settings.Resolve(request.Settings)
+	if err != nil {
+		kind := engine.BadRequest
+		if _, needsMembers := errors.AsType[*settings.NeedsMembersError](err); needsMembers {
+			kind = engine.NeedsMembers
+		}
+		return engine.Result{Problem: &engine.Problem{Kind: kind, Message: err.Error()}}
+	}
+	defer resolved.Hold()()
+
+	server := admission.New(resolved, request.CRDs)
+	var stored []engine.Object
+	for _, object := range request.Objects {
+		admit := server.Beside(stored).Create
+		if request.ShapeOnly {
+			admit = server.Shape
+		}
+		admitted := admit(object)
+		if !request.ShapeOnly && !admitted.Refused() {
+			stored = append(stored, admitted.Stored)
+		}
+		result.Admissions = append(result.Admissions, admission.Mask(admitted))
+	}
+	if request.ShapeOnly || len(stored) < len(request.Objects) {
+		return result
+	}
+
+	if request.Propagate != nil {
+		result.Trials, result.Problem = karmada.Propagate(ctx, karmada.Input{
+			Settings: resolved, Server: server, Written: request.Objects, Stored: stored, Ask: *request.Propagate,
+		})
+	}
+	if request.PlacePods != nil && result.Problem == nil {
+		result.Pods, result.Problem = nodes.Place(ctx, server, stored, *request.PlacePods)
+	}
+	return result
+}
