@@ -57,6 +57,8 @@ const (
 	Missing    FaultKind = "missing"
 	Invalid    FaultKind = "invalid"
 	RemovedAPI FaultKind = "removed-api"
+	// TooLarge is an object past a stated limit. It is not judged further.
+	TooLarge FaultKind = "limit"
 	// Deprecated is a warning from upstream.
 	Deprecated FaultKind = "deprecated"
 	// GatedOff is a field that is accepted and needs a feature gate that is off.

@@ -149,7 +149,7 @@ func typedResource(scheme *runtime.Scheme, name schema.GroupKind, namespaced boo
 	plural, _ := meta.UnsafeGuessKindToResource(name.WithVersion(""))
 	found := &resource{Kind: Kind{Plural: plural.Resource, Namespaced: namespaced}, admit: admit}
 	for _, version := range scheme.PrioritizedVersionsForGroup(name.Group) {
-		if object, err := scheme.New(version.WithKind(name.Kind)); err == nil && isServed(version, object) {
+		if object, err := scheme.New(version.WithKind(name.Kind)); err == nil && isServed(version.WithKind(name.Kind), object) {
 			found.versions = append(found.versions, version.Version)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -71,13 +70,14 @@ func schemaOf(crd *apiextensions.CustomResourceDefinition, version string, heade
 	if err != nil {
 		return nil, nil, err
 	}
+	for _, err := range structural.ValidateStructural(nil, layout) {
+		// A v1beta1 schema need not be structural, but a broken pattern would refuse every value.
+		if !legacy || strings.HasSuffix(err.Field, ".pattern") {
+			return nil, nil, fmt.Errorf("its schema is not structural: %w", err)
+		}
+	}
 	if legacy {
 		relax(layout, header.Spec.PreserveUnknownFields)
-	} else if errs := structural.ValidateStructural(nil, layout); len(errs) > 0 {
-		return nil, nil, fmt.Errorf("its schema is not structural: %w", errs[0])
-	}
-	if pattern := firstBadPattern(layout); pattern != "" {
-		return nil, nil, fmt.Errorf("its pattern %q is not a regular expression", pattern)
 	}
 	return props, layout, defaulting.PruneDefaults(layout)
 }
@@ -95,21 +95,6 @@ func relax(root *structural.Structural, preserveAll bool) {
 			root.Properties[name] = structural.Structural{Extensions: structural.Extensions{XPreserveUnknownFields: true}}
 		}
 	}
-}
-
-func firstBadPattern(root *structural.Structural) string {
-	var bad []string
-	visit(root, func(node *structural.Structural) {
-		if rules := node.ValueValidation; rules != nil && rules.Pattern != "" {
-			if _, err := regexp.Compile(rules.Pattern); err != nil {
-				bad = append(bad, rules.Pattern)
-			}
-		}
-	})
-	if len(bad) == 0 {
-		return ""
-	}
-	return slices.Min(bad)
 }
 
 func visit(root *structural.Structural, edit func(*structural.Structural)) {
@@ -179,14 +164,17 @@ func (k *customKind) admit(r *request) {
 	r.carryOver()
 
 	hooks := r.webhooks()
-	if r.mutate(hooks.mutating) {
+	allowed := r.mutate(hooks.mutating)
+	if allowed && hooks.mutating != nil {
 		k.prune(r.tree)
 		r.stage(engine.SetByWebhook)
 		defaulting.Default(r.tree, k.schema)
 		r.stage(engine.SetBySchema)
 	}
 	k.validate(r)
-	r.validate(hooks.validating)
+	if allowed { // the validating webhook counts on what the mutating one adds
+		r.validate(hooks.validating)
+	}
 	r.stage(engine.SetByServer)
 }
 

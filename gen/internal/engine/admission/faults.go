@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -51,7 +50,7 @@ func (r *request) faults() []engine.Fault {
 	kept := r.withoutEchoes()
 	slices.SortFunc(kept, func(a, b objection) int {
 		return cmp.Or(slices.CompareFunc(a.path, b.path, compareElements), rank(a.kind)-rank(b.kind),
-			-compareBools(a.cause.label == "Required value", b.cause.label == "Required value"), strings.Compare(a.message, b.message))
+			trueFirst(a.cause.isRequired(), b.cause.isRequired()), strings.Compare(a.message, b.message))
 	})
 	var faults []engine.Fault
 	var first objection
@@ -63,7 +62,7 @@ func (r *request) faults() []engine.Fault {
 		}
 		fault := &faults[len(faults)-1]
 		more := cmp.Or(o.cause.detail, o.message)
-		if o.kind == first.kind && first.cause.label != "Required value" && o.kind != engine.WrongType && !strings.Contains(fault.Message, more) {
+		if o.kind == first.kind && !first.cause.isRequired() && o.kind != engine.WrongType && !strings.Contains(fault.Message, more) {
 			fault.Message += "; " + more
 		}
 	}
@@ -73,20 +72,27 @@ func (r *request) faults() []engine.Fault {
 // rank orders the faults of one field, the most basic first.
 func rank(kind engine.FaultKind) int {
 	return slices.Index([]engine.FaultKind{
-		engine.RemovedAPI, engine.UnknownField, engine.WrongType, engine.Missing, engine.Invalid, engine.Deprecated, engine.GatedOff,
+		engine.TooLarge, engine.RemovedAPI, engine.UnknownField, engine.WrongType, engine.Missing, engine.Invalid, engine.Deprecated, engine.GatedOff,
 	}, kind)
 }
 
-func compareBools(a, b bool) int {
-	return strings.Compare(strconv.FormatBool(a), strconv.FormatBool(b))
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
 }
 
-// compareElements puts index 2 before index 10.
+// compareElements puts index 2 before index 10, and numbers before names.
 func compareElements(a, b string) int {
-	if strings.Trim(a+b, "0123456789") == "" {
+	isNumber := func(element string) bool { return strings.Trim(element, "0123456789") == "" }
+	if isNumber(a) && isNumber(b) {
 		return cmp.Or(len(a)-len(b), strings.Compare(a, b))
 	}
-	return cmp.Or(-compareBools(strings.Trim(a, "0123456789") == "", strings.Trim(b, "0123456789") == ""), strings.Compare(a, b))
+	return cmp.Or(trueFirst(isNumber(a), isNumber(b)), strings.Compare(a, b))
 }
 
 // withoutEchoes drops the objections that only follow from another.
@@ -119,7 +125,7 @@ func (r *request) followsFromWrongType(o objection) bool {
 // that to the field it was defaulted from: a Service's targetPort from its port, a Job's labels from its template's.
 func (r *request) isCopiedByDefaulting(index int) bool {
 	o := r.objections[index]
-	if o.kind != engine.Missing || len(o.cause.value) == 0 || index > maxAdvised {
+	if o.kind != engine.Missing || len(o.cause.value) == 0 {
 		return false
 	}
 	for i, other := range r.objections {
@@ -127,7 +133,7 @@ func (r *request) isCopiedByDefaulting(index int) bool {
 			continue
 		}
 		areSiblings := len(other.path) > 0 && slices.Equal(other.path[:len(other.path)-1], o.path[:len(o.path)-1])
-		if other.kind == engine.Invalid && !isZero(jsontree.Value(other.cause.text())) || areSiblings && (i < index || other.kind == engine.Invalid) {
+		if other.kind == engine.Invalid && other.cause.text() != "" || areSiblings && (i < index || other.kind == engine.Invalid) {
 			return true
 		}
 	}

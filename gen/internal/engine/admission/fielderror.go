@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/jsontree"
@@ -31,17 +33,27 @@ func parseFieldError(body string) fieldError {
 	if !strings.HasSuffix(label, " value") && label != "Not found" || label == "Required value" {
 		return parsed
 	}
-	var value json.RawMessage
-	var length int
-	if quoted, err := strconv.QuotedPrefix(rest); err == nil && rest[0] == '"' {
-		value, length = jsontree.Encode(must(strconv.Unquote(quoted))), len(quoted)
-	} else if decoder := json.NewDecoder(strings.NewReader(rest)); decoder.Decode(&value) == nil {
-		length = int(decoder.InputOffset())
-	}
+	value, length := leadingValue(rest)
 	if detail, separated := strings.CutPrefix(rest[length:], ": "); length > 0 && (separated || detail == "") {
 		parsed.value, parsed.detail = value, detail
 	}
 	return parsed
+}
+
+// leadingValue reads the value that a text starts with: a string as Go quotes it, or else JSON.
+func leadingValue(text string) (value json.RawMessage, length int) {
+	if quoted, err := strconv.QuotedPrefix(text); err == nil && text[0] == '"' {
+		return jsontree.Encode(must(strconv.Unquote(quoted))), len(quoted)
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	if decoder.Decode(&value) != nil {
+		return nil, 0
+	}
+	return value, int(decoder.InputOffset())
+}
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 func (e fieldError) String() string {
@@ -50,6 +62,8 @@ func (e fieldError) String() string {
 	}
 	return e.label + shown(e.value) + ": " + e.detail
 }
+
+func (e fieldError) isRequired() bool { return e.label == "Required value" }
 
 // text is the value if that is a string.
 func (e fieldError) text() string {
@@ -81,15 +95,15 @@ func (r *request) reportFieldError(upstreamPath, body string) {
 		return
 	}
 	written, _ := jsontree.Get(r.written, path...)
-	if key, ok := culprit(written, err.text()); ok && len(shapeFields(shapeAt(r.shape, path))) == 0 {
+	if key, ok := culprit(written, err.text()); ok && isMap(shapeAt(r.shape, path)) {
 		path, written = path.Child(key), key
 	}
 	found := objection{kind: engine.Invalid, path: path, message: fmt.Sprintf("%s: %s", path, err), cause: err}
 	_, isObject := written.(jsontree.Map)
 	switch {
-	case strings.Contains(err.detail, " in body must be of type ") && !strings.Contains(err.detail, "must be of type date"):
+	case strings.Contains(err.detail, " in body must be of type ") && written == nil: // a null in a list
 		found.kind = engine.WrongType
-	case written == nil, err.label == "Required value" && (isObject || isZero(written)):
+	case written == nil, err.isRequired() && (isObject || isZero(written)):
 		found.kind = engine.Missing
 	}
 	if err.label == "Unsupported value" {
@@ -100,24 +114,22 @@ func (r *request) reportFieldError(upstreamPath, body string) {
 	r.add(found)
 }
 
-func shapeFields(s shape) []string {
-	if s == nil {
-		return nil
-	}
-	return s.fields()
-}
-
 // culprit finds the one entry of a map that an error is about. Errors in labels name only the map.
 func culprit(written jsontree.Value, bad string) (string, bool) {
 	entries, _ := written.(jsontree.Map)
 	if _, isKey := entries[bad]; isKey {
 		return bad, true
 	}
-	keys := slices.DeleteFunc(jsontree.Keys(entries), func(key string) bool { return entries[key] != bad })
+	var keys []string
+	for key, value := range entries {
+		if value == bad {
+			keys = append(keys, key)
+		}
+	}
 	if bad == "" || len(keys) == 0 {
 		return "", false
 	}
-	return keys[0], true
+	return slices.Min(keys), true
 }
 
 func quotedWords(text string) []string {
@@ -134,5 +146,7 @@ var warningPath = lazyPattern(`^[a-z]\w*(?:\.[\w/-]+|\[[^\]]*\])+`)
 
 // AddWarning records a warning from a strategy. Most start with a path.
 func (r *request) AddWarning(_, text string) {
-	r.report(engine.Deprecated, r.pathAsWritten(warningPath().FindString(text)), text)
+	if len(r.objections) < maxFieldErrors {
+		r.report(engine.Deprecated, r.pathAsWritten(warningPath().FindString(text)), text)
+	}
 }

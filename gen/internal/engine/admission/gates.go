@@ -66,7 +66,7 @@ func (r *request) noteClosedGates() {
 // noteDroppedFields warns of written fields that a strategy took out in silence, which is what
 // Kubernetes does with a field whose gate is off. Those all lie under spec.
 func (r *request) noteDroppedFields() {
-	if r.old == nil {
+	if r.old == nil && !isKarmadaGroup(r.gvk.Group) {
 		r.compare(jsontree.Path{"spec"}, r.written["spec"], r.tree["spec"])
 	}
 }
@@ -86,8 +86,8 @@ func (r *request) compare(path jsontree.Path, written, stored jsontree.Value) {
 			}
 		}
 	case jsontree.List:
-		// Lists that the server sorts or fills cannot be compared by position.
-		if stored, _ := stored.(jsontree.List); len(stored) == len(written) && !isKarmadaGroup(r.gvk.Group) {
+		// Lists that the server fills cannot be compared by position.
+		if stored, _ := stored.(jsontree.List); len(stored) == len(written) {
 			for i, item := range written {
 				r.compare(path.Index(i), item, stored[i])
 			}

@@ -145,11 +145,13 @@ func (r *request) intendedGroup(known map[schema.GroupKind]*resource) (schema.Gr
 	if written == "" && r.gvk.Version != "v1" {
 		written = r.gvk.Version // apiVersion: apps
 	}
+	isOurs := isClosed(r.gvk.GroupVersion()) || !strings.Contains(written, ".") // a CRD's group has a dot in it
 	var homes []schema.GroupKind
 	for name, found := range known {
-		// A CRD's group has a dot in it.
-		if name.Kind == r.gvk.Kind && found.unusable == "" && (isClosed(r.gvk.GroupVersion()) || !strings.Contains(written, ".") ||
-			isKarmadaGroup(written) && isKarmadaGroup(name.Group) || isSlip(written, name.Group)) {
+		if name.Kind != r.gvk.Kind || found.unusable != "" {
+			continue
+		}
+		if isOurs || isKarmadaGroup(written) && isKarmadaGroup(name.Group) || isSlip(written, name.Group) {
 			homes = append(homes, name)
 		}
 	}

@@ -2,7 +2,6 @@ package admission
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -29,9 +28,9 @@ func isPrerelease(gv schema.GroupVersion) bool {
 }
 
 // isServed reports whether a server can serve a type. A prerelease type with no removal date is older than
-// such dates, and long gone.
-func isServed(gv schema.GroupVersion, object runtime.Object) bool {
-	if !isPrerelease(gv) || undatedPrereleases(gv, object) {
+// such dates and long gone, but for two that were never given one.
+func isServed(gvk schema.GroupVersionKind, object runtime.Object) bool {
+	if !isPrerelease(gvk.GroupVersion()) || gvk.Kind == "StorageVersion" || gvk.Kind == "Workload" {
 		return true
 	}
 	dated, ok := object.(scheduledForRemoval)
@@ -40,12 +39,6 @@ func isServed(gv schema.GroupVersion, object runtime.Object) bool {
 	}
 	_, minor := dated.APILifecycleRemoved()
 	return minor > kubernetesMinor
-}
-
-// undatedPrereleases are the exceptions: served, and with no removal date.
-func undatedPrereleases(gv schema.GroupVersion, object runtime.Object) bool {
-	kind := fmt.Sprintf("%T", object)
-	return gv.Group == "internal.apiserver.k8s.io" || gv.Group == "scheduling.k8s.io" && kind == "*v1alpha1.Workload"
 }
 
 // noteLifecycle warns of an API that is deprecated or off by default.
@@ -111,7 +104,7 @@ func successor(gvk schema.GroupVersionKind) string {
 	if gvk.Group == "extensions" {
 		groups = []string{"apps", "networking.k8s.io"}
 	}
-	for group := range slices.Values(groups) {
+	for _, group := range groups {
 		if found := builtIns()[schema.GroupKind{Group: group, Kind: gvk.Kind}]; found != nil {
 			return schema.GroupVersion{Group: group, Version: found.versions[0]}.String()
 		}

@@ -173,6 +173,7 @@ func (r *request) fillSystemFields(object, old runtime.Object) {
 
 // applyStrategy prepares and validates an object, which is new if old is nil.
 func (r *request) applyStrategy(ctx context.Context, strategy strategy, object, old runtime.Object) {
+	strategy = boundedStrategy{strategy}
 	if old == nil {
 		r.refuse(rest.BeforeCreate(strategy, ctx, object))
 		return

@@ -109,6 +109,9 @@ func (r *request) run() {
 		return
 	}
 	r.kind = found.Kind
+	if !r.isWithinLimit() {
+		return
+	}
 	r.tree = jsontree.Clone(r.written)
 	found.admit(r)
 	if !r.shapeOnly {

@@ -44,6 +44,8 @@ func child(parent shape, element string) shape {
 	return parent.entry()
 }
 
+func isMap(s shape) bool { return s != nil && s.entry() != nil }
+
 func shapeAt(root shape, path jsontree.Path) shape {
 	for _, element := range path {
 		root = child(root, element)

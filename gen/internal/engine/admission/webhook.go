@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -32,7 +31,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	webhook "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/jsontree"
 )
 
@@ -88,15 +86,15 @@ func (r *request) webhooks() webhooks {
 	return webhooks{}
 }
 
-// mutate applies a webhook's patch to the tree, and reports whether there was one.
+// mutate applies a webhook's patch to the tree, and reports whether the webhook allows the object.
 func (r *request) mutate(handler webhook.Handler) bool {
 	if handler == nil {
-		return false
+		return true
 	}
 	sent := jsontree.Encode(r.tree)
 	response := r.call(handler, sent)
 	if !response.Allowed || len(response.Patches) == 0 {
-		return false
+		return response.Allowed
 	}
 	patch := must(jsonpatch.DecodePatch(must(json.Marshal(response.Patches))))
 	before := jsontree.At[jsontree.Map](r.tree, "metadata", "labels")
@@ -148,55 +146,4 @@ func (r *request) protectFromDeletion() {
 	if response := handler.Handle(context.Background(), webhook.Request{AdmissionRequest: review}); !response.Allowed {
 		r.reportDenial(response.Result.Message)
 	}
-}
-
-// fieldErrorStart matches where each error begins in the text of an aggregate of field errors.
-var fieldErrorStart = lazyPattern(`(?:^\[?|, )([a-zA-Z]\w*(?:\.[\w/-]+|\[[^\]]*\])*): (?:` + errorTypes + `)`)
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
-// reportDenial takes a webhook's message apart, since a denial is only text.
-func (r *request) reportDenial(message string) {
-	starts := fieldErrorStart().FindAllStringSubmatchIndex(message, -1)
-	if len(starts) == 0 || starts[0][0] != 0 {
-		r.report(engine.Invalid, subjectOfDenial(message), message)
-		return
-	}
-	if message[0] == '[' {
-		message = strings.TrimSuffix(message, "]")
-	}
-	for i, start := range starts {
-		end := len(message)
-		if i+1 < len(starts) {
-			end = starts[i+1][0]
-		}
-		r.reportFieldError(message[start[2]:start[3]], message[start[3]+len(": "):end])
-	}
-}
-
-var namedLabel = lazyPattern(`label:? (\S+/\S+)`)
-
-// subjectOfDenial knows the field of each denial that has no path in it.
-func subjectOfDenial(message string) jsontree.Path {
-	if strings.Contains(message, "schedulerName should not be updated") {
-		return jsontree.Path{"spec", "schedulerName"}
-	}
-	if _, rest, found := strings.Cut(message, "InterpreterOperation("); found {
-		operation, _, _ := strings.Cut(rest, ")")
-		customization, known := map[string]string{
-			"AggregateStatus": "statusAggregation", "InterpretComponent": "componentResource",
-			"InterpretDependency": "dependencyInterpretation", "InterpretHealth": "healthInterpretation",
-			"InterpretReplica": "replicaResource", "InterpretStatus": "statusReflection",
-			"Retain": "retention", "ReviseReplica": "replicaRevision",
-		}[operation]
-		if known {
-			return jsontree.Path{"spec", "customizations", customization, "luaScript"}
-		}
-	}
-	if match := namedLabel().FindStringSubmatch(message); match != nil {
-		return jsontree.Path{"metadata", "labels", match[1]}
-	}
-	return nil
 }

@@ -1,0 +1,63 @@
+package admission
+
+import (
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// fieldErrorStart matches where the next error begins in the text of an aggregate of field errors.
+var fieldErrorStart = lazyPattern(`, [a-zA-Z]\w*(?:\.[\w/-]+|\[[^\]]*\])*: (?:` + errorTypes + `)`)
+
+// reportDenial takes a webhook's message apart, since a denial is only text.
+func (r *request) reportDenial(message string) {
+	rest := message
+	if strings.HasPrefix(rest, "[") {
+		rest = strings.TrimSuffix(rest[1:], "]")
+	}
+	if start := fieldErrorStart().FindStringIndex(", " + rest); start == nil || start[0] != 0 {
+		r.report(engine.Invalid, subjectOfDenial(message), message)
+		return
+	}
+	for count := 0; rest != "" && count < maxFieldErrors; count++ {
+		path, body, _ := strings.Cut(rest, ": ")
+		// The next error is looked for after this one's value, which may hold anything.
+		end := 0
+		if label, afterLabel, _ := strings.Cut(body, ": "); !strings.Contains(label, ",") {
+			_, length := leadingValue(afterLabel)
+			end = len(label) + length
+		}
+		if next := fieldErrorStart().FindStringIndex(body[end:]); next != nil {
+			body, rest = body[:end+next[0]], body[end+next[0]+len(", "):]
+		} else {
+			rest = ""
+		}
+		r.reportFieldError(path, body)
+	}
+}
+
+var namedLabel = lazyPattern(`label:? (\S+/\S+)`)
+
+// subjectOfDenial knows the field of each denial that has no path in it.
+func subjectOfDenial(message string) jsontree.Path {
+	if strings.Contains(message, "schedulerName should not be updated") {
+		return jsontree.Path{"spec", "schedulerName"}
+	}
+	if _, rest, found := strings.Cut(message, "InterpreterOperation("); found {
+		operation, _, _ := strings.Cut(rest, ")")
+		customization, known := map[string]string{
+			"AggregateStatus": "statusAggregation", "InterpretComponent": "componentResource",
+			"InterpretDependency": "dependencyInterpretation", "InterpretHealth": "healthInterpretation",
+			"InterpretReplica": "replicaResource", "InterpretStatus": "statusReflection",
+			"Retain": "retention", "ReviseReplica": "replicaRevision",
+		}[operation]
+		if known {
+			return jsontree.Path{"spec", "customizations", customization, "luaScript"}
+		}
+	}
+	if match := namedLabel().FindStringSubmatch(message); match != nil {
+		return jsontree.Path{"metadata", "labels", match[1]}
+	}
+	return nil
+}
