@@ -13,9 +13,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/inert"
 )
 
-// version is set by the linker.
-var version = "dev"
-
 // The exit statuses.
 const (
 	exitOK       = 0

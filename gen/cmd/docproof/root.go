@@ -14,10 +14,11 @@ func newRootCommand(s *session) *cobra.Command {
 scheduler code, and compares what each page says with what happens.
 
 Exit status: 0 no errors, 1 the docs have errors, 2 docproof could not do its job.`,
-		Version:       version,
+		Version:       versionText(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetVersionTemplate("{{.Version}}")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})
