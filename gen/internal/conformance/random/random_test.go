@@ -1,0 +1,35 @@
+package random
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAnExampleDependsOnlyOnSeedAndNumber(t *testing.T) {
+	for n := range 60 {
+		assert.Equal(t, New(1, n), New(1, n))
+		assert.NotEqual(t, New(1, n).Request, New(2, n).Request)
+	}
+}
+
+func TestFiveHundredExamplesCoverEveryTopicOften(t *testing.T) {
+	counts := map[string]int{}
+	for n := range 500 {
+		example := New(1, n)
+		for _, topic := range example.Topics {
+			counts[topic]++
+		}
+		for i, object := range example.Request.Objects {
+			for _, earlier := range example.Request.Objects[:i] {
+				assert.False(t, object.Same(earlier.Ref), "%s repeats %s", example.Name, object.Ref)
+			}
+		}
+	}
+	for _, topic := range []string{
+		"Duplicated", "Aggregated", "static weights", "dynamic weights", "clusterAffinity", "clusterAffinities", "taints",
+		"tolerations", "spread constraints", "capacities", "overrides", "step sequences", "objects to refuse", "pods on nodes",
+	} {
+		assert.GreaterOrEqual(t, counts[topic], 30, topic)
+	}
+}

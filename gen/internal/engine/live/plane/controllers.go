@@ -1,0 +1,159 @@
+package plane
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/engine/live/relay"
+)
+
+// Settings are the arguments that give Karmada's programs their gates and flags.
+type Settings struct {
+	AggregatedServer, Webhook, Scheduler, Manager []string
+}
+
+// Team is a scheduler and its controller manager. Only one is told of changes at a time: on a real
+// Karmada control plane nothing makes pods of a Deployment.
+type Team string
+
+// The teams.
+const (
+	Karmada    Team = "karmada"
+	Kubernetes Team = "kubernetes"
+)
+
+var teams = map[Team][]string{Karmada: {karmadaScheduler, karmadaManager}, Kubernetes: {kubeScheduler, kubeManager}}
+
+// luaHostMemory bounds the programs that run a page's Lua.
+const luaHostMemory = 2 << 30
+
+// controller is how to run a program that talks through the relay.
+type controller struct {
+	args []string
+	// optional are the arguments that not every release takes.
+	optional []string
+	// watches are open once the program has started.
+	watches []string
+}
+
+// Controllers run unthrottled, and retry within longestRetry, so that Settle knows how long to watch them.
+var (
+	unthrottled = []string{"--leader-elect=false", "--kube-api-qps=100000", "--kube-api-burst=100000"}
+	eager       = []string{
+		"--rate-limiter-max-delay=" + longestRetry.String(), "--rate-limiter-qps=100000", "--rate-limiter-bucket-size=100000",
+		"--metrics-bind-address=0", "--health-probe-bind-address=0", "--bind-address=" + loopback, "--secure-port=0",
+	}
+)
+
+func (p *Plane) controller(program string) controller {
+	switch program {
+	case karmadaScheduler:
+		return controller{args: p.settings.Scheduler, optional: eager, watches: []string{"resourcebindings.work.karmada.io", "clusters.cluster.karmada.io"}}
+	case karmadaManager:
+		// None of these controllers contacts a member cluster. No agent reports in, so none is given up on.
+		return controller{
+			args: append([]string{
+				"--controllers=binding,cluster,gracefulEviction,workloadRebalancer",
+				"--cluster-monitor-period=1000h", "--cluster-monitor-grace-period=2000h", "--cluster-startup-grace-period=2000h",
+			}, p.settings.Manager...),
+			optional: append([]string{"--resource-eviction-rate=100000"}, eager...),
+			watches:  []string{"propagationpolicies.policy.karmada.io", "overridepolicies.policy.karmada.io"},
+		}
+	case kubeScheduler:
+		return controller{args: []string{"--secure-port=0"}, watches: []string{"pods", "nodes"}}
+	}
+	return controller{
+		args:    []string{"--secure-port=0", "--controllers=deployment,replicaset,replicationcontroller,statefulset,daemonset,job"},
+		watches: []string{"deployments.apps", "replicasets.apps", "replicationcontrollers", "statefulsets.apps", "daemonsets.apps", "jobs.batch"},
+	}
+}
+
+// Attend has a team told of changes from now on, and starts it if need be. No example may be stored.
+func (p *Plane) Attend(ctx context.Context, team Team) error {
+	p.team = team
+	p.deliver(relay.Pass)
+	stopped := slices.DeleteFunc(slices.Clone(teams[team]), func(program string) bool { return p.process(program) != nil })
+	if len(stopped) == 0 {
+		return nil
+	}
+	for _, program := range stopped {
+		if err := p.startController(ctx, program); err != nil {
+			return err
+		}
+	}
+	for _, program := range stopped {
+		for _, resource := range p.controller(program).watches {
+			if err := p.Relay.AwaitWatch(ctx, program, resource); err != nil {
+				return fmt.Errorf("waiting for %s to watch %s: %w", program, resource, err)
+			}
+		}
+	}
+	return p.Settle(ctx)
+}
+
+func (p *Plane) startController(ctx context.Context, program string) error {
+	kubeconfig, err := p.credentials.kubeconfig(p.dir, program, p.Relay.Address())
+	if err != nil {
+		return err
+	}
+	how := p.controller(program)
+	if len(how.optional) > 0 {
+		if how.optional, err = p.folder.offered(ctx, program, how.optional...); err != nil {
+			return err
+		}
+	}
+	if err := p.launch(program, slices.Concat([]string{"--kubeconfig=" + kubeconfig}, unthrottled, how.optional, how.args)...); err != nil {
+		return err
+	}
+	if program == karmadaManager {
+		return p.process(program).LimitMemory(luaHostMemory)
+	}
+	return nil
+}
+
+// deliver sets what becomes of the attending team's events.
+func (p *Plane) deliver(delivery relay.Delivery) {
+	attending := teams[p.team]
+	p.Relay.SetFilter(func(program string) relay.Delivery {
+		if slices.Contains(attending, program) {
+			return delivery
+		}
+		return relay.Drop
+	})
+}
+
+// Configure gives Karmada's programs new settings, restarting those that have others.
+func (p *Plane) Configure(ctx context.Context, settings Settings) error {
+	old := p.settings
+	p.settings = settings
+	if !slices.Equal(old.Scheduler, settings.Scheduler) || !slices.Equal(old.Manager, settings.Manager) {
+		if err := p.Dismiss(ctx, Karmada); err != nil {
+			return err
+		}
+	}
+	if slices.Equal(old.Webhook, settings.Webhook) {
+		return nil
+	}
+	p.stop(webhook)
+	if err := p.startWebhook(ctx); err != nil {
+		return err
+	}
+	return p.awaitWebhooks(ctx)
+}
+
+// Takes reports whether Configure can bring about the settings. If not, they need a new plane.
+func (p *Plane) Takes(settings Settings) bool {
+	return slices.Equal(p.settings.AggregatedServer, settings.AggregatedServer)
+}
+
+// Dismiss stops a team, so that it starts afresh when it is next asked for.
+func (p *Plane) Dismiss(ctx context.Context, team Team) error {
+	for _, program := range teams[team] {
+		p.stop(program)
+		if err := p.Relay.AwaitExit(ctx, program); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package plane
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/engine/live/relay"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// Sweep undoes what has been written since the relay counted so many changes, and returns once the
+// controllers have forgotten it.
+func (p *Plane) Sweep(ctx context.Context, since int) error {
+	p.Relay.Freeze(true)
+	defer p.Relay.Freeze(false)
+	if _, err := p.Relay.Flush(ctx); err != nil {
+		return err
+	}
+	err := p.Unseen(func() error {
+		for _, record := range p.Relay.Records() {
+			var err error
+			if !record.Created {
+				err = p.unclaim(ctx, record)
+			} else if record.Order >= since {
+				err = p.Remove(ctx, record)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	_, err = p.Drain(ctx)
+	return err
+}
+
+// unclaim takes Karmada's labels and annotations off an object. That frees one of the plane's own
+// from the policy that claimed it, and any object from deletion protection.
+func (p *Plane) unclaim(ctx context.Context, record relay.Record) error {
+	object, patch := jsontree.DecodeMap(record.JSON), jsontree.Map{}
+	for _, field := range []string{"labels", "annotations"} {
+		for key := range jsontree.At[jsontree.Map](object, "metadata", field) {
+			if strings.Contains(key, "karmada.io/") {
+				jsontree.Set(patch, nil, "metadata", field, key)
+			}
+		}
+	}
+	if len(patch) == 0 {
+		return nil
+	}
+	_, err := p.Must(ctx, http.MethodPatch, record.Path, patch)
+	return err
+}
+
+// Remove deletes an object at once, whatever its finalizers wait for.
+func (p *Plane) Remove(ctx context.Context, record relay.Record) error {
+	now := jsontree.Map{"apiVersion": "v1", "kind": "DeleteOptions", "gracePeriodSeconds": 0, "propagationPolicy": "Background"}
+	reply, err := p.Call(ctx, http.MethodDelete, record.Path, now)
+	if err == nil && reply.Code == http.StatusForbidden {
+		if err = p.unclaim(ctx, record); err == nil {
+			reply, err = p.Call(ctx, http.MethodDelete, record.Path, now)
+		}
+	}
+	if left, exists := p.Relay.Record(record.Path); err == nil && exists && len(left.Meta.Finalizers) > 0 {
+		reply, err = p.Call(ctx, http.MethodPatch, record.Path, jsontree.Map{"metadata": jsontree.Map{"finalizers": nil}})
+	}
+	if left, exists := p.Relay.Record(record.Path); err == nil && exists && record.Resource == "namespaces" {
+		namespace := jsontree.DecodeMap(left.JSON)
+		delete(namespace, "spec")
+		reply, err = p.Call(ctx, http.MethodPut, record.Path+"/finalize", namespace)
+	}
+	if _, exists := p.Relay.Record(record.Path); err == nil && exists {
+		return fmt.Errorf("removing %s: %s", record.Path, reply.Status().Message)
+	}
+	return err
+}

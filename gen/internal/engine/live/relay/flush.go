@@ -1,0 +1,48 @@
+package relay
+
+import (
+	"context"
+	"slices"
+)
+
+// Mark is how much had passed through the relay at some moment.
+type Mark struct {
+	Changes, Calls, Watches int
+}
+
+// Flush waits until no call is under way, and every change has reached each watch that is not held.
+func (r *Relay) Flush(ctx context.Context) (Mark, error) {
+	var mark Mark
+	err := r.await(ctx, func() bool {
+		mark = Mark{Changes: r.ledger.changes, Calls: r.calls, Watches: r.opened}
+		return r.delivered() && r.writes == 0 && !r.answering()
+	})
+	return mark, err
+}
+
+// delivered forgets the changes that every watch has been given, and reports whether only held ones remain.
+func (r *Relay) delivered() bool {
+	all := true
+	r.ledger.debts = slices.DeleteFunc(r.ledger.debts, func(owed debt) bool {
+		paid := true
+		for watch := range r.watches {
+			if watch.lacks(owed) {
+				paid, all = false, all && r.delivery(watch) == Hold
+			}
+		}
+		return paid
+	})
+	return all
+}
+
+// Conflicts returns the longest run of conflicts that a controller has not yet got past.
+// The longer it is, the longer the controller sleeps before it tries again.
+func (r *Relay) Conflicts() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	longest := 0
+	for _, run := range r.conflicts {
+		longest = max(longest, run)
+	}
+	return longest
+}

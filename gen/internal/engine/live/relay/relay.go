@@ -1,0 +1,212 @@
+// Package relay stands between a control plane's controllers and its API server, and passes their calls on.
+// Seeing every write and every watch event lets it tell when each controller has been told everything,
+// which no API of the controllers' own can, and what an example has left behind.
+package relay
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apiserver/pkg/endpoints/request"
+)
+
+// Relay is an HTTP handler for controllers, and an http.RoundTripper for docproof's own calls.
+// It adds no credentials: the API server still checks each caller's token.
+type Relay struct {
+	server    *url.URL
+	transport http.RoundTripper
+	// callers maps bearer tokens to program names.
+	callers map[string]string
+	address string
+
+	mu sync.Mutex
+	// moved is closed and replaced whenever anything below changes.
+	moved chan struct{}
+	// writes counts the writes that are under way.
+	writes int
+	// calls counts every call that has begun, and opened every watch.
+	calls, opened int
+	// conflicts counts, by path, the conflicts that a controller has met since it last wrote there.
+	conflicts map[string]int
+	links     map[*link]struct{}
+	// probe is the address of a connection of our own that has not been accepted yet.
+	probe     string
+	frozen    bool
+	discarded string
+	ledger    ledger
+	watches   map[*watch]struct{}
+	filter    Filter
+	hidden    sets.Set[string]
+	notes     notes
+}
+
+// New returns a relay to the API server at server. callers maps bearer tokens to program names.
+func New(server *url.URL, transport http.RoundTripper, callers map[string]string) *Relay {
+	r := &Relay{server: server, transport: transport, callers: callers, moved: make(chan struct{}), watches: map[*watch]struct{}{}, links: map[*link]struct{}{}}
+	r.Reset()
+	return r
+}
+
+// Reset takes whatever exists now to be the control plane's own, and forgets it.
+func (r *Relay) Reset() {
+	r.update(func() {
+		r.ledger = ledger{changes: r.ledger.changes, records: map[string]*Record{}}
+		r.hidden, r.notes, r.conflicts = sets.New[string](), notes{}, map[string]int{}
+		for watch := range r.watches {
+			clear(watch.deleted)
+		}
+	})
+}
+
+func (r *Relay) update(change func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change()
+	close(r.moved)
+	r.moved = make(chan struct{})
+}
+
+// await returns once holds, which runs under the lock, is true.
+func (r *Relay) await(ctx context.Context, holds func() bool) error {
+	for {
+		r.mu.Lock()
+		done, moved := holds(), r.moved
+		r.mu.Unlock()
+		if done {
+			return nil
+		}
+		select {
+		case <-moved:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func describe(call *http.Request) *request.RequestInfo {
+	parser := request.RequestInfoFactory{APIPrefixes: sets.NewString("api", "apis"), GrouplessAPIPrefixes: sets.NewString("api")}
+	// A call that cannot be parsed comes back as far as it was read, and the server will refuse it.
+	info, _ := parser.NewRequestInfo(call)
+	return info
+}
+
+func resourceOf(info *request.RequestInfo) string {
+	return strings.TrimSuffix(info.Resource+"."+info.APIGroup, ".")
+}
+
+// ServeHTTP passes on a controller's call.
+func (r *Relay) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
+	program, known := r.callers[strings.TrimPrefix(incoming.Header.Get("Authorization"), "Bearer ")]
+	if !known {
+		http.Error(w, "unknown caller", http.StatusUnauthorized)
+		return
+	}
+	call := incoming.Clone(incoming.Context())
+	call.RequestURI, call.Host = "", ""
+	call.Header.Del("Accept-Encoding")
+	info := describe(call)
+	var frozen, discarded bool
+	r.update(func() {
+		r.calls++
+		frozen, discarded = r.frozen, r.discarded == resourceOf(info)
+	})
+	switch {
+	case info.Verb == "watch":
+		r.serveWatch(w, call, info, program)
+	case isWrite(info) && frozen:
+		http.Error(w, "the example is over", http.StatusServiceUnavailable)
+	case isWrite(info) && info.Resource == "events":
+		r.serveEvent(w, call, info)
+	case info.Verb == "create" && discarded:
+		echo(w, call)
+	default:
+		// A write must reach the ledger even if its caller gives up.
+		r.forward(w, call.WithContext(context.WithoutCancel(call.Context())))
+	}
+}
+
+// Freeze refuses the controllers' writes, or takes them again. Writes that are under way still finish.
+func (r *Relay) Freeze(frozen bool) { r.update(func() { r.frozen = frozen }) }
+
+// Discard has the controllers' new objects of one resource acknowledged and not stored. Empty means none.
+func (r *Relay) Discard(resource string) { r.update(func() { r.discarded = resource }) }
+
+func echo(w http.ResponseWriter, call *http.Request) {
+	body, err := io.ReadAll(call.Body)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	w.Header().Set("Content-Type", call.Header.Get("Content-Type"))
+	w.WriteHeader(http.StatusCreated)
+	_, _ = w.Write(body) // A caller that has gone needs no answer.
+}
+
+func (r *Relay) forward(w http.ResponseWriter, call *http.Request) {
+	response, err := r.RoundTrip(call)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+	defer response.Body.Close()
+	if call.Method != http.MethodGet {
+		r.update(func() {
+			if response.StatusCode == http.StatusConflict {
+				r.conflicts[call.URL.Path]++
+				r.ledger.changes++
+			} else {
+				delete(r.conflicts, call.URL.Path)
+			}
+		})
+	}
+	copyResponse(w, response)
+}
+
+func copyResponse(w http.ResponseWriter, response *http.Response) {
+	maps.Copy(w.Header(), response.Header)
+	w.WriteHeader(response.StatusCode)
+	_, _ = io.Copy(w, response.Body) // A caller that has gone needs no answer.
+}
+
+func isWrite(info *request.RequestInfo) bool {
+	return info.IsResourceRequest && (info.Verb == "create" || info.Verb == "update" || info.Verb == "patch" || info.Verb == "delete")
+}
+
+// RoundTrip makes a call, and enters what it changed in the ledger before the caller hears of it.
+func (r *Relay) RoundTrip(call *http.Request) (*http.Response, error) {
+	info := describe(call)
+	if !isWrite(info) || call.URL.Query().Has("dryRun") {
+		return r.send(call)
+	}
+	r.update(func() { r.writes++ })
+	defer r.update(func() { r.writes-- })
+
+	call.Header.Set("Accept", "application/json")
+	response, err := r.send(call)
+	if err != nil || response.StatusCode >= http.StatusMultipleChoices {
+		return response, err
+	}
+	body, err := readAll(response)
+	if err != nil {
+		return nil, err
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, r.enter(call, info, body)
+}
+
+func (r *Relay) send(call *http.Request) (*http.Response, error) {
+	call.URL.Scheme, call.URL.Host = r.server.Scheme, r.server.Host
+	return r.transport.RoundTrip(call)
+}
+
+func readAll(response *http.Response) ([]byte, error) {
+	defer response.Body.Close()
+	return io.ReadAll(response.Body)
+}

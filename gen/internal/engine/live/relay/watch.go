@@ -1,0 +1,157 @@
+package relay
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apiserver/pkg/endpoints/request"
+)
+
+// Delivery is what the relay does with a watch's events.
+type Delivery int
+
+// The deliveries.
+const (
+	Pass Delivery = iota
+	// Hold keeps events back until the filter changes.
+	Hold
+	// Drop discards events. It suits objects that will be gone before the program is listened to again.
+	Drop
+)
+
+// Filter chooses the delivery for a program's watches. A nil Filter passes everything.
+type Filter func(program string) Delivery
+
+// SetFilter changes which events are delivered from now on.
+func (r *Relay) SetFilter(filter Filter) { r.update(func() { r.filter = filter }) }
+
+// Hide drops every event about an object. Call it while the object's events are held.
+func (r *Relay) Hide(uid string) { r.update(func() { r.hidden.Insert(uid) }) }
+
+type watch struct {
+	program, resource string
+	// partial is set if the watch selects some objects only, so that no event is sure to reach it.
+	partial bool
+	// opened is the count of changes when the watch began.
+	opened  int
+	version uint64
+	deleted sets.Set[string]
+}
+
+func (r *Relay) delivery(w *watch) Delivery {
+	if r.filter == nil {
+		return Pass
+	}
+	return r.filter(w.program)
+}
+
+func (w *watch) lacks(owed debt) bool {
+	switch {
+	case w.partial || w.resource != owed.resource:
+		return false
+	case owed.deleted != "":
+		return w.opened < owed.change && !w.deleted.Has(owed.deleted)
+	}
+	return w.version < owed.version
+}
+
+// AwaitWatch waits until a program watches a resource.
+func (r *Relay) AwaitWatch(ctx context.Context, program, resource string) error {
+	return r.await(ctx, func() bool { return r.watching(program, resource) })
+}
+
+// AwaitExit waits until the watches of a program that was stopped are closed.
+func (r *Relay) AwaitExit(ctx context.Context, program string) error {
+	return r.await(ctx, func() bool { return !r.watching(program, "") })
+}
+
+func (r *Relay) watching(program, resource string) bool {
+	for watch := range r.watches {
+		if watch.program == program && (resource == "" || watch.resource == resource) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Relay) serveWatch(w http.ResponseWriter, call *http.Request, info *request.RequestInfo, program string) {
+	query := call.URL.Query()
+	// A watch that ended would be taken up again from its last event, and replay those that were dropped.
+	query.Del("timeout")
+	query.Del("timeoutSeconds")
+	call.URL.RawQuery = query.Encode()
+	if !strings.Contains(call.Header.Get("Accept"), "as=PartialObjectMetadata") {
+		call.Header.Set("Accept", "application/json")
+	}
+
+	stream := &watch{program: program, resource: resourceOf(info), deleted: sets.New[string]()}
+	stream.partial = info.Namespace != "" || info.Name != "" || query.Get("labelSelector") != ""
+	stream.version, _ = strconv.ParseUint(query.Get("resourceVersion"), 10, 64)
+	r.update(func() {
+		r.opened++
+		stream.opened, r.watches[stream] = r.ledger.changes, struct{}{}
+	})
+	defer r.update(func() { delete(r.watches, stream) })
+
+	response, err := r.send(call)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadGateway)
+		return
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		copyResponse(w, response)
+		return
+	}
+	w.Header().Set("Content-Type", response.Header.Get("Content-Type"))
+	r.setState(linkOf(call.Context()), streaming)
+	// However the stream ends, the caller sees that it did and starts another.
+	_ = r.pump(call.Context(), stream, bufio.NewReader(response.Body), w)
+}
+
+func (r *Relay) pump(ctx context.Context, stream *watch, events *bufio.Reader, w http.ResponseWriter) error {
+	flush := http.NewResponseController(w).Flush
+	if err := flush(); err != nil {
+		return err
+	}
+	for {
+		line, err := events.ReadBytes('\n')
+		if err != nil {
+			return err
+		}
+		var event struct {
+			Type   string `json:"type"`
+			Object object `json:"object"`
+		}
+		if err := json.Unmarshal(line, &event); err != nil {
+			return err
+		}
+		var wanted bool
+		if err := r.await(ctx, func() bool {
+			delivery := r.delivery(stream)
+			wanted = event.Type == "ERROR" || delivery == Pass && !r.hidden.Has(event.Object.Meta.UID)
+			return delivery != Hold
+		}); err != nil {
+			return err
+		}
+		if wanted {
+			if _, err := w.Write(line); err != nil {
+				return err
+			}
+			if err := flush(); err != nil {
+				return err
+			}
+		}
+		r.update(func() {
+			stream.version = max(stream.version, event.Object.Meta.Version)
+			if event.Type == "DELETED" {
+				stream.deleted.Insert(event.Object.Meta.UID)
+			}
+		})
+	}
+}
