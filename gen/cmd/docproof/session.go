@@ -23,6 +23,7 @@ type session struct {
 	strict  bool
 	verbose bool
 	workers int
+	live    string
 
 	// project is set by options.
 	project *config.Project
@@ -37,6 +38,7 @@ func (s *session) addCheckFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&s.strict, "strict", false, "treat warnings as errors")
 	cmd.Flags().BoolVarP(&s.verbose, "verbose", "v", false, "list what was not checked, with reasons")
 	cmd.Flags().IntVar(&s.workers, "workers", 0, "check `N` files at once (default: one a core)")
+	s.addLiveFlag(cmd)
 }
 
 // addOutputFlags adds --format, which takes the given names, and --output.
@@ -79,6 +81,9 @@ func (s *session) options(paths []string) (verify.Options, error) {
 
 // engines returns the function that picks each file's engine.
 func (s *session) engines() (func(live string) (engine.Engine, error), error) {
+	if s.live != "" {
+		return s.liveEngines(local.New())
+	}
 	return func(string) (engine.Engine, error) { return local.New(), nil }, nil
 }
 

@@ -67,7 +67,7 @@ func (e *example) trial(count *int32) engine.Trial {
 	for _, outcome := range slices.Sorted(maps.Keys(slow)) {
 		trial.Histories = append(trial.Histories, slow[outcome])
 	}
-	slices.SortStableFunc(trial.Histories, largerFirst)
+	slices.SortStableFunc(trial.Histories, LargerFirst)
 	return trial
 }
 
@@ -103,8 +103,8 @@ func outcomeOf(history engine.History) string {
 	return out.String()
 }
 
-// largerFirst puts first the history that gives more to the first cluster, by name, where they differ.
-func largerFirst(a, b engine.History) int {
+// LargerFirst puts first the history that gives more to the first cluster, by name, where they differ.
+func LargerFirst(a, b engine.History) int {
 	return slices.CompareFunc(a.States, b.States, func(a, b engine.State) int {
 		return slices.CompareFunc(a.Bindings, b.Bindings, func(a, b engine.Binding) int {
 			for i := range min(len(a.Targets), len(b.Targets)) {

@@ -54,7 +54,7 @@ func (p *Plane) controller(program string) controller {
 		// None of these controllers contacts a member cluster. No agent reports in, so none is given up on.
 		return controller{
 			args: append([]string{
-				"--controllers=binding,cluster,gracefulEviction,workloadRebalancer",
+				"--controllers=binding,cluster,namespace,gracefulEviction,workloadRebalancer,clustertaintpolicy,federatedResourceQuotaEnforcement",
 				"--cluster-monitor-period=1000h", "--cluster-monitor-grace-period=2000h", "--cluster-startup-grace-period=2000h",
 			}, p.settings.Manager...),
 			optional: append([]string{"--resource-eviction-rate=100000"}, eager...),

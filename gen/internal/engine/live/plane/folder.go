@@ -77,11 +77,6 @@ func OpenFolder(ctx context.Context, path string) (*Folder, error) {
 }
 
 func checkComplete(path string) error {
-	if info, err := os.Stat(path); err != nil {
-		return fmt.Errorf("the control plane's folder: %w", err)
-	} else if !info.IsDir() {
-		return fmt.Errorf("%s is a file, and a control plane is a folder of programs", path)
-	}
 	var lacks []string
 	for _, program := range programs {
 		if info, err := os.Stat(filepath.Join(path, program)); err != nil || info.IsDir() {

@@ -82,7 +82,9 @@ func (e *CRDError) Error() string {
 // addresses the server would call.
 func (p *Plane) InstallCRDs(ctx context.Context, crds []jsontree.Map) error {
 	for _, crd := range crds {
-		crd = jsontree.Map{"metadata": crd["metadata"], "spec": jsontree.Clone(crd["spec"])}
+		crd = jsontree.Clone(crd)
+		jsontree.Delete(crd, "metadata", "resourceVersion")
+		jsontree.Delete(crd, "metadata", "finalizers")
 		jsontree.Delete(crd, "spec", "conversion")
 		if reply, err := p.callAside(ctx, http.MethodPost, crdsPath, crd); err != nil {
 			return err
@@ -133,7 +135,8 @@ func (p *Plane) establish(ctx context.Context, name string) error {
 			switch {
 			case condition["type"] == "NamesAccepted" && condition["status"] == string(metav1.ConditionFalse):
 				refusal = &CRDError{name, jsontree.At[string](condition, "message")}
-				return true
+				_, err := p.callAside(ctx, http.MethodDelete, crdsPath+"/"+name, nil)
+				return err == nil
 			case condition["type"] == "Established" && condition["status"] == string(metav1.ConditionTrue):
 				condition["lastTransitionTime"] = "2000-01-01T00:00:00Z"
 				reply, err := p.callAside(ctx, http.MethodPut, crdsPath+"/"+name+"/status", crd)

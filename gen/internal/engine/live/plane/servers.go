@@ -22,7 +22,7 @@ const (
 
 // disabledAdmission names the plugins that would judge an object by what else the cluster holds, which
 // a page does not say. Karmada itself turns off the first two.
-const disabledAdmission = "StorageObjectInUseProtection,ServiceAccount,NamespaceLifecycle,PodSecurity,ResourceQuota"
+const disabledAdmission = "StorageObjectInUseProtection,ServiceAccount,NamespaceLifecycle,PodSecurity,ResourceQuota,TaintNodesByCondition"
 
 func (p *Plane) startServers(ctx context.Context) error {
 	if err := p.startEtcd(ctx); err != nil {

@@ -87,6 +87,11 @@ func (e *ExitError) Error() string {
 	return fmt.Sprintf("%s stopped (%s): %s", e.Program, e.Status, e.Cause)
 }
 
+// Crashed reports whether the program panicked or ran out of memory.
+func (e *ExitError) Crashed() bool {
+	return strings.HasPrefix(e.Cause, "panic: ") || strings.HasPrefix(e.Cause, "fatal error: ")
+}
+
 // Failure describes the end of a process that has exited.
 func (p *Process) Failure() *ExitError {
 	log, _ := os.ReadFile(p.log) // Without a log there is still the status.

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 
@@ -39,7 +40,7 @@ type Relay struct {
 	// probe is the address of a connection of our own that has not been accepted yet.
 	probe     string
 	frozen    bool
-	discarded string
+	discarded []string
 	ledger    ledger
 	watches   map[*watch]struct{}
 	filter    Filter
@@ -115,7 +116,7 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
 	var frozen, discarded bool
 	r.update(func() {
 		r.calls++
-		frozen, discarded = r.frozen, r.discarded == resourceOf(info)
+		frozen, discarded = r.frozen, slices.Contains(r.discarded, resourceOf(info))
 	})
 	switch {
 	case info.Verb == "watch":
@@ -135,8 +136,8 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
 // Freeze refuses the controllers' writes, or takes them again. Writes that are under way still finish.
 func (r *Relay) Freeze(frozen bool) { r.update(func() { r.frozen = frozen }) }
 
-// Discard has the controllers' new objects of one resource acknowledged and not stored. Empty means none.
-func (r *Relay) Discard(resource string) { r.update(func() { r.discarded = resource }) }
+// Discard has the controllers' new objects of these resources, and no others, acknowledged and not stored.
+func (r *Relay) Discard(resources ...string) { r.update(func() { r.discarded = resources }) }
 
 func echo(w http.ResponseWriter, call *http.Request) {
 	body, err := io.ReadAll(call.Body)

@@ -1,0 +1,161 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/admission"
+	"github.com/docproof/docproof/gen/internal/engine/live/plane"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+func (x *example) admitAll(ctx context.Context) error {
+	if err := x.provideCRDs(ctx); err != nil {
+		return err
+	}
+	admissions := make([]engine.Admission, len(x.request.Objects))
+	for i, object := range x.request.Objects {
+		var err error
+		if admissions[i], err = x.admit(ctx, object); err != nil {
+			return err
+		}
+		if x.request.ShapeOnly {
+			admissions[i].Stored = engine.Object{}
+			admissions[i].Faults = slices.DeleteFunc(admissions[i].Faults, func(fault engine.Fault) bool {
+				return fault.Kind != engine.UnknownField && fault.Kind != engine.WrongType
+			})
+		}
+	}
+	x.result.Admissions = admissions
+	return nil
+}
+
+// admit judges an object by dry run. Nothing is stored, so no address in it is ever called.
+func (x *example) admit(ctx context.Context, object engine.Object) (engine.Admission, error) {
+	manifest := jsontree.DecodeMap(object.JSON)
+	kind, served := x.kinds[typeOf(object.Ref)]
+	if _, named := manifest["metadata"]; !served || !named && x.linkedAdmission(object).Unchecked != "" {
+		return x.admitUnserved(object), nil
+	}
+	if !fitsInPath(kind, object.Ref) {
+		return x.linkedAdmission(object), nil
+	}
+	// As kubectl does.
+	jsontree.Delete(manifest, "metadata", "resourceVersion")
+	path := kind.Path(namespaceOf(object.Ref))
+	reply, verdict, err := x.submit(ctx, http.MethodPost, path+"?dryRun=All&", manifest)
+	if err == nil && reply.Code == http.StatusConflict {
+		// The plane has its own, such as the namespace default. The server found that out last of all.
+		if reply, _, err = x.rehearseUpdate(ctx, path+"/"+object.Name, manifest); !reply.OK() {
+			reply.Body = object.JSON
+		}
+		verdict.Denial = ""
+	}
+	if err != nil {
+		return engine.Admission{}, err
+	}
+	if reason := dependsOnCluster(reply); reason != "" {
+		return unchecked(object, kind, "a live server's answer depends on what else it holds: "+reason), nil
+	}
+	result := engine.Admission{Faults: x.locate(object, verdict)}
+	if !result.Refused() {
+		result.Stored = stored(jsontree.DecodeMap(reply.Body), object)
+	}
+	return result, nil
+}
+
+func (x *example) rehearseUpdate(ctx context.Context, path string, manifest jsontree.Map) (plane.Reply, admission.Verdict, error) {
+	present, err := x.plane.Must(ctx, http.MethodGet, path, nil)
+	if err != nil {
+		return plane.Reply{}, admission.Verdict{}, err
+	}
+	jsontree.Set(manifest, jsontree.At[string](present, "metadata", "resourceVersion"), "metadata", "resourceVersion")
+	return x.submit(ctx, http.MethodPut, path+"?dryRun=All&", manifest)
+}
+
+// submit writes an object with strict decoding. A server stops at unknown fields, so it is then asked
+// what else it would say. url ends in ? or &.
+func (x *example) submit(ctx context.Context, method, url string, manifest jsontree.Map) (plane.Reply, admission.Verdict, error) {
+	reply, err := x.plane.Call(ctx, method, url+"fieldValidation=Strict", manifest)
+	unknown := unknownFields(reply)
+	if err == nil && len(unknown) > 0 {
+		reply, err = x.plane.Call(ctx, method, url+"dryRun=All&fieldValidation=Ignore", manifest)
+	}
+	if err == nil && isOutage(reply) {
+		err = fmt.Errorf("%s %s: %s", method, url, reply.Status().Message)
+	}
+	verdict := verdictOf(reply)
+	verdict.Unknown = unknown
+	return reply, verdict, err
+}
+
+func (x *example) locate(object engine.Object, verdict admission.Verdict) []engine.Fault {
+	if len(verdict.Unknown)+len(verdict.Undecodable)+len(verdict.Causes)+len(verdict.Denial)+len(verdict.Warnings) == 0 {
+		return nil
+	}
+	defer x.flags.Hold()()
+	return x.locator.Locate(object, verdict)
+}
+
+func (x *example) linkedAdmission(object engine.Object) engine.Admission {
+	defer x.flags.Hold()()
+	if x.request.ShapeOnly {
+		return x.locator.Shape(object)
+	}
+	return x.locator.Create(object)
+}
+
+// admitUnserved explains an object that the server has no place for. A server cannot tell a removed or
+// misspelt API from a third party's, so the linked release's list of kinds does.
+func (x *example) admitUnserved(object engine.Object) engine.Admission {
+	linked := x.linkedAdmission(object)
+	if _, known := x.locator.Kind(object.APIVersion, object.Kind); !known && linked.Refused() {
+		return engine.Admission{Faults: linked.Faults}
+	}
+	reason := cmp.Or(linked.Unchecked, fmt.Sprintf("the live control plane does not serve %s %s", object.APIVersion, object.Kind))
+	if why, ok := x.unusable[object.Kind]; ok {
+		reason = fmt.Sprintf("the CRD of %s cannot be used: %s", object.Kind, why)
+	}
+	return unchecked(object, plane.Kind{Namespaced: true}, reason)
+}
+
+func unchecked(object engine.Object, kind plane.Kind, reason string) engine.Admission {
+	manifest := jsontree.DecodeMap(object.JSON)
+	if kind.Namespaced && jsontree.At[jsontree.Map](manifest, "metadata") != nil {
+		jsontree.Set(manifest, namespaceOf(object.Ref), "metadata", "namespace")
+	}
+	return engine.Admission{Unchecked: reason, Stored: engine.Object{Ref: refOf(manifest), JSON: jsontree.Encode(manifest)}}
+}
+
+// stored is the server's object as a result shows it, the way that kubectl prints it.
+func stored(object jsontree.Map, written engine.Object) engine.Object {
+	jsontree.Delete(object, "metadata", "managedFields")
+	jsontree.Delete(object, "metadata", "resourceVersion")
+	if status := jsontree.DecodeMap(written.JSON)["status"]; status != nil && written.IsCluster() {
+		object["status"] = status
+	}
+	masked := admission.MaskAgainst(jsontree.Encode(object), written.JSON)
+	return engine.Object{Ref: refOf(jsontree.DecodeMap(masked)), JSON: masked}
+}
+
+func refOf(object jsontree.Map) engine.Ref {
+	return engine.Ref{
+		APIVersion: jsontree.At[string](object, "apiVersion"),
+		Kind:       jsontree.At[string](object, "kind"),
+		Namespace:  jsontree.At[string](object, "metadata", "namespace"),
+		Name:       jsontree.At[string](object, "metadata", "name"),
+	}
+}
+
+// fitsInPath reports whether an object's namespace can be part of a URL. Every valid one can.
+func fitsInPath(kind plane.Kind, object engine.Ref) bool {
+	return !kind.Namespaced || len(validation.IsDNS1123Label(namespaceOf(object))) == 0
+}
+
+func namespaceOf(object engine.Ref) string { return cmp.Or(object.Namespace, engine.DefaultNamespace) }

@@ -1,0 +1,113 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
+	"github.com/karmada-io/karmada/pkg/events"
+	"github.com/karmada-io/karmada/pkg/util"
+	"github.com/karmada-io/karmada/pkg/util/names"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/admission"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// worksOf returns an object's Works by cluster.
+func (w *world) worksOf(object *entry, b binding) map[string]jsontree.Map {
+	found := map[string]jsontree.Map{}
+	for _, record := range w.plane.Relay.Records(works) {
+		work := jsontree.DecodeMap(record.JSON)
+		annotation := func(key string) string { return jsontree.At[string](work, "metadata", "annotations", key) }
+		bindingName := annotation(workv1alpha2.ResourceBindingNameAnnotationKey) + annotation(workv1alpha2.ClusterResourceBindingAnnotationKey)
+		// Namespaces are copied to every cluster with no binding.
+		if bindingName == b.Name && annotation(workv1alpha2.ResourceBindingNamespaceAnnotationKey) == b.Namespace &&
+			(b.Name != "" || refOf(manifestIn(work)).Same(object.Ref)) {
+			found[strings.TrimPrefix(refOf(work).Namespace, names.ExecutionSpacePrefix)] = work
+		}
+	}
+	return found
+}
+
+func manifestIn(work jsontree.Map) jsontree.Map {
+	return jsontree.At[jsontree.Map](work, "spec", "workload", "manifests", "0")
+}
+
+// readWorks fills in what the clusters receive.
+func (w *world) readWorks(ctx context.Context, shown *engine.Binding, object *entry, b binding) error {
+	byCluster := w.worksOf(object, b)
+	for _, member := range w.objects {
+		if b.Name == "" && member.IsCluster() && w.exists(member) && byCluster[member.Name] != nil {
+			shown.Targets = append(shown.Targets, engine.Target{Cluster: member.Name})
+			slices.SortFunc(shown.Targets, func(a, b engine.Target) int { return cmp.Compare(a.Cluster, b.Cluster) })
+		}
+	}
+	if !w.ask.Deliver {
+		return nil
+	}
+	failure, _ := w.plane.Relay.LastNote(string(b.UID), events.EventReasonSyncWorkFailed)
+	if len(w.ask.Steps) > 0 && failure.Message != "" && !isLostRace(failure.Message) || directlyEvicted(b) {
+		return problemf(engine.Unanswerable, &object.Ref, "the API does not say which Works of %s are out of date", object.Ref)
+	}
+	for _, target := range shown.Targets {
+		work := byCluster[target.Cluster]
+		if work == nil {
+			shown.Deliveries = append(shown.Deliveries, engine.Delivery{Cluster: target.Cluster, Failure: cmp.Or(failure.Message, "Karmada made no Work")})
+			continue
+		}
+		received := engine.Object{Ref: refOf(manifestIn(work)), JSON: jsontree.Encode(manifestIn(work))}
+		faults, err := w.memberFaults(ctx, received)
+		if err != nil {
+			return err
+		}
+		shown.Deliveries = append(shown.Deliveries, engine.Delivery{
+			Cluster: target.Cluster, JSON: admission.MaskAgainst(received.JSON, object.applied.JSON), Faults: faults,
+			Overrides: overridesOf(work, object.Namespace), Suspended: jsontree.At[bool](work, "spec", "suspendDispatching"),
+		})
+	}
+	return nil
+}
+
+// directlyEvicted reports whether the binding controller is holding Works back until a timer tells it that old ones are gone.
+func directlyEvicted(b binding) bool {
+	return slices.ContainsFunc(b.Spec.GracefulEvictionTasks, func(task workv1alpha2.GracefulEvictionTask) bool {
+		return task.PurgeMode == "Directly" || task.PurgeMode == "Immediately"
+	})
+}
+
+func overridesOf(work jsontree.Map, namespace string) []engine.Ref {
+	var policies []engine.Ref
+	read := func(annotation string, policy engine.Ref) {
+		var applied []struct {
+			PolicyName string `json:"policyName"`
+		}
+		// The annotation is absent if none applied.
+		_ = json.Unmarshal([]byte(jsontree.At[string](work, "metadata", "annotations", annotation)), &applied)
+		for _, rule := range applied {
+			policy.Name = rule.PolicyName
+			policies = append(policies, policy)
+		}
+	}
+	read(util.AppliedClusterOverrides, engine.Ref{APIVersion: policyAPI, Kind: "ClusterOverridePolicy"})
+	read(util.AppliedOverrides, engine.Ref{APIVersion: policyAPI, Kind: "OverridePolicy", Namespace: namespace})
+	return slices.Compact(policies)
+}
+
+// memberFaults has the API server stand in for a member's. It holds the template, which is no fault.
+func (w *world) memberFaults(ctx context.Context, received engine.Object) ([]engine.Fault, error) {
+	kind, served := w.kinds[typeOf(received.Ref)]
+	if !served || !fitsInPath(kind, received.Ref) {
+		return w.linkedAdmission(received).Faults, nil
+	}
+	reply, verdict, err := w.submit(ctx, http.MethodPost, kind.Path(namespaceOf(received.Ref))+"?dryRun=All&", jsontree.DecodeMap(received.JSON))
+	if reply.Code == http.StatusConflict || dependsOnCluster(reply) != "" {
+		verdict = admission.Verdict{Unknown: verdict.Unknown}
+	}
+	verdict.Warnings = nil
+	return w.locate(received, verdict), err
+}

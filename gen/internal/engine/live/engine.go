@@ -1,0 +1,153 @@
+// Package live answers requests with real processes, through their API alone. It plays the parts
+// that are missing: the user with kubectl, the member clusters' agents and the kubelets.
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/live/plane"
+	"github.com/docproof/docproof/gen/internal/engine/live/process"
+)
+
+// patience bounds a start, or one pass through an example. Only a plane that is stuck reaches it.
+const patience = 5 * time.Minute
+
+var errStuck = fmt.Errorf("the control plane did not come to rest within %s", patience)
+
+// Engine runs one example at a time on a control plane that it starts when first asked.
+type Engine struct {
+	folder *plane.Folder
+	linked engine.Engine
+
+	// turn is held by whoever uses the fields below.
+	turn    chan struct{}
+	plane   *plane.Plane
+	catalog *catalog
+	// broken is why the plane will not start, so that it is tried only once.
+	broken error
+	spent  time.Duration
+}
+
+// Open checks a folder of programs and starts nothing. The linked engine places nothing. It says which
+// requests are past docproof's limits or need running members, so that both engines refuse the same.
+func Open(ctx context.Context, dir string, linked engine.Engine) (*Engine, error) {
+	folder, err := plane.OpenFolder(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{folder: folder, linked: linked, turn: make(chan struct{}, 1)}, nil
+}
+
+// Versions names the programs in the folder, as they name themselves.
+func (e *Engine) Versions() engine.Versions { return e.folder.Versions }
+
+// Close stops the control plane and removes its data.
+func (e *Engine) Close() error {
+	e.turn <- struct{}{}
+	defer func() { <-e.turn }()
+	e.broken = errors.New("the control plane is closed")
+	return e.stop()
+}
+
+// CPUTime is what the control plane's programs used. Call it after Close.
+func (e *Engine) CPUTime() time.Duration { return e.spent }
+
+func (e *Engine) stop() error {
+	if e.plane == nil {
+		return nil
+	}
+	spent, err := e.plane.Close()
+	e.plane, e.spent = nil, e.spent+spent
+	return err
+}
+
+// Run puts a request to the control plane, and leaves nothing of it behind.
+func (e *Engine) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
+	select {
+	case e.turn <- struct{}{}:
+		defer func() { <-e.turn }()
+	case <-ctx.Done():
+		return engine.Result{}, ctx.Err()
+	}
+	if e.broken != nil {
+		return engine.Result{}, e.broken
+	}
+	gates, err := e.folder.Gates(ctx)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	x := &example{request: request, linked: e.linked}
+	if err := x.resolveSettings(gates); err != nil {
+		return engine.Result{Problem: problemIn(err)}, nil
+	}
+	if err := e.prepare(ctx, x.settings); err != nil {
+		e.broken = errors.Join(fmt.Errorf("starting the control plane: %w", err), e.stop())
+		return engine.Result{}, e.broken
+	}
+	x.plane, x.catalog = e.plane, e.catalog
+	if err := x.run(ctx); err != nil {
+		// Whatever state the plane is in, the next example gets a new one.
+		closing := e.stop()
+		if ctx.Err() != nil {
+			return engine.Result{}, ctx.Err()
+		}
+		if x.result.Problem = problemIn(err); x.result.Problem == nil || closing != nil {
+			return engine.Result{}, errors.Join(fmt.Errorf("the live control plane: %w", err), closing)
+		}
+	}
+	return x.result, nil
+}
+
+// prepare leaves a running plane with the given settings.
+func (e *Engine) prepare(ctx context.Context, settings plane.Settings) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, patience, errStuck)
+	defer cancel()
+	if e.plane != nil && e.plane.Takes(settings) {
+		ctx, cancel := e.plane.Watch(ctx)
+		defer cancel()
+		return e.plane.Configure(ctx, settings)
+	}
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		if err := e.stop(); err != nil {
+			return err
+		}
+		e.plane = &plane.Plane{}
+		err := e.plane.Start(ctx, e.folder, settings)
+		if err == nil {
+			e.catalog, err = newCatalog(e.plane)
+		}
+		// Another program can take a port between its being found free and its being used.
+		if err == nil || attempt == attempts || !strings.Contains(err.Error(), "address already in use") {
+			return err
+		}
+	}
+}
+
+// problemError carries a Problem up as an error.
+type problemError struct{ engine.Problem }
+
+func (p *problemError) Error() string { return p.Message }
+
+func problemf(kind engine.ProblemKind, object *engine.Ref, format string, args ...any) error {
+	return &problemError{engine.Problem{Kind: kind, Object: object, Message: fmt.Sprintf(format, args...)}}
+}
+
+// problemIn returns nil for an error that is the engine's and not the example's.
+func problemIn(err error) *engine.Problem {
+	if known, ok := errors.AsType[*problemError](err); ok {
+		return &known.Problem
+	}
+	if exit, ok := errors.AsType[*process.ExitError](err); ok && exit.Crashed() {
+		return &engine.Problem{Kind: engine.Crashed, Message: exit.Error()}
+	}
+	if errors.Is(err, errStuck) {
+		return &engine.Problem{Kind: engine.Unanswerable, Message: errStuck.Error()}
+	}
+	return nil
+}

@@ -1,0 +1,245 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada"
+	"github.com/docproof/docproof/gen/internal/engine/live/plane"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// mostCombinedTies is how many divided workloads have their tie orders combined in every way.
+// Further ones go with the last of those.
+const mostCombinedTies = 4
+
+// propagation is an example on Karmada's controllers.
+type propagation struct {
+	*example
+	ask engine.Propagate
+	// fixtures are the clusters, policies and so on. They are stored before the templates, and stay
+	// from one run to the next unless steps may have changed them.
+	fixtures entries
+	// fixed is the relay's count of changes once they were stored.
+	fixed int
+}
+
+// world is one run from the start.
+type world struct {
+	*propagation
+	// objects are in the order that they were first applied.
+	objects entries
+	// descending holds the workloads whose tie order is chosen, and which.
+	descending map[engine.Ref]bool
+	// divided lists the workloads whose replicas were divided, so that their tie order may matter.
+	divided []engine.Ref
+	// used is what the members have last reported as running.
+	used usage
+}
+
+func (x *example) propagate(ctx context.Context) error {
+	p := &propagation{example: x, ask: *x.request.Propagate}
+	if err := x.patiently(ctx, p.prepare); err != nil {
+		return err
+	}
+	counts := []*int32{nil}
+	if len(p.ask.Replicas) > 0 {
+		counts = nil
+		for _, count := range p.ask.Replicas {
+			counts = append(counts, &count)
+		}
+	}
+	for _, count := range counts {
+		trial, err := p.trial(ctx, count)
+		if err != nil {
+			return err
+		}
+		x.result.Trials = append(x.result.Trials, trial)
+	}
+	return x.patiently(ctx, func(ctx context.Context) error { return x.plane.Sweep(ctx, 0) })
+}
+
+func (p *propagation) prepare(ctx context.Context) error {
+	if err := p.checkClock(); err != nil {
+		return err
+	}
+	if err := p.provideStandIns(ctx); err != nil {
+		return err
+	}
+	objects := p.everyObject()
+	for _, object := range objects {
+		selects := func(policy engine.Object) bool {
+			return policy.IsPropagationPolicy() && slices.ContainsFunc(jsontree.Maps(jsontree.DecodeMap(policy.JSON), "spec", "resourceSelectors"),
+				func(selector jsontree.Map) bool { return selector["kind"] == object.Kind })
+		}
+		if !p.canStore(object.Ref) && slices.ContainsFunc(objects, selects) {
+			return problemf(engine.Unanswerable, &object.Ref, "a live control plane does not store %s, so it cannot propagate it", object.Ref)
+		}
+	}
+	// Members' namespaces need not exist, and Works are most of all writes.
+	if p.ask.Deliver || slices.ContainsFunc(objects, func(object engine.Object) bool { return isNamespace(object.Ref) }) {
+		p.plane.Relay.Discard("namespaces")
+	} else {
+		p.plane.Relay.Discard("namespaces", works)
+	}
+	return p.plane.Attend(ctx, plane.Karmada)
+}
+
+// checkClock refuses an example whose answer would depend on how fast the machine is, or take minutes.
+func (p *propagation) checkClock() error {
+	if slices.ContainsFunc(p.ask.Steps, func(step engine.Step) bool { return step.WaitSeconds != nil }) {
+		return problemf(engine.Unanswerable, nil, "a live control plane's clock cannot be moved on")
+	}
+	soon := p.flags.GracefulEvictionTimeout < time.Minute
+	for _, object := range p.everyObject() {
+		for _, toleration := range jsontree.Maps(jsontree.DecodeMap(object.JSON), "spec", "placement", "clusterTolerations") {
+			seconds, _ := jsontree.Int(toleration, "tolerationSeconds")
+			soon = soon || 0 < seconds && seconds < 60
+		}
+	}
+	if soon && p.flags.EnableNoExecuteTaintEviction {
+		return problemf(engine.Unanswerable, nil, "a toleration or eviction of under a minute could run out while the live example runs")
+	}
+	return nil
+}
+
+// trial runs the example with ascending ties, and then with every other order that could matter.
+func (p *propagation) trial(ctx context.Context, count *int32) (engine.Trial, error) {
+	var trial engine.Trial
+	var divided []engine.Ref
+	for orders := 0; orders < 1<<min(len(divided), mostCombinedTies); orders++ {
+		w := &world{propagation: p, descending: map[engine.Ref]bool{}}
+		for i, workload := range divided {
+			w.descending[workload] = orders>>min(i, mostCombinedTies-1)&1 == 1
+		}
+		var history engine.History
+		if err := p.patiently(ctx, func(ctx context.Context) (err error) {
+			history, err = w.run(ctx, count)
+			return err
+		}); err != nil {
+			return trial, err
+		}
+		if orders == 0 {
+			divided = w.divided
+		}
+		if !slices.ContainsFunc(trial.Histories, func(seen engine.History) bool { return jsontree.Equal(seen, history) }) {
+			trial.Histories = append(trial.Histories, history)
+		}
+	}
+	slices.SortStableFunc(trial.Histories, karmada.LargerFirst)
+	return trial, nil
+}
+
+func (w *world) run(ctx context.Context, count *int32) (history engine.History, err error) {
+	if err := w.start(ctx, count); err != nil {
+		return history, asProblem(err)
+	}
+	var refusals []engine.Refusal
+	for n := 0; ; n++ {
+		state, err := w.observe(ctx, n)
+		if err != nil {
+			return history, err
+		}
+		state.Refusals = refusals
+		if history.States = append(history.States, state); n == len(w.ask.Steps) {
+			break
+		}
+		if refusals, err = w.take(ctx, w.ask.Steps[n]); err != nil {
+			return history, err
+		}
+	}
+	if len(w.ask.Steps) > 0 || slices.ContainsFunc(w.fixtures, func(fixture *entry) bool { return !isPassive(fixture.Ref) }) {
+		w.fixtures, w.fixed = nil, 0
+	}
+	return history, w.plane.Sweep(ctx, w.fixed)
+}
+
+// isPassive reports whether an object stays as it is while workloads come and go.
+func isPassive(object engine.Ref) bool {
+	return object.IsCluster() || object.IsPropagationPolicy() || object.IsOverridePolicy() || object.Kind == "ResourceInterpreterCustomization"
+}
+
+// start stores the starting state. Templates come once the controllers know all else, which is how
+// they would find things if everything had been there before they started.
+func (w *world) start(ctx context.Context, count *int32) error {
+	objects := slices.DeleteFunc(slices.Clone(w.request.Objects), func(object engine.Object) bool {
+		// Bindings and Works on a page show what Karmada wrote. Here it writes its own.
+		return object.Group() == workGroup || !w.canStore(object.Ref)
+	})
+	if i := slices.IndexFunc(objects, func(object engine.Object) bool { return object.Same(w.ask.Workload) }); i >= 0 && count != nil {
+		var err error
+		if objects[i], err = withReplicas(objects[i], *count); err != nil {
+			return err
+		}
+	}
+	storeAll := func(karmadas bool) error {
+		return w.plane.Unseen(func() error {
+			for _, object := range objects {
+				if object.IsKarmada() == karmadas {
+					if err := w.add(ctx, object); err != nil {
+						return err
+					}
+				}
+			}
+			return nil
+		})
+	}
+	if w.objects = slices.Clone(w.fixtures); w.fixtures == nil {
+		if err := storeAll(true); err != nil {
+			return err
+		}
+		if err := w.plane.Settle(ctx); err != nil {
+			return err
+		}
+		mark, err := w.plane.Relay.Flush(ctx)
+		if err != nil {
+			return err
+		}
+		w.fixtures, w.fixed = slices.Clone(w.objects), mark.Changes
+	}
+	if err := storeAll(false); err != nil {
+		return err
+	}
+	position := func(e *entry) int {
+		return slices.IndexFunc(objects, func(object engine.Object) bool { return object.Ref == e.applied.Ref })
+	}
+	slices.SortFunc(w.objects, func(a, b *entry) int { return cmp.Compare(position(a), position(b)) })
+	return w.settle(ctx)
+}
+
+// add stores a new object.
+func (w *world) add(ctx context.Context, object engine.Object) error {
+	var accept func(uid string) bool
+	if object.IsTemplate() {
+		accept = func(uid string) bool { return karmada.DescendingTies(uid) == w.descending[object.Ref] }
+	}
+	made, err := w.create(ctx, object, accept)
+	if err != nil {
+		return err
+	}
+	if gone := w.objects.find(made.Ref); gone != nil {
+		*gone = *made
+	} else {
+		w.objects = append(w.objects, made)
+	}
+	if object.IsCluster() {
+		return w.report(ctx, made)
+	}
+	return nil
+}
+
+// exists reports whether an object has not been deleted.
+func (w *world) exists(object *entry) bool {
+	if object == nil {
+		return false
+	}
+	_, stored := w.plane.Relay.Record(object.path)
+	return stored || object.borrowed
+}
+
+func isNamespace(object engine.Ref) bool {
+	return object.APIVersion == "v1" && object.Kind == "Namespace"
+}

@@ -1,0 +1,67 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+)
+
+// Releases are the control planes in a folder and its subfolders.
+type Releases struct {
+	dir    string
+	linked engine.Engine
+
+	mu     sync.Mutex
+	opened map[string]*Engine
+}
+
+// NewReleases looks no further than that the folder exists. See Open for linked.
+func NewReleases(dir string, linked engine.Engine) (*Releases, error) {
+	if info, err := os.Stat(dir); err != nil {
+		return nil, err
+	} else if !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file, and a control plane is a folder of programs", dir)
+	}
+	return &Releases{dir: dir, linked: linked, opened: map[string]*Engine{}}, nil
+}
+
+// Engine returns the engine for a subfolder, or for the folder itself if that is empty. The name may
+// come from a pull request, so it cannot lead out of the folder, not even through a link.
+func (r *Releases) Engine(subfolder string) (engine.Engine, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	subfolder = filepath.Clean(subfolder)
+	if opened, ok := r.opened[subfolder]; ok {
+		return opened, nil
+	}
+	root, err := os.OpenRoot(r.dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	if _, err := root.Stat(subfolder); err != nil {
+		return nil, fmt.Errorf("%s has no control plane named %q: %w", r.dir, subfolder, errors.Unwrap(err))
+	}
+	opened, err := Open(context.Background(), filepath.Join(r.dir, subfolder), r.linked)
+	if err != nil {
+		return nil, err
+	}
+	r.opened[subfolder] = opened
+	return opened, nil
+}
+
+// Close stops every control plane that was started.
+func (r *Releases) Close() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var problems []error
+	for _, opened := range r.opened {
+		problems = append(problems, opened.Close())
+	}
+	return errors.Join(problems...)
+}

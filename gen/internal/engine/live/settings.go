@@ -1,0 +1,63 @@
+package live
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/live/plane"
+	"github.com/docproof/docproof/gen/internal/engine/settings"
+	"github.com/docproof/docproof/gen/internal/spelling"
+)
+
+// aggregatedGate is the one gate that Karmada's aggregated API server reads.
+const aggregatedGate = "CustomizedClusterResourceModeling"
+
+// resolveSettings works out the programs' arguments. Flags pass through the same short list as in
+// process, so a page cannot name a file, an address or a controller. Gates are the release's own, with
+// its own defaults.
+func (x *example) resolveSettings(releaseGates []string) error {
+	given := x.request.Settings
+	for _, gate := range slices.Sorted(maps.Keys(given.Gates)) {
+		if !slices.Contains(releaseGates, gate) {
+			return problemf(engine.BadRequest, nil, "unknown feature gate %q; %s", gate, spelling.Hint(gate, releaseGates))
+		}
+	}
+	flags, err := settings.Resolve(engine.Settings{Profile: given.Profile, Flags: given.Flags})
+	if _, ok := errors.AsType[*settings.NeedsMembersError](err); ok {
+		return problemf(engine.NeedsMembers, nil, "%v", err)
+	} else if err != nil {
+		return problemf(engine.BadRequest, nil, "%v", err)
+	}
+	gates := map[string]bool{}
+	if given.Profile == engine.ProfileLocalUp {
+		gates = map[string]bool{"AllAlpha": true, "AllBeta": true}
+	}
+	maps.Copy(gates, given.Gates)
+	args := func(component settings.Component) []string {
+		own := slices.DeleteFunc(flags.Args(component), func(arg string) bool { return strings.HasPrefix(arg, gatesFlag) })
+		return append(own, gatesArgument(gates)...)
+	}
+	x.flags = flags
+	x.settings = plane.Settings{Webhook: args(settings.Webhook), Scheduler: args(settings.Scheduler), Manager: args(settings.ControllerManager)}
+	if on, named := gates[aggregatedGate]; named {
+		x.settings.AggregatedServer = gatesArgument(map[string]bool{aggregatedGate: on})
+	}
+	return nil
+}
+
+const gatesFlag = "--feature-gates="
+
+func gatesArgument(gates map[string]bool) []string {
+	if len(gates) == 0 {
+		return nil
+	}
+	var pairs []string
+	for _, gate := range slices.Sorted(maps.Keys(gates)) {
+		pairs = append(pairs, fmt.Sprintf("%s=%t", gate, gates[gate]))
+	}
+	return []string{gatesFlag + strings.Join(pairs, ",")}
+}
