@@ -119,12 +119,8 @@ func joined(object engine.Object) (engine.Object, error) {
 // sample places every workload once, and returns where the pods of the last one went.
 func (x *example) sample(ctx context.Context, workloads []engine.Object, fleet []engine.NodeVerdict) (engine.Spread, error) {
 	var last *entry
-	var before relay.Mark
 	for _, workload := range workloads {
 		var err error
-		if before, err = x.plane.Relay.Flush(ctx); err != nil {
-			return engine.Spread{}, err
-		}
 		if last, err = x.create(ctx, workload, nil); err != nil {
 			return engine.Spread{}, asProblem(err)
 		}
@@ -135,7 +131,7 @@ func (x *example) sample(ctx context.Context, workloads []engine.Object, fleet [
 	spread := engine.Spread{Pods: make([]int, len(fleet))}
 	made := 0
 	for _, record := range x.plane.Relay.Records("pods") {
-		if !x.descendsFrom(record, last) || record.Order < before.Changes {
+		if !x.descendsFrom(record, last) {
 			continue
 		}
 		made++
@@ -159,7 +155,7 @@ func (x *example) descendsFrom(record relay.Record, workload *entry) bool {
 		return true
 	}
 	return slices.ContainsFunc(x.plane.Relay.Records(), func(owner relay.Record) bool {
-		return owner.Order < record.Order && slices.Contains(record.Meta.Owners, relay.Owner{UID: owner.Meta.UID}) && x.descendsFrom(owner, workload)
+		return slices.Contains(record.Meta.Owners, relay.Owner{UID: owner.Meta.UID}) && x.descendsFrom(owner, workload)
 	})
 }
 
