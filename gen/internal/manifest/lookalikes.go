@@ -1,0 +1,62 @@
+package manifest
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/docproof/docproof/gen/internal/finding"
+)
+
+// lookalike is a character that word processors and web pages put in place of a plain one.
+type lookalike struct{ characters, name, remedy string }
+
+var (
+	oddSpaces   = lookalike{"\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", "a non-breaking or other special space", "replace it with a plain space"}
+	curlyQuotes = lookalike{"“”‘’„", "a curly quote", `replace it with a straight " or '`}
+	lookalikes  = []lookalike{
+		oddSpaces, curlyQuotes,
+		{"\u200b\ufeff", "a zero-width character", "delete it"},
+		{"–—", "a typographic dash", "replace it with a hyphen"},
+		{"：", "a full-width colon", "replace it with a plain colon and a space"},
+		{"\t", "a tab", "indent with spaces"},
+	}
+)
+
+// NameLookalike returns advice about the first character of text that only looks like a plain one.
+func NameLookalike(text string) (advice string, found bool) {
+	for _, kind := range lookalikes {
+		if strings.ContainsAny(text, kind.characters) {
+			return "the line has " + kind.name + ": " + kind.remedy, true
+		}
+	}
+	return "", false
+}
+
+var (
+	curlyKey     = regexp.MustCompile(`^[“‘][\w./-]+[”’]\s*:`)
+	typeLineHead = regexp.MustCompile(`^["']?(apiVersion|kind)["']?:\s*$`)
+	keyHead      = regexp.MustCompile(`^\s*(- +)*([\w./-]+:|-)$`)
+)
+
+// strayAt reports a character, outside any quotes, that changes the structure of the line while the
+// text may still parse.
+func strayAt(l line, i int, atStart bool) *finding.Note {
+	if l.text[i] < utf8.RuneSelf {
+		return nil
+	}
+	r, size := utf8.DecodeRuneInString(l.text[i:])
+	before := l.text[:i]
+	var kind lookalike
+	switch {
+	case strings.ContainsRune(oddSpaces.characters, r) && (strings.Trim(before, " -") == "" || i < maxHole && keyHead.MatchString(before)):
+		kind = oddSpaces
+	case strings.ContainsRune(curlyQuotes.characters, r) && atStart && (curlyKey.MatchString(l.text[i:]) || typeLineHead.MatchString(before)):
+		kind = curlyQuotes
+	default:
+		return nil
+	}
+	note := finding.Notef(finding.Syntax, finding.Span{Start: l.offset + i, End: l.offset + i + size}, "%s (%U) breaks the YAML", kind.name, r).
+		WithHelp(kind.remedy)
+	return &note
+}

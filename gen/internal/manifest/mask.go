@@ -1,0 +1,178 @@
+package manifest
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/docproof/docproof/gen/internal/finding"
+)
+
+// masked is a document made fit for a YAML parser: elisions are blanked, and placeholders are disguised.
+// Every character keeps its line and column.
+type masked struct {
+	lines []string
+	// elisions holds the index of each line that has one.
+	elisions []int
+	// templated is set when a line holds nothing but a template action.
+	templated bool
+	// stray is the first character that only looks like the one that YAML needs.
+	stray *finding.Note
+}
+
+// disguise moves the punctuation of a placeholder to a private plane of Unicode, where it means nothing to YAML.
+const disguise = 0xF0000
+
+func hide(text string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`{}[],:#"'`, r) {
+			return r + disguise
+		}
+		return r
+	}, text)
+}
+
+func reveal(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= disguise && r < disguise+utf8.RuneSelf {
+			return r - disguise
+		}
+		return r
+	}, text)
+}
+
+func blank(text string) string { return strings.Repeat(" ", utf8.RuneCountInString(text)) }
+
+func startsWithDots(text string) bool {
+	return strings.HasPrefix(text, "...") || strings.HasPrefix(text, "…")
+}
+
+var (
+	elidedLine   = regexp.MustCompile(`^(?:-\s+)?(?:[(<\[]?(?:\.{3,}|…+)[^:]*|\. \. \.)$`)
+	elidedValue  = regexp.MustCompile(`^(?:\.{3,}|…+)\s*(?:$|#|,|[\]}])`)
+	elidedRemark = regexp.MustCompile(`^(?:#+|//)\s*[(<\[]?(?:\.\.\.|…)`)
+	templateLine = regexp.MustCompile(`^(?:\{\{.*\}\}|\{%.*%\})$`)
+	loneHole     = regexp.MustCompile(`^(?:<[^<>]+>|\$\{[^{}]+\}|\$\(.*\))$`)
+	unquotedHole = regexp.MustCompile(`^(?:\{\{.*?\}\}|\$\{[^{}]*\}|\$\([^()]*\)|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>]*>)`)
+	scalarHeader = regexp.MustCompile(`^[|>][-+\d]{0,2}\s*(?:#.*)?$`)
+)
+
+// maxHole bounds the search for a placeholder's end, so that a line of openers is not quadratic.
+const maxHole = 200
+
+// masker knows just enough YAML to tell structure from the inside of a scalar.
+type masker struct {
+	masked
+	// quote is the quotation mark that is open, if any.
+	quote byte
+	flow  int
+	// scalarParent is the column of the key or dash whose block scalar is being passed over, or -1.
+	scalarParent int
+}
+
+func mask(source lines) masked {
+	m := masker{scalarParent: -1}
+	for _, l := range source {
+		m.lines = append(m.lines, m.line(l))
+	}
+	return m.masked
+}
+
+func (m *masker) elide() { m.elisions = append(m.elisions, len(m.lines)) }
+
+func (m *masker) line(l line) string {
+	content := l.content()
+	if m.scalarParent >= 0 && (content == "" || l.indent() > m.scalarParent) {
+		return l.text
+	}
+	m.scalarParent = -1
+	switch {
+	case m.quote != 0:
+	case elidedRemark.MatchString(content), m.flow == 0 && (isElidedLine(content) || loneHole.MatchString(content)):
+		m.elide()
+		return ""
+	case l.isBlank():
+		return ""
+	case templateLine.MatchString(content):
+		m.templated = true
+		m.elide()
+		return ""
+	}
+	return m.scan(l)
+}
+
+func isElidedLine(content string) bool {
+	content, _, _ = strings.Cut(content, " #")
+	return elidedLine.MatchString(content) && !strings.Contains(content, ",")
+}
+
+func (m *masker) scan(l line) string {
+	var (
+		out  strings.Builder
+		text = l.text
+		// atStart is set where a key or a value may begin.
+		atStart = m.quote == 0
+		// token is the column where the latest one began, and parent that of the latest key or dash.
+		token, parent = 0, max(l.indent()-1, 0)
+	)
+	for i := 0; i < len(text); {
+		rest, taken := text[i:], 1
+		c := rest[0]
+		beforeSpace := len(rest) == 1 || rest[1] == ' ' || rest[1] == '\t'
+		afterSpace := i == 0 || text[i-1] == ' ' || text[i-1] == '\t'
+		switch {
+		case m.quote == '"' && c == '\\' || m.quote == '\'' && strings.HasPrefix(rest, "''"):
+			taken = min(2, len(rest))
+		case m.quote != 0:
+			if c == m.quote {
+				m.quote = 0
+			}
+		case c == ' ' || c == '\t':
+		case afterSpace && (c == '#' || m.flow > 0 && strings.HasPrefix(rest, "//")):
+			if elidedRemark.MatchString(rest) {
+				m.elide()
+			}
+			return out.String()
+		case atStart && startsWithDots(rest) && elidedValue.MatchString(rest):
+			m.elide()
+			gone := rest[:len(rest)-len(strings.TrimPrefix(strings.TrimLeft(rest, ".… "), ","))]
+			out.WriteString(blank(gone))
+			i += len(gone)
+			continue
+		case (c == '{' || c == '$' || c == '<') && unquotedHole.MatchString(rest[:min(len(rest), maxHole)]):
+			hole := unquotedHole.FindString(rest[:min(len(rest), maxHole)])
+			if atStart {
+				token, atStart = i, false
+			}
+			out.WriteString(hide(hole))
+			i += len(hole)
+			continue
+		case atStart && (c == '"' || c == '\''):
+			m.quote, token, atStart = c, i, false
+		case atStart && m.flow == 0 && (c == '|' || c == '>') && scalarHeader.MatchString(rest):
+			m.scalarParent, taken = parent, len(rest)
+		case atStart && (c == '&' || c == '!'):
+			taken = strings.IndexAny(rest+" ", " \t")
+		case atStart && c == '-' && beforeSpace:
+			parent = i
+		case c == ':' && (beforeSpace || m.flow > 0 && i > 0 && text[i-1] == '"'):
+			parent, atStart = token, true
+		case (c == '[' || c == '{') && (atStart || m.flow > 0):
+			m.flow, atStart = m.flow+1, true
+		case (c == ']' || c == '}') && m.flow > 0:
+			m.flow, atStart = m.flow-1, false
+		case c == ',' && m.flow > 0:
+			atStart = true
+		default:
+			if m.stray == nil {
+				m.stray = strayAt(l, i, atStart)
+			}
+			if atStart {
+				token, atStart = i, false
+			}
+		}
+		out.WriteString(rest[:taken])
+		i += taken
+	}
+	return out.String()
+}
