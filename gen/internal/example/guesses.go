@@ -1,0 +1,135 @@
+package example
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/manifest"
+)
+
+// guess is the search for a value that admission takes in place of one placeholder.
+type guess struct {
+	manifest.Placeholder
+	// tried counts the candidates so far. With none, the text stands as written.
+	tried int
+}
+
+type guesses []*guess
+
+func newGuesses(document *manifest.Document) guesses {
+	var all guesses
+	for _, placeholder := range document.Placeholders {
+		g := &guess{Placeholder: placeholder}
+		// Admission takes any text in a selector, but the clusters and workloads assumed from it need real names.
+		if document.IsKarmada() && slices.ContainsFunc(g.Path, isSelectorKey) {
+			g.tried = 1
+		}
+		all = append(all, g)
+	}
+	return all
+}
+
+func isSelectorKey(key string) bool {
+	return key == "placement" || key == "resourceSelectors" || key == "targetCluster"
+}
+
+// candidates holds a value of each common type and format. The last, nil, leaves the field out.
+func (g *guess) candidates() jsontree.List {
+	switch {
+	case g.Key:
+		return jsontree.List{g.Named(), nil}
+	case !g.IsWhole():
+		return jsontree.List{g.Named(), g.Filled("1"), g.Filled("10.0.0.1"), "eA==", nil}
+	case g.StaysString:
+		return jsontree.List{g.Named(), "1", "eA==", "10.0.0.1", "https://example.com", "1s"}
+	}
+	return jsontree.List{g.Named(), 1, true, "eA==", "10.0.0.1", "https://example.com", "1s", nil}
+}
+
+func (g *guess) value() jsontree.Value { return g.candidates()[g.tried-1] }
+
+func (gs guesses) made() []jsontree.Path {
+	var paths []jsontree.Path
+	for _, g := range gs {
+		if g.tried > 0 {
+			paths = append(paths, g.Path)
+		}
+	}
+	return paths
+}
+
+func (gs guesses) apply(tree jsontree.Map) {
+	// Children come after their parents, and are set before a parent's key is renamed.
+	for _, g := range slices.Backward(gs) {
+		if g.tried == 0 {
+			continue
+		}
+		value, _ := jsontree.Get(tree, g.Path...)
+		jsontree.Delete(tree, g.Path...)
+		if key, ok := g.value().(string); ok && g.Key {
+			jsontree.Set(tree, value, g.parent().Child(key)...)
+		} else if g.value() != nil {
+			jsontree.Set(tree, g.value(), g.Path...)
+		}
+	}
+}
+
+func (g *guess) parent() jsontree.Path { return g.Path[:len(g.Path)-1] }
+
+// improve moves on each guess that a fault is about, and reports whether any moved.
+func (gs guesses) improve(member *Member) bool {
+	moved := false
+	for _, g := range gs {
+		blamed := slices.ContainsFunc(member.Admission.Faults, func(fault engine.Fault) bool {
+			return fault.Kind.Refuses() && g.isBlamedBy(fault, member.Tree)
+		})
+		if blamed && g.tried < len(g.candidates()) {
+			g.tried++
+			moved = true
+		}
+	}
+	return moved
+}
+
+func (gs guesses) excuse(fault engine.Fault, tree jsontree.Map) bool {
+	return slices.ContainsFunc(gs, func(g *guess) bool {
+		return g.isBlamedBy(fault, tree) || g.inSelector() && strings.HasSuffix(fault.Path, "template.metadata.labels") && strings.Contains(fault.Message, "selector")
+	})
+}
+
+// inSelector reports whether the placeholder is on either side of a workload's match with its own pods.
+func (g *guess) inSelector() bool {
+	return slices.Contains(g.Path, "selector") || slices.Contains(g.Path, "template") && slices.Contains(g.Path, "labels")
+}
+
+func (g *guess) isBlamedBy(fault engine.Fault, tree jsontree.Map) bool {
+	path, shown := g.Path, jsontree.Value(g.Text)
+	if g.tried > 0 {
+		shown = g.value()
+	}
+	text, isText := shown.(string)
+	if g.Key && isText {
+		path = g.parent().Child(text)
+	}
+	at := pathOf(fault)
+	if resolved, whole := jsontree.Resolve(tree, at); whole {
+		at = resolved
+	}
+	switch {
+	case fault.Kind == engine.UnknownField && !g.Key, fault.Kind == engine.WrongType && (g.StaysString || g.Key):
+		return false // the field's name, or the quotes around its value, are the author's
+	case g.Key && slices.Equal(at, path) && fault.Kind != engine.UnknownField:
+		return isText && strings.Count(fault.Message, text) > 1
+	case at.HasPrefix(path) && (!g.Key || len(at) == len(path)):
+		return true
+	case shown == nil:
+		// Whatever the absence brings about next to it or above it is the guess's doing.
+		_, present := jsontree.Get(tree, at...)
+		return g.parent().HasPrefix(at) && len(at) >= len(g.parent())-1 || !present && at.HasPrefix(g.parent())
+	}
+	// Upstream often names only the map or the list, and quotes the value.
+	const distinctive = 3
+	return isText && len(text) >= distinctive && strings.Contains(fault.Message, text) && (g.tried == 0 || path.HasPrefix(at))
+}

@@ -1,0 +1,95 @@
+package example
+
+import (
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/manifest"
+)
+
+// Source is a document in some page or file.
+type Source struct {
+	*manifest.Document
+	// Report takes a note whose spans are in the document's own text.
+	Report func(finding.Note)
+}
+
+// Member is one object of an example, made whole.
+type Member struct {
+	Input
+	// Tree is the decoded JSON. It is shared, and must be cloned to be changed.
+	Tree jsontree.Map
+	// Source is nil for an object that is assumed or in shorthand.
+	Source *Source
+	// Admission is of the object alone. It is empty for a cluster or a node that has no Source.
+	Admission engine.Admission
+	// Faults are those of Admission that no elision or placeholder excuses.
+	Faults []engine.Fault
+	// Guessed lists the placeholders that were given a value.
+	Guessed []jsontree.Path
+}
+
+func newMember(tree jsontree.Map, origin Origin) *Member {
+	return (&Member{Input: Input{Origin: origin}}).With(tree)
+}
+
+// With returns the member with other content.
+func (m *Member) With(tree jsontree.Map) *Member {
+	changed := *m
+	changed.Tree, changed.Object = tree, manifest.ObjectOf(tree)
+	return &changed
+}
+
+// AtFault reports whether what the author wrote is refused.
+func (m *Member) AtFault() bool {
+	return slices.ContainsFunc(m.Faults, func(fault engine.Fault) bool { return fault.Kind.Refuses() })
+}
+
+// Remark reports a note about a field. It says nothing about an object that the author did not write.
+func (m *Member) Remark(path jsontree.Path, note finding.Note) {
+	if m.Source != nil {
+		note.Span = m.Source.Locate(path)
+		m.Source.Report(note)
+	}
+}
+
+// ReportFaults reports what admission holds against the object.
+func (m *Member) ReportFaults() {
+	for _, fault := range m.Faults {
+		m.Source.Report(faultNote(m.Source.Document, fault))
+	}
+}
+
+var faultRules = map[engine.FaultKind]finding.Rule{
+	engine.UnknownField: finding.UnknownField,
+	engine.WrongType:    finding.Invalid,
+	engine.Missing:      finding.Invalid,
+	engine.Invalid:      finding.Invalid,
+	engine.RemovedAPI:   finding.RemovedAPI,
+	engine.Deprecated:   finding.Deprecated,
+	engine.GatedOff:     finding.NoEffect,
+}
+
+func faultNote(document *manifest.Document, fault engine.Fault) finding.Note {
+	path := pathOf(fault)
+	note := finding.Note{Rule: faultRules[fault.Kind], Span: document.Locate(path), Message: fault.Message, Help: fault.Help}
+	if advice, found := manifest.NameLookalike(document.Line(note.Span)); found && note.IsError() && note.Help == "" {
+		note.Help = advice
+	}
+	respelt, written := note.Span, true
+	if fault.Kind != engine.UnknownField {
+		respelt, written = document.Scalar(path)
+	}
+	if fault.Respelling != "" && written {
+		note.Fix = &finding.Fix{Kind: finding.FixSuggestion, Edits: []finding.Edit{{Span: respelt, Text: fault.Respelling}}}
+	}
+	return note
+}
+
+// pathOf is empty for a fault that names no field.
+func pathOf(fault engine.Fault) jsontree.Path {
+	path, _ := jsontree.ParsePath(fault.Path)
+	return path
+}
