@@ -88,7 +88,10 @@ type Outcome struct {
 	Shares []int `json:"shares"`
 	// Failure is why scheduling failed.
 	Failure string `json:"failure,omitempty"`
+	// Idle is why Karmada did not try to schedule it, such as that no policy matches.
+	Idle string `json:"idle,omitempty"`
 	// Policy is the name of the policy that holds the claim, and Group the clusterAffinities term in use.
-	Policy string `json:"policy,omitempty"`
-	Group  string `json:"group,omitempty"`
+	Policy     string `json:"policy,omitempty"`
+	PolicyKind string `json:"-"`
+	Group      string `json:"group,omitempty"`
 }

@@ -146,7 +146,7 @@ func (e *Example) ask(ctx context.Context, request engine.Request) (*Evidence, e
 	}
 	for i, admission := range evidence.Result.Admissions {
 		if admission.Refused() {
-			return nil, Lacks("%s (%s) is refused: %s", e.Members[i].Ref, e.Members[i].Origin, firstRefusal(admission.Faults))
+			return nil, Lacks("%s (%s) is refused: %s", e.Members[i].Ref, e.Members[i].Origin, FirstRefusal(admission.Faults))
 		}
 	}
 	return evidence, nil

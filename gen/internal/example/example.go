@@ -69,8 +69,11 @@ func (l Lab) settleAll(ctx context.Context, sources []*Source, object Name, earl
 			if source.Templated {
 				return nil, Lacks("%s is a template, which cannot be run until it is rendered", source.Ref)
 			}
+			if source.Output {
+				source = &Source{Document: source.AsInput(), Report: source.Report}
+			}
 			var err error
-			if members[i], err = l.settle(ctx, source, workload, source.Output); err != nil {
+			if members[i], err = l.settle(ctx, source, workload, false); err != nil {
 				return nil, err
 			}
 			consider(members[i])
@@ -112,13 +115,14 @@ func (e *Example) checkMembers() error {
 		case m.AtFault():
 			first = Undecided("%s is refused", m.Ref)
 		default:
-			first = Lacks("too much of %s is left out for it to be run: %s", m.Ref, firstRefusal(m.Admission.Faults))
+			first = Lacks("too much of %s is left out for it to be run: %s", m.Ref, FirstRefusal(m.Admission.Faults))
 		}
 	}
 	return first
 }
 
-func firstRefusal(faults []engine.Fault) string {
+// FirstRefusal returns the message of the first fault that is not a mere warning.
+func FirstRefusal(faults []engine.Fault) string {
 	for _, fault := range faults {
 		if fault.Kind.Refuses() {
 			return fault.Message
@@ -152,6 +156,17 @@ func (e *Example) Member(ref engine.Ref) *Member {
 		}
 	}
 	return nil
+}
+
+// MemberAfter is Member, for the object as it stands after some steps.
+func (e *Example) MemberAfter(steps int, ref engine.Ref) *Member {
+	first := e.Member(ref)
+	for _, m := range slices.Backward(slices.Concat(e.applied[:steps]...)) {
+		if first != nil && m.Same(first.Ref) {
+			return m
+		}
+	}
+	return first
 }
 
 // WithMembers returns the example with another starting state.

@@ -23,7 +23,7 @@ func (l Lab) run(ctx context.Context, request engine.Request, members []*Member)
 	for _, member := range members {
 		kind := [2]string{member.Group(), member.Kind}
 		// A stand-in cannot guess what a schema requires, so one that was refused goes without it.
-		if defined[kind] || member.Source == nil && member.Admission.Unchecked != "" {
+		if defined[kind] || member.standsIn && member.Admission.Unchecked != "" {
 			continue
 		}
 		defined[kind] = true
@@ -36,6 +36,15 @@ func (l Lab) run(ctx context.Context, request engine.Request, members []*Member)
 		err = &Obstacle{Problem: *result.Problem}
 	}
 	return request, result, err
+}
+
+// CheckSettings makes sure that the engine knows the gates and flags.
+func (l Lab) CheckSettings(ctx context.Context) error {
+	if len(l.Settings.Gates)+len(l.Settings.Flags) == 0 {
+		return nil
+	}
+	_, _, err := l.run(ctx, engine.Request{}, nil)
+	return err
 }
 
 func (l Lab) admit(ctx context.Context, member *Member, shapeOnly bool) error {

@@ -29,6 +29,8 @@ type Member struct {
 	Faults []engine.Fault
 	// Guessed lists the placeholders that were given a value.
 	Guessed []jsontree.Path
+
+	standsIn bool
 }
 
 func newMember(tree jsontree.Map, origin Origin) *Member {

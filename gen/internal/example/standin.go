@@ -34,6 +34,7 @@ func (e *Example) StandIn(ctx context.Context, policy *Member, selector jsontree
 	}
 	complete(tree, nil)
 	standIn := newMember(tree, Assumed)
+	standIn.standsIn = true
 	if field, ok := replicaFields[standIn.Kind+"."+standIn.Group()]; ok {
 		jsontree.Set(tree, standInReplicas, "spec", field)
 		standIn = standIn.With(tree)
@@ -42,7 +43,47 @@ func (e *Example) StandIn(ctx context.Context, policy *Member, selector jsontree
 	if _, custom := e.lab.CRD(standIn.Ref); err == nil && custom && standIn.Admission.Refused() {
 		standIn.Admission = engine.Admission{Unchecked: "a stand-in"}
 	}
+	if standIn.Admission.Unchecked != "" {
+		// Most custom workloads are shaped like a Deployment, and their interpreters count on it.
+		jsontree.Set(tree, standInReplicas, "spec", "replicas")
+		completePods(tree, standIn.Kind, podTemplates["Deployment.apps"])
+		standIn = standIn.With(tree)
+	}
 	return standIn, err
+}
+
+// maxStandIns bounds the selectors of one policy that are tried.
+const maxStandIns = 8
+
+// Alone returns the example with one policy, and stand-ins for its selectors in place of the workloads.
+// The stand-in for its first selector that has one comes first.
+func (e *Example) Alone(ctx context.Context, policy *Member) (*Example, error) {
+	members := slices.DeleteFunc(slices.Clone(e.Members), func(m *Member) bool {
+		return m.IsTemplate() || m.IsOverridePolicy() || m.IsPropagationPolicy()
+	})
+	members = append(members, policy)
+	var refused error = Lacks("%s selects nothing", policy.Ref)
+	count := len(members)
+	for i, selector := range policy.Selectors()[:min(len(policy.Selectors()), maxStandIns)] {
+		standIn, err := e.StandIn(ctx, policy, selector)
+		switch {
+		case err != nil:
+			return nil, err
+		case !standIn.Admission.Refused():
+			members = append(members, standIn)
+		case i == 0:
+			refused = Lacks("a stand-in for %s is refused: %s", standIn.Ref, FirstRefusal(standIn.Admission.Faults))
+		}
+	}
+	if len(members) == count {
+		return nil, refused
+	}
+	return e.lab.Of(e.Arguments, members).WithAwaitedOverrides().WithFleet(), nil
+}
+
+// StandIns returns the assumed objects that are there to be propagated.
+func (e *Example) StandIns() []*Member {
+	return slices.DeleteFunc(slices.Clone(e.Members), func(m *Member) bool { return !m.standsIn })
 }
 
 // withWorkload adds a stand-in if the example has no workload, or lacks the one that `object` names.
@@ -68,7 +109,7 @@ func (e *Example) withWorkload(ctx context.Context) (*Example, error) {
 	case e.Member(standIn.Ref) != nil:
 		return e, nil
 	case standIn.Admission.Refused():
-		return nil, Lacks("the example has no workload, and a stand-in for %s is refused: %s", standIn.Ref, firstRefusal(standIn.Admission.Faults))
+		return nil, Lacks("the example has no workload, and a stand-in for %s is refused: %s", standIn.Ref, FirstRefusal(standIn.Admission.Faults))
 	}
 	return e.WithMembers(append(slices.Clone(e.Members), standIn)), nil
 }

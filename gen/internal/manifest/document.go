@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,27 @@ type Document struct {
 
 // ShapeOnly reports whether only the object's fields and their types can be judged.
 func (d *Document) ShapeOnly() bool { return d.Output || d.Templated }
+
+// AsInput returns the manifest behind command output: the object without what a control plane wrote into it.
+// A cluster or a node keeps its status.
+func (d *Document) AsInput() *Document {
+	input := *d
+	input.Output, input.Tree = false, jsontree.Clone(d.Tree)
+	if !d.IsCluster() && !d.IsNode() {
+		delete(input.Tree, "status")
+	}
+	metadata := jsontree.At[jsontree.Map](input.Tree, "metadata")
+	for _, key := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink", "finalizers"} {
+		delete(metadata, key)
+	}
+	for _, marks := range []string{"labels", "annotations"} {
+		maps.DeleteFunc(jsontree.At[jsontree.Map](metadata, marks), func(key string, _ jsontree.Value) bool {
+			return strings.Contains(key, "propagationpolicy.karmada.io/")
+		})
+	}
+	input.Object = ObjectOf(input.Tree)
+	return &input
+}
 
 func newDocument(p *parsed, root *yaml.Node, value jsontree.Map, elided bool) *Document {
 	d := &Document{parsed: p, root: root, Elided: elided, Templated: p.templated}

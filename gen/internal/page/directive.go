@@ -27,13 +27,14 @@ const (
 	Winner         Verb = "winner"
 	Manifest       Verb = "manifest"
 	Rejected       Verb = "rejected"
+	Warned         Verb = "warned"
 	Skip           Verb = "skip"
 	Given          Verb = "given"
 )
 
 var verbs = []string{
 	string(Placement), string(Defaults), string(Nodes), string(SchedulingType), string(Value),
-	string(Winner), string(Manifest), string(Rejected), string(Skip), string(Given),
+	string(Winner), string(Manifest), string(Rejected), string(Warned), string(Skip), string(Given),
 }
 
 // Directive is a well-formed comment addressed to docproof.

@@ -11,7 +11,12 @@ type Code struct {
 	// Span includes the backticks.
 	Span finding.Span
 	Text string
+	// InTable is set when it is in a table's cell, where a pipe must be escaped.
+	InTable bool
 }
+
+// CellText is Text as a table shows it.
+func (c *Code) CellText() string { return strings.ReplaceAll(c.Text, `\|`, "|") }
 
 type commentStyle struct{ open, close string }
 
@@ -76,6 +81,12 @@ func (w *walker) scan(block Text, isMarkup bool) {
 		i++
 	}
 
+	inTable := len(found) > 0 && !isMarkup && readTable(block) != nil
+	for _, directive := range found {
+		if directive.Code != nil {
+			directive.Code.InTable = inTable
+		}
+	}
 	w.page.Directives = append(w.page.Directives, found...)
 	if !isMarkup || hasProse {
 		w.waiting = nil
@@ -99,11 +110,11 @@ func (w *walker) wait(directive *Directive) {
 	switch directive.Verb {
 	case Given:
 		return
-	case Skip:
+	case Skip, Warned:
 	default:
 		kept := w.waiting[:0]
 		for _, earlier := range w.waiting {
-			if earlier.Verb == Skip {
+			if earlier.Verb == Skip || earlier.Verb == Warned {
 				kept = append(kept, earlier)
 			}
 		}

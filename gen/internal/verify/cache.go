@@ -4,15 +4,31 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"sync"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/manifest"
 )
 
 // Cache remembers recent engine results, so that an example copied across versions and translations
 // runs once. The zero value is ready to use.
 type Cache struct {
 	results memo[engine.Result]
+	blocks  memo[*manifest.Block]
+}
+
+// read finds the objects in a block's text. With at, a valid path, the text is a piece of a policy.
+func (c *Cache) read(text string, form manifest.Form, at string) *manifest.Block {
+	key := sha256.Sum256(fmt.Appendf(nil, "%d %q %s", form, at, text))
+	block, _ := c.blocks.get(key, len(text), func() (*manifest.Block, error) {
+		if path, err := jsontree.ParsePath(at); err == nil {
+			return manifest.ReadPiece(text, path), nil
+		}
+		return manifest.Read(text, form), nil
+	})
+	return block
 }
 
 type digest [sha256.Size]byte

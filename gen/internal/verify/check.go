@@ -1,7 +1,10 @@
 package verify
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -10,58 +13,121 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/page"
 )
+
+// run is one call of Check.
+type run struct {
+	Options
+	crds crdIndex
+
+	mu      sync.Mutex
+	engines map[string]engine.Engine
+	done    int
+}
+
+func newRun(options Options) *run {
+	if options.Cache == nil {
+		options.Cache = &Cache{}
+	}
+	return &run{Options: options, engines: map[string]engine.Engine{}}
+}
 
 // Check verifies a project's files. It fails only when it cannot do its job: whatever is wrong with the
 // files is in the report.
 func Check(ctx context.Context, options Options) (*Report, error) {
+	r := newRun(options)
 	sources, err := findSources(options)
 	if err != nil {
+		return nil, err
+	}
+	if r.crds, err = r.indexCRDs(sources); err != nil {
 		return nil, err
 	}
 	if options.Only != nil {
 		sources = slices.DeleteFunc(sources, func(found source) bool { return !options.Only(found.path) })
 	}
-	var (
-		report   = &Report{Files: make([]*File, len(sources))}
-		progress sync.Mutex
-		done     int
-	)
-	group, groupCtx := errgroup.WithContext(ctx)
-	if group.SetLimit(options.Workers); options.Workers == 0 {
-		group.SetLimit(runtime.GOMAXPROCS(0))
-	}
-	for i, found := range sources {
-		group.Go(func() error {
-			if err := groupCtx.Err(); err != nil {
-				return err
-			}
-			data, err := options.read(found.path)
-			if err != nil {
-				return err
-			}
-			file := &File{Path: options.Project.Display(found.path), Absolute: found.path, Source: data}
-			for _, note := range page.Parse(data).Notes {
-				file.Add(options.Project, options.Strict, note.Rule, note.Span, note.Message)
-			}
-			report.Files[i] = file
-			progress.Lock()
-			defer progress.Unlock()
-			if done++; options.Progress != nil {
-				options.Progress(done, len(sources))
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
+
+	report := &Report{Files: make([]*File, len(sources))}
+	if err := r.each(ctx, len(sources), func(ctx context.Context, i int) (err error) {
+		report.Files[i], err = r.checkFile(ctx, sources[i])
+		r.finished(len(sources))
+		return err
+	}); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(report.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
-	used, err := options.Engine("")
-	if err != nil {
-		return nil, err
+	report.Engines, err = r.versions()
+	return report, err
+}
+
+// each shares numbered jobs among the workers. Of several failures it returns that of the first job, as one
+// worker would.
+func (r *run) each(ctx context.Context, jobs int, do func(context.Context, int) error) error {
+	var (
+		group    errgroup.Group
+		failures = make([]error, jobs)
+		next     int
+	)
+	take := func(failed bool) int {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if failed {
+			next = jobs
+		}
+		next++
+		return next - 1
 	}
-	report.Engines = []engine.Versions{used.Versions()}
-	return report, nil
+	for range min(cmp.Or(r.Workers, runtime.GOMAXPROCS(0)), jobs) {
+		group.Go(func() error {
+			for i := take(false); i < jobs && ctx.Err() == nil; i = take(failures[i] != nil) {
+				failures[i] = do(ctx, i)
+			}
+			return ctx.Err()
+		})
+	}
+	return cmp.Or(group.Wait(), cmp.Or(failures...))
+}
+
+func (r *run) finished(total int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.done++; r.Progress != nil {
+		r.Progress(r.done, total)
+	}
+}
+
+// engine returns the engine for a config.Scope.Live, behind the cache.
+func (r *run) engine(live string) (engine.Engine, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.engines[live] == nil {
+		chosen, err := r.Engine(live)
+		if err != nil {
+			return nil, err
+		}
+		r.engines[live] = cachedEngine{Engine: chosen, live: live, cache: r.Cache}
+	}
+	return r.engines[live], nil
+}
+
+func (r *run) versions() ([]engine.Versions, error) {
+	if len(r.engines) == 0 {
+		if _, err := r.engine(""); err != nil {
+			return nil, err
+		}
+	}
+	var all []engine.Versions
+	for _, live := range slices.Sorted(maps.Keys(r.engines)) {
+		if versions := r.engines[live].Versions(); !slices.Contains(all, versions) {
+			all = append(all, versions)
+		}
+	}
+	return all, nil
+}
+
+// guard keeps a fault of our own from printing a stack trace, and names the file that brought it about.
+func guard(path string, err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%s: internal error, please report it with this file: %v", path, cause)
+	}
 }

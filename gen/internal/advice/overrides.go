@@ -1,0 +1,69 @@
+package advice
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/example"
+	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// failedOverrides reports a patch that fails, or whose result a member cluster refuses. A workload that is
+// elided or assumed may lack the very field that is patched, so only a whole one counts.
+func (r *review) failedOverrides() {
+	reported := map[*example.Member]bool{}
+	r.eachBinding(func(step int, binding engine.Binding) {
+		if object := r.staged.MemberAfter(step, binding.Object); object == nil || object.Origin != example.Written {
+			return
+		}
+		for _, delivery := range binding.Deliveries {
+			culprit, message := blame(binding.Object, delivery)
+			if culprit == nil {
+				continue
+			}
+			policy := r.staged.MemberAfter(step, *culprit)
+			if policy != nil && !reported[policy] && len(policy.Guessed) == 0 && !(isWritten(policy) && policy.Source.Elided) {
+				reported[policy] = true
+				policy.Remark(overriderAtFault(policy.Tree, message), finding.Note{Rule: finding.Invalid, Message: message})
+			}
+		}
+	})
+}
+
+func blame(object engine.Ref, delivery engine.Delivery) (*engine.Ref, string) {
+	if delivery.FailedPolicy != nil {
+		return delivery.FailedPolicy, fmt.Sprintf("the override fails on %s for %s: %s", object, delivery.Cluster, delivery.Failure)
+	}
+	if refusal := example.FirstRefusal(delivery.Faults); refusal != "" && len(delivery.Overrides) > 0 {
+		return &delivery.Overrides[len(delivery.Overrides)-1], fmt.Sprintf("%s would refuse %s once it is overridden: %s", delivery.Cluster, object, refusal)
+	}
+	return nil, ""
+}
+
+// overriderAtFault narrows a failure down as far as the policy and the message allow: to the patch whose
+// path is quoted, else to the only overrider, else to the rules.
+func overriderAtFault(policy jsontree.Map, message string) jsontree.Path {
+	var all []jsontree.Path
+	var quoted jsontree.Path
+	longest := 0
+	jsontree.Walk(policy, func(path jsontree.Path, value jsontree.Value) {
+		if len(path) < 3 || path[len(path)-3] != "overriders" {
+			return
+		}
+		all = append(all, path)
+		pointer := jsontree.At[string](value, "path")
+		dotted := jsontree.Path(strings.Split(strings.TrimPrefix(pointer, "/"), "/")).String()
+		if len(pointer) > longest && (strings.Contains(message, pointer) || strings.Contains(message, dotted)) {
+			quoted, longest = path.Child("path"), len(pointer)
+		}
+	})
+	switch {
+	case quoted != nil:
+		return quoted
+	case len(all) == 1:
+		return all[0]
+	}
+	return jsontree.Path{"spec", "overrideRules"}
+}

@@ -1,0 +1,94 @@
+package advice
+
+import (
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/example"
+	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// unmatched warns of the written workloads and policies that never meet one of the other.
+func (r *review) unmatched() {
+	matched := map[*example.Member]bool{}
+	r.eachBinding(func(_ int, binding engine.Binding) {
+		var policies []engine.Ref
+		if binding.Policy != nil {
+			policies = append(policies, *binding.Policy)
+		}
+		if binding.Stalled != nil {
+			policies = append(policies, binding.Stalled.Policy)
+		}
+		for _, rival := range binding.Rivals {
+			policies = append(policies, rival.Policy)
+		}
+		for _, policy := range policies {
+			matched[r.staged.Member(policy)] = true
+		}
+		if len(policies)+len(binding.RequiredBy) > 0 {
+			matched[r.staged.Member(binding.Object)] = true
+		}
+	})
+
+	unwritten := func(m *example.Member) bool { return !isWritten(m) }
+	policies := slices.DeleteFunc(r.staged.Where(engine.Ref.IsPropagationPolicy), unwritten)
+	// Karmada sends namespaces everywhere with no policy.
+	objects := slices.DeleteFunc(r.staged.Where(func(ref engine.Ref) bool { return ref.IsTemplate() && ref.Kind != "Namespace" }), unwritten)
+	hasWorkload := slices.ContainsFunc(objects, (*example.Member).HasPods)
+
+	for _, policy := range policies {
+		concerned := hasWorkload || slices.ContainsFunc(objects, func(m *example.Member) bool { return m.IsOfKindSelectedBy(policy) })
+		if concerned && !matched[policy] && !slices.ContainsFunc(r.surroundings.Beside, func(s *example.Source) bool { return maySelect(policy.Tree, s.Ref) }) {
+			policy.Remark(jsontree.Path{"spec", "resourceSelectors"}, finding.Note{
+				Rule: finding.Unmatched, Message: policy.String() + " selects none of the example's objects",
+				Help: "compare the apiVersion, kind, namespace, name and labels",
+			})
+		}
+	}
+	for _, object := range objects {
+		concerned := hasWorkload && len(policies) > 0 || slices.ContainsFunc(policies, object.IsOfKindSelectedBy)
+		selectedBeside := slices.ContainsFunc(r.surroundings.Beside, func(s *example.Source) bool {
+			return s.IsPropagationPolicy() && maySelect(s.Tree, object.Ref)
+		})
+		if concerned && !matched[object] && !selectedBeside {
+			object.Remark(jsontree.Path{"metadata", "name"}, finding.Note{
+				Rule: finding.Unmatched, Message: "none of the example's policies selects " + object.String() + ", so it goes nowhere",
+			})
+		}
+	}
+}
+
+// maySelect is a loose test, and only ever holds a warning back.
+func maySelect(policy jsontree.Map, object engine.Ref) bool {
+	return slices.ContainsFunc(jsontree.Maps(policy, "spec", "resourceSelectors"), func(selector jsontree.Map) bool {
+		name := jsontree.At[string](selector, "name")
+		return selector["kind"] == object.Kind && (name == "" || name == object.Name)
+	})
+}
+
+// notDivided warns of a Divided policy whose object is copied whole. A Service or a ConfigMap that only
+// travels with a workload is no surprise.
+func (r *review) notDivided(policy *example.Member, binding engine.Binding) {
+	if binding.SchedulingType != "Divided" || binding.HasReplicas {
+		return
+	}
+	object := r.staged.Member(binding.Object)
+	_, statesReplicas := jsontree.Get(object.Tree, "spec", "replicas")
+	accompanies := slices.ContainsFunc(r.start(), func(other engine.Binding) bool {
+		return other.HasReplicas && other.Policy != nil && other.Policy.Same(*binding.Policy)
+	}) || slices.ContainsFunc(policy.Selectors(), func(selector jsontree.Map) bool {
+		return slices.Contains([]string{"Deployment", "StatefulSet", "Job"}, jsontree.At[string](selector, "kind"))
+	})
+	interpreted := slices.ContainsFunc(r.surroundings.Elsewhere, func(s *example.Source) bool {
+		return s.Kind == "ResourceInterpreterWebhookConfiguration" ||
+			s.Kind == "ResourceInterpreterCustomization" && jsontree.At[string](s.Tree, "spec", "target", "kind") == object.Kind
+	})
+	if interpreted || accompanies && !statesReplicas {
+		return
+	}
+	policy.Remark(schedulingPath.Child("replicaSchedulingType"), finding.Note{
+		Rule: finding.NotDivided, Message: "Karmada reads no replicas from a " + object.Kind + ", so every cluster gets a whole copy",
+		Help: "use Duplicated, or add a ResourceInterpreterCustomization for the kind",
+	})
+}

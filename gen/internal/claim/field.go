@@ -1,0 +1,59 @@
+package claim
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	kubeyaml "sigs.k8s.io/yaml"
+
+	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/spelling"
+)
+
+// lookUp returns the value at a path as an author writes it, or nil.
+func lookUp(tree jsontree.Value, path jsontree.Path) jsontree.Value {
+	resolved, found := jsontree.Resolve(tree, path)
+	if !found {
+		return nil
+	}
+	value, _ := jsontree.Get(tree, resolved...)
+	return value
+}
+
+// valueCell words a field's value. A page may also give it as YAML or JSON.
+func valueCell(value jsontree.Value) cell {
+	if value == nil {
+		return cell{text: none, code: true}
+	}
+	text := jsontree.Text(value)
+	if text == none || text != squeeze(text) {
+		text = string(jsontree.Encode(value))
+	}
+	return cell{text: text, code: true, accepts: func(stated string) bool {
+		if !strings.ContainsAny(stated[:min(len(stated), 1)], `"'[{`) {
+			return false
+		}
+		// ParseNode goes first for its limits.
+		if _, err := manifest.ParseNode(stated); err != nil {
+			return false
+		}
+		encoded, _ := kubeyaml.YAMLToJSON([]byte(stated))
+		parsed, err := jsontree.Decode(encoded)
+		return err == nil && jsontree.Equal(parsed, value)
+	}}
+}
+
+// absenceHelp suggests the field that was meant, where a path leaves the tree.
+func absenceHelp(tree jsontree.Value, path jsontree.Path) string {
+	reached, found := jsontree.Resolve(tree, path)
+	if found || len(reached) >= len(path) {
+		return ""
+	}
+	siblings := slices.Collect(maps.Keys(jsontree.At[jsontree.Map](tree, reached...)))
+	if nearest, ok := spelling.Nearest(path[len(reached)], siblings); ok {
+		return "did you mean " + reached.Child(nearest).String() + "?"
+	}
+	return ""
+}
