@@ -52,6 +52,12 @@ func (t *trial) refusals(ctx context.Context) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		for _, fault := range member.Faults {
+			if fault.Kind == engine.TooLarge {
+				t.note(finding.Notef(finding.Limit, t.Directive.Fence.Text.Span(document.Span()), "%s", fault.Message))
+				return nil, errNoted
+			}
+		}
 		if unjudged = member.Admission.Unchecked; unjudged == "" {
 			judged = true
 		}

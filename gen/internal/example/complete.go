@@ -191,7 +191,7 @@ var (
 
 // elisionExcuses reports whether a fault that survived completion is still about something absent.
 func elisionExcuses(fault engine.Fault, written jsontree.Map) bool {
-	if fault.Kind == engine.RemovedAPI {
+	if fault.Kind == engine.RemovedAPI || fault.Kind == engine.TooLarge {
 		return false
 	}
 	path, present := jsontree.Resolve(written, pathOf(fault))

@@ -71,6 +71,7 @@ var faultRules = map[engine.FaultKind]finding.Rule{
 	engine.Invalid:      finding.Invalid,
 	engine.RemovedAPI:   finding.RemovedAPI,
 	engine.Deprecated:   finding.Deprecated,
+	engine.TooLarge:     finding.Limit,
 	engine.GatedOff:     finding.NoEffect,
 }
 
