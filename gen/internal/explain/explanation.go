@@ -77,6 +77,8 @@ type Decision struct {
 	Policy     *engine.Ref    `json:"policy,omitempty"`
 	Rivals     []engine.Rival `json:"rivals,omitempty"`
 	RequiredBy []engine.Ref   `json:"requiredBy,omitempty"`
+	// Stalled is set when a policy selects the object and Karmada does not act on it.
+	Stalled *engine.Stall `json:"stalled,omitempty"`
 	// Replicas is nil for a kind that has none.
 	Replicas       *int32 `json:"replicas,omitempty"`
 	SchedulingType string `json:"schedulingType,omitempty"`

@@ -57,6 +57,8 @@ func (w *writer) stage(depth int, stage Stage, branches int) {
 
 func (w *writer) claim(depth int, decision Decision) {
 	switch {
+	case decision.Stalled != nil:
+		w.line(depth, "Selected by %s, and held back: %s", nameOf(decision.Stalled.Policy), decision.Stalled.Reason)
 	case decision.Policy != nil:
 		w.line(depth, "Claimed by %s, and scheduled as %s", nameOf(*decision.Policy), decision.SchedulingType)
 	case len(decision.RequiredBy) == 0:

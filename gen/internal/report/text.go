@@ -35,13 +35,21 @@ type textWriter struct {
 }
 
 func renderText(run Run) []byte {
+	w := writeFaults(run)
+	w.summary(run)
+	return w.Bytes()
+}
+
+// FindingsText prints the findings in the text format, with no summary.
+func (r Run) FindingsText() []byte { return writeFaults(r).Bytes() }
+
+func writeFaults(run Run) *textWriter {
 	w := &textWriter{colour: run.Colour}
 	for _, fault := range run.faults() {
 		w.fault(fault)
 		w.line("")
 	}
-	w.summary(run)
-	return w.Bytes()
+	return w
 }
 
 func (w *textWriter) line(parts ...string) {
