@@ -10,7 +10,8 @@ import (
 	"github.com/docproof/docproof/gen/internal/example"
 )
 
-// Placement is a policy that reached the scheduler at the start of an example, and the first object that it placed.
+// Placement is a policy that took an object at the start of an example, and the first such object. The policy
+// reached the scheduler unless the binding is stalled.
 type Placement struct {
 	Policy  *example.Member
 	Binding engine.Binding
@@ -44,7 +45,10 @@ func Review(ctx context.Context, staged *example.Example, workload engine.Ref, s
 
 	var placements []Placement
 	for _, binding := range r.start() {
-		if binding.Policy == nil || binding.Stalled != nil {
+		if binding.Stalled != nil {
+			binding.Policy = &binding.Stalled.Policy
+		}
+		if binding.Policy == nil {
 			continue
 		}
 		policy := staged.Member(*binding.Policy)

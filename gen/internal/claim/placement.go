@@ -153,7 +153,8 @@ func (s *sheet) pairRows(counts []int32, results int) []*page.Row {
 	for i := 0; i < len(counts) && len(s.Arguments.Steps) == 0 && s.states(replicasColumn); i++ {
 		wanted := strconv.Itoa(int(counts[i]))
 		if at := slices.IndexFunc(free, func(row *page.Row) bool { return s.cell(row, replicasColumn).Text == wanted }); at >= 0 {
-			paired[i], free = free[at], slices.Delete(free, at, at+1)
+			paired[i] = free[at]
+			free = slices.Delete(free, at, at+1)
 		}
 	}
 	for i := range paired {

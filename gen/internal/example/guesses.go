@@ -40,10 +40,10 @@ func (g *guess) candidates() jsontree.List {
 	switch {
 	case g.Key:
 		return jsontree.List{g.Named(), nil}
+	case g.StaysString:
+		return jsontree.List{g.Named(), g.Filled("1"), "eA==", g.Filled("10.0.0.1"), "https://example.com", "1s", g.Text}
 	case !g.IsWhole():
 		return jsontree.List{g.Named(), g.Filled("1"), g.Filled("10.0.0.1"), "eA==", nil}
-	case g.StaysString:
-		return jsontree.List{g.Named(), "1", "eA==", "10.0.0.1", "https://example.com", "1s"}
 	}
 	return jsontree.List{g.Named(), 1, true, "eA==", "10.0.0.1", "https://example.com", "1s", nil}
 }
@@ -95,6 +95,9 @@ func (gs guesses) improve(member *Member) bool {
 
 func (gs guesses) excuse(fault engine.Fault, tree jsontree.Map) bool {
 	return slices.ContainsFunc(gs, func(g *guess) bool {
+		if fault.Kind == engine.WrongType && g.StaysString {
+			return false // no string would do, and the quotes are the author's
+		}
 		return g.isBlamedBy(fault, tree) || g.inSelector() && strings.HasSuffix(fault.Path, "template.metadata.labels") && strings.Contains(fault.Message, "selector")
 	})
 }
@@ -118,8 +121,8 @@ func (g *guess) isBlamedBy(fault engine.Fault, tree jsontree.Map) bool {
 		at = resolved
 	}
 	switch {
-	case fault.Kind == engine.UnknownField && !g.Key, fault.Kind == engine.WrongType && (g.StaysString || g.Key):
-		return false // the field's name, or the quotes around its value, are the author's
+	case fault.Kind == engine.UnknownField && !g.Key, fault.Kind == engine.WrongType && g.Key:
+		return false // the half that is at fault is the author's
 	case g.Key && slices.Equal(at, path) && fault.Kind != engine.UnknownField:
 		return isText && strings.Count(fault.Message, text) > 1
 	case at.HasPrefix(path) && (!g.Key || len(at) == len(path)):

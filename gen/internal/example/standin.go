@@ -138,7 +138,8 @@ func (e *Example) WithAwaitedOverrides() *Example {
 		for _, name := range jsontree.Strings(policy.Tree, "spec", "dependentOverrides") {
 			if !slices.ContainsFunc(members, func(m *Member) bool { return m.IsOverridePolicy() && m.Name == name }) {
 				members = append(members, newMember(jsontree.Map{
-					"apiVersion": policyAPI, "kind": "ClusterOverridePolicy", "metadata": jsontree.Map{"name": name}, "spec": jsontree.Map{},
+					"apiVersion": policyAPI, "kind": "ClusterOverridePolicy", "metadata": jsontree.Map{"name": name},
+					"spec": jsontree.Map{"resourceSelectors": jsontree.At[jsontree.List](policy.Tree, "spec", "resourceSelectors")},
 				}, Assumed))
 			}
 		}

@@ -224,9 +224,15 @@ func (b *Block) add(d *Document, output bool) {
 	case isReference && !d.Elided:
 		b.Fragments = append(b.Fragments, Fragment{Span: d.Span(), Reason: "a reference to an object, not a manifest"})
 	default:
-		d.Output = output || isFilled(d.Tree["status"]) && !d.IsCluster() && !d.IsNode()
+		d.Output = output || wasStored(d.Tree) || isFilled(d.Tree["status"]) && !d.IsCluster() && !d.IsNode()
 		b.Documents = append(b.Documents, d)
 	}
+}
+
+// wasStored reports whether an object has the metadata that only a server writes.
+func wasStored(tree jsontree.Map) bool {
+	has := func(key string) bool { return jsontree.At[string](tree, "metadata", key) != "" }
+	return has("creationTimestamp") || has("uid") && has("resourceVersion")
 }
 
 // isFilled reports whether a value says anything. Generators write a status of empty values.

@@ -70,4 +70,4 @@ func (p Placeholder) Named() string {
 }
 
 // IsWhole reports whether the scalar is one hole and nothing else.
-func (p Placeholder) IsWhole() bool { return p.Filled("") == "" }
+func (p Placeholder) IsWhole() bool { return strings.TrimSpace(p.Filled("")) == "" }

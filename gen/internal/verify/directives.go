@@ -175,7 +175,9 @@ func (b *block) noteTabled(placements []advice.Placement) {
 		b.tabled = map[*example.Source]bool{}
 	}
 	for _, source := range b.sources {
-		b.tabled[source] = b.tabled[source] || slices.ContainsFunc(placements, func(placed advice.Placement) bool { return placed.Policy.Source == source })
+		b.tabled[source] = b.tabled[source] || slices.ContainsFunc(placements, func(placed advice.Placement) bool {
+			return placed.Policy.Source == source && placed.Binding.Stalled == nil
+		})
 	}
 }
 

@@ -79,7 +79,7 @@ func (r *policyRun) runAlone(ctx context.Context, whole *example.Example, policy
 		err = r.review(ctx, staged)
 	}
 	if err == nil && slices.Contains(r.waiting, policy) {
-		err = example.Undecided("Karmada does not schedule even a stand-in that is made for its selectors")
+		err = example.Undecided("it does not claim even a stand-in that is made for its selectors")
 	}
 	return r.stoppedBy(err, r.block, policy.Source, notRun)
 }
@@ -95,6 +95,10 @@ func (r *policyRun) review(ctx context.Context, staged *example.Example) error {
 			continue
 		}
 		r.waiting = slices.Delete(r.waiting, at, at+1)
+		if stall := placed.Binding.Stalled; stall != nil {
+			r.leaveUnchecked(r.block.text.Span(placed.Policy.Source.Span()), notRun+stall.Reason, false)
+			continue
+		}
 		r.file.Counts.PoliciesRun++
 		if _, inTable := r.block.tabled[placed.Policy.Source]; inTable {
 			continue
