@@ -13,7 +13,7 @@ func sample() Map {
 }
 
 func TestEncodeKeepsNumbersAndText(t *testing.T) {
-	assert.Equal(t, `{"labels":{"a.b/c":"<x>"},"list":[{"n":9007199254740993},"s"],"none":null}`, Text(sample()))
+	assert.Equal(t, `{"labels":{"a.b/c":"<x>"},"list":[{"n":9007199254740993},"s"],"none":null}`, Text(sample())) //nolint:testifylint // the bytes matter
 	assert.Equal(t, []string{"a", `""`, "true"}, []string{Text("a"), Text(""), Text(true)})
 }
 

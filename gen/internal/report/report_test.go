@@ -172,7 +172,7 @@ func TestPageTextStaysTextInMarkdown(t *testing.T) {
 	source := []byte(render(t, Markdown, hostileRun()))
 	document := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(text.NewReader(source))
 	spans := 0
-	require.NoError(t, ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	require.NoError(t, ast.Walk(document, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		switch node := node.(type) {
 		case *ast.CodeSpan:
 			spans++

@@ -79,7 +79,7 @@ func (p *past) scope(c change, now verify.Options, project *config.Project) []st
 func (p *past) check(ctx context.Context, keep verify.Keep, wanted func(name string) bool) (map[string]*verify.File, error) {
 	files := map[string]*verify.File{}
 	if p.unreadable != nil || len(p.options.Paths) == 0 {
-		return files, nil
+		return files, nil //nolint:nilerr // a fault of the past must not fail the present
 	}
 	options := p.options
 	options.Keep = keep

@@ -4,6 +4,7 @@ package update
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func plan(ctx context.Context, check checker, options verify.Options, prose bool
 	options.Project = options.Project.WithDefaultSeverities()
 	options.Overlay = map[string][]byte{}
 	changes := map[string]Change{}
-	for range maxRounds {
+	for round := 1; ; round++ {
 		checked, err := check(ctx, options)
 		if err != nil {
 			return nil, err
@@ -44,6 +45,9 @@ func plan(ctx context.Context, check checker, options verify.Options, prose bool
 			after := finding.Apply(file.Source, edits(file, prose))
 			if bytes.Equal(after, file.Source) {
 				continue
+			}
+			if round == maxRounds {
+				return nil, fmt.Errorf("%s: internal error, please report it with this file: its results do not settle, so no page was changed", file.Path)
 			}
 			change, known := changes[file.Absolute]
 			if !known {

@@ -37,7 +37,6 @@ func TestPlan(t *testing.T) {
 		replacement, want string
 	}{
 		"goes on until nothing changes": {finding.FixResult, false, "X", "X X"},
-		"stops if that never happens":   {finding.FixResult, false, "-x", "--------x x"},
 		"leaves prose":                  {finding.FixProse, false, "X", ""},
 		"changes prose if asked":        {finding.FixProse, true, "X", "X X"},
 		"never applies a suggestion":    {finding.FixSuggestion, true, "X", ""},
@@ -52,6 +51,11 @@ func TestPlan(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestPlanGivesUpOnFixesThatNeverSettle(t *testing.T) {
+	_, err := plan(t.Context(), capitaliser("x", finding.FixResult, "-x"), verify.Options{Project: &config.Project{}}, false)
+	assert.ErrorContains(t, err, "a.md: internal error")
 }
 
 func TestWriteSparesAFileThatChangedMeanwhile(t *testing.T) {
