@@ -1,7 +1,6 @@
 package admission
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -93,49 +92,4 @@ func compareElements(a, b string) int {
 		return cmp.Or(len(a)-len(b), strings.Compare(a, b))
 	}
 	return cmp.Or(trueFirst(isNumber(a), isNumber(b)), strings.Compare(a, b))
-}
-
-// withoutEchoes drops the objections that only follow from another.
-func (r *request) withoutEchoes() []objection {
-	hasLocated := slices.ContainsFunc(r.objections, func(o objection) bool { return o.kind.Refuses() && len(o.path) > 0 })
-	var kept []objection
-	for i, o := range r.objections {
-		if len(o.path) == 0 && o.kind.Refuses() && hasLocated || r.followsFromWrongType(o) || r.isCopiedByDefaulting(i) {
-			continue
-		}
-		kept = append(kept, o)
-	}
-	return kept
-}
-
-// followsFromWrongType reports whether an objection may be about the gap that a discarded value left:
-// it is at, below or above it, or it is a failed reference or comparison.
-func (r *request) followsFromWrongType(o objection) bool {
-	if o.cause.label == "" {
-		return false
-	}
-	return slices.ContainsFunc(r.discarded, func(gap jsontree.Path) bool {
-		return o.path.HasPrefix(gap) || gap.HasPrefix(o.path) ||
-			o.cause.label == "Not found" && (slices.Contains(gap, "volumes") || slices.Contains(gap, "resourceClaims")) ||
-			strings.Contains(o.cause.detail, "`selector`") && slices.Contains(gap, "selector")
-	})
-}
-
-// isCopiedByDefaulting reports whether an objection is to a field that the author did not write, and repeats
-// that to the field it was defaulted from: a Service's targetPort from its port, a Job's labels from its template's.
-func (r *request) isCopiedByDefaulting(index int) bool {
-	o := r.objections[index]
-	if o.kind != engine.Missing || len(o.cause.value) == 0 {
-		return false
-	}
-	for i, other := range r.objections {
-		if other.cause.detail != o.cause.detail || !bytes.Equal(other.cause.value, o.cause.value) || slices.Equal(other.path, o.path) {
-			continue
-		}
-		areSiblings := len(other.path) > 0 && slices.Equal(other.path[:len(other.path)-1], o.path[:len(o.path)-1])
-		if other.kind == engine.Invalid && other.cause.text() != "" || areSiblings && (i < index || other.kind == engine.Invalid) {
-			return true
-		}
-	}
-	return false
 }

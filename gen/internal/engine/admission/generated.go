@@ -46,16 +46,25 @@ func (r *request) fixPermanentIDs(labelsBefore jsontree.Map) {
 	}
 }
 
-// fixTaintTimes replaces the time that the server has just put on a cluster's or a device's taints.
-func (r *request) fixTaintTimes() {
-	if r.gvk.Group != "cluster.karmada.io" && r.gvk.Group != "resource.k8s.io" {
-		return
-	}
+// isClockField reports whether a strategy or a default may set a field to the time of day:
+// on a cluster's or a device's taint, a volume's phase, or an API service's condition.
+func isClockField(key string) bool {
+	return key == "timeAdded" || key == "lastPhaseTransitionTime" || key == "lastTransitionTime"
+}
+
+// fixTimes replaces the times that the server has just read from its clock.
+func (r *request) fixTimes() {
 	replaceScalars(r.tree, nil, func(path jsontree.Path, value jsontree.Value) jsontree.Value {
-		if path[len(path)-1] == "timeAdded" && jsontree.At[string](r.written, path...) == "" {
-			return generatedTimestamp
+		text, _ := value.(string)
+		if text == "" || !isClockField(path[len(path)-1]) {
+			return value
 		}
-		return value
+		// A time that the author wrote comes back in UTC.
+		written, _ := time.Parse(time.RFC3339, jsontree.At[string](r.written, path...))
+		if read, err := time.Parse(time.RFC3339, text); err != nil || read.Equal(written.Truncate(time.Second)) || text == jsontree.At[string](r.old, path...) {
+			return value
+		}
+		return generatedTimestamp
 	})
 }
 

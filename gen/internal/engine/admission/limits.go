@@ -21,7 +21,7 @@ const (
 	// maxWebhookValues is lower because a webhook joins its errors before we can cut them short.
 	// It has room for a weight for each of engine.MaxClusters.
 	maxWebhookValues = 2_200
-	maxCRDValues     = 100_000
+	maxCRDValues     = 40_000
 	// maxPairedItems is for the lists whose items upstream compares each with each: ports and versions.
 	maxPairedItems = 500
 	// maxFieldErrors is how many errors of one step of validation are reported.

@@ -29,8 +29,8 @@ func TestLimitsOnValues(t *testing.T) {
 	assertFaults(t, s.Create(weights(1500)).Faults, "limit ~ the limit is 2200")
 	assertFaults(t, s.Create(object(t, pod("containers: ["+repeated(6_000, "{}")+"]"))).Faults, "limit ~ the limit is 6000")
 	assertFaults(t, s.Create(object(t, service("ports: ["+repeated(501, "{}")+"]"))).Faults, "limit ~ 501 ports")
-	assertFaults(t, s.Shape(object(t, manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "spec: {versions: ["+repeated(100_000, "{}")+"]}"))).Faults,
-		"limit ~ the limit is 100000")
+	assertFaults(t, s.Shape(object(t, manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "spec: {versions: ["+repeated(40_000, "{}")+"]}"))).Faults,
+		"limit ~ the limit is 40000")
 }
 
 func TestFloodOfErrorsIsCutShortAlike(t *testing.T) {
@@ -53,7 +53,7 @@ func BenchmarkWorstCase(b *testing.B) {
 		{"webhook", manifest("policy.karmada.io/v1alpha1", "OverridePolicy",
 			"spec: {overrideRules: [{overriders: {labelsOverrider: [{operator: add, value: {"+repeated(2_150, "'a #': 'b #'")+"}}]}}]}")},
 		{"affinities", policy("placement: {clusterAffinities: [" + repeated(2_150, "{affinityName: a}") + "]}")},
-		{"definition", strings.Replace(cacheCRD, "{low:", "{"+repeated(99_000, "a#: {}")+", low:", 1)},
+		{"definition", strings.Replace(cacheCRD, "{low:", "{"+repeated(39_000, "a#: {}")+", low:", 1)},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			s, written := server(b, cacheCRD), object(b, c.manifest)

@@ -77,7 +77,7 @@ func (m masker) isGenerated(path jsontree.Path, value jsontree.Value) bool {
 		return true
 	case inMetadata && key == "name" && m.hasGeneratedName:
 		return m.unwritten(path, strings.HasSuffix(text, generatedNameSuffix))
-	case key == "timeAdded":
+	case isClockField(key):
 		return m.unwritten(path, false)
 	case !m.isService || len(path) < 2 || path[0] != "spec":
 		return false

@@ -62,6 +62,12 @@ func follow(here shape, value jsontree.Value, elements jsontree.Path) (steps jso
 			return jsontree.Path{level, element}, 1
 		}
 	}
+	if element == "storage" && here.field("requests") != nil {
+		return jsontree.Path{"requests", element}, 1
+	}
+	if element == "persistentDisk" {
+		return jsontree.Path{"gcePersistentDisk"}, 1
+	}
 	if schema, ok := here.(schemaShape); ok && schema.requires(element) {
 		return elements[:1], 1
 	}
@@ -93,6 +99,8 @@ func moves(kind string) []move {
 		return []move{{"involvedObject", "regarding"}, {"message", "note"}, {"reportingComponent", "reportingController"}}
 	case "HorizontalPodAutoscaler":
 		return []move{{"spec.metrics[0].resource.target.averageUtilization", "spec.targetCPUUtilizationPercentage"}}
+	case "MultiClusterService":
+		return []move{{"spec.range.providerClusters", "spec.providerClusters"}, {"spec.range.consumerClusters", "spec.consumerClusters"}}
 	case "Secret":
 		return []move{{"data", "stringData"}}
 	case "Service":
@@ -103,6 +111,9 @@ func moves(kind string) []move {
 
 // undoConversion applies a move if that leads further into the manifest.
 func (r *request) undoConversion(path jsontree.Path) jsontree.Path {
+	if _, isBuiltIn := r.shape.(goShape); !isBuiltIn && !isKarmadaGroup(r.gvk.Group) {
+		return path
+	}
 	for _, move := range moves(r.gvk.Kind) {
 		internal := must(jsontree.ParsePath(move.internal))
 		if !path.HasPrefix(internal) {
@@ -113,7 +124,7 @@ func (r *request) undoConversion(path jsontree.Path) jsontree.Path {
 		_, isWritten := jsontree.Resolve(r.written, path)
 		_, movedIsWritten := jsontree.Resolve(r.written, moved)
 		neverWritten := shapeAt(r.shape, internal) == nil || internal[0] == "status"
-		if _, isTyped := r.shape.(goShape); isTyped && !isWritten && (movedIsWritten || neverWritten) {
+		if !isWritten && (movedIsWritten || neverWritten) {
 			return moved
 		}
 	}

@@ -34,14 +34,18 @@ func (k typedKind) admit(r *request) {
 	accessor(object).SetNamespace(r.namespace())
 	r.fillSystemFields(object, old)
 
-	ctx := r.context()
 	switch object := object.(type) {
-	case *core.Service:
-		r.admitService(ctx, object, old)
 	case *core.Pod:
 		r.tolerateNodeFailures(object)
-		r.applyStrategy(ctx, k.strategy, object, old)
-	default:
+	case *core.LimitRange:
+		if object.Name == "" {
+			object.Name = r.generatedID("name") // its strategy would draw one
+		}
+	}
+	ctx := r.context()
+	if service, ok := object.(*core.Service); ok {
+		r.admitService(ctx, service, old)
+	} else {
 		r.applyStrategy(ctx, k.strategy, object, old)
 	}
 	if !r.refused() {
@@ -87,7 +91,7 @@ func (r *request) storeTyped(scheme *runtime.Scheme, object runtime.Object) {
 	status := r.tree["status"]
 	r.tree = must(runtime.DefaultUnstructuredConverter.ToUnstructured(versioned))
 	r.keepInputStatus(status)
-	r.fixTaintTimes()
+	r.fixTimes()
 	r.noteDroppedFields()
 	r.stage(engine.SetByServer)
 }
