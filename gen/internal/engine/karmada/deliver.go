@@ -30,6 +30,7 @@ func (w *world) makeWorks(key store.Key) error {
 	if w.checkCompletions(b); w.problem != nil {
 		return nil
 	}
+	r.unwound = nil
 	for cluster, last := range r.attempts {
 		last.current = false
 		r.attempts[cluster] = last
@@ -70,6 +71,8 @@ func (w *world) delivery(r *record, cluster string) engine.Delivery {
 	switch {
 	case last.current && last.err != nil:
 		delivery.Failure, delivery.FailedPolicy = last.err.Error(), last.culprit
+	case r.unwound != nil && !last.current:
+		delivery.Failure, delivery.FailedPolicy = r.unwound.err.Error(), r.unwound.culprit
 	case r.workError != nil && (!last.current || work == nil):
 		delivery.Failure = r.workError.Error()
 	}

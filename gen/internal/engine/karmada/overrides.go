@@ -47,6 +47,10 @@ func (o watchedOverrides) ApplyOverridePolicies(object *unstructured.Unstructure
 		return nil, nil, errors.New(w.problem.Message)
 	}
 
+	if r.unwound != nil && object.GetKind() != namespaceKind.Kind {
+		return nil, nil, r.unwound.err
+	}
+
 	before := object.DeepCopy()
 	clusterWide, namespaced, err = applyOverrides(w.store.Client(), object, cluster)
 	last := r.attempts[cluster]
@@ -61,14 +65,22 @@ func (o watchedOverrides) ApplyOverridePolicies(object *unstructured.Unstructure
 		r.attempts = map[string]attempt{}
 	}
 	r.attempts[cluster] = last
+	if _, panicked := errors.AsType[overridePanic](err); panicked {
+		// A real controller unwinds here, and comes to no later cluster.
+		r.unwound = &last
+	}
 	return clusterWide, namespaced, err
 }
 
-// applyOverrides turns a panic into an error, as controller-runtime does. Admitted policies can cause one.
+type overridePanic string
+
+func (p overridePanic) Error() string { return "the override manager panicked: " + string(p) }
+
+// applyOverrides turns a panic into an error. Admitted policies can cause one.
 func applyOverrides(c client.Client, object *unstructured.Unstructured, cluster string) (clusterWide, namespaced *overridemanager.AppliedOverrides, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("Karmada's override manager panicked: %v", cause) //nolint:staticcheck // Karmada is a name.
+			err = overridePanic(fmt.Sprint(cause))
 		}
 	}()
 	return overridemanager.New(c, noEvents{}).ApplyOverridePolicies(object, cluster)

@@ -68,6 +68,8 @@ type record struct {
 	// attempts holds the last attempt to make each cluster's Work, and workError the last error of all.
 	attempts  map[string]attempt
 	workError error
+	// unwound is the attempt whose panic ended the last reconciliation.
+	unwound *attempt
 
 	// expires is when the object deletes itself, and assumedUntil when the scheduler stops reserving room for it.
 	expires, assumedUntil time.Time
