@@ -2,6 +2,7 @@ package claim
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"slices"
 
@@ -39,6 +40,8 @@ type Verdict struct {
 type trial struct {
 	Case
 	Verdict
+	// about is a digest of the example, so that like tables about unlike examples are not taken for copies.
+	about string
 }
 
 // Check judges a directive that makes a claim about its example.
@@ -80,7 +83,17 @@ func NewProof(directive *page.Directive) Proof {
 	return proof
 }
 
-func (t *trial) note(note finding.Note) { t.Notes = append(t.Notes, note) }
+func (t *trial) note(note finding.Note) {
+	if t.about == "" {
+		digest := sha256.New()
+		for _, source := range t.Start {
+			digest.Write(source.JSON)
+		}
+		t.about = string(digest.Sum(nil))
+	}
+	note.About = t.about
+	t.Notes = append(t.Notes, note)
+}
 
 func (t *trial) assemble(ctx context.Context) (*example.Example, error) {
 	return t.Lab.Assemble(ctx, t.Arguments, t.Start, t.Applied)

@@ -175,7 +175,7 @@ func (n Name) String() string {
 
 // Names reports whether the name fits an object. As with kubectl, the kind's case does not matter.
 func (n Name) Names(ref engine.Ref) bool {
-	return strings.EqualFold(n.Kind, ref.Kind) && n.Name == ref.Name &&
+	return n.Kind != "" && strings.EqualFold(n.Kind, ref.Kind) && n.Name == ref.Name &&
 		(n.Namespace == "" || n.Namespace == ref.Namespace || n.Namespace == engine.DefaultNamespace && ref.Namespace == "")
 }
 

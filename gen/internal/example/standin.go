@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/jsontree"
@@ -136,11 +137,12 @@ func (e *Example) WithAwaitedOverrides() *Example {
 	members := slices.Clone(e.Members)
 	for _, policy := range e.Where(engine.Ref.IsPropagationPolicy) {
 		for _, name := range jsontree.Strings(policy.Tree, "spec", "dependentOverrides") {
-			if !slices.ContainsFunc(members, func(m *Member) bool { return m.IsOverridePolicy() && m.Name == name }) {
-				members = append(members, newMember(jsontree.Map{
-					"apiVersion": policyAPI, "kind": "ClusterOverridePolicy", "metadata": jsontree.Map{"name": name},
-					"spec": jsontree.Map{"resourceSelectors": jsontree.At[jsontree.List](policy.Tree, "spec", "resourceSelectors")},
-				}, Assumed))
+			awaited := newMember(jsontree.Map{
+				"apiVersion": policyAPI, "kind": strings.Replace(policy.Kind, "Propagation", "Override", 1),
+				"metadata": jsontree.Map{"name": name, "namespace": policy.Namespace}, "spec": jsontree.Map{},
+			}, Assumed)
+			if !slices.ContainsFunc(members, func(m *Member) bool { return m.Same(awaited.Ref) }) {
+				members = append(members, awaited)
 			}
 		}
 	}

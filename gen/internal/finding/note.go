@@ -17,6 +17,8 @@ type Note struct {
 	Message              string
 	Stated, Actual, Help string
 	Fix                  *Fix
+	// About tells apart faults that read alike, such as by naming the object. Only the fingerprint uses it.
+	About string
 }
 
 // Notef makes a note with a formatted message.
@@ -91,7 +93,7 @@ func (l *Lines) Place(file string, severity Severity, note Note) Finding {
 	line := strings.TrimRight(string(l.source[start:end]), "\r\n")
 	from := min(max(note.Span.Start-start, 0), len(line))
 	to := min(max(note.Span.End-start, from), len(line))
-	sum := sha256.Sum256([]byte(string(note.Rule) + "\x00" + note.Message + "\x00" + strings.Join(strings.Fields(line[from:]), " ")))
+	sum := sha256.Sum256([]byte(string(note.Rule) + "\x00" + note.Message + "\x00" + note.About + "\x00" + strings.Join(strings.Fields(line[from:]), " ")))
 	return Finding{
 		File: file, Line: number, Column: utf8.RuneCountInString(line[:from]) + 1,
 		Severity: severity, Rule: note.Rule, Message: note.Message,

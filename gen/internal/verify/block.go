@@ -65,13 +65,12 @@ func isPolicyPath(text string) bool {
 
 func (c *checker) addBlock(fence *page.Fence, text page.Text, held *manifest.Block) *block {
 	b := &block{Block: held, fence: fence, text: text}
-	report := func(note finding.Note) {
-		if b.taken == "" {
-			c.note(b.moved(note))
-		}
-	}
 	for _, document := range held.Documents {
-		b.sources = append(b.sources, &example.Source{Document: document, Report: report})
+		b.sources = append(b.sources, &example.Source{Document: document, Report: func(note finding.Note) {
+			if note.About = document.String(); b.taken == "" {
+				c.note(b.moved(note))
+			}
+		}})
 	}
 	c.blocks = append(c.blocks, b)
 	return b
