@@ -20,7 +20,9 @@ import (
 // Clusters and nodes are only described: applying them would overwrite the reader's real ones.
 func download(proof claim.Proof) (name string, manifests []byte, err error) {
 	var out bytes.Buffer
-	comment := func(format string, args ...any) { fmt.Fprintf(&out, "# %s\n", inert.Line(fmt.Sprintf(format, args...))) }
+	comment := func(format string, args ...any) {
+		fmt.Fprintf(&out, "# %s\n", inert.Line(fmt.Sprintf(format, args...)))
+	}
 
 	comment("Run by docproof with Karmada %s and Kubernetes %s.", proof.Versions.Karmada, proof.Versions.Kubernetes)
 	if settings := describeSettings(proof.Settings); len(settings) > 0 {

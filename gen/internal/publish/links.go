@@ -79,7 +79,7 @@ func (d *Draft) readings(from *sitePage, name string) (files, addresses []string
 	// Docusaurus serves a folder under its own name, and the unreleased version under next/.
 	folder := "/" + filepath.Base(d.options.Root) + "/"
 	for _, prefix := range []string{"/", d.base.Path, folder, folder + "next/"} {
-		if rest, ok := strings.CutPrefix(name+"/", prefix); ok {
+		if rest, ok := strings.CutPrefix(strings.TrimSuffix(name, "/")+"/", prefix); ok {
 			files = append(files, path.Clean(rest))
 		}
 	}

@@ -46,6 +46,10 @@ func (d *Draft) render(p *sitePage, highlighter *markdown.Highlighter) error {
 		p.blocks = append(p.blocks, markOf(block.Status, block.Reason, block.Versions))
 	}
 
+	if at, overrun := p.document.Overrun(); overrun {
+		p.file.Add(d.options.Project, d.options.Strict, finding.Limit, finding.Span{Start: at, End: at + 1},
+			"the page has too much inline markup in very long paragraphs to be rendered; split them")
+	}
 	for _, broken := range d.renderBody(p, highlighter) {
 		p.file.Add(d.options.Project, d.options.Strict, finding.BrokenLink, broken.Span, broken.Message)
 	}

@@ -68,6 +68,9 @@ func (r *rendering) writeFence(node *ast.FencedCodeBlock) {
 func (r *rendering) writeCode(node ast.Node, info fenceInfo) {
 	code := strings.ReplaceAll(r.rawText(node), "\r\n", "\n")
 	r.prose.WriteString(code)
+	if r.codeSize += len(code); r.codeSize > maxHighlightedPage {
+		info.language = ""
+	}
 	r.write(`<div class="code">`)
 	if info.title != "" {
 		r.write(`<p class="code-title">%s</p>`, info.title)

@@ -30,8 +30,7 @@ type Document struct {
 	source  []byte
 	root    ast.Node
 	anchors map[string]bool
-	// imports maps the names that an MDX page imports to their paths.
-	imports map[string]string
+	state   *parseState
 }
 
 // Heading is a heading and its anchor.
@@ -61,8 +60,8 @@ var pageParser = sync.OnceValue(func() parser.Parser {
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(blocks...),
-			parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(commentParser{}, 50))...),
-			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+			parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(budgetParser{}, -1), util.Prioritized(commentParser{}, 50))...),
+			parser.WithParagraphTransformers(util.Prioritized(budgetedReferences{}, 100)),
 			parser.WithHeadingAttribute(),
 		)),
 		goldmark.WithExtensions(extension.GFM, extension.Footnote),
@@ -73,14 +72,14 @@ var pageParser = sync.OnceValue(func() parser.Parser {
 func Parse(source []byte, body int, mdx bool) *Document {
 	// Line ends take the place of the front matter, so that offsets stay those of the file.
 	source = append(bytes.Repeat([]byte{'\n'}, body), source[body:]...)
-	state := &mdxState{mdx: mdx, imports: map[string]string{}}
+	state := &parseState{mdx: mdx, imports: map[string]string{}}
 	context := parser.NewContext()
-	context.Set(mdxKey, state)
+	context.Set(stateKey, state)
 	document := &Document{
 		source:  source,
 		root:    pageParser().Parse(text.NewReader(source), parser.WithContext(context)),
 		anchors: map[string]bool{},
-		imports: state.imports,
+		state:   state,
 	}
 	document.collectAnchors()
 	document.liftTitle()

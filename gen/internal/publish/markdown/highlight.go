@@ -11,7 +11,8 @@ import (
 
 // Lexers backtrack, so their time can grow much faster than their input. Code past these sizes stays plain.
 const (
-	maxHighlightedBlock = 64 << 10
+	maxHighlightedPage  = 128 << 10
+	maxHighlightedBlock = 32 << 10
 	maxHighlightedLine  = 2 << 10
 )
 

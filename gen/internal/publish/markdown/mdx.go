@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	mdxKey         = parser.NewContextKey()
+	stateKey       = parser.NewContextKey()
 	kindHidden     = ast.NewNodeKind("Hidden")
 	kindIndent     = ast.NewNodeKind("Indent")
 	kindAdmonition = ast.NewNodeKind("Admonition")
@@ -30,19 +30,22 @@ func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-type mdxState struct {
+type parseState struct {
 	mdx      bool
 	openTabs int
-	imports  map[string]string
+	// imports maps the names that an MDX page imports to their paths.
+	imports map[string]string
+	// spent counts against inlineBudget.
+	spent, lastCharged int
 	// The next `*/}` at or after searchedFrom ends at commentEnd, which is 0 before the first search.
 	searchedFrom, commentEnd int
 }
 
-func stateOf(context parser.Context) *mdxState { return context.Get(mdxKey).(*mdxState) }
+func stateOf(context parser.Context) *parseState { return context.Get(stateKey).(*parseState) }
 
 // endOfComment returns the offset after the next `*/}`, or -1. It remembers the answer, or a page
 // full of unclosed comments would take quadratic time.
-func (s *mdxState) endOfComment(source []byte, from int) int {
+func (s *parseState) endOfComment(source []byte, from int) int {
 	if s.commentEnd == 0 || from < s.searchedFrom || s.commentEnd > 0 && s.commentEnd <= from {
 		s.searchedFrom, s.commentEnd = from, -1
 		if at := bytes.Index(source[from:], []byte("*/}")); at >= 0 {
@@ -180,6 +183,9 @@ func (moduleParser) Continue(node ast.Node, reader text.Reader, context parser.C
 	return parser.Continue | parser.NoChildren
 }
 
+// maxIndent bounds how deep indentation can nest.
+const maxIndent = 100
+
 // indentParser reads indented lines as ordinary Markdown wherever MDX would, instead of as code.
 type indentParser struct{ lineParser }
 
@@ -190,6 +196,9 @@ func (indentParser) CanAcceptIndentedLine() bool { return true }
 func (indentParser) Open(_ ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
 	line, _ := reader.PeekLine()
 	state := stateOf(context)
+	if width, _ := util.IndentWidth(line, reader.LineOffset()); width > maxIndent {
+		return nil, parser.NoChildren
+	}
 	notCode := state.mdx || state.openTabs > 0 || markdownStart().Match(line)
 	if !notCode || util.IsBlank(line) || !dedent(reader) {
 		return nil, parser.NoChildren

@@ -73,10 +73,12 @@ func (r *rendering) closeDownTo(depth int) {
 	r.open = r.open[:depth]
 }
 
-// tokens yields each token of raw HTML with its text as written.
-func tokens(raw string) iter.Seq2[html.Token, string] {
+// tokens yields each token of raw HTML or JSX with its text as written.
+func tokens(raw string) iter.Seq2[html.Token, string] { return htmlTokens(quoteExpressions(raw)) }
+
+func htmlTokens(raw string) iter.Seq2[html.Token, string] {
 	return func(yield func(html.Token, string) bool) {
-		tokenizer := html.NewTokenizer(strings.NewReader(quoteExpressions(raw)))
+		tokenizer := html.NewTokenizer(strings.NewReader(raw))
 		for tokenizer.Next() != html.ErrorToken {
 			written := string(tokenizer.Raw())
 			if !yield(tokenizer.Token(), written) {
@@ -233,5 +235,5 @@ func (r *rendering) sourceOf(token html.Token) string {
 	if match := quotedPath().FindStringSubmatch(source); match != nil {
 		return match[1]
 	}
-	return cmp.Or(r.imports[strings.Trim(source, "{ }")], source)
+	return cmp.Or(r.state.imports[strings.Trim(source, "{ }")], source)
 }

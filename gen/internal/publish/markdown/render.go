@@ -58,7 +58,7 @@ func (d *Document) Render(host Host, highlighter *Highlighter) (string, []Passag
 		standard.RegisterFuncs(r.standard)
 	}
 	r.children(d.root)
-	r.trusted(host.Notes(len(d.source) + 1))
+	r.trusted(host.Notes(len(d.source)))
 	r.startPassage(Heading{})
 	return r.done.String(), r.passages
 }
@@ -82,6 +82,7 @@ type rendering struct {
 	prose    strings.Builder
 	// headingsDone counts the entries of Headings that have been written.
 	headingsDone int
+	codeSize     int
 }
 
 // output keeps the page's own text apart from shortcodes. It is a goldmark writer.

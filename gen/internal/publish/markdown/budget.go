@@ -1,0 +1,52 @@
+package markdown
+
+import (
+	"bytes"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+)
+
+// inlineBudget bounds a page's inline parsing, which is quadratic: each bracket, star or backtick may
+// cost a scan of its whole paragraph. It allows about half a second.
+const inlineBudget = 500_000_000
+
+// budgetParser charges for each such character. Once the budget is spent, it takes them as plain text.
+type budgetParser struct{}
+
+func (budgetParser) Trigger() []byte { return []byte("[]!*_~`<") }
+
+func (budgetParser) Parse(parent ast.Node, reader text.Reader, context parser.Context) ast.Node {
+	state, lines := stateOf(context), parent.Lines()
+	_, rest := reader.PeekLine()
+	if state.spent <= inlineBudget {
+		state.spent += lines.At(lines.Len()-1).Stop - lines.At(0).Start
+		state.lastCharged = rest.Start
+		return nil
+	}
+	rest = rest.TrimRightSpace(reader.Source())
+	reader.Advance(rest.Len())
+	return ast.NewTextSegment(rest)
+}
+
+// budgetedReferences charges for reading link definitions, which is quadratic in a paragraph's lines.
+type budgetedReferences struct{}
+
+func (budgetedReferences) Transform(paragraph *ast.Paragraph, reader text.Reader, context parser.Context) {
+	state, lines := stateOf(context), paragraph.Lines()
+	if lines.Len() == 0 || state.spent > inlineBudget {
+		return
+	}
+	if first := lines.At(0); bytes.HasPrefix(bytes.TrimSpace(first.Value(reader.Source())), []byte("[")) {
+		state.spent, state.lastCharged = state.spent+lines.Len()*lines.Len(), first.Start
+	}
+	if state.spent <= inlineBudget {
+		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, context)
+	}
+}
+
+// Overrun returns the offset from which inline markup was left as text, if the page has too much of it.
+func (d *Document) Overrun() (offset int, overrun bool) {
+	return d.state.lastCharged, d.state.spent > inlineBudget
+}
