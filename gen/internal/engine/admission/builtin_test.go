@@ -142,6 +142,8 @@ func TestStoredObjects(t *testing.T) {
 		{deployment("", "containers: ["+container+"]"), "metadata.namespace", "default"},
 		{job(""), "spec.template.metadata.labels.job-name", "web"},
 		{pod("containers: [" + container + "]"), "spec.tolerations[0].tolerationSeconds", "300"},
+		{pod("containers: [" + container + "]"), "spec.preemptionPolicy", "PreemptLowerPriority"},
+		{pod("priorityClassName: elsewhere, containers: [" + container + "]"), "spec.priority", "-"},
 		{service("ports: [{port: 80}]"), "spec.ipFamilies", `["IPv4"]`},
 		{manifest("v1", "Secret", "stringData: {a: b}"), "data.a", "Yg=="},
 		{manifest("v1", "Secret", "stringData: {a: b}"), "stringData", "-"},

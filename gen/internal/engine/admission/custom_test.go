@@ -21,8 +21,8 @@ func TestCustomResources(t *testing.T) {
 		{"key with dots", cache("shards: 3, sizes: {a.b: 10}"), faults("invalid spec.sizes[a.b]")},
 		{"CEL", cache("shards: 3, range: {low: 2, high: 1}"), faults("invalid spec.range ~ low is above high")},
 		{"the notice that CEL was skipped has no path", cache("range: {low: 2, high: 1}"), faults("missing spec.shards")},
-		{"embedded object", cache("shards: 3, embedded: {apiVersion: v1, metadata: {nmae: a}}"),
-			faults("missing spec.embedded.kind", "unknown-field spec.embedded.metadata.nmae")},
+		{"embedded object", cache("shards: 3, embedded: {apiVersion: v1, metadata: {colour: a}}"),
+			faults("missing spec.embedded.kind", "unknown-field spec.embedded.metadata.colour")},
 		{"name", strings.Replace(cache("shards: 3"), "web", "Web", 1), faults("invalid metadata.name")},
 		{"deprecated version", manifest("store.example/v1beta1", "Cache", ""), faults("deprecated apiVersion")},
 	})

@@ -4,9 +4,7 @@ import (
 	"reflect"
 
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/kubernetes/pkg/apis/core"
-	"k8s.io/kubernetes/plugin/pkg/admission/defaulttolerationseconds"
 	kjson "sigs.k8s.io/json"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -36,7 +34,7 @@ func (k typedKind) admit(r *request) {
 
 	switch object := object.(type) {
 	case *core.Pod:
-		r.tolerateNodeFailures(object)
+		r.applyPodPlugins(object, old)
 	case *core.LimitRange:
 		if object.Name == "" {
 			object.Name = r.generatedID("name") // its strategy would draw one
@@ -103,13 +101,4 @@ func (r *request) keepInputStatus(status jsontree.Value) {
 	if status != nil && (ref.IsCluster() || ref.IsNode() && r.old != nil) {
 		r.tree["status"] = status
 	}
-}
-
-// tolerateNodeFailures runs the one default admission plugin that changes pods without reading other objects.
-func (r *request) tolerateNodeFailures(pod *core.Pod) {
-	plugin := defaulttolerationseconds.NewDefaultTolerationSeconds()
-	plugin.InspectFeatureGates(nil)
-	attributes := admission.NewAttributesRecord(pod, nil, r.gvk, pod.Namespace, pod.Name,
-		r.gvk.GroupVersion().WithResource(r.kind.Plural), "", admission.Create, nil, false, administrator())
-	r.refuse(plugin.Admit(r.context(), attributes, nil))
 }

@@ -71,6 +71,10 @@ func (c *cluster) applyClusterRules(ctx context.Context, pod *corev1.Pod, owner 
 	if err := legacyscheme.Scheme.Convert(pod, internal, nil); err != nil {
 		return nil, err
 	}
+	if spec := &internal.Spec; spec.PriorityClassName == "" && spec.Priority != nil && *spec.Priority == 0 {
+		// Admission knows of no default class, and this cluster may have one.
+		spec.Priority, spec.PreemptionPolicy = nil, nil
+	}
 	request := admission.NewAttributesRecord(internal, nil, corev1.SchemeGroupVersion.WithKind("Pod"), pod.Namespace, pod.Name,
 		corev1.SchemeGroupVersion.WithResource("pods"), "", admission.Create, &metav1.CreateOptions{}, false, nil)
 	if err := chain.Admit(ctx, request, nil); err != nil {
