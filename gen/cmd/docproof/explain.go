@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/explain"
+	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/inert"
+	"github.com/docproof/docproof/gen/internal/report"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+// explainSchemaVersion changes only when a field goes away or changes its meaning.
+const explainSchemaVersion = 1
+
+// explained is the command's JSON output. The explanation's fields are absent if nothing could be run.
+type explained struct {
+	SchemaVersion int             `json:"schemaVersion"`
+	Engine        engine.Versions `json:"engine"`
+	*explain.Explanation
+	Findings []finding.Finding `json:"findings"`
+}
+
+func newExplainCommand(s *session) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain FILE...",
+		Short: "Say where manifests land, and why",
+		Long: `Explain runs plain manifests ("-" is standard input) and says where they land and why: the defaults
+filled in, the policy that claims each object, each cluster or node filtered out, the scores, the
+split, and what overrides change. Whatever the files leave out is assumed, and marked as assumed.`,
+		Example: `  docproof explain app.yaml policy.yaml --clusters east,west --replicas 1..6
+  docproof explain app.yaml --clusters '{east: {cpu: 4}, west: {cpu: 40}}' --steps '[{scale: 9}]'
+  docproof explain app.yaml --nodes '{a: {labels: {disk: ssd}}, b: {}}'
+  kustomize build . | docproof explain - --format json`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	s.addOutputFlags(cmd, string(report.Text), string(report.JSON))
+	s.addLiveFlag(cmd)
+	arguments := addArgumentFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, files []string) error {
+		options, err := s.options(nil)
+		if err != nil {
+			return err
+		}
+		sources, err := readSources(cmd.InOrStdin(), files)
+		if err != nil {
+			return err
+		}
+		evidence, findings, err := verify.Explain(cmd.Context(), options, sources, arguments)
+		if err != nil {
+			return err
+		}
+		used, err := options.Engine("")
+		if err != nil {
+			return err
+		}
+		result := explained{SchemaVersion: explainSchemaVersion, Engine: used.Versions(), Findings: append([]finding.Finding{}, findings...)}
+		if evidence != nil {
+			result.Explanation = explain.Of(evidence)
+		}
+		return s.finishExplained(result)
+	}
+	return cmd
+}
+
+func readSources(stdin io.Reader, files []string) ([]verify.Source, error) {
+	var sources []verify.Source
+	for _, name := range files {
+		source := verify.Source{Name: name}
+		var err error
+		if name == "-" {
+			source.Name = "(stdin)"
+			source.Data, err = io.ReadAll(stdin)
+		} else {
+			source.Data, err = os.ReadFile(name)
+		}
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, source)
+	}
+	return sources, nil
+}
+
+func (s *session) finishExplained(result explained) error {
+	run := report.Run{
+		Report: &verify.Report{Files: []*verify.File{{Findings: result.Findings}}},
+		Colour: s.output == "" && wantsColour(os.Stdout),
+	}
+	var rendered []byte
+	if s.format == report.JSON {
+		var err error
+		if rendered, err = inert.JSON(result); err != nil {
+			return err
+		}
+	} else {
+		if result.Explanation != nil {
+			rendered = append(rendered, result.Text()+"\n"...)
+		}
+		rendered = append(rendered, run.FindingsText()...)
+		rendered = fmt.Appendf(rendered, "Ran with Karmada %s and Kubernetes %s\n", result.Engine.Karmada, result.Engine.Kubernetes)
+	}
+	if err := s.write(rendered); err != nil {
+		return err
+	}
+	return status(run.Report)
+}
