@@ -32,7 +32,9 @@ func newExplainCommand(s *session) *cobra.Command {
 		Short: "Say where manifests land, and why",
 		Long: `Explain runs plain manifests ("-" is standard input) and says where they land and why: the defaults
 filled in, the policy that claims each object, each cluster or node filtered out, the scores, the
-split, and what overrides change. Whatever the files leave out is assumed, and marked as assumed.`,
+split, and what overrides change. Whatever the files leave out is assumed, and marked as assumed.
+
+A step {apply: FILE} names one of the files, which is then left out of the starting state.`,
 		Example: `  docproof explain app.yaml policy.yaml --clusters east,west --replicas 1..6
   docproof explain app.yaml --clusters '{east: {cpu: 4}, west: {cpu: 40}}' --steps '[{scale: 9}]'
   docproof explain app.yaml --nodes '{a: {labels: {disk: ssd}}, b: {}}'
@@ -40,6 +42,7 @@ split, and what overrides change. Whatever the files leave out is assumed, and m
 		Args: cobra.MinimumNArgs(1),
 	}
 	s.addOutputFlags(cmd, string(report.Text), string(report.JSON))
+	cmd.Flags().BoolVarP(&s.verbose, "verbose", "v", false, "show routine defaults, and every outcome of a wide tie")
 	s.addLiveFlag(cmd)
 	arguments := addArgumentFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
@@ -99,8 +102,10 @@ func (s *session) finishExplained(result explained) error {
 			return err
 		}
 	} else {
-		if result.Explanation != nil {
-			rendered = append(rendered, result.Text()+"\n"...)
+		if result.Explanation != nil && s.verbose {
+			rendered = []byte(result.FullText() + "\n")
+		} else if result.Explanation != nil {
+			rendered = []byte(result.Text() + "\n")
 		}
 		rendered = append(rendered, run.FindingsText()...)
 		rendered = fmt.Appendf(rendered, "Ran with Karmada %s and Kubernetes %s\n", result.Engine.Karmada, result.Engine.Kubernetes)

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,28 +12,33 @@ import (
 	"github.com/docproof/docproof/gen/internal/jsontree"
 )
 
+// flagReader turns a flag's text into the YAML that a directive would hold.
+type flagReader func(text string) (*yaml.Node, error)
+
 // addArgumentFlags adds a flag for each directive argument, and returns the arguments that they fill in.
+// A repeated flag adds to its list or mapping.
 func addArgumentFlags(cmd *cobra.Command) config.Arguments {
 	arguments := config.Arguments{}
-	add := func(name, usage string, parse func(string) (jsontree.Value, error)) {
+	add := func(name, usage string, read flagReader) {
+		var earlier *yaml.Node
 		cmd.Flags().Func(name, usage, func(text string) error {
-			if text = strings.TrimSpace(text); text == "" {
-				return errors.New("it is empty")
-			}
-			value, err := parse(text)
+			value, err := read(strings.TrimSpace(text))
 			if err != nil {
 				return err
 			}
-			arguments[name], err = json.Marshal(combine(arguments[name], value))
-			if err != nil {
-				return errors.New("every key must be a string: put it in quotes")
+			if earlier != nil && earlier.Kind != value.Kind {
+				return errors.New("it is written in another form than the time before")
+			} else if earlier != nil {
+				value.Content = append(earlier.Content, value.Content...)
 			}
-			return nil
+			earlier = value
+			arguments[name], err = appendJSON(nil, value)
+			return err
 		})
 	}
-	add("replicas", "schedule each of these `COUNTS` afresh: 5, 1,2,9 or 1..6", yamlOr(counts))
-	add("clusters", "the `FLEET`: east,west or '{east: {cpu: 4}, west: {region: eu}}'", yamlOr(names))
-	add("nodes", "place pods on these `NODES`, given as for --clusters", yamlOr(names))
+	add("replicas", "schedule each of these `COUNTS` afresh: 5, 1,2,9 or 1..6", yamlOr(list))
+	add("clusters", "the `FLEET`: east,west or '{east: {cpu: 4}, west: {region: eu}}'", yamlOr(list))
+	add("nodes", "place pods on these `NODES`, given as for --clusters", yamlOr(list))
 	add("object", "the workload, as `KIND/NAME`, where there are several", word)
 	add("steps", "`STEPS` to take after the start: '[{scale: 9}, {wait: 5m}]'", steps)
 	add("gates", "Karmada feature `GATES`: Failover=true,WorkloadAffinity=true", yamlOr(gates))
@@ -45,26 +47,9 @@ func addArgumentFlags(cmd *cobra.Command) config.Arguments {
 	return arguments
 }
 
-// combine lets a repeated flag add to a list or a mapping.
-func combine(earlier json.RawMessage, value jsontree.Value) jsontree.Value {
-	before, _ := jsontree.Decode(earlier)
-	switch value := value.(type) {
-	case jsontree.List:
-		if before, ok := before.(jsontree.List); ok {
-			return append(before, value...)
-		}
-	case jsontree.Map:
-		if before, ok := before.(jsontree.Map); ok {
-			maps.Copy(before, value)
-			return before
-		}
-	}
-	return value
-}
-
-// yamlOr reads a list or a mapping as a directive would have it, and anything else in the short form.
-func yamlOr(short func(string) (jsontree.Value, error)) func(string) (jsontree.Value, error) {
-	return func(text string) (jsontree.Value, error) {
+// yamlOr reads a list or a mapping as YAML, and anything else in the short form.
+func yamlOr(short flagReader) flagReader {
+	return func(text string) (*yaml.Node, error) {
 		if strings.ContainsAny(text, "{[") || strings.Contains(text, ": ") {
 			return fromYAML(text)
 		}
@@ -72,54 +57,85 @@ func yamlOr(short func(string) (jsontree.Value, error)) func(string) (jsontree.V
 	}
 }
 
-func fromYAML(text string) (value jsontree.Value, err error) {
-	err = yaml.Unmarshal([]byte(text), &value)
-	return value, err
-}
-
-func word(text string) (jsontree.Value, error) { return text, nil }
-
-func counts(text string) (jsontree.Value, error) {
-	if strings.Contains(text, "..") {
-		return text, nil
+func fromYAML(text string) (*yaml.Node, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+		return nil, err
 	}
-	return fromYAML("[" + text + "]")
-}
-
-func names(text string) (jsontree.Value, error) {
-	var list jsontree.List
-	for name := range strings.SplitSeq(text, ",") {
-		list = append(list, strings.TrimSpace(name))
+	if len(document.Content) == 0 {
+		return nil, errors.New("it is empty")
 	}
-	return list, nil
+	return document.Content[0], nil
 }
 
-func steps(text string) (jsontree.Value, error) {
-	value, err := fromYAML(text)
-	if one, ok := value.(jsontree.Map); ok {
-		return jsontree.List{one}, err
-	}
-	return value, err
+func scalar(text string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.TrimSpace(text)}
 }
 
-func gates(text string) (jsontree.Value, error) {
-	set := jsontree.Map{}
-	for pair := range strings.SplitSeq(text, ",") {
-		name, state, _ := strings.Cut(strings.TrimSpace(pair), "=")
-		on, err := strconv.ParseBool(state)
-		if err != nil {
-			return nil, fmt.Errorf("write %s=true or %[1]s=false", name)
+func word(text string) (*yaml.Node, error) { return scalar(text), nil }
+
+func list(text string) (*yaml.Node, error) {
+	items := &yaml.Node{Kind: yaml.SequenceNode}
+	for item := range strings.SplitSeq(text, ",") {
+		if strings.TrimSpace(item) == "" {
+			return nil, errors.New("an item is empty")
 		}
-		set[name] = on
+		items.Content = append(items.Content, scalar(item))
 	}
-	return set, nil
+	return items, nil
 }
+
+func steps(text string) (*yaml.Node, error) {
+	value, err := fromYAML(text)
+	if err != nil || value.Kind == yaml.SequenceNode {
+		return value, err
+	}
+	return &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{value}}, nil
+}
+
+func gates(text string) (*yaml.Node, error) { return pairs("true", strings.Split(text, ",")...) }
 
 // componentFlag takes one flag at a time, since a value may hold commas.
-func componentFlag(text string) (jsontree.Value, error) {
-	name, value, found := strings.Cut(strings.TrimLeft(text, "-"), "=")
-	if !found {
-		return nil, fmt.Errorf("write %s=VALUE", name)
+func componentFlag(text string) (*yaml.Node, error) {
+	return pairs("VALUE", strings.TrimLeft(text, "-"))
+}
+
+func pairs(sample string, texts ...string) (*yaml.Node, error) {
+	mapping := &yaml.Node{Kind: yaml.MappingNode}
+	for _, text := range texts {
+		name, value, found := strings.Cut(text, "=")
+		if !found {
+			return nil, fmt.Errorf("give it a value, as in %s=%s", name, sample)
+		}
+		mapping.Content = append(mapping.Content, scalar(name), scalar(value))
 	}
-	return jsontree.Map{name: value}, nil
+	return mapping, nil
+}
+
+// appendJSON keeps the order of keys, which is the fleet's order, and keeps a name such as 010 as written.
+func appendJSON(out []byte, node *yaml.Node) (_ []byte, err error) {
+	brackets, separators := "[]", ",,"
+	switch {
+	case node.Kind == yaml.AliasNode:
+		return nil, errors.New("a flag cannot hold a YAML alias")
+	case node.Tag == "!!null":
+		return append(out, "null"...), nil
+	case node.Kind == yaml.ScalarNode:
+		return append(out, jsontree.Encode(node.Value)...), nil
+	case node.Kind == yaml.MappingNode:
+		brackets, separators = "{}", ",:"
+	}
+	out = append(out, brackets[0])
+	for i, child := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 0 && child.Tag != "!!str" {
+			child = scalar(child.Value)
+		}
+		if i > 0 {
+			out = append(out, separators[i%2])
+		}
+		if out, err = appendJSON(out, child); err != nil {
+			return nil, err
+		}
+	}
+	return append(out, brackets[1]), nil
 }

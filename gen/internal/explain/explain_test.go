@@ -161,6 +161,7 @@ func TestAWideTieAmongNodesIsCutShort(t *testing.T) {
     and 3 more outcomes
   Pending: full
 `)
+	assert.Contains(t, explanation.FullText(), "1 on n14")
 }
 
 func TestUsersTextIsInert(t *testing.T) {

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -42,6 +43,10 @@ func defaultsOf(written json.RawMessage, admitted engine.Admission) []Default {
 			defaults = append(defaults, Default{Change: changeOf(change), By: setters[change.Path.String()]})
 		}
 	}
+	step := func(d Default) int {
+		return slices.IndexFunc(admitted.Stages, func(stage engine.Stage) bool { return stage.By == d.By })
+	}
+	slices.SortStableFunc(defaults, func(a, b Default) int { return step(a) - step(b) })
 	return defaults
 }
 

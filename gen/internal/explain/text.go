@@ -1,6 +1,9 @@
 package explain
 
 import (
+	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -8,8 +11,12 @@ import (
 )
 
 // Text writes the explanation as plain lines that are safe to print on a terminal.
-func (e *Explanation) Text() string {
-	w := &writer{}
+func (e *Explanation) Text() string { return e.write(&writer{}) }
+
+// FullText is Text with every routine default and every outcome of a wide tie.
+func (e *Explanation) FullText() string { return e.write(&writer{full: true}) }
+
+func (e *Explanation) write(w *writer) string {
 	w.inputs(e.Inputs)
 	if settings := describeSettings(e.Settings); len(settings) > 0 {
 		w.heading(0, "Settings: %s", strings.Join(settings, ", "))
@@ -42,8 +49,11 @@ func (w *writer) inputs(inputs []Input) {
 }
 
 func (w *writer) admission(inputs []Input) {
+	routine := 0
 	for _, input := range inputs {
-		if input.Unchecked == "" && len(input.Faults)+len(input.Defaults) == 0 {
+		defaults := slices.DeleteFunc(slices.Clone(input.Defaults), func(d Default) bool { return !w.full && isRoutine(input.Object, d) })
+		routine += len(input.Defaults) - len(defaults)
+		if input.Unchecked == "" && len(input.Faults)+len(defaults) == 0 {
 			continue
 		}
 		w.heading(0, "Admission of %s", nameOf(input.Object))
@@ -51,19 +61,27 @@ func (w *writer) admission(inputs []Input) {
 			w.line(1, "not checked: %s", input.Unchecked)
 		}
 		w.faults(1, "refused", input.Faults)
-		if len(input.Defaults) == 0 {
-			continue
-		}
-		rows := [][]string{{"set by", "default"}}
-		for _, filled := range input.Defaults {
+		var rows [][]string
+		for _, filled := range defaults {
 			value := filled.After
 			if filled.Before != "" {
 				value += " (written as " + filled.Before + ")"
 			}
-			rows = append(rows, []string{string(filled.By), filled.Field + ": " + value})
+			rows = append(rows, []string{cmp.Or(string(filled.By), "admission") + " sets", filled.Field + ": " + value})
 		}
 		w.table(1, rows...)
 	}
+	if routine > 0 {
+		w.heading(0, "Not shown: %s that the API server gives to Kubernetes' own kinds", count(routine, "routine default"))
+	}
+}
+
+// telling matches the fields of Kubernetes' own kinds whose defaults can change where something lands.
+var telling = regexp.MustCompile(`\b(replicas|parallelism|completions|podManagementPolicy|resources|hostPort|affinity)\b`)
+
+// isRoutine picks out the dozen defaults of every workload that would bury the answer.
+func isRoutine(object engine.Ref, filled Default) bool {
+	return filled.By == engine.SetByServer && !object.IsKarmada() && !telling.MatchString(filled.Field)
 }
 
 func (w *writer) faults(depth int, refused string, faults []engine.Fault) {

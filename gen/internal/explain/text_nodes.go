@@ -9,12 +9,15 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// maxSpreadsShown keeps a wide tie from filling the screen. The JSON form has them all.
+// maxSpreadsShown keeps a wide tie from filling the screen.
 const maxSpreadsShown = 12
 
 func (w *writer) pods(pods *Pods) {
 	w.heading(0, "Pods of %s", nameOf(pods.Workload))
-	shown := pods.Spreads[:min(len(pods.Spreads), maxSpreadsShown)]
+	shown := pods.Spreads
+	if !w.full {
+		shown = shown[:min(len(shown), maxSpreadsShown)]
+	}
 	var views [][]engine.NodeVerdict
 	for _, spread := range shown {
 		if spread.Nodes != nil {

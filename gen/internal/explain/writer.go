@@ -12,7 +12,10 @@ import (
 )
 
 // writer lays text out for a terminal. Everything goes through table, which makes it inert.
-type writer struct{ strings.Builder }
+type writer struct {
+	strings.Builder
+	full bool
+}
 
 func (w *writer) table(depth int, rows ...[]string) {
 	var aligned strings.Builder
