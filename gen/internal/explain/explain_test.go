@@ -80,8 +80,8 @@ func TestATieIsFollowedThroughTheSteps(t *testing.T) {
     Claimed by PropagationPolicy/web, and scheduled as Divided
     Scheduling: new
     Result: a tie, which Karmada breaks by the workload's UID
-      either 1 on east, 2 on west (tie branch 2)
-      or     2 on east, 1 on west (tie branch 1)
+      either 2 on west, 1 on east (tie branch 2)
+      or     1 on west, 2 on east (tie branch 1)
 
 Step 1: wait 5m0s
 
@@ -92,7 +92,7 @@ Step 2: scale to 4
   Deployment/web, 4 replicas
     Claimed by PropagationPolicy/web, and scheduled as Divided
     Scheduling: scaled
-    Result: 2 on east, 2 on west
+    Result: 2 on west, 2 on east
 `, strings.TrimPrefix(explanation.Text(), "Inputs\n\n"))
 
 	encoded, err := json.Marshal(explanation)
@@ -114,8 +114,8 @@ func TestOnlyPluginsThatDifferGetAColumn(t *testing.T) {
 	assert.Contains(t, explain.Of(run(nil, []engine.Binding{bound(1, 1, round)})).Text(), `
   Scheduling in the group home: new
     cluster  room  Locality
-    east     12    100
     west     -     0
+    east     12    100
     north    filtered out by Taints: tainted
     scores that decide nothing: Level 7
 `)
@@ -132,14 +132,14 @@ func TestDeliveriesShowWhatOverridesChanged(t *testing.T) {
 		{Cluster: "west", Failure: "no such path", FailedPolicy: &override},
 	}
 	assert.Contains(t, explain.Of(run(nil, []engine.Binding{binding})).Text(), `
-  Result: 1 on east, 1 on west
+  Result: 1 on west, 1 on east
+    west: OverridePolicy/site in shop fails: no such path
     east: overridden by OverridePolicy/site in shop; dispatching is suspended
       - a: 1
       + a: 2
       + b: ""
       - gone: x
       the cluster refuses it: b is empty
-    west: OverridePolicy/site in shop fails: no such path
 `)
 }
 

@@ -34,6 +34,9 @@ func (w *writer) stage(depth int, stage Stage, branches int) {
 	for _, refusal := range stage.Refusals {
 		w.faults(depth, nameOf(refusal.Object)+" is refused", refusal.Faults)
 	}
+	if len(stage.Placements) == 0 {
+		w.heading(depth, "There is nothing to propagate")
+	}
 	for _, placement := range stage.Placements {
 		if placement.Unchanged {
 			w.heading(depth, "%s is not rescheduled, and stays as it was", nameOf(placement.Object))
@@ -48,19 +51,21 @@ func (w *writer) stage(depth int, stage Stage, branches int) {
 				title += " (" + describeBranches(decision.Splits...) + ")"
 			}
 			w.heading(depth, "%s", title)
-			w.claim(depth+1, decision)
+			w.claim(depth+1, placement.Object, decision)
 			w.rounds(depth+1, decision)
 			w.splits(depth+1, decision, branches)
 		}
 	}
 }
 
-func (w *writer) claim(depth int, decision Decision) {
+func (w *writer) claim(depth int, object engine.Ref, decision Decision) {
 	switch {
 	case decision.Stalled != nil:
 		w.line(depth, "Selected by %s, and held back: %s", nameOf(decision.Stalled.Policy), decision.Stalled.Reason)
 	case decision.Policy != nil:
 		w.line(depth, "Claimed by %s, and scheduled as %s", nameOf(*decision.Policy), decision.SchedulingType)
+	case object.Kind == "Namespace" && len(decision.Splits[0].Targets) > 0:
+		w.line(depth, "Karmada propagates namespaces with no policy")
 	case len(decision.RequiredBy) == 0:
 		w.line(depth, "No policy claims it")
 	}

@@ -47,7 +47,7 @@ func stageOf(histories []engine.History, at int, fleet []string) Stage {
 			placement := findOrAdd(&stage.Placements, Placement{Object: binding.Object, Unchanged: true},
 				func(other Placement) bool { return other.Object == binding.Object })
 			placement.Unchanged = placement.Unchanged && at > 0 && standsStill(history.States[at-1], binding)
-			placement.add(binding, branch+1)
+			placement.add(inFleetOrder(binding, fleet), branch+1)
 		}
 	}
 	for _, placement := range stage.Placements {
@@ -56,6 +56,21 @@ func stageOf(histories []engine.History, at int, fleet []string) Stage {
 		}
 	}
 	return stage
+}
+
+// inFleetOrder lists a binding's clusters as the author did, where the engine lists them by name.
+func inFleetOrder(binding engine.Binding, fleet []string) engine.Binding {
+	binding.Targets = sortedBy(fleet, binding.Targets, func(target engine.Target) string { return target.Cluster })
+	binding.Deliveries = sortedBy(fleet, binding.Deliveries, func(delivery engine.Delivery) string { return delivery.Cluster })
+	binding.Rounds = slices.Clone(binding.Rounds)
+	for i, round := range binding.Rounds {
+		binding.Rounds[i].Clusters = sortedBy(fleet, round.Clusters, func(verdict engine.ClusterVerdict) string { return verdict.Cluster })
+	}
+	return binding
+}
+
+func sortedBy[T any](order []string, items []T, name func(T) string) []T {
+	return slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return slices.Index(order, name(a)) - slices.Index(order, name(b)) })
 }
 
 func findOrAdd[T any](list *[]T, item T, same func(T) bool) *T {

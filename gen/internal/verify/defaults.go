@@ -43,7 +43,7 @@ func (c *checker) withArguments(ctx context.Context, defaults example.Arguments,
 }
 
 func withHelp(err error) error {
-	if obstacle, ok := errors.AsType[*example.Obstacle](err); ok && obstacle.Help != "" {
+	if obstacle, ok := errors.AsType[*example.Obstacle](err); ok && !strings.HasSuffix(err.Error(), obstacle.Help) {
 		return fmt.Errorf("%w: %s", err, obstacle.Help)
 	}
 	return err
