@@ -27,6 +27,7 @@ Exit status: 0 no errors, 1 the docs have errors, 2 docproof could not do its jo
 	root.AddCommand(newUpdateCommand(s))
 	root.AddCommand(newBuildCommand(s))
 	root.AddCommand(newExplainCommand(s))
+	root.AddCommand(newServeCommand(s))
 	root.AddCommand(newInitCommand(s))
 	root.AddCommand(newVersionCommand(s))
 

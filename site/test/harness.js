@@ -1,0 +1,101 @@
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+export const repository = fileURLToPath(new URL("../..", import.meta.url));
+export const fixture = fileURLToPath(new URL("fixture", import.meta.url));
+export const phone = { width: 375, height: 700 };
+export const desktop = { width: 1440, height: 900 };
+
+const docproof = process.env.DOCPROOF ?? path.join(repository, "bin", "docproof");
+const scratch = mkdtempSync(path.join(tmpdir(), "docproof-browser-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+export function launch() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const onPath = names.flatMap((name) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  assert.ok(executablePath, "install Chromium, or set CHROMIUM to its path");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+
+// Builds a project and hosts it under a sub-path, as a plain static host would.
+export async function hostBuilt(project, { status = 0, flags = [] } = {}) {
+  const out = mkdtempSync(path.join(scratch, "site-"));
+  const built = await new Promise((resolve) =>
+    execFile(docproof, ["build", "--out", out, "--base-url", "/sub/", ...flags], { cwd: project }, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, output: stdout + stderr }),
+    ),
+  );
+  assert.equal(built.status, status, built.output);
+
+  const server = createServer(async (request, response) => {
+    const name = new URL(request.url, "http://127.0.0.1").pathname.replace(/\/$/, "/index.html");
+    const content = name.startsWith("/sub/") && (await readFile(path.join(out, name.slice("/sub/".length))).catch(() => false));
+    response.writeHead(content ? 200 : 404, { "Content-Type": types[path.extname(name)] ?? "application/octet-stream" });
+    response.end(content || "");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { url: `http://127.0.0.1:${server.address().port}/sub/`, close: () => server.close() };
+}
+
+// Runs `docproof serve` on a copy of a project, which a test may edit.
+export async function serveCopy(project) {
+  const root = mkdtempSync(path.join(scratch, "project-"));
+  cpSync(project, root, { recursive: true });
+  const child = spawn(docproof, ["serve", "--port", "0"], { cwd: root, stdio: ["ignore", "ignore", "pipe"] });
+  const url = await new Promise((resolve, reject) => {
+    let output = "";
+    child.on("error", reject).on("close", () => reject(new Error(`docproof serve ended: ${output}`)));
+    createInterface({ input: child.stderr }).on("line", (line) => {
+      output += `${line}\n`;
+      if (line.startsWith("Serving")) resolve(line.match(/http:\S+\//)[0]);
+    });
+  });
+  return { url, root, close: () => child.kill() };
+}
+
+// Opens a page for one test, which fails on any console error, dialog or request to another origin.
+export async function visit(t, browser, url, options = {}) {
+  const context = await browser.newContext({ viewport: desktop, ...options });
+  const page = await context.newPage();
+  const faults = [];
+  page.on("console", (message) => message.type() === "error" && faults.push(`console: ${message.text()}`));
+  page.on("pageerror", (error) => faults.push(`script: ${error.message}`));
+  page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
+  await context.route(
+    (address) => address.origin !== new URL(url).origin,
+    (route) => faults.push(`outside request: ${route.request().url()}`) && route.abort(),
+  );
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run({ resultTypes: ["violations"] }));
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), [], page.url());
+}
+
+export async function assertFits(page) {
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width, page.url());
+}
+
+export const focused = (locator) => locator.evaluate((node) => node === document.activeElement);
