@@ -79,6 +79,7 @@ func (d *resourceDetector) reconcilePolicy(key store.Key) error {
 func (d *resourceDetector) reconcileTemplate(t task) error {
 	wide := keys.ClusterWideKey{Group: t.key.Group, Version: t.version, Kind: t.key.Kind, Namespace: t.key.Namespace, Name: t.key.Name}
 	key := keys.ClusterWideKeyWithConfig{ClusterWideKey: wide, ResourceChangeByKarmada: t.byKarmada}
+	d.world.spend(costPerDetection)
 	d.seen = append(d.seen, wide)
 	err := d.upstream.Reconcile(key)
 	if err != nil {

@@ -23,20 +23,21 @@ const maxWait = 366 * 24 * time.Hour
 // Work is counted and not timed, so that a request is within the limit on every machine or on none.
 // A unit is about a nanosecond of one core.
 const (
-	maxWork = 1_500_000_000
+	maxWork = 1_100_000_000
 
 	costPerWorld        = 30_000
 	costPerSeed         = 1_500
-	costPerTask         = 30_000
+	costPerTask         = 45_000
+	costPerDetection = 50_000
 	costPerListed       = 300
-	costPerCluster      = 5_000
+	costPerCluster      = 7_000
 	costPerSeat         = 60
 	costPerRegionSet    = 300
 	costPerModelledNode = 30_000
 	costPerScript       = 300_000
 	costPerAdmission    = 300_000
 	costPerWebhook      = 100_000
-	costPerWork         = 100_000
+	costPerWork         = 200_000
 	costPerManifestByte = 200
 	costPerResultByte   = 20
 )
@@ -174,8 +175,10 @@ func (w *world) costOfScheduling(spec *workv1alpha2.ResourceBindingSpec) int64 {
 	// Each cluster is matched against every weight, and against the clusters already in use.
 	cost := count * (costPerCluster + count*costPerSeat/2)
 	for _, cluster := range clusters {
-		nodes := int64(modelledNodes(cluster))
-		cost += nodes * (nodes + 1) * costPerModelledNode
+		// The estimator fills the nodes one pod at a time, from the first node each time.
+		if nodes := int64(modelledNodes(cluster)); spec.ReplicaRequirements != nil || len(spec.Components) > 0 {
+			cost += nodes * (nodes + 1) * costPerModelledNode
+		}
 	}
 	if divides(spec) {
 		cost += costOfDividing(int64(spec.Replicas), len(clusters))

@@ -83,7 +83,7 @@ func atLimits() map[string]scenario {
 	return map[string]scenario{
 		"replicas":              {objects: objects{deployment("web", 100_000), policy("p", evenly)}},
 		"rows":                  {objects: objects{web, policy("p", evenly)}, replicas: upTo(1000), fleet: fleet(9, 9, 9)},
-		"steps":                 {objects: objects{web, policy("p", evenly)}, steps: slices.Repeat(steps{scale(2), scale(3), scale(5)}, 333)},
+		"steps":                 {objects: objects{web, policy("p", evenly)}, steps: slices.Repeat(steps{scale(2), scale(3), scale(5)}, 100)},
 		"replicas and clusters": {objects: objects{deployment("web", 100_000), policy("p", dynamic)}, fleet: regions(1000)},
 		"regions":               {objects: objects{web, policy("p", halfTheRegions)}, fleet: regions(16)},
 		"capacity":              {objects: objects{web, policy("p", dynamic)}, fleet: fleet(1<<30, 1<<30-1)},
