@@ -81,10 +81,11 @@ func (s *session) options(paths []string) (verify.Options, error) {
 
 // engines returns the function that picks each file's engine.
 func (s *session) engines() (func(live string) (engine.Engine, error), error) {
+	linked := local.New()
 	if s.live != "" {
-		return s.liveEngines(local.New())
+		return s.liveEngines(linked)
 	}
-	return func(string) (engine.Engine, error) { return local.New(), nil }, nil
+	return func(string) (engine.Engine, error) { return linked, nil }, nil
 }
 
 // onClose has a function called before the process exits, also after a failure or a signal.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
 // alarm has a wait stop after the given time, and returns when that is.
@@ -38,7 +39,7 @@ func (w *world) advanceTo(at time.Time) {
 		w.now = at
 	}
 	w.tick()
-	w.used, w.evicted = w.usage(), nil
+	w.used, w.evicted, w.scheduler.last = w.usage(), nil, store.Key{}
 	w.queue.changes++
 	w.scheduler.reviewAssumptions()
 	for _, b := range w.bindings() {

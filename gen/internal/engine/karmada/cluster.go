@@ -39,7 +39,7 @@ func CompleteCluster(cluster *clusterv1alpha1.Cluster, kinds []engine.Ref) {
 		return
 	}
 	for _, kind := range kinds {
-		if !kind.IsKarmada() {
+		if !kind.IsCluster() && !kind.IsPropagationPolicy() {
 			status.APIEnablements = append(status.APIEnablements, clusterv1alpha1.APIEnablement{
 				GroupVersion: kind.APIVersion,
 				Resources:    []clusterv1alpha1.APIResource{{Name: strings.ToLower(kind.Kind), Kind: kind.Kind}},

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"slices"
 	"strings"
 	"sync"
 
@@ -21,7 +20,6 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
-	"github.com/docproof/docproof/gen/internal/jsontree"
 )
 
 // interpreter asks Karmada's resource interpreters in upstream's order: the example's Lua, a webhook,
@@ -46,19 +44,6 @@ type scripts interface {
 	GetComponents(*unstructured.Unstructured) ([]workv1alpha2.Component, bool, error)
 	ReviseReplica(*unstructured.Unstructured, int64) (*unstructured.Unstructured, bool, error)
 	GetDependencies(*unstructured.Unstructured) ([]configv1alpha1.DependentObjectReference, bool, error)
-}
-
-// RunsLua reports whether answering ask can run Lua that the request itself holds.
-func RunsLua(objects []engine.Object, ask engine.Propagate) bool {
-	objects = allObjects(objects, ask)
-	return slices.ContainsFunc(objects, func(customization engine.Object) bool {
-		if customization.Group() != configv1alpha1.GroupName || customization.Kind != configv1alpha1.ResourceKindResourceInterpreterCustomization {
-			return false
-		}
-		target := jsontree.At[jsontree.Map](jsontree.DecodeMap(customization.JSON), "spec", "target")
-		// A step may leave the kind as it was.
-		return target["kind"] == nil || slices.ContainsFunc(objects, func(object engine.Object) bool { return target["kind"] == object.Kind })
-	})
 }
 
 // lookUp finds who answers for an operation: scripts, a webhook, or with both nil the native code.

@@ -65,10 +65,10 @@ func TestLuaGlobalsDoNotLeak(t *testing.T) {
 	assert.Equal(t, "a2 b1", summary(scenario{objects: objects{widget, widgetPolicy, customization("return leaked or 3, nil")}}.run(t)))
 }
 
-func TestRunsLua(t *testing.T) {
+func TestOnlyLuaThatRunsIsAHazard(t *testing.T) {
 	lua := customization("return 1, nil")
-	assert.True(t, karmada.RunsLua(objects{widget, lua}, engine.Propagate{}))
-	assert.True(t, karmada.RunsLua(objects{lua}, engine.Propagate{Steps: steps{apply(widget)}}))
-	assert.False(t, karmada.RunsLua(objects{web, lua}, engine.Propagate{}))
-	assert.False(t, karmada.RunsLua(objects{widget}, engine.Propagate{}))
+	assert.NotNil(t, karmada.FindHazard(objects{widget, lua}, engine.Propagate{}))
+	assert.NotNil(t, karmada.FindHazard(objects{lua}, engine.Propagate{Steps: steps{apply(widget)}}))
+	assert.Nil(t, karmada.FindHazard(objects{web, lua}, engine.Propagate{}))
+	assert.Nil(t, karmada.FindHazard(objects{widget}, engine.Propagate{}))
 }

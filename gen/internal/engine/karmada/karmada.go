@@ -27,7 +27,7 @@ type Input struct {
 	Ask             engine.Propagate
 }
 
-// Propagate runs a trial for each replica count. It runs whatever Lua the input holds: see RunsLua.
+// Propagate runs a trial for each replica count. Call CheckLimits and FindHazard first.
 func Propagate(ctx context.Context, input Input) ([]engine.Trial, *engine.Problem) {
 	e, problem := newExample(ctx, input)
 	if problem != nil {

@@ -1,7 +1,9 @@
 package karmada
 
 import (
+	"bytes"
 	"fmt"
+	"maps"
 	"math"
 	"math/bits"
 	"slices"
@@ -11,6 +13,7 @@ import (
 	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 	"github.com/karmada-io/karmada/pkg/util"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -28,7 +31,7 @@ const (
 	costPerWorld        = 30_000
 	costPerSeed         = 1_500
 	costPerTask         = 45_000
-	costPerDetection = 50_000
+	costPerDetection    = 50_000
 	costPerListed       = 300
 	costPerCluster      = 7_000
 	costPerSeat         = 60
@@ -38,7 +41,7 @@ const (
 	costPerAdmission    = 300_000
 	costPerWebhook      = 100_000
 	costPerWork         = 200_000
-	costPerManifestByte = 200
+	costPerPatchedByte  = 30
 	costPerResultByte   = 20
 )
 
@@ -112,12 +115,29 @@ func (w *world) checkFleet() {
 		}
 		ref := w.subject(store.KeyOf(cluster))
 		w.limit(ref, "status.resourceSummary.allocatableModelings", "modelled nodes", int64(modelledNodes(cluster)), engine.MaxNodes)
+		for _, list := range []corev1.ResourceList{summary.Allocatable, summary.Allocated, summary.Allocating} {
+			w.checkQuantities(ref, "status.resourceSummary", list)
+		}
 		// No estimate is above a cluster's free pods.
 		pods += max(0, summary.Allocatable.Pods().AsApproximateFloat64()-
 			summary.Allocated.Pods().AsApproximateFloat64()-summary.Allocating.Pods().AsApproximateFloat64())
 		if pods > math.MaxInt32 {
 			w.refuse(engine.OverLimit, ref, "status.resourceSummary.allocatable.pods",
 				"the clusters' total capacity is past the limit of %d pods, where Karmada's sums overflow", math.MaxInt32)
+		}
+	}
+}
+
+// checkQuantities refuses amounts that Karmada's sums overflow on, or take unbounded time to line up.
+func (e *example) checkQuantities(object *engine.Ref, path string, list corev1.ResourceList) {
+	for _, name := range slices.Sorted(maps.Keys(list)) {
+		amount := list[name]
+		size := math.Abs(amount.AsApproximateFloat64())
+		if name == corev1.ResourceCPU {
+			size *= 1000
+		}
+		if math.IsNaN(size) || size >= math.MaxInt64 {
+			e.refuse(engine.OverLimit, object, path, "the amount of %s is past the limit of Karmada's 64-bit sums", name)
 		}
 	}
 }
@@ -152,6 +172,17 @@ func (w *world) checkCompletions(b binding) {
 		w.limit(w.subject(b.key()), "spec.completions", "completions", completions, engine.MaxReplicas)
 		w.spend(costOfDividing(completions, len(b.spec.Clusters)))
 	}
+}
+
+// costOfOverriding counts a pass over the manifest for the Work, and one for every overrider that might apply.
+func (w *world) costOfOverriding(manifest []byte) int64 {
+	passes, size := 2, len(manifest)
+	for _, policy := range append(w.store.OfKind(overrideKind), w.store.OfKind(clusterOverrideKind)...) {
+		written := w.records[store.KeyOf(policy)].applied
+		passes += bytes.Count(written, []byte(`"overriders"`)) + bytes.Count(written, []byte(`"operator"`))
+		size += len(written)
+	}
+	return costPerWork + int64(passes)*int64(size)*costPerPatchedByte
 }
 
 func regionConstraint(spec *workv1alpha2.ResourceBindingSpec) int {

@@ -3,6 +3,7 @@ package karmada_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -55,6 +56,15 @@ func pastLimits() map[string]excess {
 		"capacity": {scenario{objects: divided, fleet: fleet(1<<30, 1<<30)}, "total capacity", "Cluster/b", "status.resourceSummary.allocatable.pods"},
 		"modelled nodes": {scenario{objects: divided, fleet: objects{cluster("a", 9, "status.resourceSummary.allocatableModelings: [{grade: 1, count: 2000000000}]")}},
 			"modelled nodes", "Cluster/a", "status.resourceSummary.allocatableModelings"},
+		"amount": {scenario{objects: divided, fleet: objects{cluster("a", 9, `status.resourceSummary.allocatable.cpu: "1e30"`)}},
+			"the amount of cpu", "Cluster/a", "status.resourceSummary"},
+		"aliases": {scenario{deliver: true, objects: objects{
+			with(configMap, fmt.Sprintf(`data.mode: "{a: &a %s, b: [%s]}"`, strings.Repeat("x", 200_000), strings.Repeat("*a,", 5000))),
+			policy("p", selecting("v1", "ConfigMap")),
+			override("o", "{fieldOverrider: [{fieldPath: /data/mode, yaml: [{subPath: /c, operator: add, value: 1}]}]}", selecting("v1", "ConfigMap"))}},
+			"YAML with aliases", "OverridePolicy/o", "spec"},
+		"overriders times size": {scenario{deliver: true, objects: objects{with(configMap, "data.mode: "+strings.Repeat("x", 900_000)), policy("p", selecting("v1", "ConfigMap")),
+			override("o", "{labelsOverrider: ["+strings.Repeat("{operator: add, value: {a: b}},", 300)+"]}", selecting("v1", "ConfigMap"))}}, "too much work", "", ""},
 		"rows times replicas": {scenario{objects: divided, replicas: slices.Repeat([]int32{100_000}, 1000)}, "too much work", "", ""},
 		"rows times clusters": {scenario{objects: divided, replicas: upTo(1000), fleet: regions(300)}, "too much work", "", ""},
 		"rows times regions":  {scenario{objects: objects{web, policy("p", halfTheRegions)}, replicas: upTo(1000), fleet: regions(16)}, "too much work", "", ""},

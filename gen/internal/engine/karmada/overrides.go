@@ -43,7 +43,7 @@ func (o watchedOverrides) ApplyOverridePolicies(object *unstructured.Unstructure
 	w, r := o.world, o.record
 	w.overriding.Lock()
 	defer w.overriding.Unlock()
-	if w.spend(costPerWork + int64(len(r.applied))*costPerManifestByte); w.problem != nil {
+	if w.spend(w.costOfOverriding(r.applied)); w.problem != nil {
 		return nil, nil, errors.New(w.problem.Message)
 	}
 
@@ -56,7 +56,7 @@ func (o watchedOverrides) ApplyOverridePolicies(object *unstructured.Unstructure
 	last := r.attempts[cluster]
 	last.current, last.err, last.culprit = true, err, nil
 	if err != nil {
-		last.culprit = w.blame(before, cluster)
+		last.culprit = w.blame(before, cluster, w.costOfOverriding(r.applied))
 	} else {
 		last.before, last.after = before, object.DeepCopy()
 		last.applied = slices.Concat(w.overrideRefs(clusterWide, ""), w.overrideRefs(namespaced, object.GetNamespace()))
@@ -106,7 +106,7 @@ func (w *world) overrideRefs(applied *overridemanager.AppliedOverrides, namespac
 
 // blame finds the policy behind a failure, which neither upstream's error nor a panic names. It brings
 // the policies in one at a time, in the order in which they are applied, until the failure shows.
-func (w *world) blame(object *unstructured.Unstructured, cluster string) *engine.Ref {
+func (w *world) blame(object *unstructured.Unstructured, cluster string, cost int64) *engine.Ref {
 	trial := store.New(unwatched{})
 	target := w.store.Find(clusterKey(cluster))
 	if target == nil {
@@ -122,8 +122,8 @@ func (w *world) blame(object *unstructured.Unstructured, cluster string) *engine
 		slices.SortFunc(policies, func(a, b client.Object) int {
 			return cmp.Or(cmp.Compare(closeness(a), closeness(b)), cmp.Compare(a.GetName(), b.GetName()))
 		})
-		for i, policy := range policies {
-			if w.spend(int64(i+1) * costPerWork); w.problem != nil {
+		for _, policy := range policies {
+			if w.spend(cost); w.problem != nil {
 				return nil
 			}
 			trial.Seed(policy)

@@ -29,7 +29,7 @@ type scheduler struct {
 	cache schedulercache.Cache
 	// algorithm is nil until it is needed.
 	algorithm *algorithm
-	// last is the binding that was looked at last.
+	// last is the binding that was looked at last in this instant. It is finished with before another begins.
 	last store.Key
 	// filterOrder holds the filters that are known to run before all others, in order.
 	filterOrder []string

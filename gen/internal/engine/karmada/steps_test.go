@@ -145,4 +145,17 @@ func TestQuota(t *testing.T) {
 	assert.Equal(t, "a1 b1 > a3 b3", summary(s.run(t)))
 	s.settings = gates("FederatedQuotaEnforcement")
 	assert.Regexp(t, `^a1 b1 > a1 b1 \(admission webhook "resourcebinding.karmada.io" denied the request: FederatedResourceQuota\(default/cap\) exceeded`, summary(s.run(t)))
+
+	s.objects[0], s.objects[2] = deployment("web", 2, requests("{cpu: 1, memory: 1Gi}")), with(quota, "spec.overall.memory: 4Gi")
+	assert.Regexp(t, `^[^)]*\)? exceeded for resource cpu.* or .* exceeded for resource memory`, summary(s.run(t)))
+}
+
+func TestAMultiClusterServiceIsRefused(t *testing.T) {
+	s := scenario{objects: objects{
+		object(`{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}`),
+		object(`{apiVersion: networking.karmada.io/v1alpha1, kind: MultiClusterService, metadata: {name: web}, spec: {types: [CrossCluster]}}`),
+	}}
+	assert.Equal(t, "none", summary(s.run(t)))
+	s.settings = gates("MultiClusterService")
+	assert.Contains(t, summary(s.run(t)), "unanswerable: MultiClusterService/web propagates its Service itself")
 }

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// This file holds every place where a real control plane can go more than one way.
+// This file holds the places where a real scheduler can go more than one way.
 
 // A UID of each tie order.
 const (

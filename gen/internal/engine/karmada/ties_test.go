@@ -13,6 +13,8 @@ const apart = "spec.placement.workloadAffinity: {antiAffinity: {groupByLabelKey:
 
 func TestEveryOutcomeIsFound(t *testing.T) {
 	first, second := deployment("first", 1, "metadata.labels.team: x"), deployment("second", 1, "metadata.labels.team: x")
+	const blocked = "0/1 clusters are available: 1 cluster(s) had untolerated taint {upkeep:NoSchedule}."
+	const taken = "0/1 clusters are available: 1 cluster already has workload with the same anti-affinity group."
 	expect(t, []expectation{
 		{"a tie", scenario{objects: objects{web, policy("p", evenly)}, replicas: []int32{4, 5}}, "a2 b2; a3 b2 or a2 b3"},
 		{"a tie keeps its order through steps", scenario{objects: objects{web, policy("p", evenly)}, steps: steps{scale(3), scale(5)}},
@@ -20,6 +22,9 @@ func TestEveryOutcomeIsFound(t *testing.T) {
 		{"two workloads tie apart", scenario{objects: objects{first, second, policy("p", evenly)}}, "a1 & a1 or a1 & b1 or b1 & a1 or b1 & b1"},
 		{"either workload is scheduled first", scenario{objects: objects{first, second, policy("p", oneOnly, apart)}, settings: gates("WorkloadAffinity")}, "a1 & b1 or b1 & a1"},
 		{"a step fixes the order", scenario{objects: objects{first, policy("p", oneOnly, apart)}, steps: steps{apply(second)}, settings: gates("WorkloadAffinity")}, "a1 > a1 & b1"},
+		{"either workload takes a cluster that is freed", scenario{objects: objects{first, second, policy("p", apart)},
+			fleet: objects{cluster("a", 9, tainted)}, steps: steps{untaint("a")}, settings: gates("WorkloadAffinity")},
+			"none (" + blocked + ") & none (" + blocked + ") > a1 & none (" + taken + ") or none (" + blocked + ") & none (" + blocked + ") > none (" + taken + ") & a1"},
 		{"either filter is blamed", scenario{objects: objects{web, policy("p", on("x"))}, fleet: objects{cluster("a", 9, tainted)}},
 			"none (0/1 clusters are available: 1 cluster(s) did not match the placement cluster affinity constraint.) or " +
 				"none (0/1 clusters are available: 1 cluster(s) had untolerated taint {upkeep:NoSchedule}.)"},

@@ -2,6 +2,8 @@ package karmada
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/google/uuid"
 	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
@@ -12,6 +14,8 @@ import (
 	"github.com/karmada-io/karmada/pkg/util"
 	"github.com/karmada-io/karmada/pkg/webhook/resourcebinding"
 	admissionv1 "k8s.io/api/admission/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
 	webhookerrors "k8s.io/apiserver/pkg/admission/plugin/webhook/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -55,7 +59,6 @@ func (w *world) underQuota() bool {
 
 // validateBinding calls the webhook that checks components and enforces FederatedResourceQuotas.
 func (w *world) validateBinding(old client.Object, current *workv1alpha2.ResourceBinding) (err error) {
-	w.spend(costPerWebhook)
 	request := admission.Request{AdmissionRequest: admissionv1.AdmissionRequest{Operation: admissionv1.Create}}
 	if request.Object.Raw, err = json.Marshal(current); err != nil {
 		return err
@@ -66,11 +69,41 @@ func (w *world) validateBinding(old client.Object, current *workv1alpha2.Resourc
 			return err
 		}
 	}
-	handler := &resourcebinding.ValidatingAdmission{Client: w.store.Client(), Decoder: jsonDecoder{}}
+	refused := w.review(w.store, request)
+	if apierrors.ReasonForError(refused) != util.QuotaExceededReason {
+		return refused
+	}
+	return w.chooseExcess(current, request)
+}
+
+func (w *world) review(objects *store.Store, request admission.Request) error {
+	w.spend(costPerWebhook)
+	handler := &resourcebinding.ValidatingAdmission{Client: objects.Client(), Decoder: jsonDecoder{}}
 	if response := handler.Handle(w.ctx, request); !response.Allowed {
 		return webhookerrors.ToStatusErr("resourcebinding.karmada.io", response.Result)
 	}
 	return nil
+}
+
+// chooseExcess decides which of the limits that a binding exceeds is named. The webhook names the
+// first in a map's order, so it is shown one limit at a time. A retry that changes nothing keeps the message.
+func (w *world) chooseExcess(refused *workv1alpha2.ResourceBinding, request admission.Request) error {
+	var excesses []error
+	for _, quota := range store.All[*policyv1alpha1.FederatedResourceQuota](w.store) {
+		for _, name := range slices.Sorted(maps.Keys(quota.Spec.Overall)) {
+			single, alone := quota.DeepCopy(), store.New(unwatched{})
+			single.Spec.Overall = corev1.ResourceList{name: quota.Spec.Overall[name]}
+			alone.Seed(single)
+			if err := w.review(alone, request); err != nil {
+				excesses = append(excesses, err)
+			}
+		}
+	}
+	b, _ := asBinding(refused)
+	if i := slices.IndexFunc(excesses, func(err error) bool { return err.Error() == b.failure() }); i >= 0 {
+		return excesses[i]
+	}
+	return excesses[w.choices.choose(len(excesses))]
 }
 
 // jsonDecoder reads back what validateBinding wrote, which needs no scheme.

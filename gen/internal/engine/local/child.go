@@ -14,10 +14,11 @@ import (
 	"time"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada"
 )
 
-// A page's Lua can take any amount of memory, keep globals and print. So a request that runs some is
-// answered by a fresh copy of this program, which ends itself at a limit.
+// A page's Lua can take any amount of memory, keep globals and print. So a request that runs some, or
+// holds another karmada.Hazard, is answered by a fresh copy of this program, which ends itself at a limit.
 const (
 	childVariable = "DOCPROOF_LUA_CHILD"
 
@@ -54,7 +55,7 @@ func runInChild(ctx context.Context, request engine.Request) (result engine.Resu
 	}
 	if exit, died := errors.AsType[*exec.ExitError](err); died {
 		cause, _, _ := strings.Cut(string(exit.Stderr), "\n")
-		result.Problem = &engine.Problem{Kind: engine.Crashed, Message: fmt.Sprintf("the process that runs the example's Lua ended (%v) %s", exit, cause)}
+		result.Problem = &engine.Problem{Kind: engine.Crashed, Message: fmt.Sprintf("the process that runs the example ended (%v) %s", exit, cause)}
 		return result, nil
 	}
 	if err == nil {
@@ -111,7 +112,7 @@ func serve() (err error) {
 // answerWithinLimits leaves the script running if it passes a limit, so the process must exit next.
 func answerWithinLimits(request engine.Request) engine.Result {
 	answered := make(chan engine.Result, 1)
-	go func() { answered <- answer(context.Background(), request) }()
+	go func() { answered <- newInProcess().answer(context.Background(), request) }()
 
 	memory := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	start, watch := cpuTime(), time.Tick(watchInterval)
@@ -131,12 +132,9 @@ func answerWithinLimits(request engine.Request) engine.Result {
 }
 
 func overLimit(request engine.Request, limit string) engine.Result {
-	problem := &engine.Problem{Kind: engine.OverLimit, Message: "the example's Lua is past the limit of " + limit}
-	for _, object := range request.Objects {
-		if object.IsKarmada() && object.Kind == "ResourceInterpreterCustomization" {
-			problem.Object, problem.Path = &object.Ref, "spec.customizations"
-			break
-		}
-	}
-	return engine.Result{Problem: problem}
+	hazard := karmada.FindHazard(request.Objects, *request.Propagate)
+	return engine.Result{Problem: &engine.Problem{
+		Kind: engine.OverLimit, Object: &hazard.Object, Path: hazard.Path,
+		Message: fmt.Sprintf("the example's %s is past the limit of %s", hazard.Name, limit),
+	}}
 }

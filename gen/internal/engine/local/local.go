@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"k8s.io/utils/lru"
+
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/karmada"
@@ -17,23 +19,28 @@ import (
 var linked = engine.Versions{Karmada: "v1.18.2", Kubernetes: "v1.35.4"}
 
 // New returns the in-process engine. A program that uses it must call ServeChild first thing in main.
-func New() engine.Engine { return inProcess{} }
+func New() engine.Engine { return newInProcess() }
 
-type inProcess struct{}
+type inProcess struct {
+	// recent holds the latest admissions.
+	recent *lru.Cache
+}
+
+func newInProcess() inProcess { return inProcess{recent: lru.New(maxRemembered)} }
 
 func (inProcess) Versions() engine.Versions { return linked }
 
-func (inProcess) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
+func (e inProcess) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
 	if err := ctx.Err(); err != nil {
 		return engine.Result{}, err
 	}
 	if problem := checkLimits(request); problem != nil {
 		return engine.Result{Problem: problem}, nil
 	}
-	if !request.ShapeOnly && request.Propagate != nil && karmada.RunsLua(request.Objects, *request.Propagate) {
+	if !request.ShapeOnly && request.Propagate != nil && karmada.FindHazard(request.Objects, *request.Propagate) != nil {
 		return runInChild(ctx, request)
 	}
-	result := answer(ctx, request)
+	result := e.answer(ctx, request)
 	if err := ctx.Err(); err != nil {
 		return engine.Result{}, err
 	}
@@ -59,7 +66,7 @@ func checkLimits(request engine.Request) *engine.Problem {
 	return nil
 }
 
-func answer(ctx context.Context, request engine.Request) (result engine.Result) {
+func (e inProcess) answer(ctx context.Context, request engine.Request) (result engine.Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			result.Problem = &engine.Problem{Kind: engine.Crashed, Message: fmt.Sprintf("upstream code panicked: %v", cause)}
@@ -77,17 +84,7 @@ func answer(ctx context.Context, request engine.Request) (result engine.Result) 
 
 	server := admission.New(resolved, request.CRDs)
 	var stored []engine.Object
-	for _, object := range request.Objects {
-		admit := server.Beside(stored).Create
-		if request.ShapeOnly {
-			admit = server.Shape
-		}
-		admitted := admit(object)
-		if !request.ShapeOnly && !admitted.Refused() {
-			stored = append(stored, admitted.Stored)
-		}
-		result.Admissions = append(result.Admissions, admission.Mask(admitted))
-	}
+	result.Admissions, stored = admitAll(server, request, e.recent)
 	if request.ShapeOnly || len(stored) < len(request.Objects) {
 		return result
 	}

@@ -95,7 +95,8 @@ func (s *Store) Listed() int {
 
 // Seed adds an object as it is, so that other stores can hold it too.
 func (s *Store) Seed(object client.Object) {
-	s.replace(KeyOf(object), nil, object)
+	key := KeyOf(object)
+	s.replace(key, s.Find(key), object)
 }
 
 // Reseed replaces a seed that no controller has read yet. It is no change to report.
