@@ -75,9 +75,11 @@ func (c *Comparison) admission(object engine.Object, own, live engine.Admission)
 			c.differ("%s: only live says %s at %q: %s; in process it is %s", object.Ref, fault.Kind, fault.Path, fault.Message, verdictText(own))
 		}
 	}
+	decoded := !slices.ContainsFunc(live.Faults, func(fault engine.Fault) bool { return fault.Kind == engine.WrongType })
 	for _, fault := range own.Faults {
-		if fault.Kind == engine.Deprecated && !own.Refused() && !slices.ContainsFunc(live.Faults, func(theirs engine.Fault) bool { return covers(fault, theirs) }) {
-			c.differ("%s: only in process is there the warning %s", object.Ref, fault.Message)
+		reached := fault.Kind == engine.UnknownField && decoded || fault.Kind == engine.Deprecated && !own.Refused()
+		if reached && !slices.ContainsFunc(live.Faults, func(theirs engine.Fault) bool { return covers(fault, theirs) }) {
+			c.differ("%s: only our engine says %s", object.Ref, fault.Message)
 		}
 	}
 }

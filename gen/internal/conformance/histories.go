@@ -80,7 +80,9 @@ func describe(binding engine.Binding, messages bool) string {
 		}
 	}
 	for _, delivery := range binding.Deliveries {
-		text += fmt.Sprintf("; to %s with %v", delivery.Cluster, delivery.Overrides)
+		// A Work lists its overrides by name. Their order shows in the manifest.
+		overrides := slices.SortedFunc(slices.Values(delivery.Overrides), func(a, b engine.Ref) int { return strings.Compare(a.String(), b.String()) })
+		text += fmt.Sprintf("; to %s with %v", delivery.Cluster, overrides)
 		switch {
 		case delivery.Failure != "":
 			text += ", failed"

@@ -3,6 +3,7 @@ package admission
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -39,6 +40,10 @@ func (s *Server) Locate(object engine.Object, verdict Verdict) []engine.Fault {
 		r.reportUnknownField(path)
 	}
 	for _, cause := range verdict.Causes {
+		// A mutating webhook writes null for a required field that is absent, and the schema then blames its type.
+		if _, written := jsontree.Resolve(r.written, r.pathAsWritten(cause.Field)); !written && strings.HasSuffix(cause.Message, `: "null"`) {
+			cause.Message = "Required value"
+		}
 		r.reportFieldError(cause.Field, cause.Message)
 	}
 	if verdict.Denial != "" {

@@ -80,6 +80,7 @@ func directlyEvicted(b binding) bool {
 	})
 }
 
+// overridesOf lists the policies that were applied. Within a scope, the API has them by name and not in order.
 func overridesOf(work jsontree.Map, namespace string) []engine.Ref {
 	var policies []engine.Ref
 	read := func(annotation string, policy engine.Ref) {

@@ -57,6 +57,16 @@ func (w *world) report(ctx context.Context, member *entry) error {
 	return err
 }
 
+// welcome has the new clusters report for the first time.
+func (w *world) welcome(ctx context.Context) error {
+	for ; len(w.joining) > 0; w.joining = w.joining[1:] {
+		if err := w.report(ctx, w.joining[0]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // usage adds up the pods that the bindings place, and what they request.
 func (w *world) usage() usage {
 	used := usage{}
@@ -119,7 +129,11 @@ func (w *world) settle(ctx context.Context) error {
 		if err := w.plane.Settle(ctx); err != nil {
 			return err
 		}
-		acted = false
+		// A cluster that joins is tainted until it reports, and lifting that taint is what wakes the scheduler.
+		acted = len(w.joining) > 0
+		if err := w.welcome(ctx); err != nil {
+			return err
+		}
 		for _, work := range w.plane.Relay.Records(works) {
 			if work.Meta.DeletionTimestamp != "" {
 				acted = true

@@ -38,6 +38,8 @@ type world struct {
 	divided []engine.Ref
 	// used is what the members have last reported as running.
 	used usage
+	// joining are the clusters that have not reported yet.
+	joining entries
 }
 
 func (x *example) propagate(ctx context.Context) error {
@@ -184,7 +186,7 @@ func (w *world) start(ctx context.Context, count *int32) error {
 					}
 				}
 			}
-			return nil
+			return w.welcome(ctx)
 		})
 	}
 	if w.objects = slices.Clone(w.fixtures); w.fixtures == nil {
@@ -226,7 +228,7 @@ func (w *world) add(ctx context.Context, object engine.Object) error {
 		w.objects = append(w.objects, made)
 	}
 	if object.IsCluster() {
-		return w.report(ctx, made)
+		w.joining = append(w.joining, made)
 	}
 	return nil
 }

@@ -7,7 +7,9 @@ import (
 
 // Mark is how much had passed through the relay at some moment.
 type Mark struct {
-	Changes, Calls, Watches int
+	Changes, Calls int
+	// Watches grows when a watch opens, and when it has caught up.
+	Watches int
 }
 
 // Flush waits until no call is under way, and every change has reached each watch that is not held.
@@ -23,6 +25,9 @@ func (r *Relay) Flush(ctx context.Context) (Mark, error) {
 // delivered forgets the changes that every watch has been given, and reports whether only held ones remain.
 func (r *Relay) delivered() bool {
 	all := true
+	for watch := range r.watches {
+		all = all && (!watch.syncing && !watch.broken || r.delivery(watch) == Hold)
+	}
 	r.ledger.debts = slices.DeleteFunc(r.ledger.debts, func(owed debt) bool {
 		paid := true
 		for watch := range r.watches {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apiserver/pkg/endpoints/request"
@@ -112,6 +113,9 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
 	call := incoming.Clone(incoming.Context())
 	call.RequestURI, call.Host = "", ""
 	call.Header.Del("Accept-Encoding")
+	if call.Method == http.MethodGet {
+		call.Body = nil
+	}
 	info := describe(call)
 	var frozen, discarded bool
 	r.update(func() {
@@ -204,7 +208,15 @@ func (r *Relay) RoundTrip(call *http.Request) (*http.Response, error) {
 
 func (r *Relay) send(call *http.Request) (*http.Response, error) {
 	call.URL.Scheme, call.URL.Host = r.server.Scheme, r.server.Host
-	return r.transport.RoundTrip(call)
+	for {
+		// A server turns reads away while it fills a cache, and the caller would sleep for a second.
+		response, err := r.transport.RoundTrip(call)
+		if err != nil || call.Method != http.MethodGet || response.StatusCode != http.StatusTooManyRequests {
+			return response, err
+		}
+		response.Body.Close()
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 func readAll(response *http.Response) ([]byte, error) {

@@ -26,7 +26,7 @@ type rig struct {
 	*Relay
 	t      *testing.T
 	client *http.Client
-	// events is what the server sends down a watch.
+	// events is what the server sends down a watch. An empty one ends it.
 	events chan string
 }
 
@@ -42,6 +42,9 @@ func newRig(t *testing.T) *rig {
 			w.(http.Flusher).Flush()
 			select {
 			case event := <-r.events:
+				if event == "" {
+					return
+				}
 				fmt.Fprintln(w, event)
 			case <-call.Context().Done():
 				return
@@ -108,10 +111,7 @@ func TestFlushWaitsUntilAChangeIsDelivered(t *testing.T) {
 	_, stream := r.open(http.MethodGet, "/api/v1/pods?watch=true&resourceVersion=1", "secret", "")
 	r.write(http.MethodPost, pods, pod("a", 2))
 
-	brief, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
-	defer cancel()
-	_, err := r.Flush(brief)
-	require.ErrorIs(t, err, context.DeadlineExceeded)
+	r.requireUnflushed()
 
 	r.events <- added(pod("a", 2))
 	mark, err := r.Flush(t.Context())
@@ -120,6 +120,30 @@ func TestFlushWaitsUntilAChangeIsDelivered(t *testing.T) {
 	line, err := stream.ReadString('\n')
 	require.NoError(t, err)
 	assert.Contains(t, line, "uid-a")
+}
+
+func (r *rig) requireUnflushed() {
+	brief, cancel := context.WithTimeout(r.t.Context(), 20*time.Millisecond)
+	defer cancel()
+	_, err := r.Flush(brief)
+	require.ErrorIs(r.t, err, context.DeadlineExceeded)
+}
+
+func TestFlushWaitsForAWatchToCatchUpOrComeBack(t *testing.T) {
+	r := newRig(t)
+	_, stream := r.open(http.MethodGet, "/api/v1/pods?watch=true&sendInitialEvents=true", "secret", "")
+	r.requireUnflushed()
+	r.events <- `{"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"3"}}}`
+	_, err := r.Flush(t.Context())
+	require.NoError(t, err)
+
+	r.events <- ""
+	_, err = io.ReadAll(stream)
+	require.NoError(t, err)
+	r.requireUnflushed()
+	r.open(http.MethodGet, "/api/v1/pods?watch=true&resourceVersion=3", "secret", "")
+	_, err = r.Flush(t.Context())
+	require.NoError(t, err)
 }
 
 func TestAnObjectHiddenWhileHeldIsNeverSeen(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -38,7 +39,12 @@ type watch struct {
 	// partial is set if the watch selects some objects only, so that no event is sure to reach it.
 	partial bool
 	// opened is the count of changes when the watch began.
-	opened  int
+	opened int
+	// syncing is set until the objects that the watch starts with have all been delivered.
+	syncing bool
+	// broken is set once the server has ended the watch. It stands in for the one that the program
+	// will open after a backoff.
+	broken  bool
 	version uint64
 	deleted sets.Set[string]
 }
@@ -67,7 +73,10 @@ func (r *Relay) AwaitWatch(ctx context.Context, program, resource string) error 
 
 // AwaitExit waits until the watches of a program that was stopped are closed.
 func (r *Relay) AwaitExit(ctx context.Context, program string) error {
-	return r.await(ctx, func() bool { return !r.watching(program, "") })
+	return r.await(ctx, func() bool {
+		maps.DeleteFunc(r.watches, func(w *watch, _ struct{}) bool { return w.program == program && w.broken })
+		return !r.watching(program, "")
+	})
 }
 
 func (r *Relay) watching(program, resource string) bool {
@@ -92,11 +101,23 @@ func (r *Relay) serveWatch(w http.ResponseWriter, call *http.Request, info *requ
 	stream := &watch{program: program, resource: resourceOf(info), deleted: sets.New[string]()}
 	stream.partial = info.Namespace != "" || info.Name != "" || query.Get("labelSelector") != ""
 	stream.version, _ = strconv.ParseUint(query.Get("resourceVersion"), 10, 64)
+	stream.syncing = query.Get("sendInitialEvents") == "true"
 	r.update(func() {
+		for old := range r.watches {
+			if old.broken && old.program == program && old.resource == stream.resource {
+				delete(r.watches, old)
+				break
+			}
+		}
 		r.opened++
 		stream.opened, r.watches[stream] = r.ledger.changes, struct{}{}
 	})
-	defer r.update(func() { delete(r.watches, stream) })
+	served := true
+	defer r.update(func() {
+		if stream.broken = served && call.Context().Err() == nil; !stream.broken {
+			delete(r.watches, stream)
+		}
+	})
 
 	response, err := r.send(call)
 	if err != nil {
@@ -105,6 +126,7 @@ func (r *Relay) serveWatch(w http.ResponseWriter, call *http.Request, info *requ
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
+		served = response.StatusCode != http.StatusNotFound
 		copyResponse(w, response)
 		return
 	}
@@ -149,6 +171,10 @@ func (r *Relay) pump(ctx context.Context, stream *watch, events *bufio.Reader, w
 		}
 		r.update(func() {
 			stream.version = max(stream.version, event.Object.Meta.Version)
+			if stream.syncing && event.Type == "BOOKMARK" {
+				stream.syncing = false
+				r.opened++
+			}
 			if event.Type == "DELETED" {
 				stream.deleted.Insert(event.Object.Meta.UID)
 			}
