@@ -78,7 +78,7 @@ func TestFile(t *testing.T) {
 
 	for text, want := range map[string]string{
 		"{\n<<<<<<< HEAD\n":                "line 2: invalid character '<'",
-		`[]`:                               "no version number",
+		`[]`:                               "version is missing",
 		`{"version": 2}`:                   "version 2 of the format",
 		`{"version": 1, "finding": []}`:    `unknown field "finding"`,
 		`{"version": 1, "findings": [{}]}`: "findings[0] needs a file",

@@ -51,7 +51,7 @@ func parse(data []byte) (Baseline, error) {
 		return nil, fmt.Errorf("line %d: %w", finding.NewLines(data).Number(int(syntax.Offset)-1), err)
 	}
 	if err != nil || head.Version == 0 {
-		return nil, errors.New("it has no version number")
+		return nil, errors.New("its version is missing, or is not a whole number")
 	}
 	if head.Version != version {
 		return nil, fmt.Errorf("it has version %d of the format, and this docproof reads version %d", head.Version, version)

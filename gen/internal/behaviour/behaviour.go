@@ -3,6 +3,7 @@ package behaviour
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/claim"
@@ -13,6 +14,9 @@ type Example struct {
 	// File is relative to the working directory, as in findings.
 	File          string
 	Before, After *claim.Proof
+	// Swept is set if the result differs only at replica counts that the page does not show. The proofs then
+	// have the first such counts for results.
+	Swept bool
 }
 
 // Latest is the example as it last stood.
@@ -21,6 +25,39 @@ func (e Example) Latest() *claim.Proof { return cmp.Or(e.After, e.Before) }
 // Same reports whether the change leaves the result as it was.
 func (e Example) Same() bool {
 	return e.Before != nil && e.After != nil && sameTable(e.Before.Actual, e.After.Actual)
+}
+
+// untouched reports whether the example is known to have the same inputs and the same result.
+func (e Example) untouched() bool {
+	return e.Same() && e.Before.Evidence != nil && e.After.Evidence != nil &&
+		reflect.DeepEqual(e.Before.Evidence.Request, e.After.Evidence.Request)
+}
+
+// widened looks past the page's own replica counts: weights of 2:1 and 3:1 split three replicas alike, but not five.
+func (e Example) widened() Example {
+	if !e.Same() || e.Before.Sweep == nil || e.After.Sweep == nil {
+		return e
+	}
+	before, after := *e.Before, *e.After
+	before.Actual, after.Actual = before.Sweep.Table(), after.Sweep.Table()
+	before.Actual, after.Actual = rowsNotIn(before.Actual, after.Actual), rowsNotIn(after.Actual, before.Actual)
+	if !hasResult(&before) || !hasResult(&after) {
+		return e
+	}
+	return Example{File: e.File, Before: &before, After: &after, Swept: true}
+}
+
+// sweptRows is enough to show the trend.
+const sweptRows = 5
+
+func rowsNotIn(table, other claim.Table) claim.Table {
+	if slices.Equal(table.Header, other.Header) {
+		table.Rows = slices.DeleteFunc(slices.Clone(table.Rows), func(row []string) bool {
+			return slices.ContainsFunc(other.Rows, func(cells []string) bool { return slices.Equal(cells, row) })
+		})
+	}
+	table.Rows = table.Rows[:min(len(table.Rows), sweptRows)]
+	return table
 }
 
 func sameTable(a, b claim.Table) bool {
@@ -39,7 +76,7 @@ var likenesses = []func(a, b *claim.Proof) bool{
 }
 
 // Compare pairs a page's proofs. It lists them in the order of the newer page, and then the removed ones.
-// An example with a result on neither side is left out.
+// An example that the change does not touch, or with a result on neither side, is left out.
 func Compare(file string, before, after []claim.Proof) []Example {
 	examples := make([]Example, len(after))
 	for i := range after {
@@ -61,12 +98,15 @@ func Compare(file string, before, after []claim.Proof) []Example {
 			}
 		}
 	}
+	for i := range examples {
+		examples[i] = examples[i].widened()
+	}
 	for i := range before {
 		if !paired[i] {
 			examples = append(examples, Example{File: file, Before: &before[i]})
 		}
 	}
-	return slices.DeleteFunc(examples, func(e Example) bool { return !hasResult(e.Before) && !hasResult(e.After) })
+	return slices.DeleteFunc(examples, func(e Example) bool { return e.untouched() || !hasResult(e.Before) && !hasResult(e.After) })
 }
 
 // verb lets a policy stay the same example when it gains or loses its table.

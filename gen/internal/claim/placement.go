@@ -253,6 +253,15 @@ func yesOrNo(yes bool) string {
 	return "no"
 }
 
+// Table words a split that has a row for each replica count.
+func (s *Split) Table() Table {
+	fresh := sheet{columns: s.freshColumns(false)}
+	for _, row := range s.Rows {
+		fresh.rows = append(fresh.rows, sheetRow{cells: s.cells(row, fresh.columns)})
+	}
+	return fresh.actual()
+}
+
 // Compute records where a policy with no directive sends a workload.
 func Compute(ctx context.Context, staged *example.Example, workload engine.Ref, forSite bool) (Proof, error) {
 	proof := Proof{Status: Computed, Subject: workload, Settings: staged.Arguments.Settings}
@@ -260,9 +269,7 @@ func Compute(ctx context.Context, staged *example.Example, workload engine.Ref, 
 	if err != nil {
 		return proof, err
 	}
-	s := sheet{columns: split.freshColumns(false)}
-	s.rows = []sheetRow{{cells: split.cells(split.Rows[0], s.columns)}}
-	if proof.Split, proof.Actual = split, s.actual(); forSite {
+	if proof.Split, proof.Actual = split, split.Table(); forSite {
 		err = proof.illustrate(ctx, staged, nil)
 	}
 	return proof, err

@@ -10,7 +10,6 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -67,24 +66,29 @@ func Parse(name string, data []byte) (Config, error) {
 
 var yamlPosition = regexp.MustCompile(`(?s)^yaml:(?: unmarshal errors:)?\s+line (\d+): (.*)`)
 
+// likelyCauses are the slips that the YAML parser words obscurely, or notices only on a later line.
+var likelyCauses = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile(`^ *\t\s*[^\s#]`), "is indented with a tab"},
+	{regexp.MustCompile(`^[^#]*\x{a0}`), "has a non-breaking space"},
+	{regexp.MustCompile(`^[^#]*[\s\[{,]\*[*.:/]`), "has text that starts with *, which needs quotes"},
+}
+
 func syntaxError(name string, data []byte, err error) error {
-	match := yamlPosition.FindStringSubmatch(err.Error())
-	if match == nil {
-		return fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
+	message := ": " + strings.TrimPrefix(err.Error(), "yaml: ")
+	if match := yamlPosition.FindStringSubmatch(err.Error()); match != nil {
+		message = ":" + match[1] + ": " + match[2]
 	}
-	number, _ := strconv.Atoi(match[1])
-	message := match[2]
-	if lines := strings.Split(string(data), "\n"); number <= len(lines) {
-		switch line := lines[number-1]; {
-		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
-			message += " (indent with spaces, not tabs)"
-		case strings.Contains(line, "\u00a0"):
-			message += " (the line has a non-breaking space)"
-		case strings.Contains(line, "*") && strings.Contains(message, "alphabetic"):
-			message += " (text that starts with * needs quotes)"
+	for i, line := range strings.Split(string(data), "\n") {
+		for _, cause := range likelyCauses {
+			if cause.pattern.MatchString(line) {
+				return fmt.Errorf("%s%s (line %d %s)", name, message, i+1, cause.advice)
+			}
 		}
 	}
-	return fmt.Errorf("%s:%d: %s", name, number, message)
+	return errors.New(name + message)
 }
 
 // reader gathers the faults of one file.

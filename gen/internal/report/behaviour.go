@@ -10,7 +10,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/inert"
 )
 
-// behaviourSections shows the examples whose results a change alters, and apart from them the others on its pages.
+// behaviourSections shows the examples whose results a change alters, and apart from them the others that it touches.
 func behaviourSections(run Run) (changed, same section) {
 	if run.Since == nil || !run.Since.Compared {
 		return changed, same
@@ -30,7 +30,7 @@ func behaviourSections(run Run) (changed, same section) {
 		differing = []string{"No example's result changes.\n\n"}
 	}
 	return heading("Behaviour since "+code(run.Since.Ref), differing),
-		folded(count(len(unchanged), "example on these pages keeps its result", "examples on these pages keep their results"), unchanged)
+		folded(count(len(unchanged), "example keeps its result", "examples keep their results"), unchanged)
 }
 
 func exampleTitle(example behaviour.Example) string {
@@ -45,6 +45,9 @@ func exampleTitle(example behaviour.Example) string {
 	}
 	if proof.Subject.Kind != "" {
 		about += ", for " + code(proof.Subject.String())
+	}
+	if example.Swept {
+		about += ". The page's own result stays, and other replica counts change. These are the first"
 	}
 	return title + "\n\n" + about + ".\n\n"
 }

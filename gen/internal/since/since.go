@@ -59,7 +59,7 @@ func Check(ctx context.Context, options verify.Options, ref string, compare bool
 
 	options.Only = affected
 	if compare {
-		options.Keep = max(options.Keep, verify.KeepProofs)
+		options.Keep = verify.KeepEvidence
 	}
 	checked, err := verify.Check(ctx, options)
 	if err != nil {
@@ -119,7 +119,7 @@ func examples(ctx context.Context, c change, checked *verify.Report, then *past)
 	for _, file := range checked.Files {
 		formers[c.formerName(file.Absolute)] = true
 	}
-	before, err := then.check(ctx, verify.KeepProofs, func(name string) bool { return formers[name] || c.deletes(name) })
+	before, err := then.check(ctx, verify.KeepEvidence, func(name string) bool { return formers[name] || c.deletes(name) })
 	if err != nil || then.unreadable != nil {
 		return nil, err
 	}
