@@ -35,6 +35,9 @@ func (r *review) unmatched() {
 	policies := slices.DeleteFunc(r.staged.Where(engine.Ref.IsPropagationPolicy), unwritten)
 	// Karmada sends namespaces everywhere with no policy.
 	objects := slices.DeleteFunc(r.staged.Where(func(ref engine.Ref) bool { return ref.IsTemplate() && ref.Kind != "Namespace" }), unwritten)
+	if slices.ContainsFunc(policies, func(policy *example.Member) bool { return isInDoubt(policy, objects) }) {
+		return
+	}
 	hasWorkload := slices.ContainsFunc(objects, (*example.Member).HasPods)
 
 	for _, policy := range policies {
@@ -57,6 +60,20 @@ func (r *review) unmatched() {
 			})
 		}
 	}
+}
+
+// isInDoubt reports whether an elision or a placeholder may stand for what makes a policy match.
+func isInDoubt(policy *example.Member, objects []*example.Member) bool {
+	if len(jsontree.Maps(policy.Source.Tree, "spec", "resourceSelectors")) == 0 {
+		return true
+	}
+	byLabels := slices.ContainsFunc(policy.Selectors(), func(selector jsontree.Map) bool { return selector["labelSelector"] != nil })
+	return slices.ContainsFunc(append(objects[:len(objects):len(objects)], policy), func(m *example.Member) bool {
+		guessedIdentity := slices.ContainsFunc(m.Guessed, func(path jsontree.Path) bool {
+			return path[0] == "metadata" || slices.Contains(path, "resourceSelectors")
+		})
+		return guessedIdentity || m != policy && m.Source.Elided && (byLabels || m.Source.Name == "")
+	})
 }
 
 // maySelect is a loose test, and only ever holds a warning back.

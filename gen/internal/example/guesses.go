@@ -14,6 +14,8 @@ type guess struct {
 	manifest.Placeholder
 	// tried counts the candidates so far. With none, the text stands as written.
 	tried int
+	// seen holds the messages of the faults that there were while the field had a value.
+	seen map[string]bool
 }
 
 type guesses []*guess
@@ -21,7 +23,7 @@ type guesses []*guess
 func newGuesses(document *manifest.Document) guesses {
 	var all guesses
 	for _, placeholder := range document.Placeholders {
-		g := &guess{Placeholder: placeholder}
+		g := &guess{Placeholder: placeholder, seen: map[string]bool{}}
 		// Admission takes any text in a selector, but the clusters and workloads assumed from it need real names.
 		if document.IsKarmada() && slices.ContainsFunc(g.Path, isSelectorKey) {
 			g.tried = 1
@@ -78,14 +80,18 @@ func (gs guesses) apply(tree jsontree.Map) {
 
 func (g *guess) parent() jsontree.Path { return g.Path[:len(g.Path)-1] }
 
-// improve moves on each guess that a fault is about, and reports whether any moved.
+// improve moves on each guess that a fault may be about, and reports whether any moved.
 func (gs guesses) improve(member *Member) bool {
 	moved := false
 	for _, g := range gs {
-		blamed := slices.ContainsFunc(member.Admission.Faults, func(fault engine.Fault) bool {
-			return fault.Kind.Refuses() && g.isBlamedBy(fault, member.Tree)
+		suspect := slices.ContainsFunc(member.Admission.Faults, func(fault engine.Fault) bool {
+			atParent := fault.Kind == engine.Invalid && slices.Equal(pathOf(fault), g.parent())
+			return fault.Kind.Refuses() && (atParent || g.isBlamedBy(fault, member.Tree))
 		})
-		if blamed && g.tried < len(g.candidates()) {
+		if suspect && g.tried < len(g.candidates()) {
+			for _, fault := range member.Admission.Faults {
+				g.seen[fault.Message] = true
+			}
 			g.tried++
 			moved = true
 		}
@@ -130,7 +136,8 @@ func (g *guess) isBlamedBy(fault engine.Fault, tree jsontree.Map) bool {
 	case shown == nil:
 		// Whatever the absence brings about next to it or above it is the guess's doing.
 		_, present := jsontree.Get(tree, at...)
-		return g.parent().HasPrefix(at) && len(at) >= len(g.parent())-1 || !present && at.HasPrefix(g.parent())
+		near := g.parent().HasPrefix(at) && len(at) >= len(g.parent())-1 || !present && at.HasPrefix(g.parent())
+		return near && !g.seen[fault.Message]
 	}
 	// Upstream often names only the map or the list, and quotes the value.
 	const distinctive = 3

@@ -25,7 +25,7 @@ const disguise = 0xF0000
 
 func hide(text string) string {
 	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(`{}[],:#"'`, r) {
+		if strings.ContainsRune("{}[],:#\"'`", r) {
 			return r + disguise
 		}
 		return r
@@ -53,7 +53,7 @@ var (
 	elidedRemark = regexp.MustCompile(`^(?:#+|//)\s*[(<\[]?(?:\.\.\.|…)`)
 	templateLine = regexp.MustCompile(`^(?:\{\{.*\}\}|\{%.*%\})$`)
 	loneHole     = regexp.MustCompile(`^(?:<[^<>]+>|\$\{[^{}]+\}|\$\(.*\))$`)
-	unquotedHole = regexp.MustCompile(`^(?:\{\{.*?\}\}|\$\{[^{}]*\}|\$\([^()]*\)|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>]*>)`)
+	unquotedHole = regexp.MustCompile(`^(?:\{\{.*?\}\}|\$\{[^{}]*\}|\$\([^()]*\)|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>]*>|\x60[^\x60]*\x60)`)
 	scalarHeader = regexp.MustCompile(`^[|>][-+\d]{0,2}\s*(?:#.*)?$`)
 )
 
@@ -68,10 +68,12 @@ type masker struct {
 	flow  int
 	// scalarParent is the column of the key or dash whose block scalar is being passed over, or -1.
 	scalarParent int
+	// expanded is set when a shell substitutes commands in the text.
+	expanded bool
 }
 
-func mask(source lines) masked {
-	m := masker{scalarParent: -1}
+func mask(source lines, expanded bool) masked {
+	m := masker{scalarParent: -1, expanded: expanded}
 	for _, l := range source {
 		m.lines = append(m.lines, m.line(l))
 	}
@@ -139,7 +141,7 @@ func (m *masker) scan(l line) string {
 			out.WriteString(blank(gone))
 			i += len(gone)
 			continue
-		case (c == '{' || c == '$' || c == '<') && unquotedHole.MatchString(rest[:min(len(rest), maxHole)]):
+		case (c == '{' || c == '$' || c == '<' || c == '`' && m.expanded) && unquotedHole.MatchString(rest[:min(len(rest), maxHole)]):
 			hole := unquotedHole.FindString(rest[:min(len(rest), maxHole)])
 			if atStart {
 				token, atStart = i, false

@@ -45,7 +45,7 @@ func parse(source lines, expanded bool) (*parsed, *finding.Note) {
 	if last := source[len(source)-1]; last.offset+len(last.text)-source[0].offset > MaxObjectBytes {
 		return p, limitNote(source.first(), ErrTooLarge)
 	}
-	p.masked = mask(source)
+	p.masked = mask(source, expanded)
 	if p.stray != nil {
 		return p, p.stray
 	}

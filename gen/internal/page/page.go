@@ -61,11 +61,12 @@ func MayHoldExamples(source []byte) bool {
 		}
 	}
 	return bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, yamlFence, "```", "~~~") ||
-		anyLineFrom(source, possibleDirective, "<!", "/*")
+		anyLineFrom(source, possibleDirective, "<!", "/*") || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc")
 }
 
 var (
 	yamlFence         = regexp.MustCompile("(?i)^(```|~~~)[`~]*[ \t{.]*ya?ml")
+	possibleKey       = regexp.MustCompile(`(?i)^\ndoc\w*pr`)
 	possibleDirective = regexp.MustCompile(`(?i)^..\W*(\w*(doc|roof|prof)|$)`)
 )
 
@@ -79,8 +80,8 @@ func anyLineFrom(source []byte, pattern *regexp.Regexp, marks ...string) bool {
 				break
 			}
 			rest = rest[i:]
-			line, _, _ := bytes.Cut(rest[:min(len(rest), enough)], []byte("\n"))
-			if pattern.Match(line) {
+			line, _, _ := bytes.Cut(rest[1:min(len(rest), enough)], []byte("\n"))
+			if pattern.Match(rest[:1+len(line)]) {
 				return true
 			}
 		}

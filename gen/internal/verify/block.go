@@ -15,6 +15,9 @@ import (
 	"github.com/docproof/docproof/gen/internal/page"
 )
 
+// MaxObjects bounds the manifests of one file, all of which one example may hold.
+const MaxObjects = 2_000
+
 // block is a fence that holds YAML, or a whole YAML file.
 type block struct {
 	*manifest.Block
@@ -74,6 +77,20 @@ func (c *checker) addBlock(fence *page.Fence, text page.Text, held *manifest.Blo
 	}
 	c.blocks = append(c.blocks, b)
 	return b
+}
+
+// hasTooManyObjects drops all blocks of a file that is past MaxObjects.
+func (c *checker) hasTooManyObjects() bool {
+	count := 0
+	for _, b := range c.blocks {
+		if count += len(b.Documents); count > MaxObjects {
+			first := b.Documents[len(b.Documents)-(count-MaxObjects)]
+			c.note(finding.Notef(finding.Limit, b.text.Span(first.Span()), "the file has more than %d objects", MaxObjects))
+			c.blocks = nil
+			return true
+		}
+	}
+	return false
 }
 
 func (b *block) moved(note finding.Note) finding.Note {

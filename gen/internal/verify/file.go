@@ -59,7 +59,9 @@ func (c *checker) checkYAML(ctx context.Context) error {
 	}
 	text := page.WholeFile(c.file.Source)
 	whole := c.addBlock(nil, text, c.Cache.read(text.String, manifest.File, ""))
-	whole.arguments = &defaults
+	if whole.arguments = &defaults; c.hasTooManyObjects() {
+		return nil
+	}
 	return c.checkBlocks(ctx)
 }
 
@@ -84,7 +86,7 @@ func (c *checker) checkPage(ctx context.Context) error {
 		c.readFence(fence)
 	}
 	defaults, err := c.configured(ctx)
-	if err != nil {
+	if err != nil || c.hasTooManyObjects() {
 		return err
 	}
 	if defaults, err = c.withFrontMatter(ctx, defaults); err != nil {

@@ -1,0 +1,91 @@
+package verify_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/local"
+	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+func TestMain(m *testing.M) {
+	local.ServeChild()
+	os.Exit(m.Run())
+}
+
+var (
+	inProcess   = local.New()
+	sharedCache = &verify.Cache{}
+)
+
+// project writes files into a new folder, and returns the options that check all of it.
+func project(t testing.TB, files map[string]string) verify.Options {
+	t.Helper()
+	root := t.TempDir()
+	for name, content := range files {
+		path := filepath.Join(root, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o644))
+	}
+	found, err := config.Find(root)
+	require.NoError(t, err)
+	return verify.Options{
+		Project: found, Cache: sharedCache, Keep: verify.KeepProofs,
+		Engine: func(string) (engine.Engine, error) { return inProcess, nil },
+	}
+}
+
+func check(t testing.TB, options verify.Options) *verify.Report {
+	t.Helper()
+	report, err := verify.Check(t.Context(), options)
+	require.NoError(t, err)
+	return report
+}
+
+func checkPage(t testing.TB, page string) *verify.File {
+	t.Helper()
+	return check(t, project(t, map[string]string{"page.md": page})).Files[0]
+}
+
+// mend applies once what `update --prose` would.
+func mend(file *verify.File) string {
+	var edits []finding.Edit
+	for _, found := range file.Findings {
+		if found.Fix != nil && found.Fix.Kind != finding.FixSuggestion {
+			edits = append(edits, found.Fix.Edits...)
+		}
+	}
+	return string(finding.Apply(file.Source, edits))
+}
+
+func errorsOf(file *verify.File) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(file.Findings), func(found finding.Finding) bool { return found.Severity != finding.Error })
+}
+
+func fenced(yaml string) string { return "```yaml\n" + yaml + "```\n\n" }
+
+const webDeployment = `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: 4
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: main, image: "web:1"}]}
+`
+
+const webPolicy = `apiVersion: policy.karmada.io/v1alpha1
+kind: PropagationPolicy
+metadata: {name: web}
+spec:
+  resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: web}]
+  placement: {replicaScheduling: {}}
+`
