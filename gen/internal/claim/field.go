@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	kubeyaml "sigs.k8s.io/yaml"
-
 	"github.com/docproof/docproof/gen/internal/jsontree"
 	"github.com/docproof/docproof/gen/internal/manifest"
 	"github.com/docproof/docproof/gen/internal/spelling"
@@ -35,12 +33,7 @@ func valueCell(value jsontree.Value) cell {
 		if !strings.ContainsAny(stated[:min(len(stated), 1)], `"'[{`) {
 			return false
 		}
-		// ParseNode goes first for its limits.
-		if _, err := manifest.ParseNode(stated); err != nil {
-			return false
-		}
-		encoded, _ := kubeyaml.YAMLToJSON([]byte(stated))
-		parsed, err := jsontree.Decode(encoded)
+		parsed, err := manifest.ParseValue(stated)
 		return err == nil && jsontree.Equal(parsed, value)
 	}}
 }

@@ -65,16 +65,28 @@ func parse(source lines, expanded bool) (*parsed, *finding.Note) {
 		}
 		return p, p.syntaxNote(err)
 	}
-	encoded, err := kubeyaml.YAMLToJSON([]byte(text))
-	if err == nil {
-		p.value, err = jsontree.Decode(encoded)
-	}
-	if err != nil {
+	if p.value, err = decodeAsKubectl(text); err != nil {
 		message, _, _ := strings.Cut(problem(err), ", key: ")
 		note := finding.Notef(finding.Syntax, source.first(), "kubectl cannot read this YAML: %s", message)
 		return p, &note
 	}
 	return p, nil
+}
+
+func decodeAsKubectl(text string) (jsontree.Value, error) {
+	encoded, err := kubeyaml.YAMLToJSON([]byte(text))
+	if err != nil {
+		return nil, err
+	}
+	return jsontree.Decode(encoded)
+}
+
+// ParseValue reads a short text of YAML as kubectl would, within the limits.
+func ParseValue(text string) (jsontree.Value, error) {
+	if _, err := ParseNode(text); err != nil {
+		return nil, err
+	}
+	return decodeAsKubectl(text)
 }
 
 func limitNote(span finding.Span, err error) *finding.Note {

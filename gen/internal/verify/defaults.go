@@ -75,10 +75,11 @@ func (c *checker) withFrontMatter(ctx context.Context, defaults example.Argument
 		if err == nil {
 			err = c.lab(arguments, 0, nil).CheckSettings(ctx)
 		}
-		if err != nil {
-			return defaults, c.noteObstacle(err, at)
+		if err == nil {
+			defaults = arguments
+		} else if err := c.noteObstacle(err, at); err != nil {
+			return defaults, err
 		}
-		defaults = arguments
 	}
 	return defaults, nil
 }

@@ -68,7 +68,7 @@ func pastLimits() map[string]struct{ name, text, message string } {
 		"regions":    {"a.md", fenced(regions) + "<!-- docproof placement {clusters: {" + numbered("c%[1]d: {region: r%[1]d},", 30) + "}} -->\n", "regions"},
 		"capacity":   {"a.md", placement("clusters: {a: {pods: 2000000000}, b: {pods: 2000000000}}"), ""},
 		"work":       {"a.md", placement("replicas: 99001..100000, clusters: [" + numbered("c%d,", 1000) + "]"), ""},
-		"Lua memory": {"a.md", luaPage(`local s = string.rep("x", 3000000000) return #s, nil`), "Lua"},
+		"Lua memory": {"a.md", luaPage(`local s = "x" for i = 1, 32 do s = s .. s end return #s, nil`), "Lua"},
 	}
 }
 
