@@ -86,7 +86,9 @@ func (b *Block) read(source lines, from snippet, form Form) {
 	case note != nil && (looksRight || note.Rule == finding.Limit):
 		b.Notes = append(b.Notes, *note)
 	case note == nil && parsed.value == nil && !parsed.isElided():
-	case note != nil || !parsed.isObject():
+	case note != nil:
+		b.skip(source, "no apiVersion and kind, and not YAML")
+	case !parsed.isObject():
 		if looksRight && !parsed.isMapping() {
 			b.Notes = append(b.Notes, finding.Notef(finding.Syntax, source.first(), "the manifest is not a YAML mapping").
 				WithHelp("put a space after each key's colon"))

@@ -137,7 +137,11 @@ func (m *masker) scan(l line) string {
 			return out.String()
 		case atStart && startsWithDots(rest) && elidedValue.MatchString(rest):
 			m.elide()
-			gone := rest[:len(rest)-len(strings.TrimPrefix(strings.TrimLeft(rest, ".… "), ","))]
+			after := strings.TrimLeft(rest, ".… ")
+			if !strings.HasSuffix(strings.TrimRight(text[:i], " "), ":") {
+				after = strings.TrimPrefix(after, ",") // a whole item goes with its comma
+			}
+			gone := rest[:len(rest)-len(after)]
 			out.WriteString(blank(gone))
 			i += len(gone)
 			continue

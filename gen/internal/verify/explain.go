@@ -74,6 +74,9 @@ func (q *inquiry) add(one Source) {
 	for _, note := range b.Notes {
 		c.note(b.moved(note))
 	}
+	for _, fragment := range b.Fragments {
+		c.note(finding.Notef(finding.Syntax, text.Span(fragment.Span), "this cannot be applied: %s", fragment.Reason))
+	}
 	// What `kubectl get` printed is the usual start of a bug report.
 	for _, source := range b.sources {
 		source.Document = source.AsInput()
@@ -93,8 +96,11 @@ func (q *inquiry) answer(ctx context.Context, given config.Arguments) (*example.
 		return nil, err
 	}
 	arguments, err := first.withArguments(ctx, example.Arguments{Settings: configured.Settings}, given, slices.DeleteFunc(slices.Clone(claim.DefaultArguments), func(name string) bool { return name == "use" }))
-	if err != nil || q.hasErrors() {
-		return nil, err
+	if err != nil {
+		return nil, errors.New(err.Error()) // a flag is at fault and no file, so even a limit is no finding
+	}
+	if q.hasErrors() {
+		return nil, nil
 	}
 	var (
 		start, all []*example.Source
