@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/engine/karmada"
 )
 
 var (
@@ -63,12 +62,4 @@ func TestLuaIsBounded(t *testing.T) {
 func TestLuaGlobalsDoNotLeak(t *testing.T) {
 	assert.Equal(t, "a2 b1", summary(scenario{objects: objects{widget, widgetPolicy, customization("leaked = 6 return 3, nil")}}.run(t)))
 	assert.Equal(t, "a2 b1", summary(scenario{objects: objects{widget, widgetPolicy, customization("return leaked or 3, nil")}}.run(t)))
-}
-
-func TestOnlyLuaThatRunsIsAHazard(t *testing.T) {
-	lua := customization("return 1, nil")
-	assert.NotNil(t, karmada.FindHazard(objects{widget, lua}, engine.Propagate{}))
-	assert.NotNil(t, karmada.FindHazard(objects{lua}, engine.Propagate{Steps: steps{apply(widget)}}))
-	assert.Nil(t, karmada.FindHazard(objects{web, lua}, engine.Propagate{}))
-	assert.Nil(t, karmada.FindHazard(objects{widget}, engine.Propagate{}))
 }

@@ -27,7 +27,7 @@ type Input struct {
 	Ask             engine.Propagate
 }
 
-// Propagate runs a trial for each replica count. Call CheckLimits and FindHazard first.
+// Propagate runs a trial for each replica count. CheckLimits comes first. The input's Lua runs in this process.
 func Propagate(ctx context.Context, input Input) ([]engine.Trial, *engine.Problem) {
 	e, problem := newExample(ctx, input)
 	if problem != nil {

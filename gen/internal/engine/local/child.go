@@ -14,13 +14,12 @@ import (
 	"time"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/engine/karmada"
 )
 
 // A page's Lua can take any amount of memory, keep globals and print. So a request that runs some, or
-// holds another karmada.Hazard, is answered by a fresh copy of this program, which ends itself at a limit.
+// holds another hazard, is answered by a fresh copy of this program, which ends itself at a limit.
 const (
-	childVariable = "DOCPROOF_LUA_CHILD"
+	childVariable = "DOCPROOF_CHILD"
 
 	maxChildMemory = 256 << 20
 	// maxChildCPU is not wall time, so that a busy machine raises no false alarm.
@@ -32,11 +31,11 @@ const (
 
 func runInChild(ctx context.Context, request engine.Request) (result engine.Result, err error) {
 	if os.Getenv(childVariable) != "" {
-		return result, errors.New("this program does not call local.ServeChild, so it cannot run Lua")
+		return result, errors.New("this program does not call local.ServeChild, so it cannot be a child")
 	}
 	program, err := os.Executable()
 	if err != nil {
-		return result, fmt.Errorf("finding the program that runs Lua: %w", err)
+		return result, fmt.Errorf("finding this program, to run it as a child: %w", err)
 	}
 	input, err := encode(request)
 	if err != nil {
@@ -62,7 +61,7 @@ func runInChild(ctx context.Context, request engine.Request) (result engine.Resu
 		err = json.Unmarshal(output, &result)
 	}
 	if err != nil {
-		return result, fmt.Errorf("running Lua in a child process: %w", err)
+		return result, fmt.Errorf("running an example in a child process: %w", err)
 	}
 	return result, nil
 }
@@ -76,7 +75,7 @@ func encode[T engine.Request | engine.Result](message T) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// ServeChild returns at once in an ordinary process. In one that the engine has started to run Lua,
+// ServeChild returns at once in an ordinary process. In one that the engine has started as a child,
 // it answers the request on standard input and exits.
 func ServeChild() {
 	if os.Getenv(childVariable) == "" {
@@ -132,9 +131,9 @@ func answerWithinLimits(request engine.Request) engine.Result {
 }
 
 func overLimit(request engine.Request, limit string) engine.Result {
-	hazard := karmada.FindHazard(request.Objects, *request.Propagate)
+	cause := findHazard(request)
 	return engine.Result{Problem: &engine.Problem{
-		Kind: engine.OverLimit, Object: &hazard.Object, Path: hazard.Path,
-		Message: fmt.Sprintf("the example's %s is past the limit of %s", hazard.Name, limit),
+		Kind: engine.OverLimit, Object: &cause.object, Path: cause.path,
+		Message: fmt.Sprintf("the example's %s is past the limit of %s", cause.name, limit),
 	}}
 }

@@ -37,7 +37,7 @@ func (e inProcess) Run(ctx context.Context, request engine.Request) (engine.Resu
 	if problem := checkLimits(request); problem != nil {
 		return engine.Result{Problem: problem}, nil
 	}
-	if !request.ShapeOnly && request.Propagate != nil && karmada.FindHazard(request.Objects, *request.Propagate) != nil {
+	if findHazard(request) != nil {
 		return runInChild(ctx, request)
 	}
 	result := e.answer(ctx, request)

@@ -128,6 +128,25 @@ func TestRememberedAdmissionsAreNeverStale(t *testing.T) {
 	}
 }
 
+func TestOnlyAHazardStartsAChild(t *testing.T) {
+	lua := customization("pods", "Pod", "return 1")
+	assert.NotNil(t, findHazard(propagation(lua)))
+	assert.NotNil(t, findHazard(engine.Request{Objects: []engine.Object{lua}, Propagate: &engine.Propagate{Steps: []engine.Step{{Apply: []engine.Object{pod}}}}}))
+	assert.Nil(t, findHazard(engine.Request{Objects: []engine.Object{pod, lua}}), "admission only compiles Lua")
+	assert.Nil(t, findHazard(propagation(customization("secrets", "Secret", "return 1"))))
+	assert.Nil(t, findHazard(propagation(object("v1", "ConfigMap", "c", "data: {size: '1e9', digest: 'sha256:ab12e34567'}"))))
+}
+
+func TestAHugeExponent(t *testing.T) {
+	tiny := object("v1", "Pod", "web", "spec: {containers: [{name: main, image: web, resources: {requests: {cpu: '1e-2000000000'}}}]}")
+	if problem := run(t, New(), engine.Request{Objects: []engine.Object{tiny}}).Problem; assert.NotNil(t, problem) {
+		assert.Equal(t, engine.OverLimit, problem.Kind)
+	}
+	result := run(t, New(), engine.Request{Objects: []engine.Object{object("v1", "ConfigMap", "c", "data: {commit: '12e34567'}")}})
+	assert.Nil(t, result.Problem)
+	assert.False(t, result.Admissions[0].Refused())
+}
+
 func TestAChildAnswersAsThisProcessWould(t *testing.T) {
 	request := propagation(customization("pods", "Pod", "return 3, nil"))
 	fromChild := run(t, New(), request)

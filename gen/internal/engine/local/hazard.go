@@ -1,0 +1,68 @@
+package local
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/jsontree"
+)
+
+// hazard is a part of a request on which upstream may take any amount of memory or time.
+type hazard struct {
+	// name is what to call it in a message.
+	name   string
+	object engine.Ref
+	path   string
+}
+
+// findHazard returns what makes a request unsafe to answer in this process, or nil. A false find
+// costs only the start of a child.
+func findHazard(request engine.Request) *hazard {
+	objects := slices.Clip(request.Objects)
+	propagates := request.Propagate != nil && !request.ShapeOnly
+	if propagates {
+		for _, step := range request.Propagate.Steps {
+			objects = append(objects, step.Apply...)
+		}
+	}
+	for _, object := range objects {
+		switch {
+		case hasHugeExponent(object.JSON):
+			return &hazard{name: "quantity with a huge exponent", object: object.Ref}
+		case propagates && interpretsAny(object, objects):
+			return &hazard{name: "Lua", object: object.Ref, path: "spec.customizations"}
+		case propagates && object.IsOverridePolicy() && bytes.Contains(object.JSON, []byte(`"yaml"`)) && slices.ContainsFunc(objects, mayHoldAlias):
+			// A fieldOverrider parses YAML out of a string, and expands its aliases.
+			return &hazard{name: "YAML with aliases", object: object.Ref, path: "spec"}
+		}
+	}
+	return nil
+}
+
+// hugeExponent matches quantities such as 1e-2000000000, which Kubernetes writes out in full to round or compare.
+var hugeExponent = regexp.MustCompile(`^ *[+-]?[0-9.]*[eE][+-]?[0-9]{5,} *$`)
+
+func hasHugeExponent(manifest []byte) bool {
+	for text := range bytes.SplitSeq(manifest, []byte(`"`)) {
+		if len(text) > len("e9999") && (text[len(text)-1] == ' ' || '0' <= text[len(text)-1] && text[len(text)-1] <= '9') && hugeExponent.Match(text) {
+			return true
+		}
+	}
+	return false
+}
+
+func interpretsAny(customization engine.Object, objects []engine.Object) bool {
+	if !customization.IsKarmada() || customization.Kind != "ResourceInterpreterCustomization" {
+		return false
+	}
+	kind := jsontree.At[string](jsontree.DecodeMap(customization.JSON), "spec", "target", "kind")
+	// A step that names no kind may keep the one that is stored.
+	return kind == "" || slices.ContainsFunc(objects, func(object engine.Object) bool { return object.Kind == kind })
+}
+
+func mayHoldAlias(object engine.Object) bool {
+	hasAnchor := bytes.ContainsRune(object.JSON, '&') || bytes.Contains(object.JSON, []byte(`\u0026`))
+	return hasAnchor && bytes.ContainsRune(object.JSON, '*')
+}
