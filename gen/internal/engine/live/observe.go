@@ -72,7 +72,7 @@ func (w *world) observe(ctx context.Context, step int) (engine.State, error) {
 		}
 		w.readBinding(&shown, b, bindings)
 		w.explainIdleness(&shown, object, b, step)
-		if shown.SchedulingType == string(policyv1alpha1.ReplicaSchedulingTypeDivided) && shown.Replicas > 0 && !slices.Contains(w.divided, object.applied.Ref) {
+		if shown.SchedulingType == string(policyv1alpha1.ReplicaSchedulingTypeDivided) && len(shown.Targets) > 0 && !slices.Contains(w.divided, object.applied.Ref) {
 			w.divided = append(w.divided, object.applied.Ref)
 		}
 		if err := w.readWorks(ctx, &shown, object, b); err != nil {

@@ -32,7 +32,7 @@ type world struct {
 	*propagation
 	// objects are in the order that they were first applied.
 	objects entries
-	// descending holds the workloads whose tie order is chosen, and which.
+	// descending holds each template's order of ties. One that is not set beforehand takes that of its first UID.
 	descending map[engine.Ref]bool
 	// divided lists the workloads whose replicas were divided, so that their tie order may matter.
 	divided []engine.Ref
@@ -108,14 +108,14 @@ func (p *propagation) checkClock() error {
 	return nil
 }
 
-// trial runs the example with ascending ties, and then with every other order that could matter.
+// trial runs the example with whatever UIDs come, and then with every other order of ties that could matter.
 func (p *propagation) trial(ctx context.Context, count *int32) (engine.Trial, error) {
 	var trial engine.Trial
-	var divided []engine.Ref
-	for orders := 0; orders < 1<<min(len(divided), mostCombinedTies); orders++ {
+	first := &world{}
+	for flips := 0; flips < 1<<min(len(first.divided), mostCombinedTies); flips++ {
 		w := &world{propagation: p, descending: map[engine.Ref]bool{}}
-		for i, workload := range divided {
-			w.descending[workload] = orders>>min(i, mostCombinedTies-1)&1 == 1
+		for i, workload := range first.divided {
+			w.descending[workload] = first.descending[workload] != (flips>>min(i, mostCombinedTies-1)&1 == 1)
 		}
 		var history engine.History
 		if err := p.patiently(ctx, func(ctx context.Context) (err error) {
@@ -124,8 +124,8 @@ func (p *propagation) trial(ctx context.Context, count *int32) (engine.Trial, er
 		}); err != nil {
 			return trial, err
 		}
-		if orders == 0 {
-			divided = w.divided
+		if flips == 0 {
+			first = w
 		}
 		if !slices.ContainsFunc(trial.Histories, func(seen engine.History) bool { return jsontree.Equal(seen, history) }) {
 			trial.Histories = append(trial.Histories, history)
@@ -216,7 +216,12 @@ func (w *world) start(ctx context.Context, count *int32) error {
 func (w *world) add(ctx context.Context, object engine.Object) error {
 	var accept func(uid string) bool
 	if object.IsTemplate() {
-		accept = func(uid string) bool { return karmada.DescendingTies(uid) == w.descending[object.Ref] }
+		accept = func(uid string) bool {
+			if _, chosen := w.descending[object.Ref]; !chosen {
+				w.descending[object.Ref] = karmada.DescendingTies(uid)
+			}
+			return w.descending[object.Ref] == karmada.DescendingTies(uid)
+		}
 	}
 	made, err := w.create(ctx, object, accept)
 	if err != nil {

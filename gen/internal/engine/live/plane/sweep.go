@@ -59,7 +59,14 @@ func (p *Plane) unclaim(ctx context.Context, record relay.Record) error {
 
 // Remove deletes an object at once, whatever its finalizers wait for.
 func (p *Plane) Remove(ctx context.Context, record relay.Record) error {
+	unfinalize := jsontree.Map{"metadata": jsontree.Map{"finalizers": nil}}
 	now := jsontree.Map{"apiVersion": "v1", "kind": "DeleteOptions", "gracePeriodSeconds": 0, "propagationPolicy": "Background"}
+	if len(record.Meta.Finalizers) > 0 && !strings.HasSuffix(record.Resource, ".policy.karmada.io") {
+		// This is the cheaper order, except where a webhook would put the finalizer back.
+		if _, err := p.Call(ctx, http.MethodPatch, record.Path, unfinalize); err != nil {
+			return err
+		}
+	}
 	reply, err := p.Call(ctx, http.MethodDelete, record.Path, now)
 	if err == nil && reply.Code == http.StatusForbidden {
 		if err = p.unclaim(ctx, record); err == nil {
@@ -67,7 +74,7 @@ func (p *Plane) Remove(ctx context.Context, record relay.Record) error {
 		}
 	}
 	if left, exists := p.Relay.Record(record.Path); err == nil && exists && len(left.Meta.Finalizers) > 0 {
-		reply, err = p.Call(ctx, http.MethodPatch, record.Path, jsontree.Map{"metadata": jsontree.Map{"finalizers": nil}})
+		reply, err = p.Call(ctx, http.MethodPatch, record.Path, unfinalize)
 	}
 	if left, exists := p.Relay.Record(record.Path); err == nil && exists && record.Resource == "namespaces" {
 		namespace := jsontree.DecodeMap(left.JSON)
