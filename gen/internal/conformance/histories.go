@@ -19,7 +19,6 @@ func (c *Comparison) trial(n int, own, live engine.Trial) {
 		c.Compared["ties, with every outcome"]++
 	}
 	for _, history := range live.Histories {
-		// Which filter a message blames follows the order of a map, so a run shows one of several.
 		i := slices.IndexFunc(own.Histories, func(candidate engine.History) bool { return outline(candidate, true) == outline(history, true) })
 		if i < 0 {
 			c.differ("trial %d: in process\n%s\nlive\n%s", n+1, strings.Join(outlines(own, true), "\n  or\n"), outline(history, true))

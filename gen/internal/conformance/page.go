@@ -28,7 +28,9 @@ func reproduction(name string, got outcome) string {
 	}
 	for i, object := range request.Objects {
 		if i < len(got.live.Admissions) && got.live.Admissions[i].Refused() {
-			page.directive("rejected", jsontree.Map{"because": got.live.Admissions[i].Faults[0].Message})
+			faults := got.live.Admissions[i].Faults
+			first := slices.IndexFunc(faults, func(fault engine.Fault) bool { return fault.Kind.Refuses() })
+			page.directive("rejected", jsontree.Map{"because": faults[first].Message})
 		}
 		page.block("", object.JSON)
 	}
@@ -118,34 +120,58 @@ func (d *draft) placements(request engine.Request, trials []engine.Trial) {
 	}
 }
 
-func placementRow(trial engine.Trial, step int, subject engine.Binding, clusters []string) []string {
-	var outcomes [][]int32
-	failure := ""
-	for _, history := range trial.Histories {
-		binding, _ := history.States[step].Binding(subject.Object)
-		shares := make([]int32, len(clusters))
-		for _, target := range binding.Targets {
-			if shares[slices.Index(clusters, target.Cluster)] = target.Replicas; !subject.HasReplicas {
-				shares[slices.Index(clusters, target.Cluster)] = 1
-			}
+// ending is one way that a row can read.
+type ending struct {
+	shares  []int32
+	outcome string
+}
+
+func endingOf(state engine.State, subject engine.Binding, clusters []string) ending {
+	binding, exists := state.Binding(subject.Object)
+	end := ending{shares: make([]int32, len(clusters)), outcome: cmp.Or(binding.Failure, "scheduled")}
+	for _, target := range binding.Targets {
+		i := slices.Index(clusters, target.Cluster)
+		if end.shares[i] = target.Replicas; !subject.HasReplicas {
+			end.shares[i] = 1
 		}
-		outcomes, failure = append(outcomes, shares), cmp.Or(failure, binding.Failure)
 	}
-	slices.SortFunc(outcomes, func(a, b []int32) int { return slices.Compare(b, a) })
-	outcomes = slices.CompactFunc(outcomes, slices.Equal)
+	switch {
+	case len(state.Refusals) > 0:
+		end.outcome = "is refused"
+	case !exists:
+		end.outcome = "does not exist"
+	case binding.Stalled != nil:
+		end.outcome = binding.Stalled.Reason
+	}
+	return end
+}
+
+func placementRow(trial engine.Trial, step int, subject engine.Binding, clusters []string) []string {
+	var endings []ending
+	for _, history := range trial.Histories {
+		endings = append(endings, endingOf(history.States[step], subject, clusters))
+	}
+	order := func(a, b ending) int {
+		return cmp.Or(slices.Compare(b.shares, a.shares), cmp.Compare(a.outcome, b.outcome))
+	}
+	slices.SortFunc(endings, order)
+	endings = slices.CompactFunc(endings, func(a, b ending) bool { return order(a, b) == 0 })
 	row := []string{fmt.Sprint(step)}
-	for i := range clusters {
+	for i := range len(clusters) + 1 {
 		var cells []string
-		for _, shares := range outcomes {
-			if subject.HasReplicas {
-				cells = append(cells, fmt.Sprint(shares[i]))
-			} else {
-				cells = append(cells, []string{"no", "yes"}[shares[i]])
+		for _, end := range endings {
+			switch {
+			case i == len(clusters):
+				cells = append(cells, end.outcome)
+			case subject.HasReplicas:
+				cells = append(cells, fmt.Sprint(end.shares[i]))
+			default:
+				cells = append(cells, []string{"no", "yes"}[end.shares[i]])
 			}
 		}
 		row = append(row, alternatives(cells))
 	}
-	return append(row, cmp.Or(failure, "scheduled"))
+	return row
 }
 
 // step returns a step as a directive has it, and writes the block that it applies.

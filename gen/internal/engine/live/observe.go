@@ -71,7 +71,7 @@ func (w *world) observe(ctx context.Context, step int) (engine.State, error) {
 			b = bindings[i]
 		}
 		w.readBinding(&shown, b, bindings)
-		w.explainIdleness(&shown, object, b, step)
+		w.readPolicies(&shown, object, b, step)
 		if shown.SchedulingType == string(policyv1alpha1.ReplicaSchedulingTypeDivided) && len(shown.Targets) > 0 && !slices.Contains(w.divided, object.applied.Ref) {
 			w.divided = append(w.divided, object.applied.Ref)
 		}
@@ -133,15 +133,15 @@ var (
 // isLostRace recognises the failures that the next attempt gets past, often without a word.
 func isLostRace(message string) bool { return lostRace.MatchString(message) }
 
-// explainIdleness fills in what can be said of an object that the detector or the scheduler has left alone.
-func (w *world) explainIdleness(shown *engine.Binding, object *entry, b binding, step int) {
+// readPolicies fills in which policies select an object, and whether the detector and the scheduler have acted on it.
+func (w *world) readPolicies(shown *engine.Binding, object *entry, b binding, step int) {
 	template := &unstructured.Unstructured{}
 	if record, written := w.plane.Relay.Record(object.path); !written || template.UnmarshalJSON(record.JSON) != nil {
 		return
 	}
 	// Without a binding, no API says whether Karmada could read the kind's replicas.
-	if trials := w.screened.Trials; b.Spec.Placement == nil && len(trials) > len(w.result.Trials) {
-		linked, _ := trials[len(w.result.Trials)].Histories[0].States[step].Binding(object.Ref)
+	if histories := w.screenedHistories(); b.Spec.Placement == nil && len(histories) > 0 {
+		linked, _ := histories[0].States[step].Binding(object.Ref)
 		shown.HasReplicas, shown.Replicas = linked.HasReplicas, linked.Replicas
 	}
 	selecting := shown.Policy
@@ -154,8 +154,13 @@ func (w *world) explainIdleness(shown *engine.Binding, object *entry, b binding,
 		if shown.Policy != nil && shown.Policy.Same(other.Ref) && shown.SchedulingType == "" {
 			shown.SchedulingType = string(policy.Spec.Placement.ReplicaSchedulingType())
 		}
-		if selecting == nil && (other.Namespace == "" || other.Namespace == object.Namespace) && util.ResourceMatchSelectors(template, policy.Spec.ResourceSelectors...) {
-			selecting = &other.Ref
+		if other.Namespace != "" && other.Namespace != object.Namespace || !util.ResourceMatchSelectors(template, policy.Spec.ResourceSelectors...) {
+			continue
+		}
+		if selecting == nil {
+			selecting = new(other.Ref)
+		} else if w.ask.Explain && !selecting.Same(other.Ref) {
+			shown.Rivals = append(shown.Rivals, engine.Rival{Policy: other.Ref, Reason: "Karmada gave the claim to " + selecting.String()})
 		}
 	}
 	note, _ := w.plane.Relay.LastNote(string(template.GetUID()), events.EventReasonApplyPolicyFailed, events.EventReasonApplyPolicySucceed)

@@ -127,12 +127,22 @@ func (p *propagation) trial(ctx context.Context, count *int32) (engine.Trial, er
 		if flips == 0 {
 			first = w
 		}
-		if !slices.ContainsFunc(trial.Histories, func(seen engine.History) bool { return jsontree.Equal(seen, history) }) {
-			trial.Histories = append(trial.Histories, history)
+		for _, worded := range wordings(history, p.screenedHistories()) {
+			if !slices.ContainsFunc(trial.Histories, func(seen engine.History) bool { return jsontree.Equal(seen, worded) }) {
+				trial.Histories = append(trial.Histories, worded)
+			}
 		}
 	}
 	slices.SortStableFunc(trial.Histories, karmada.LargerFirst)
 	return trial, nil
+}
+
+// screenedHistories are the linked engine's for the trial that is under way, if it has any.
+func (p *propagation) screenedHistories() []engine.History {
+	if n := len(p.result.Trials); n < len(p.screened.Trials) {
+		return p.screened.Trials[n].Histories
+	}
+	return nil
 }
 
 func (w *world) run(ctx context.Context, count *int32) (history engine.History, err error) {
