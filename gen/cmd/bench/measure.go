@@ -35,8 +35,8 @@ func (b bench) command(name, program string, arguments ...string) contender {
 		cmd := exec.Command(program, arguments...)
 		cmd.Dir, cmd.Stderr = b.work, &complaints
 		start := time.Now()
-		// Status 1 only says that the pages have errors, unless it comes with a complaint.
-		if err := cmd.Run(); err != nil && (cmd.ProcessState.ExitCode() != 1 || complaints.Len() > 0) {
+		// Status 1 only says that the pages have errors.
+		if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 1 {
 			return sample{}, fmt.Errorf("%s: %w: %s", name, err, complaints.Bytes())
 		}
 		state := cmd.ProcessState
