@@ -59,7 +59,7 @@ func extractBlocks(site, out string) (census, error) {
 }
 
 // writeSchemas writes what kubeconform calls standalone strict schemas: a file a kind, with references
-// expanded and unknown fields refused. Descriptions are left out, which only makes it faster.
+// expanded and unknown fields refused.
 func writeSchemas(out string, specs []string, kinds map[engine.Ref]bool) error {
 	if err := os.MkdirAll(out, 0o777); err != nil {
 		return err
@@ -105,7 +105,7 @@ func standalone(schema, definitions jsontree.Map, open map[string]bool) jsontree
 		switch key {
 		case "type":
 			strict[key] = jsontree.List{value, "null"}
-		case "required", "enum":
+		case "required", "enum", "description":
 			strict[key] = value
 		case "items", "additionalProperties":
 			strict[key] = standalone(child, definitions, open)

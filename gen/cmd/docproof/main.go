@@ -25,7 +25,7 @@ var errFindings = errors.New("the docs have errors")
 
 func main() {
 	local.ServeChild()
-	os.Exit(run(os.Args[1:]))
+	os.Exit(withHeadroom(func() int { return run(os.Args[1:]) }))
 }
 
 func run(args []string) int {

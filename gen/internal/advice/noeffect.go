@@ -41,32 +41,26 @@ func (r *review) noEffect(ctx context.Context, policy *example.Member, binding e
 	if len(jsontree.Maps(policy.Tree, weightsPath...)) == 0 || !binding.HasReplicas {
 		return nil
 	}
-	if len(binding.Targets) > 1 || len(r.staged.Where(engine.Ref.IsCluster)) > 1 && binding.Replicas > 1 {
-		var variants []func(jsontree.Map)
-		for _, cluster := range r.staged.Where(engine.Ref.IsCluster)[:2] {
-			variants = append(variants, withAllWeightOn(cluster.Name))
-		}
-		ignored, err := r.isIgnored(ctx, policy, variants...)
-		if err != nil {
-			return err
-		}
-		if ignored && !isWeighted(policy) {
+	fleet := r.staged.Where(engine.Ref.IsCluster)
+	if len(fleet) > 1 && !asksForStaticWeights(policy) {
+		ignored, err := r.isIgnored(ctx, policy, withAllWeightOn(fleet[0].Name), withAllWeightOn(fleet[1].Name))
+		if ignored {
 			policy.Remark(weightsPath, finding.Note{
 				Rule: finding.NoEffect, Message: "the scheduler ignores staticWeightList here: the result is the same with all the weight on one cluster",
 				Help: "static weights need replicaSchedulingType Divided, replicaDivisionPreference Weighted, and no dynamicWeight",
 			})
-			return nil
 		}
+		return err
 	}
 	r.idleWeights(policy, binding)
 	return nil
 }
 
-// isWeighted reports whether a stored policy asks for static weights. They can then seem ignored only because
-// the clusters that were tried are not eligible.
-func isWeighted(policy *example.Member) bool {
-	scheduling := jsontree.At[jsontree.Map](jsontree.DecodeMap(policy.Admission.Stored.JSON), schedulingPath...)
-	return scheduling["replicaSchedulingType"] == "Divided" && scheduling["replicaDivisionPreference"] == "Weighted" &&
+// asksForStaticWeights spares the usual policy two more runs. Its weights could seem ignored only because the
+// clusters that were tried are not eligible.
+func asksForStaticWeights(policy *example.Member) bool {
+	scheduling := jsontree.At[jsontree.Map](policy.Tree, schedulingPath...)
+	return scheduling["replicaSchedulingType"] != "Duplicated" && scheduling["replicaDivisionPreference"] != "Aggregated" &&
 		jsontree.At[string](scheduling, "weightPreference", "dynamicWeight") == ""
 }
 

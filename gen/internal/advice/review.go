@@ -8,6 +8,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
+	"github.com/docproof/docproof/gen/internal/manifest"
 )
 
 // Placement is a policy that took an object at the start of an example, and the first such object. The policy
@@ -19,8 +20,8 @@ type Placement struct {
 
 // Surroundings tell what else a page says, for a block that is run alone. The zero value knows nothing.
 type Surroundings struct {
-	// Beside holds the objects of the section's other blocks, and Elsewhere those of the whole page.
-	Beside, Elsewhere []*example.Source
+	// Beside holds the objects of the section's other blocks, and Interpreters those that teach Karmada a kind.
+	Beside, Interpreters []*manifest.Document
 }
 
 type review struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/example"
 	"github.com/docproof/docproof/gen/internal/finding"
 	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/manifest"
 )
 
 // unmatched warns of the written workloads and policies that never meet one of the other.
@@ -42,7 +43,7 @@ func (r *review) unmatched() {
 
 	for _, policy := range policies {
 		concerned := hasWorkload || slices.ContainsFunc(objects, func(m *example.Member) bool { return m.IsOfKindSelectedBy(policy) })
-		if concerned && !matched[policy] && !slices.ContainsFunc(r.surroundings.Beside, func(s *example.Source) bool { return maySelect(policy.Tree, s.Ref) }) {
+		if concerned && !matched[policy] && !slices.ContainsFunc(r.surroundings.Beside, func(s *manifest.Document) bool { return maySelect(policy.Tree, s.Ref) }) {
 			policy.Remark(jsontree.Path{"spec", "resourceSelectors"}, finding.Note{
 				Rule: finding.Unmatched, Message: policy.String() + " selects none of the example's objects",
 				Help: "compare the apiVersion, kind, namespace, name and labels",
@@ -51,7 +52,7 @@ func (r *review) unmatched() {
 	}
 	for _, object := range objects {
 		concerned := hasWorkload && len(policies) > 0 || slices.ContainsFunc(policies, object.IsOfKindSelectedBy)
-		selectedBeside := slices.ContainsFunc(r.surroundings.Beside, func(s *example.Source) bool {
+		selectedBeside := slices.ContainsFunc(r.surroundings.Beside, func(s *manifest.Document) bool {
 			return s.IsPropagationPolicy() && maySelect(s.Tree, object.Ref)
 		})
 		if concerned && !matched[object] && !selectedBeside {
@@ -97,7 +98,7 @@ func (r *review) notDivided(policy *example.Member, binding engine.Binding) {
 	}) || slices.ContainsFunc(policy.Selectors(), func(selector jsontree.Map) bool {
 		return slices.Contains([]string{"Deployment", "StatefulSet", "Job"}, jsontree.At[string](selector, "kind"))
 	})
-	interpreted := slices.ContainsFunc(r.surroundings.Elsewhere, func(s *example.Source) bool {
+	interpreted := slices.ContainsFunc(r.surroundings.Interpreters, func(s *manifest.Document) bool {
 		return s.Kind == "ResourceInterpreterWebhookConfiguration" ||
 			s.Kind == "ResourceInterpreterCustomization" && jsontree.At[string](s.Tree, "spec", "target", "kind") == object.Kind
 	})

@@ -33,7 +33,24 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 // paragraphParser keeps the indentation of a paragraph's lines, which a directive's YAML may need.
 type paragraphParser struct{ parser.BlockParser }
 
-func (paragraphParser) Close(ast.Node, text.Reader, parser.Context) {}
+// Close cuts to one byte a paragraph that can be neither a directive nor a table nor a heading's text,
+// which spares goldmark's inline pass most of a page.
+func (paragraphParser) Close(node ast.Node, reader text.Reader, _ parser.Context) {
+	lines := node.Lines()
+	next, _ := reader.PeekLine()
+	if lines.Len() == 0 || !util.IsBlank(next) {
+		return
+	}
+	first := lines.At(0)
+	if whole := reader.Source()[first.Start:lines.At(lines.Len()-1).Stop]; !mayHoldDirective(whole) && bytes.IndexByte(whole, '|') < 0 {
+		lines.SetSliced(0, 1)
+		lines.Set(0, first.WithStop(first.Start+1))
+	}
+}
+
+func mayHoldDirective(text []byte) bool {
+	return bytes.Contains(text, []byte("<!")) || bytes.Contains(text, []byte("/*")) || bytes.Contains(text, []byte(toolName))
+}
 
 // fenceParser records where a fence opens and closes, which goldmark's node does not.
 type fenceParser struct{ parser.BlockParser }

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -29,7 +28,9 @@ func (w *walker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		w.waiting = nil
 		heading := w.text(block.Lines())
 		w.section = &Section{Heading: strings.TrimSpace(heading.String)}
-		w.scan(heading, false)
+		if mayHoldDirective([]byte(heading.String)) {
+			w.scan(heading, false)
+		}
 	case *ast.FencedCodeBlock:
 		fence := w.fence(block)
 		w.page.Fences = append(w.page.Fences, fence)
@@ -57,7 +58,7 @@ func (w *walker) paragraph(block ast.Node) {
 		return
 	}
 	whole := w.source[w.base+lines.At(0).Start : w.base+lines.At(lines.Len()-1).Stop]
-	if len(w.waiting) == 0 && !bytes.Contains(whole, []byte("<!")) && !bytes.Contains(whole, []byte("/*")) && !bytes.Contains(whole, []byte(toolName)) {
+	if len(w.waiting) == 0 && !mayHoldDirective(whole) {
 		return
 	}
 	paragraph := w.text(lines)
@@ -72,7 +73,10 @@ func (w *walker) paragraph(block ast.Node) {
 }
 
 func (w *walker) text(lines *text.Segments) Text {
-	var builder textBuilder
+	builder := textBuilder{lines: make([]lineOrigin, 0, lines.Len())}
+	if lines.Len() > 0 {
+		builder.out.Grow(max(lines.At(lines.Len()-1).Stop-lines.At(0).Start, 0) + 1)
+	}
 	for i := range lines.Len() {
 		line := lines.At(i)
 		start := min(line.Start, line.Stop)

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -12,23 +13,40 @@ import (
 	"github.com/docproof/docproof/gen/internal/manifest"
 )
 
-// Cache remembers recent engine results, so that an example copied across versions and translations
-// runs once. The zero value is ready to use.
+// Cache remembers recent work, so that a block copied across versions and translations is checked once, and
+// directives that share an example share its results. The zero value is ready to use.
 type Cache struct {
-	results memo[engine.Result]
-	blocks  memo[*manifest.Block]
+	contents memo[*content]
+	outcomes memo[*outcome]
+	results  memo[engine.Result]
 }
 
+// content is what a text holds.
+type content struct {
+	*manifest.Block
+	digest                 digest
+	hasCRD, hasInterpreter bool
+}
+
+var noContent = &content{Block: &manifest.Block{}}
+
 // read finds the objects in a block's text. With at, a valid path, the text is a piece of a policy.
-func (c *Cache) read(text string, form manifest.Form, at string) *manifest.Block {
+func (c *Cache) read(text string, form manifest.Form, at string) *content {
 	key := sha256.Sum256(fmt.Appendf(nil, "%d %q %s", form, at, text))
-	block, _ := c.blocks.get(key, len(text), func() (*manifest.Block, error) {
+	read, _ := c.contents.get(key, len(text), func() (*content, error) {
+		held := &content{digest: key}
 		if path, err := jsontree.ParsePath(at); err == nil {
-			return manifest.ReadPiece(text, path), nil
+			held.Block = manifest.ReadPiece(text, path)
+		} else {
+			held.Block = manifest.Read(text, form)
 		}
-		return manifest.Read(text, form), nil
+		for _, document := range held.Documents {
+			held.hasCRD = held.hasCRD || document.IsCRD()
+			held.hasInterpreter = held.hasInterpreter || strings.HasPrefix(document.Kind, "ResourceInterpreter")
+		}
+		return held, nil
 	})
-	return block
+	return read
 }
 
 type digest [sha256.Size]byte
@@ -41,8 +59,8 @@ type memo[V any] struct {
 	weight        int
 }
 
-// memoBudget is in bytes of input. Results take several times as much.
-const memoBudget = 4 << 20
+// memoBudget is in bytes of input, and is twice what one version of Karmada's docs has. Values take many times as much.
+const memoBudget = 512 << 10
 
 func (m *memo[V]) get(key digest, weight int, compute func() (V, error)) (V, error) {
 	m.mu.Lock()

@@ -29,6 +29,16 @@ type crd struct {
 // crdIndex holds the CRDs of a project's YAML files, by API group.
 type crdIndex map[string][]crd
 
+// mayConcern reports whether a text names the group of any CRD.
+func (index crdIndex) mayConcern(text string) bool {
+	for group := range index {
+		if strings.Contains(text, group) {
+			return true
+		}
+	}
+	return false
+}
+
 // definition returns the group that a document defines a kind in. A schema with parts left out would call
 // real fields unknown, so it defines none.
 func definition(document *manifest.Document, path string) (group string, defined crd) {

@@ -86,7 +86,7 @@ func (c *checker) blockOf(fence *page.Fence) *block {
 	if i := slices.IndexFunc(c.blocks, func(b *block) bool { return b.fence == fence }); i >= 0 {
 		return c.blocks[i]
 	}
-	return &block{Block: &manifest.Block{}}
+	return &block{content: noContent}
 }
 
 // take keeps a directive's own block out of every example, even if the directive is at fault.
@@ -151,8 +151,8 @@ func (c *checker) checkClaim(ctx context.Context, d directive) error {
 		c.leaveUnchecked(d.Span, verdict.Reason, false)
 	}
 	for _, b := range scope.blocks {
-		if !b.covered && d.Verb != page.Rejected {
-			b.covered, b.arguments = true, &d.arguments
+		if !b.claimed && d.Verb != page.Rejected {
+			b.claimed, b.arguments = true, &d.arguments
 		}
 	}
 	if verdict.Propagated == nil {
@@ -163,7 +163,7 @@ func (c *checker) checkClaim(ctx context.Context, d directive) error {
 		return nil // the claim met it first, or did not need what is in the way
 	}
 	for _, b := range scope.blocks {
-		if b.reviewed = true; d.Verb == page.Placement {
+		if b.covered.reviewed = true; d.Verb == page.Placement {
 			b.noteTabled(placements)
 		}
 	}
@@ -171,11 +171,11 @@ func (c *checker) checkClaim(ctx context.Context, d directive) error {
 }
 
 func (b *block) noteTabled(placements []advice.Placement) {
-	if b.tabled == nil {
-		b.tabled = map[*example.Source]bool{}
+	if b.covered.tabled == nil {
+		b.covered.tabled = map[*manifest.Document]bool{}
 	}
 	for _, source := range b.sources {
-		b.tabled[source] = b.tabled[source] || slices.ContainsFunc(placements, func(placed advice.Placement) bool {
+		b.covered.tabled[source.Document] = b.covered.tabled[source.Document] || slices.ContainsFunc(placements, func(placed advice.Placement) bool {
 			return placed.Policy.Source == source && placed.Binding.Stalled == nil
 		})
 	}

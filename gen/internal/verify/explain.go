@@ -81,7 +81,7 @@ func (q *inquiry) add(one Source) {
 	for _, source := range b.sources {
 		source.Document = source.AsInput()
 	}
-	warnOfReplaced(b)
+	warnOfReplaced(b.sources)
 	q.sources[one.Name] = b.sources
 }
 

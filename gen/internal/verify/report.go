@@ -52,6 +52,15 @@ type Counts struct {
 	Claims int `json:"claims"`
 }
 
+func (c *Counts) add(more Counts) {
+	c.Objects += more.Objects
+	c.Admitted += more.Admitted
+	c.Partial += more.Partial
+	c.Policies += more.Policies
+	c.PoliciesRun += more.PoliciesRun
+	c.Claims += more.Claims
+}
+
 // Unchecked is something that docproof saw and did not judge.
 type Unchecked struct {
 	File   string `json:"file"`
@@ -94,12 +103,7 @@ func (r *Report) Findings() []finding.Finding {
 func (r *Report) Summary() Summary {
 	summary := Summary{Files: len(r.Files)}
 	for _, file := range r.Files {
-		summary.Objects += file.Counts.Objects
-		summary.Admitted += file.Counts.Admitted
-		summary.Partial += file.Counts.Partial
-		summary.Policies += file.Counts.Policies
-		summary.PoliciesRun += file.Counts.PoliciesRun
-		summary.Claims += file.Counts.Claims
+		summary.add(file.Counts)
 		summary.Unchecked += len(file.Unchecked)
 		for _, found := range file.Findings {
 			if found.Severity == finding.Error {
