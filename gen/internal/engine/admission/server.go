@@ -54,6 +54,14 @@ func (s *Server) Kind(apiVersion, kind string) (Kind, bool) {
 	return found.Kind, true
 }
 
+// PreferredVersion returns the version of a kind that discovery lists first, or "" for an unknown kind.
+func (s *Server) PreferredVersion(kind schema.GroupKind) string {
+	if found := s.find(kind); found != nil && len(found.versions) > 0 {
+		return found.versions[0]
+	}
+	return ""
+}
+
 // Create admits a new object. The result is not masked.
 func (s *Server) Create(object engine.Object) engine.Admission {
 	return s.admit(&request{object: object})

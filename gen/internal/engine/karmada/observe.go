@@ -5,12 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	networkingv1alpha1 "github.com/karmada-io/karmada/pkg/apis/networking/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
-	"github.com/karmada-io/karmada/pkg/features"
-	"github.com/karmada-io/karmada/pkg/util"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -32,6 +28,7 @@ func (w *world) observe(refusals []engine.Refusal) engine.State {
 func (w *world) describe(key store.Key, template *unstructured.Unstructured) engine.Binding {
 	r, holder := w.records[key], w.holder(template)
 	w.refuseMultiClusterService(key)
+	w.refuseOlderVersion(key, template)
 	shown := engine.Binding{Object: r.ref, Policy: w.refOf(holder), HasReplicas: w.hasReplicas(template), Rounds: r.rounds}
 
 	b, bound := asBinding(w.store.Find(bindingKey(key)))
@@ -82,20 +79,6 @@ func (w *world) describe(key store.Key, template *unstructured.Unstructured) eng
 		}
 	}
 	return shown
-}
-
-// refuseMultiClusterService refuses a Service that a controller which does not run here would propagate.
-func (w *world) refuseMultiClusterService(key store.Key) {
-	if key.GroupKind != (schema.GroupKind{Kind: util.ServiceKind}) || !w.Settings.Enabled(features.MultiClusterService) {
-		return
-	}
-	key.GroupKind = schema.GroupKind{Group: networkingv1alpha1.GroupName, Kind: networkingv1alpha1.ResourceKindMultiClusterService}
-	if service := w.template(key); service != nil {
-		if types, _, _ := unstructured.NestedStringSlice(service.Object, "spec", "types"); slices.Contains(types, string(networkingv1alpha1.ExposureTypeCrossCluster)) {
-			w.refuse(engine.Unanswerable, w.subject(key), "spec.types",
-				"MultiClusterService/%s propagates its Service itself, and docproof does not run that controller", key.Name)
-		}
-	}
 }
 
 // targetsOf lists a binding's own clusters and those of the workloads that it follows, by name.

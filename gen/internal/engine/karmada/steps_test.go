@@ -150,6 +150,15 @@ func TestQuota(t *testing.T) {
 	assert.Regexp(t, `^[^)]*\)? exceeded for resource cpu.* or .* exceeded for resource memory`, summary(s.run(t)))
 }
 
+func TestAnOlderVersionIsRefused(t *testing.T) {
+	autoscaler := func(version string) scenario {
+		return scenario{objects: objects{object(`{apiVersion: ` + version + `, kind: HorizontalPodAutoscaler, metadata: {name: web},
+			spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}`), policy("p", selecting(version, "HorizontalPodAutoscaler"))}}
+	}
+	assert.Equal(t, "a0 b0", summary(autoscaler("autoscaling/v2").run(t)))
+	assert.Contains(t, summary(autoscaler("autoscaling/v1").run(t)), "unanswerable: Karmada sees a HorizontalPodAutoscaler only as autoscaling/v2")
+}
+
 func TestAMultiClusterServiceIsRefused(t *testing.T) {
 	s := scenario{objects: objects{
 		object(`{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}`),
