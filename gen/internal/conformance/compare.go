@@ -67,7 +67,7 @@ func (c *Comparison) admission(object engine.Object, own, live engine.Admission)
 		c.Compared["objects refused"]++
 	default:
 		c.Compared["objects accepted, field by field"]++
-		c.manifests(object.Ref.String()+" as stored", own.Stored.JSON, live.Stored.JSON)
+		c.manifests(object.String()+" as stored", own.Stored.JSON, live.Stored.JSON)
 	}
 	// A server stops at the first step that refuses, and our engine goes on, so it may find more.
 	for _, fault := range live.Faults {

@@ -42,7 +42,7 @@ func reproduction(name string, got outcome) string {
 	default:
 		for _, admission := range got.live.Admissions {
 			if admission.Stored.JSON != nil {
-				page.directive("manifest", jsontree.Map{"object": admission.Stored.Ref.String()})
+				page.directive("manifest", jsontree.Map{"object": admission.Stored.String()})
 				page.block("", admission.Stored.JSON)
 			}
 		}

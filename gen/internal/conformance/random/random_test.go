@@ -8,8 +8,9 @@ import (
 
 func TestAnExampleDependsOnlyOnSeedAndNumber(t *testing.T) {
 	for n := range 60 {
-		assert.Equal(t, New(1, n), New(1, n))
-		assert.NotEqual(t, New(1, n).Request, New(2, n).Request)
+		first := New(1, n)
+		assert.NotEqual(t, first.Request, New(2, n).Request)
+		assert.Equal(t, first, New(1, n))
 	}
 }
 

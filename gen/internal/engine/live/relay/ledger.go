@@ -98,7 +98,7 @@ func (r *Relay) fetch(write *http.Request, path string) ([]byte, object, error) 
 		return nil, found, err
 	}
 	call.Header.Set("Authorization", write.Header.Get("Authorization"))
-	response, err := r.send(call) //nolint:bodyclose // readAll closes it.
+	response, err := r.send(call)
 	if err != nil {
 		return nil, found, err
 	}
