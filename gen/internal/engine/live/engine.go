@@ -77,12 +77,8 @@ func (e *Engine) Run(ctx context.Context, request engine.Request) (engine.Result
 	if e.broken != nil {
 		return engine.Result{}, e.broken
 	}
-	gates, err := e.folder.Gates(ctx)
-	if err != nil {
-		return engine.Result{}, err
-	}
 	x := &example{request: request, linked: e.linked}
-	if err := x.resolveSettings(gates); err != nil {
+	if err := x.resolveSettings(e.folder); err != nil {
 		return engine.Result{Problem: problemIn(err)}, nil
 	}
 	if err := e.prepare(ctx, x.settings); err != nil {

@@ -16,11 +16,17 @@ import (
 // aggregatedGate is the one gate that Karmada's aggregated API server reads.
 const aggregatedGate = "CustomizedClusterResourceModeling"
 
+// release is what a plane.Folder knows of its programs' flags.
+type release interface {
+	Gates() []string
+	Trim(plane.Settings) plane.Settings
+}
+
 // resolveSettings works out the programs' arguments. Flags pass through the same short list as in
 // process, so a page cannot name a file, an address or a controller. Gates are the release's own, with
 // its own defaults.
-func (x *example) resolveSettings(releaseGates []string) error {
-	given := x.request.Settings
+func (x *example) resolveSettings(running release) error {
+	given, releaseGates := x.request.Settings, running.Gates()
 	for _, gate := range slices.Sorted(maps.Keys(given.Gates)) {
 		if !slices.Contains(releaseGates, gate) {
 			return problemf(engine.BadRequest, nil, "unknown feature gate %q; %s", gate, spelling.Hint(gate, releaseGates))
@@ -42,11 +48,23 @@ func (x *example) resolveSettings(releaseGates []string) error {
 		return append(own, gatesArgument(gates)...)
 	}
 	x.flags = flags
-	x.settings = plane.Settings{Webhook: args(settings.Webhook), Scheduler: args(settings.Scheduler), Manager: args(settings.ControllerManager)}
+	wanted := plane.Settings{Webhook: args(settings.Webhook), Scheduler: args(settings.Scheduler), Manager: args(settings.ControllerManager)}
 	if on, named := gates[aggregatedGate]; named {
-		x.settings.AggregatedServer = gatesArgument(map[string]bool{aggregatedGate: on})
+		wanted.AggregatedServer = gatesArgument(map[string]bool{aggregatedGate: on})
+	}
+	// A profile's flag may be newer than the release. One that the page names may not.
+	x.settings = running.Trim(wanted)
+	for _, flag := range slices.Sorted(maps.Keys(given.Flags)) {
+		argument := "--" + flag + "=" + given.Flags[flag]
+		if passes(wanted, argument) && !passes(x.settings, argument) {
+			return problemf(engine.BadRequest, nil, "the live release of Karmada has no flag %q", flag)
+		}
 	}
 	return nil
+}
+
+func passes(settings plane.Settings, argument string) bool {
+	return slices.Contains(slices.Concat(settings.Webhook, settings.Scheduler, settings.Manager), argument)
 }
 
 const gatesFlag = "--feature-gates="

@@ -149,7 +149,7 @@ func (w *world) delete(ctx context.Context, object engine.Ref) error {
 	}
 	doomed := []relay.Record{record}
 	for _, other := range w.objects {
-		if inside, exists := w.plane.Relay.Record(other.path); exists && isNamespace(object) && other.Namespace == object.Name {
+		if inside, exists := w.plane.Relay.Record(other.path); exists && !other.borrowed && isNamespace(object) && other.Namespace == object.Name {
 			doomed = append(doomed, inside)
 		}
 	}

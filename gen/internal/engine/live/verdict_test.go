@@ -75,7 +75,7 @@ func TestRepliesBecomeFaultsAtTheWrittenFields(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			x := &example{}
-			require.NoError(t, x.resolveSettings(nil))
+			require.NoError(t, x.resolveSettings(anotherRelease{}))
 			x.locator = admission.New(x.flags, nil)
 			faults := x.locate(parse(t, test.manifest)[0], verdictOf(test.reply))
 			require.Len(t, faults, 1, "the linked release adds no objection of its own")

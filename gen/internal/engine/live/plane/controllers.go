@@ -78,7 +78,7 @@ func (p *Plane) Attend(ctx context.Context, team Team) error {
 		return nil
 	}
 	for _, program := range stopped {
-		if err := p.startController(ctx, program); err != nil {
+		if err := p.startController(program); err != nil {
 			return err
 		}
 	}
@@ -92,18 +92,14 @@ func (p *Plane) Attend(ctx context.Context, team Team) error {
 	return p.Settle(ctx)
 }
 
-func (p *Plane) startController(ctx context.Context, program string) error {
+func (p *Plane) startController(program string) error {
 	kubeconfig, err := p.credentials.kubeconfig(p.dir, program, p.Relay.Address())
 	if err != nil {
 		return err
 	}
 	how := p.controller(program)
-	if len(how.optional) > 0 {
-		if how.optional, err = p.folder.offered(ctx, program, how.optional...); err != nil {
-			return err
-		}
-	}
-	if err := p.launch(program, slices.Concat([]string{"--kubeconfig=" + kubeconfig}, unthrottled, how.optional, how.args)...); err != nil {
+	args := slices.Concat([]string{"--kubeconfig=" + kubeconfig}, unthrottled, p.folder.offered(program, how.optional...), how.args)
+	if err := p.launch(program, args...); err != nil {
 		return err
 	}
 	if program == karmadaManager {

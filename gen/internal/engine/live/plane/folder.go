@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -46,11 +47,11 @@ type Folder struct {
 	path     string
 	crds     []jsontree.Map
 	webhooks []jsontree.Map
-	// help holds what each program has printed for --help.
+	// help holds what Karmada's programs print for --help.
 	help map[string]string
 }
 
-// OpenFolder checks that a folder is complete, and asks its programs for their versions.
+// OpenFolder checks that a folder is complete, and asks its programs for their versions and flags.
 func OpenFolder(ctx context.Context, path string) (*Folder, error) {
 	if !process.Supported {
 		return nil, errors.New("a live control plane runs on Linux only; use a Linux container or virtual machine")
@@ -71,6 +72,11 @@ func OpenFolder(ctx context.Context, path string) (*Folder, error) {
 	}
 	if f.Versions.Kubernetes, err = f.version(ctx, apiServer, "--version"); err != nil {
 		return nil, err
+	}
+	for _, program := range []string{webhook, karmadaScheduler, karmadaManager} {
+		if f.help[program], err = process.Output(ctx, f.program(program), "--help"); err != nil {
+			return nil, err
+		}
 	}
 	f.Versions.Karmada, err = f.version(ctx, karmadaScheduler, "version")
 	return f, err
@@ -158,37 +164,29 @@ func (f *Folder) version(ctx context.Context, program, argument string) (string,
 	return version, nil
 }
 
-func (f *Folder) usage(ctx context.Context, program string) (string, error) {
-	if _, asked := f.help[program]; !asked {
-		text, err := process.Output(ctx, f.program(program), "--help")
-		if err != nil {
-			return "", err
-		}
-		f.help[program] = text
-	}
-	return f.help[program], nil
+// offered returns those of the --name=value arguments that this release of a program takes.
+func (f *Folder) offered(program string, args ...string) []string {
+	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return !strings.Contains(f.help[program], " "+name+" ")
+	})
 }
 
-// offered returns those of the --name=value arguments that this release of a program takes.
-func (f *Folder) offered(ctx context.Context, program string, args ...string) ([]string, error) {
-	usage, err := f.usage(ctx, program)
-	var taken []string
-	for _, arg := range args {
-		if name, _, _ := strings.Cut(arg, "="); strings.Contains(usage, " "+name+" ") {
-			taken = append(taken, arg)
-		}
-	}
-	return taken, err
+// Trim leaves out the arguments that this release does not take.
+func (f *Folder) Trim(settings Settings) Settings {
+	settings.Webhook = f.offered(webhook, settings.Webhook...)
+	settings.Scheduler = f.offered(karmadaScheduler, settings.Scheduler...)
+	settings.Manager = f.offered(karmadaManager, settings.Manager...)
+	return settings
 }
 
 var gatePattern = regexp.MustCompile(`(\w+)=true\|false \(`)
 
 // Gates lists the release's feature gates.
-func (f *Folder) Gates(ctx context.Context) ([]string, error) {
-	usage, err := f.usage(ctx, karmadaManager)
+func (f *Folder) Gates() []string {
 	var gates []string
-	for _, match := range gatePattern.FindAllStringSubmatch(usage, -1) {
+	for _, match := range gatePattern.FindAllStringSubmatch(f.help[karmadaManager], -1) {
 		gates = append(gates, match[1])
 	}
-	return gates, err
+	return gates
 }

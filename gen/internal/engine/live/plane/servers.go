@@ -16,7 +16,7 @@ import (
 const (
 	etcdPeer = "etcd-peer"
 	// ownNamespace holds the Service through which the API server finds Karmada's aggregated server.
-	ownNamespace = "karmada-docproof"
+	ownNamespace = "karmada-system"
 	clustersPath = "/apis/cluster.karmada.io/v1alpha1/clusters"
 )
 
