@@ -13,14 +13,19 @@ type reason struct {
 	Detail  string `json:"detail"`
 }
 
+// reasonsOf explains the last row of a table, since the rows differ in little but their results.
 func reasonsOf(evidence *example.Evidence) []reason {
+	explanation := *explain.Of(evidence)
+	explanation.Trials = explanation.Trials[max(len(explanation.Trials)-1, 0):]
+
 	var reasons []reason
-	for line := range strings.Lines(explain.Of(evidence).Text()) {
+	for line := range strings.Lines(explanation.Text()) {
 		if detail, indented := strings.CutPrefix(line, "  "); indented && len(reasons) > 0 {
 			reasons[len(reasons)-1].Detail += detail
 		} else if line != "\n" {
 			reasons = append(reasons, reason{Heading: strings.TrimSpace(line)})
 		}
 	}
-	return reasons
+	// The first section lists the inputs, which the card shows already.
+	return reasons[min(len(reasons), 1):]
 }

@@ -59,7 +59,11 @@ func (h *Highlighter) tokens(language, code string) []chroma.Token {
 	}
 	known, ok := h.lexers.Load(language)
 	if !ok {
-		known = lexers.Get(language)
+		if language == "yaml" || language == "yml" {
+			known = newYAMLLexer()
+		} else {
+			known = lexers.Get(language)
+		}
 		h.lexers.Store(language, known)
 	}
 	lexer, ok := known.(chroma.Lexer)

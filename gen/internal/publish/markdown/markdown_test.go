@@ -54,6 +54,8 @@ var renderings = []struct{ name, source, want, unwanted string }{
 	{"MDX comment", "A {/* note */}b\n\n{/* more\n\nlines */}", "<p>A b</p>", "lines"},
 	{"shortcode", "{{< ref \"x\" >}} and `{{% y %}}`", "&#123;&#123;&lt; ref", "{{"},
 	{"fence options", "```yaml title=\"a.yaml\" {2}\na: 1\nb: 2\n```", `<mark><span class="t">b</span>`, "{2}"},
+	{"flow YAML", "```yaml\n- {a: [b], c: 1} # d\n```", `[b], <span class="t">c</span>: <span class="n">1</span>} <span class="c"># d`, `"t">[`},
+	{"block scalar", "```yaml\na: |\n  b: c\nd: e\n```", `<span class="t">d</span>: e`, `"t">b`},
 	{"placeholder", "Run it on <cluster-name>.", "&lt;cluster-name&gt;", "<cluster"},
 	{"script", "<script>alert(1)</script>\n\nText", "<p>Text</p>", "alert"},
 	{"handler", `<div onclick="alert(1)" id="a">x</div>`, `<div id="a">x</div>`, "alert"},
