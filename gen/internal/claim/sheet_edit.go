@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -81,7 +82,12 @@ func (s *sheet) rewriting(row sheetRow) finding.Edit {
 	var changed []finding.Edit
 	for i, stated := range row.stated.Cells {
 		if c := s.columns[i]; s.isWrong(row, c) {
-			changed = append(changed, finding.Edit{Span: stated.Span, Text: row.cells[c].markdown(stated.Markdown)})
+			text := row.cells[c].markdown(stated.Markdown)
+			// An empty cell's one space becomes its left padding.
+			if stated.Markdown == "" && bytes.HasPrefix(s.Page.Source[stated.Span.Start-1:], []byte(" |")) {
+				text += " "
+			}
+			changed = append(changed, finding.Edit{Span: stated.Span, Text: text})
 		}
 	}
 	return s.splice(row.stated, changed, freshCells(row, s.columns[len(row.stated.Cells):]), " ")

@@ -34,9 +34,9 @@ type Config struct {
 // Arguments are directive arguments by name, still as JSON: the example package gives them types.
 type Arguments map[string]json.RawMessage
 
-// ArgumentNames lists the arguments of directives.
+// ArgumentNames lists the arguments of directives that can have a default.
 var ArgumentNames = []string{
-	"replicas", "clusters", "nodes", "object", "use", "steps", "gates", "flags", "profile", "columns", "field", "cluster", "because", "reason",
+	"replicas", "clusters", "nodes", "object", "use", "steps", "gates", "flags", "profile", "columns", "field", "cluster",
 }
 
 const everyRule finding.Rule = "*"
