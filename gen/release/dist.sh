@@ -11,10 +11,20 @@ rm -rf dist
 mkdir dist
 dist=$PWD/dist
 
+# licences prints the licence and notice files of every module that is linked in.
+licences() {
+	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./gen/cmd/docproof | sort -u |
+		while read -r module folder; do
+			printf '\n===== %s =====\n\n' "$module"
+			find "$folder" -maxdepth 1 -type f \( -iname 'LICEN[CS]E*' -o -iname 'NOTICE*' -o -iname 'COPYING*' \) -exec cat {} +
+		done
+}
+
 for platform; do
 	name=docproof_${platform/\//_}
 	GOOS=${platform%/*} GOARCH=${platform#*/} go build -ldflags "$ldflags" -o "$stage/$name/" ./gen/cmd/docproof
-	find . -maxdepth 1 \( -name README.md -o -name LICENSE -o -name NOTICE \) -exec cp {} "$stage/$name" \;
+	cp README.md "$stage/$name"
+	GOOS=${platform%/*} GOARCH=${platform#*/} licences >"$stage/$name/THIRD_PARTY_LICENSES"
 	if [[ $platform == windows/* ]]; then
 		(cd "$stage/$name" && zip -q "$dist/$name.zip" -- *)
 	else

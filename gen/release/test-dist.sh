@@ -31,6 +31,9 @@ expect() {
 	fi
 }
 
+tar -xzOf releases/latest/download/docproof_*.tar.gz THIRD_PARTY_LICENSES >licences
+grep -A9 '^===== k8s.io/kubernetes ' licences | grep 'Apache License' >/dev/null
+
 expect 0 'Karmada v1.' version
 expect 0 '"claims": 1' check --format json docs
 expect 0 'No errors' build docs --out public

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/docproof/docproof/gen/internal/inert"
 	"github.com/docproof/docproof/gen/internal/publish"
 	"github.com/docproof/docproof/gen/internal/publish/folder"
 	"github.com/docproof/docproof/gen/internal/verify"
@@ -61,7 +60,7 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 	out := c.project.Absolute(cmp.Or(c.out, filepath.Join(c.project.Root, "site", "public")))
-	if err := folder.Check(out, site.Root, c.project.WorkDir); err != nil {
+	if err := folder.Check(out, site.Root, c.project.WorkDir, c.project.Absolute(c.output)); err != nil {
 		return err
 	}
 
@@ -74,7 +73,7 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 		return verdict
 	}
 	if verdict != nil && !c.keepGoing {
-		tell("No site was written. --keep-going publishes one with its errors marked.")
+		remark("No site was written. --keep-going publishes one with its errors marked.")
 		return verdict
 	}
 	built, err := draft.Build(ctx)
@@ -84,7 +83,7 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 	if err := built.Write(ctx, out); err != nil {
 		return err
 	}
-	tell("Built %s in %s", built, c.project.Display(out))
+	remark("Built %s in %s", built, c.project.Display(out))
 	return verdict
 }
 
@@ -114,12 +113,7 @@ func prepareSite(ctx context.Context, options verify.Options, site publish.Optio
 		return nil, nil, err
 	}
 	for _, notice := range draft.Notices {
-		tell("note: %s", notice)
+		remark("note: %s", notice)
 	}
 	return checked, draft, nil
-}
-
-// tell writes a line to standard error, since standard output may hold a report for a program.
-func tell(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, inert.Text(fmt.Sprintf(format, args...)))
 }

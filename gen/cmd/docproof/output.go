@@ -62,7 +62,7 @@ func (s *session) write(data []byte) error {
 
 func (s *session) writesToFile() bool { return s.output != "" && s.output != "-" }
 
-// remark prints a line beside a command's output.
+// remark writes a line to standard error, since standard output may hold a report for a program.
 func remark(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, inert.Text(fmt.Sprintf(format, args...)))
 }

@@ -59,8 +59,8 @@ func (c *serveCommand) run(ctx context.Context, args []string) (err error) {
 	return serve.Run(ctx, listener, serve.Options{
 		Build:   c.build,
 		Explain: c.explain,
-		Ready:   func() { tell("Serving at http://%s/ (Ctrl+C stops it)", listener.Addr()) },
-		Failed:  func(err error) { tell("docproof: %v", err) },
+		Ready:   func() { remark("Serving at http://%s/ (Ctrl+C stops it)", listener.Addr()) },
+		Failed:  func(err error) { remark("docproof: %v", err) },
 	})
 }
 
@@ -98,7 +98,7 @@ func (c *serveCommand) build(ctx context.Context) (_ *publish.Site, sources serv
 			return nil, sources, err
 		}
 	}
-	tell("Built %s in %s. %s.", built, time.Since(started).Round(time.Millisecond), run.Verdict())
+	remark("Built %s in %s. %s.", built, time.Since(started).Round(time.Millisecond), run.Verdict())
 	return built, sources, nil
 }
 

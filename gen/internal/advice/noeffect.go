@@ -14,6 +14,7 @@ import (
 
 var (
 	placementPath  = jsontree.Path{"spec", "placement"}
+	namesPath      = placementPath.Child("clusterAffinity", "clusterNames")
 	spreadPath     = placementPath.Child("spreadConstraints")
 	schedulingPath = placementPath.Child("replicaScheduling")
 	preferencePath = schedulingPath.Child("weightPreference")
@@ -108,7 +109,7 @@ func startingPlaces(histories []engine.History) map[string]bool {
 func (r *review) idleWeights(policy *example.Member, binding engine.Binding) {
 	fleet := r.staged.Where(engine.Ref.IsCluster)
 	placement := jsontree.At[jsontree.Map](policy.Tree, placementPath...)
-	settled := placement["clusterAffinities"] == nil && len(r.staged.Arguments.Steps) == 0 &&
+	settled := placement["clusterAffinities"] == nil && len(r.staged.Arguments.Steps) == 0 && !policy.Source.ElidesIn(namesPath) &&
 		!slices.ContainsFunc(fleet, func(m *example.Member) bool { return len(jsontree.Maps(m.Tree, "spec", "taints")) > 0 })
 	for _, i := range binding.IdleWeights {
 		path := weightsPath.Index(i).Child("targetCluster")

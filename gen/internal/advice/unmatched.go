@@ -34,8 +34,13 @@ func (r *review) unmatched() {
 
 	unwritten := func(m *example.Member) bool { return !isWritten(m) }
 	policies := slices.DeleteFunc(r.staged.Where(engine.Ref.IsPropagationPolicy), unwritten)
-	// Karmada sends namespaces everywhere with no policy.
-	objects := slices.DeleteFunc(r.staged.Where(func(ref engine.Ref) bool { return ref.IsTemplate() && ref.Kind != "Namespace" }), unwritten)
+	// Karmada sends namespaces everywhere with no policy, and reads priority classes where they are.
+	prioritised := slices.ContainsFunc(policies, func(policy *example.Member) bool {
+		return jsontree.At[jsontree.Map](policy.Tree, "spec", "schedulePriority") != nil
+	})
+	objects := slices.DeleteFunc(r.staged.Where(func(ref engine.Ref) bool {
+		return ref.IsTemplate() && ref.Kind != "Namespace" && (ref.Kind != "PriorityClass" || !prioritised)
+	}), unwritten)
 	if slices.ContainsFunc(policies, func(policy *example.Member) bool { return isInDoubt(policy, objects) }) {
 		return
 	}
@@ -88,7 +93,7 @@ func maySelect(policy jsontree.Map, object engine.Ref) bool {
 // notDivided warns of a Divided policy whose object is copied whole. A Service or a ConfigMap that only
 // travels with a workload is no surprise.
 func (r *review) notDivided(policy *example.Member, binding engine.Binding) {
-	if binding.SchedulingType != "Divided" || binding.HasReplicas {
+	if binding.SchedulingType != "Divided" || binding.HasReplicas || binding.HasComponents {
 		return
 	}
 	object := r.staged.Member(binding.Object)

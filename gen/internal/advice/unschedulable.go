@@ -13,6 +13,9 @@ import (
 // Unschedulable warns of a policy that failed, if it fails as well with a small Deployment and a fleet made
 // to suit it. The fault is then the policy's own.
 func Unschedulable(ctx context.Context, lab example.Lab, failed Placement) error {
+	if failed.Policy.Source.ElidesIn(namesPath) {
+		return nil
+	}
 	tree := jsontree.Clone(failed.Policy.Tree)
 	jsontree.Set(tree, jsontree.List{jsontree.Map{"apiVersion": "apps/v1", "kind": "Deployment", "name": "example"}}, "spec", "resourceSelectors")
 	policy := failed.Policy.With(tree)
@@ -34,9 +37,12 @@ func Unschedulable(ctx context.Context, lab example.Lab, failed Placement) error
 	} else if without != nil && failureOf(without) == "" {
 		culprit = spreadPath
 	}
+	help := "if that is the point, show it in a `placement` table with an `outcome` column"
+	if len(staged.Where(engine.Ref.IsCluster)) == 0 {
+		help = "no cluster can have the names that it lists: a name has at most 48 lower-case letters, digits and hyphens"
+	}
 	policy.Remark(culprit, finding.Note{
-		Rule: finding.Unschedulable, Message: policy.String() + " is accepted, and can never be scheduled: " + failureOf(histories),
-		Help: "if that is the point, show it in a `placement` table with an `outcome` column",
+		Rule: finding.Unschedulable, Message: policy.String() + " is accepted, and can never be scheduled: " + failureOf(histories), Help: help,
 	})
 	return nil
 }

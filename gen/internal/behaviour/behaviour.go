@@ -17,6 +17,8 @@ type Example struct {
 	// Swept is set if the result differs only at replica counts that the page does not show. The proofs then
 	// have the first such counts for results.
 	Swept bool
+	// Delivered is set if only what overrides do differs. The proofs then have the overridden fields for results.
+	Delivered bool
 }
 
 // Latest is the example as it last stood.
@@ -99,7 +101,7 @@ func Compare(file string, before, after []claim.Proof) []Example {
 		}
 	}
 	for i := range examples {
-		examples[i] = examples[i].widened()
+		examples[i] = examples[i].widened().delivered()
 	}
 	for i := range before {
 		if !paired[i] {

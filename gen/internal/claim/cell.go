@@ -34,7 +34,7 @@ func (c cell) holds(stated string) bool {
 		return true
 	case c.text == none && (stated == "–" || stated == "—"):
 		return true
-	case c.message && !c.isVague(stated) && stated != "" && stated != scheduled && strings.Contains(squeeze(c.text), stated):
+	case c.message && !c.isVague(stated) && !strings.Contains(scheduled, stated) && strings.Contains(squeeze(c.text), stated):
 		return true
 	}
 	return c.accepts != nil && c.accepts(stated)
@@ -42,7 +42,8 @@ func (c cell) holds(stated string) bool {
 
 // isVague reports whether a cell words a message too briefly to claim anything.
 func (c cell) isVague(stated string) bool {
-	return c.message && utf8.RuneCountInString(stated) < min(minQuoted, len(c.text)) && strings.ContainsFunc(stated, unicode.IsLetter)
+	meantAsPart := strings.ContainsFunc(stated, unicode.IsLetter) || stated != "" && strings.Contains(c.text, stated)
+	return c.message && utf8.RuneCountInString(stated) < min(minQuoted, len(c.text)) && meantAsPart
 }
 
 var emphasis = regexp.MustCompile(`^(\*{1,3}|_{1,3})[^*_\s]`)

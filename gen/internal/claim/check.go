@@ -96,7 +96,11 @@ func (t *trial) note(note finding.Note) {
 }
 
 func (t *trial) assemble(ctx context.Context) (*example.Example, error) {
-	return t.Lab.Assemble(ctx, t.Arguments, t.Start, t.Applied)
+	written, err := t.Lab.Assemble(ctx, t.Arguments, t.Start, t.Applied)
+	if err != nil {
+		return nil, err
+	}
+	return written, t.checkDecided(written)
 }
 
 // forKarmada assembles the example with its assumed inputs, and picks the workload.

@@ -41,7 +41,7 @@ func (t *trial) defaults(ctx context.Context) error {
 			t.note(finding.Notef(finding.Directive, stated.Span, "%q is not a field's path: %v", stated.Text, err))
 			return errNoted
 		}
-		if err := checkKnown(member, path); err != nil {
+		if err := checkWritten(member, path); err != nil {
 			return err
 		}
 		truth := history.row(stated.Text, path)
@@ -50,7 +50,9 @@ func (t *trial) defaults(ctx context.Context) error {
 	}
 	if len(s.rows) == 0 {
 		for _, path := range history.filledIn(member.Tree) {
-			s.rows = append(s.rows, history.row(path.String(), path))
+			if checkWritten(member, path) == nil {
+				s.rows = append(s.rows, history.row(path.String(), path))
+			}
 		}
 	}
 	s.judge()
@@ -81,15 +83,6 @@ func (t *trial) stored(ctx context.Context, noun string, test func(engine.Ref) b
 		t.Evidence, err = written.WithMembers([]*example.Member{member}).Admissions(ctx)
 	}
 	return member, err
-}
-
-// checkKnown refuses a claim about a value that docproof made up.
-func checkKnown(member *example.Member, path jsontree.Path) error {
-	path, _ = jsontree.Resolve(member.Tree, path)
-	if slices.ContainsFunc(member.Guessed, path.HasPrefix) {
-		return example.Lacks("%s of %s is a placeholder, so its value is not known", path, member.Ref)
-	}
-	return nil
 }
 
 // history is an object at each step of its admission.

@@ -18,7 +18,11 @@ func (t *trial) value(ctx context.Context) error {
 		return err
 	}
 	path := t.Arguments.Field
-	if err := checkKnown(member, path); err != nil {
+	check := checkWritten
+	if t.Arguments.Cluster != "" {
+		check = checkKnown // an override may be what gives the field its value
+	}
+	if err := check(member, path); err != nil {
 		return err
 	}
 	var cells []cell

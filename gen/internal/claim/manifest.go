@@ -3,6 +3,7 @@ package claim
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ func (t *trial) manifest(ctx context.Context) error {
 		if len(block.Notes) > 0 || fence.Unclosed {
 			return errNoted
 		}
-		if len(block.Documents) > 0 && len(block.Documents[0].Tree) > 0 {
+		if len(block.Documents) > 0 && statesAValue(block.Documents[0].Tree) {
 			stated = block.Documents[0]
 		}
 	}
@@ -58,6 +59,12 @@ func (t *trial) manifest(ctx context.Context) error {
 	return failed
 }
 
+// statesAValue reports whether a tree holds more than empty mappings, which any object has.
+func statesAValue(tree jsontree.Value) bool {
+	mapping, isMapping := tree.(jsontree.Map)
+	return !isMapping || slices.ContainsFunc(slices.Collect(maps.Values(mapping)), statesAValue)
+}
+
 // fillManifest offers the whole object, as far as it is the same in all outcomes, for a block that states nothing.
 func (t *trial) fillManifest(renditions []rendition) {
 	text := writeYAML(agreed(renditions), nil)
@@ -73,7 +80,11 @@ func (t *trial) fillManifest(renditions []rendition) {
 
 func (t *trial) rewriteBlock(tree jsontree.Value, stated *manifest.Document) finding.Edit {
 	fence := t.Directive.Fence
-	text := writeYAML(tree, stated)
+	node := yamlNode(nil, tree, stated)
+	if before, err := manifest.ParseNode(fence.Text.String); err == nil && before != nil {
+		keepComments(before, node)
+	}
+	text := encodeYAML(node)
 	if fence.Language == "json" {
 		text = writeJSON(tree)
 	}
@@ -90,7 +101,7 @@ func (t *trial) judgeManifest(stated *manifest.Document, renditions []rendition)
 		}
 	}
 	truth := project(stated, nil, stated.Tree, renditions[0].tree)
-	if jsontree.IsLeaf(truth) {
+	if !statesAValue(truth) {
 		truth = agreed(renditions)
 	}
 	t.Actual = oneCell(writeYAML(truth, stated))

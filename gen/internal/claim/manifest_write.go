@@ -44,12 +44,35 @@ func agreed(renditions []rendition) jsontree.Map {
 
 // writeYAML keeps the order of keys that the author used, if there is an author.
 func writeYAML(tree jsontree.Value, stated *manifest.Document) string {
+	return encodeYAML(yamlNode(nil, tree, stated))
+}
+
+func encodeYAML(node *yaml.Node) string {
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
 	// A tree of plain nodes always encodes, and a Builder never fails.
-	_ = encoder.Encode(yamlNode(nil, tree, stated))
+	_ = encoder.Encode(node)
 	return out.String()
+}
+
+// keepComments copies the author's comments to the keys and items that are still there.
+func keepComments(from, to *yaml.Node) {
+	to.HeadComment, to.FootComment = from.HeadComment, from.FootComment
+	if to.Kind == yaml.ScalarNode {
+		to.LineComment = from.LineComment
+	}
+	for i := 0; from.Kind == yaml.SequenceNode && to.Kind == from.Kind && i < min(len(from.Content), len(to.Content)); i++ {
+		keepComments(from.Content[i], to.Content[i])
+	}
+	for i := 0; from.Kind == yaml.MappingNode && to.Kind == from.Kind && i < len(from.Content); i += 2 {
+		for j := 0; j < len(to.Content); j += 2 {
+			if from.Content[i].Value == to.Content[j].Value {
+				keepComments(from.Content[i], to.Content[j])
+				keepComments(from.Content[i+1], to.Content[j+1])
+			}
+		}
+	}
 }
 
 func writeJSON(tree jsontree.Value) string {

@@ -39,7 +39,7 @@ func (t *trial) placement(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	counts, err := s.counts()
+	counts, err := s.counts(workload)
 	if err != nil {
 		return err
 	}
@@ -66,17 +66,21 @@ func (t *trial) placement(ctx context.Context) error {
 }
 
 // counts returns the replicas to schedule: the argument's, else the table's own. None means the workload's.
-func (s *sheet) counts() ([]int32, error) {
+func (s *sheet) counts(workload *example.Member) ([]int32, error) {
 	rows := s.statedRows()
 	switch {
 	case len(rows) > engine.MaxRows:
 		s.note(finding.Notef(finding.Limit, rows[engine.MaxRows].Span, "the table has more than %d rows", engine.MaxRows))
 		return nil, errNoted
-	case len(s.Arguments.Steps) > 0:
+	case len(s.Arguments.Steps) > 0 && (workload.Origin != example.Assumed || len(s.Arguments.Replicas) > 0):
 		return s.oneCount()
 	case len(s.Arguments.Replicas) > 0 || !s.states(replicasColumn):
 		return s.Arguments.Replicas, nil
-	case len(rows) == 1 && s.cell(rows[0], replicasColumn).Text == none:
+	case len(s.Arguments.Steps) > 0:
+		// A stand-in starts with the count of the first row.
+		rows = rows[:min(len(rows), 1)]
+	}
+	if len(rows) == 1 && s.cell(rows[0], replicasColumn).Text == none {
 		return nil, nil
 	}
 	var (
@@ -226,13 +230,13 @@ func namesPolicy(stated, name, kind string) bool {
 
 func (s *Split) text(row SplitRow, outcome Outcome, c column) string {
 	switch {
-	case c.place && s.Counted:
+	case c.place && s.Counted && !row.Whole:
 		return strconv.Itoa(outcome.Shares[slices.Index(s.Places, c.name)])
 	case c.place:
 		return yesOrNo(outcome.Shares[slices.Index(s.Places, c.name)] > 0)
 	case c == stepColumn:
 		return row.Label
-	case c == replicasColumn && s.Counted:
+	case c == replicasColumn && s.Counted && !row.Whole && !row.Unread:
 		return strconv.Itoa(row.Replicas)
 	case c == outcomeColumn:
 		return cmp.Or(outcome.Failure, outcome.Idle, scheduled)

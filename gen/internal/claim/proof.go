@@ -78,6 +78,9 @@ type SplitRow struct {
 	// Label is the count, or the author's wording of the step.
 	Label    string `json:"label"`
 	Replicas int    `json:"replicas"`
+	// Whole is set while Karmada has no interpreter for the kind's replicas, and Unread when one fails.
+	Whole  bool `json:"-"`
+	Unread bool `json:"-"`
 	// Outcomes are in the order that tables use. More than one means a tie.
 	Outcomes []Outcome `json:"outcomes"`
 }

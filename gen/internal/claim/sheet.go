@@ -52,6 +52,10 @@ var errNoted = example.Undecided("the table is at fault")
 // newSheet reads a table's header. A directive with no table gets the fresh columns.
 func (t *trial) newSheet(known, fresh []column, isResult func(column) bool) (*sheet, error) {
 	s := &sheet{trial: t, table: t.Directive.Table}
+	// Were a new table written here, the old one would stay on the page unchecked.
+	if later := t.Directive.LaterTable; later != nil && slices.ContainsFunc(known, func(c column) bool { return hasHeader(later, c) }) {
+		return nil, example.Lacks("`%s` must stand right before its table, and there is text between them", t.Directive.Verb)
+	}
 	given := t.Arguments.Columns
 	var headers []page.Cell
 	if s.table != nil {
@@ -106,6 +110,10 @@ func (t *trial) newSheet(known, fresh []column, isResult func(column) bool) (*sh
 		}
 	}
 	return s, nil
+}
+
+func hasHeader(table *page.Table, c column) bool {
+	return slices.ContainsFunc(table.Header.Cells, func(header page.Cell) bool { return strings.EqualFold(squeeze(header.Text), c.name) })
 }
 
 func (s *sheet) statedRows() []*page.Row {

@@ -22,14 +22,18 @@ func propagate(ctx context.Context, staged *example.Example, workload engine.Ref
 		split.Places = append(split.Places, cluster.Name)
 	}
 	policies := staged.Where(engine.Ref.IsPropagationPolicy)
-	for _, trial := range evidence.Result.Trials {
+	for n, trial := range evidence.Result.Trials {
 		for step := range trial.Histories[0].States {
 			var row SplitRow
 			for _, history := range trial.Histories {
 				binding, exists := bindingOf(history.States[step], staged, workload)
 				split.Counted = split.Counted || binding.HasReplicas
-				row.Replicas = int(binding.Replicas)
+				row.Replicas, row.Unread = int(binding.Replicas), binding.Replicas == 0 && binding.Failure != ""
+				row.Whole = exists && !binding.HasReplicas
 				row.Outcomes = append(row.Outcomes, outcomeOf(history.States[step], binding, exists, split.Places, policies))
+			}
+			if row.Unread && step == 0 && len(counts) > 0 {
+				row.Replicas, row.Unread = int(counts[n]), false
 			}
 			row.Label = strconv.Itoa(row.Replicas)
 			if steps := staged.Arguments.Steps; len(steps) > 0 && step > 0 {
@@ -145,6 +149,10 @@ func (p *Proof) illustrate(ctx context.Context, staged *example.Example, counts 
 		} else if !isObstacle(err) {
 			return err
 		}
+	}
+	if len(counts) > 0 {
+		// So that the download gives a row of the table.
+		staged = staged.WithStandInsAt(counts[len(counts)-1])
 	}
 	deliver := len(staged.Where(engine.Ref.IsOverridePolicy)) > 0
 	p.Evidence, err = staged.Propagate(ctx, engine.Propagate{Workload: p.Subject, Replicas: counts, Explain: true, Deliver: deliver})

@@ -2,7 +2,12 @@
 // plain data, so they can be hashed, sent to a child process, or put to a live control plane.
 package engine
 
-import "context"
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+)
 
 // Engine answers requests. It is safe for concurrent use, and the same request gives the same result.
 type Engine interface {
@@ -54,6 +59,21 @@ type Settings struct {
 	Gates   map[string]bool `json:"gates,omitempty"`
 	// Flags are named without their leading dashes.
 	Flags map[string]string `json:"flags,omitempty"`
+}
+
+// Describe lists what is set, as it would be written on a command line.
+func (s Settings) Describe() []string {
+	var parts []string
+	if s.Profile != "" && s.Profile != ProfileRelease {
+		parts = append(parts, "profile "+string(s.Profile))
+	}
+	for _, gate := range slices.Sorted(maps.Keys(s.Gates)) {
+		parts = append(parts, fmt.Sprintf("%s=%t", gate, s.Gates[gate]))
+	}
+	for _, flag := range slices.Sorted(maps.Keys(s.Flags)) {
+		parts = append(parts, fmt.Sprintf("--%s=%s", flag, s.Flags[flag]))
+	}
+	return parts
 }
 
 // Profile names a set of gates and flags.

@@ -86,6 +86,8 @@ type Binding struct {
 	// HasReplicas is whether an interpreter can read the kind's replicas. Replicas is what it read.
 	HasReplicas bool  `json:"hasReplicas"`
 	Replicas    int32 `json:"replicas"`
+	// HasComponents is set for a workload of several pod templates, which is scheduled as one unit.
+	HasComponents bool `json:"hasComponents,omitempty"`
 	// SchedulingType is Duplicated or Divided, and empty with no policy.
 	SchedulingType string `json:"schedulingType,omitempty"`
 	// Targets are the clusters that the object is bound to, by name, those that it follows a workload to included.
@@ -147,6 +149,10 @@ type ClusterVerdict struct {
 	Scores     []PluginScore `json:"scores,omitempty"`
 	// Room is the estimate of how many more replicas fit, where one was made.
 	Room *int32 `json:"room,omitempty"`
+	// Weights are those of staticWeightList that match the cluster.
+	Weights []int64 `json:"weights,omitempty"`
+	// PassedOver is set for a cluster that passed the filters, and that the spread constraints did not select.
+	PassedOver bool `json:"passedOver,omitempty"`
 }
 
 // PluginScore is one plugin's part of a total score, with its weight applied.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/jsontree"
@@ -99,6 +100,9 @@ func (e *Example) Workload() (*Member, error) {
 // Propagate asks Karmada, and takes the example's steps.
 func (e *Example) Propagate(ctx context.Context, question engine.Propagate) (*Evidence, error) {
 	for i, step := range e.Arguments.Steps {
+		if step.Scale != nil && len(question.Replicas) == 0 {
+			question.Workload = e.scalable(question.Workload)
+		}
 		taken := engine.Step{Scale: step.Scale, Taint: step.Taint}
 		for _, m := range e.applied[i] {
 			taken.Apply = append(taken.Apply, m.Object)
@@ -116,6 +120,15 @@ func (e *Example) Propagate(ctx context.Context, question engine.Propagate) (*Ev
 		question.Steps = append(question.Steps, taken)
 	}
 	return e.ask(ctx, engine.Request{Propagate: &question})
+}
+
+// scalable returns what a step scales. For a claim about a ConfigMap or the like, that is the example's one workload.
+func (e *Example) scalable(subject engine.Ref) engine.Ref {
+	workloads := slices.DeleteFunc(e.Everything(), func(m *Member) bool { return !m.HasPods() })
+	if group := subject.Group(); len(workloads) == 1 && (!strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")) {
+		return workloads[0].Ref
+	}
+	return subject
 }
 
 // PlacePods asks kube-scheduler.
@@ -141,7 +154,7 @@ func (e *Example) ask(ctx context.Context, request engine.Request) (*Evidence, e
 		request.Objects = append(request.Objects, m.Object)
 	}
 	var err error
-	if evidence.Request, evidence.Result, err = e.lab.run(ctx, request, e.everything()); err != nil {
+	if evidence.Request, evidence.Result, err = e.lab.run(ctx, request, e.Everything()); err != nil {
 		return nil, err
 	}
 	for i, admission := range evidence.Result.Admissions {

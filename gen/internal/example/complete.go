@@ -29,12 +29,39 @@ func complete(tree jsontree.Map, workload *Member) {
 	switch template, hasPods := podTemplates[kind]; {
 	case hasPods:
 		completePods(tree, ref.Kind, template)
+	case kind == "Service.":
+		completeService(tree)
 	case ref.IsPropagationPolicy():
 		completePropagation(tree, workload)
 	case ref.IsOverridePolicy():
 		for _, rule := range jsontree.Maps(tree, "spec", "overrideRules") {
 			jsontree.Fill(rule, jsontree.Map{}, "overriders")
 		}
+	}
+}
+
+var needsBalancer = regexp.MustCompile(`"(\w*[nN]odePorts?|loadBalancer\w+|externalTrafficPolicy)":`)
+
+// completeService picks the type that allows the fields which are shown.
+func completeService(tree jsontree.Map) {
+	if needsBalancer.Match(jsontree.Encode(tree["spec"])) {
+		jsontree.Fill(tree, "LoadBalancer", "spec", "type")
+	} else if jsontree.At[string](tree, "spec", "externalName") != "" {
+		jsontree.Fill(tree, "ExternalName", "spec", "type")
+	}
+}
+
+// completeJob makes a Job indexed if it counts failures or successes by index.
+func completeJob(spec jsontree.Map) {
+	if spec["backoffLimitPerIndex"] != nil || spec["maxFailedIndexes"] != nil || spec["successPolicy"] != nil {
+		jsontree.Fill(spec, "Indexed", "completionMode")
+	}
+	if spec["maxFailedIndexes"] != nil {
+		jsontree.Fill(spec, 1, "backoffLimitPerIndex")
+	}
+	if spec["completionMode"] == "Indexed" {
+		const roomForIndexes = 100
+		jsontree.Fill(spec, roomForIndexes, "completions")
 	}
 }
 
@@ -100,7 +127,10 @@ func completePods(tree jsontree.Map, kind string, template jsontree.Path) {
 				if name := jsontree.At[string](mount, "name"); !slices.Contains(volumeNames, name) {
 					volumeNames = append(volumeNames, name)
 					path := spec.Child("volumes")
-					jsontree.Set(tree, append(jsontree.At[jsontree.List](tree, path...), jsontree.Map{"name": name}), path...)
+					jsontree.Fill(tree, jsontree.List{}, path...)
+					if listed := jsontree.At[jsontree.List](tree, path...); listed != nil {
+						jsontree.Set(tree, append(listed, jsontree.Map{"name": name}), path...)
+					}
 				}
 			}
 		}
@@ -109,6 +139,7 @@ func completePods(tree jsontree.Map, kind string, template jsontree.Path) {
 	case "Pod":
 	case "Job", "CronJob":
 		jsontree.Fill(tree, "Never", spec.Child("restartPolicy")...)
+		completeJob(jsontree.At[jsontree.Map](tree, template[:len(template)-1]...))
 	default:
 		completeSelector(tree, kind, template.Child("metadata", "labels"))
 	}
@@ -182,30 +213,4 @@ func completeCRD(tree jsontree.Map) {
 		jsontree.Fill(version, !stored && i == 0, "storage")
 		jsontree.Fill(version, "object", "schema", "openAPIV3Schema", "type")
 	}
-}
-
-var (
-	wantsMore = regexp.MustCompile(`(?i)required|must (be )?(specif|set|provid|have|populate)|at least one|exactly one|(not be|is) empty|no such key|missing`)
-	wantsLess = regexp.MustCompile(`(?i)at most|more than|too many|mutually|both|duplicate`)
-)
-
-// elisionExcuses reports whether a fault that survived completion is still about something absent.
-func elisionExcuses(fault engine.Fault, written jsontree.Map) bool {
-	if fault.Kind == engine.RemovedAPI || fault.Kind == engine.TooLarge {
-		return false
-	}
-	path, present := jsontree.Resolve(written, pathOf(fault))
-	value, _ := jsontree.Get(written, path...)
-	_, isMap := value.(jsontree.Map)
-	_, isList := value.(jsontree.List)
-	switch {
-	case fault.Kind == engine.UnknownField || fault.Kind == engine.WrongType:
-		return false
-	case !present:
-		return true
-	case isMap || isList:
-		return jsontree.IsLeaf(value) || fault.Kind == engine.Missing || wantsMore.MatchString(fault.Message) && !wantsLess.MatchString(fault.Message)
-	}
-	// A name that refers to something which is not shown.
-	return strings.Contains(fault.Message, ": Not found: ")
 }

@@ -26,22 +26,22 @@ func (l Lab) Of(arguments Arguments, members []*Member) *Example {
 }
 
 // Assemble admits the starting state and what each step applies, and reports the faults of the former.
-// Command output is no part of an example, but for clusters and nodes.
 func (l Lab) Assemble(ctx context.Context, arguments Arguments, start []*Source, applied [][]*Source) (*Example, error) {
 	e := &Example{Arguments: arguments, lab: l}
+	inputs := slices.DeleteFunc(slices.Clone(start), func(s *Source) bool { return !isInput(s, start, arguments.Object) })
 	var err error
-	if e.Members, err = l.settleAll(ctx, start, arguments.Object, nil); err != nil {
+	if e.Members, err = l.settleAll(ctx, inputs, arguments.Object, nil); err != nil {
 		return nil, err
 	}
 	for _, sources := range applied {
-		members, err := l.settleAll(ctx, sources, arguments.Object, e.Members)
+		members, err := l.settleAll(ctx, sources, arguments.Object, slices.Concat(e.Members, slices.Concat(e.applied...)))
 		if err != nil {
 			return nil, err
 		}
 		e.applied = append(e.applied, members)
 	}
 	// A CRD is here for its schema, unless the example is about it.
-	everything := e.everything()
+	everything := e.Everything()
 	e.Members = slices.DeleteFunc(e.Members, func(m *Member) bool {
 		return m.IsCRD() && !arguments.Object.Names(m.Ref) && len(everything) > 1 && !slices.ContainsFunc(everything, m.IsOfKindSelectedBy)
 	})
@@ -49,7 +49,6 @@ func (l Lab) Assemble(ctx context.Context, arguments Arguments, start []*Source,
 }
 
 func (l Lab) settleAll(ctx context.Context, sources []*Source, object Name, earlier []*Member) ([]*Member, error) {
-	sources = slices.DeleteFunc(slices.Clone(sources), func(s *Source) bool { return s.Output && !s.IsCluster() && !s.IsNode() })
 	members := make([]*Member, len(sources))
 	var workload *Member
 	consider := func(m *Member) {
@@ -70,10 +69,10 @@ func (l Lab) settleAll(ctx context.Context, sources []*Source, object Name, earl
 				return nil, Lacks("%s is a template, which cannot be run until it is rendered", source.Ref)
 			}
 			if source.Output {
-				source = &Source{Document: source.AsInput(), Report: source.Report}
+				source = source.asInput()
 			}
 			var err error
-			if members[i], err = l.settle(ctx, source, workload, false); err != nil {
+			if members[i], err = l.settle(ctx, source.over(earlier), workload, false); err != nil {
 				return nil, err
 			}
 			consider(members[i])
@@ -131,8 +130,8 @@ func FirstRefusal(faults []engine.Fault) string {
 	return ""
 }
 
-// everything returns the starting state, and then the objects that only steps bring.
-func (e *Example) everything() []*Member {
+// Everything returns the starting state, and then the objects that only steps bring.
+func (e *Example) Everything() []*Member {
 	all := slices.Clone(e.Members)
 	for _, m := range slices.Concat(e.applied...) {
 		if !slices.ContainsFunc(all, func(other *Member) bool { return other.Same(m.Ref) }) {
@@ -144,12 +143,12 @@ func (e *Example) everything() []*Member {
 
 // Where returns the objects whose identity passes a test, those that steps bring included.
 func (e *Example) Where(test func(engine.Ref) bool) []*Member {
-	return slices.DeleteFunc(e.everything(), func(m *Member) bool { return !test(m.Ref) })
+	return slices.DeleteFunc(e.Everything(), func(m *Member) bool { return !test(m.Ref) })
 }
 
 // Member returns the object that a result refers to, or nil.
 func (e *Example) Member(ref engine.Ref) *Member {
-	for _, m := range e.everything() {
+	for _, m := range e.Everything() {
 		// The server drops a namespace that was written for a cluster-scoped kind.
 		if m.Same(ref) || ref.Namespace == "" && m.Admission.Stored.Same(ref) {
 			return m
@@ -207,7 +206,7 @@ func (e *Example) find(name Name) (*Member, error) {
 	case len(e.Members) == 0:
 		return nil, Lacks("the example has no %s", name).WithHelp(scopeHelp)
 	}
-	return nil, Lacks("the example has no %s", name).WithHelp(spelling.Hint(name.String(), names(e.everything())))
+	return nil, Lacks("the example has no %s", name).WithHelp(spelling.Hint(name.String(), names(e.Everything())))
 }
 
 func names(members []*Member) []string {

@@ -1,6 +1,7 @@
 package example
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -86,7 +87,7 @@ func (gs guesses) improve(member *Member) bool {
 	for _, g := range gs {
 		suspect := slices.ContainsFunc(member.Admission.Faults, func(fault engine.Fault) bool {
 			atParent := fault.Kind == engine.Invalid && slices.Equal(pathOf(fault), g.parent())
-			return fault.Kind.Refuses() && (atParent || g.isBlamedBy(fault, member.Tree))
+			return fault.Kind.Refuses() && !isSelectorMismatch(fault) && (atParent || g.isBlamedBy(fault, member.Tree))
 		})
 		if suspect && g.tried < len(g.candidates()) {
 			for _, fault := range member.Admission.Faults {
@@ -104,13 +105,30 @@ func (gs guesses) excuse(fault engine.Fault, tree jsontree.Map) bool {
 		if fault.Kind == engine.WrongType && g.StaysString {
 			return false // no string would do, and the quotes are the author's
 		}
-		return g.isBlamedBy(fault, tree) || g.inSelector() && strings.HasSuffix(fault.Path, "template.metadata.labels") && strings.Contains(fault.Message, "selector")
+		return !isSelectorMismatch(fault) && g.isBlamedBy(fault, tree) || g.isCounterpart(fault, tree)
 	})
 }
 
-// inSelector reports whether the placeholder is on either side of a workload's match with its own pods.
-func (g *guess) inSelector() bool {
-	return slices.Contains(g.Path, "selector") || slices.Contains(g.Path, "template") && slices.Contains(g.Path, "labels")
+// isSelectorMismatch recognises a workload that does not select its own pods. The message quotes every label.
+func isSelectorMismatch(fault engine.Fault) bool {
+	return strings.HasSuffix(fault.Path, "template.metadata.labels") && strings.Contains(fault.Message, "`selector` does not match")
+}
+
+// isCounterpart reports whether a fault at another field is that it does not agree with the placeholder.
+func (g *guess) isCounterpart(fault engine.Fault, tree jsontree.Map) bool {
+	key := g.Path[len(g.Path)-1]
+	switch {
+	case isSelectorMismatch(fault):
+		selected := g.Key || key == "labels" || bytes.Contains(jsontree.Encode(jsontree.At[jsontree.Map](tree, "spec", "selector")), jsontree.Encode(key))
+		return slices.Contains(g.Path, "selector") || selected && slices.Contains(g.Path, "template") && slices.Contains(g.Path, "labels")
+	case strings.Contains(fault.Path, "volumeMounts") && strings.Contains(fault.Message, ": Not found: "):
+		return key == "name" && (slices.Contains(g.Path, "volumes") || slices.Contains(g.Path, "volumeClaimTemplates"))
+	case strings.Contains(fault.Message, " "+key+" limit of "):
+		return slices.Contains(g.Path, "limits") && pathOf(fault).HasPrefix(g.Path[:len(g.Path)-2])
+	case fault.Kind == engine.Deprecated:
+		return tree["kind"] == "Secret" && g.Path[0] != "metadata" // the server tries the key pair
+	}
+	return strings.Contains(fault.Message, "when `"+key+"`")
 }
 
 func (g *guess) isBlamedBy(fault engine.Fault, tree jsontree.Map) bool {
@@ -129,6 +147,8 @@ func (g *guess) isBlamedBy(fault engine.Fault, tree jsontree.Map) bool {
 	switch {
 	case fault.Kind == engine.UnknownField && !g.Key, fault.Kind == engine.WrongType && g.Key:
 		return false // the half that is at fault is the author's
+	case fault.Kind == engine.WrongType && !g.IsWhole() && (wantsList(fault) || wantsMap(fault)):
+		return false // the text around the hole makes it a string, whatever fills it
 	case g.Key && slices.Equal(at, path) && fault.Kind != engine.UnknownField:
 		return isText && strings.Count(fault.Message, text) > 1
 	case at.HasPrefix(path) && (!g.Key || len(at) == len(path)):

@@ -84,8 +84,11 @@ func (l Lab) settle(ctx context.Context, source *Source, workload *Member, shape
 		if guesses.improve(member) {
 			continue
 		}
+		if err := l.admitEmptied(ctx, member); err != nil {
+			return nil, err
+		}
 		member.Faults = slices.DeleteFunc(slices.Clone(member.Admission.Faults), func(fault engine.Fault) bool {
-			return guesses.excuse(fault, member.Tree) || source.Elided && elisionExcuses(fault, source.Tree)
+			return guesses.excuse(fault, member.Tree) || source.Elided && elisionExcuses(fault, source.Document)
 		})
 		return member, nil
 	}

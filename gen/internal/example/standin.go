@@ -53,8 +53,8 @@ func (e *Example) StandIn(ctx context.Context, policy *Member, selector jsontree
 	return standIn, err
 }
 
-// maxStandIns bounds the selectors of one policy that are tried.
-const maxStandIns = 8
+// MaxStandIns bounds the selectors of one policy that are tried.
+const MaxStandIns = 8
 
 // Alone returns the example with one policy, and stand-ins for its selectors in place of the workloads.
 // The stand-in for its first selector that has one comes first.
@@ -65,7 +65,7 @@ func (e *Example) Alone(ctx context.Context, policy *Member) (*Example, error) {
 	members = append(members, policy)
 	var refused error = Lacks("%s selects nothing", policy.Ref)
 	count := len(members)
-	for i, selector := range policy.Selectors()[:min(len(policy.Selectors()), maxStandIns)] {
+	for i, selector := range policy.Selectors()[:min(len(policy.Selectors()), MaxStandIns)] {
 		standIn, err := e.StandIn(ctx, policy, selector)
 		switch {
 		case err != nil:
@@ -85,6 +85,19 @@ func (e *Example) Alone(ctx context.Context, policy *Member) (*Example, error) {
 // StandIns returns the assumed objects that are there to be propagated.
 func (e *Example) StandIns() []*Member {
 	return slices.DeleteFunc(slices.Clone(e.Members), func(m *Member) bool { return !m.standsIn })
+}
+
+// WithStandInsAt returns the example with another count in its assumed workloads.
+func (e *Example) WithStandInsAt(count int32) *Example {
+	members := slices.Clone(e.Members)
+	for i, m := range members {
+		if field, ok := replicaFields[m.Kind+"."+m.Group()]; ok && m.standsIn {
+			tree := jsontree.Clone(m.Tree)
+			jsontree.Set(tree, int64(count), "spec", field)
+			members[i] = m.With(tree)
+		}
+	}
+	return e.WithMembers(members)
 }
 
 // withWorkload adds a stand-in if the example has no workload, or lacks the one that `object` names.

@@ -18,7 +18,7 @@ func (e *Explanation) FullText() string { return e.write(&writer{full: true}) }
 
 func (e *Explanation) write(w *writer) string {
 	w.inputs(e.Inputs)
-	if settings := describeSettings(e.Settings); len(settings) > 0 {
+	if settings := e.Settings.Describe(); len(settings) > 0 {
 		w.heading(0, "Settings: %s", strings.Join(settings, ", "))
 	}
 	w.admission(e.Inputs)

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -88,22 +89,7 @@ func (w *writer) rounds(depth int, decision Decision) {
 		}
 		w.line(depth, "%s: %s", title, round.Trigger)
 
-		header := []string{"cluster"}
-		estimated := slices.ContainsFunc(round.Clusters, func(verdict engine.ClusterVerdict) bool { return verdict.Room != nil })
-		if estimated {
-			header = append(header, "room")
-		}
-		var clusters []candidate
-		for _, verdict := range round.Clusters {
-			cluster := candidate{name: verdict.Cluster, filteredBy: verdict.FilteredBy, reason: verdict.Reason, scores: verdict.Scores}
-			if verdict.Room != nil {
-				cluster.figures = []string{fmt.Sprint(*verdict.Room)}
-			} else if estimated {
-				cluster.figures = []string{"-"}
-			}
-			clusters = append(clusters, cluster)
-		}
-		w.candidates(depth+1, header, clusters)
+		w.clusters(depth+1, round.Clusters)
 		if round.Failure != "" && (round.Failure != decision.Failure || i < len(decision.Rounds)-1) {
 			w.line(depth+1, "failed: %s", round.Failure)
 		}
@@ -113,6 +99,40 @@ func (w *writer) rounds(depth int, decision Decision) {
 	}
 	if decision.Failure != "" {
 		w.line(depth, "Not scheduled: %s", decision.Failure)
+	}
+}
+
+func (w *writer) clusters(depth int, verdicts []engine.ClusterVerdict) {
+	header := []string{"cluster"}
+	estimated := slices.ContainsFunc(verdicts, func(verdict engine.ClusterVerdict) bool { return verdict.Room != nil })
+	if estimated {
+		header = append(header, "room")
+	}
+	weighted := slices.ContainsFunc(verdicts, func(verdict engine.ClusterVerdict) bool { return len(verdict.Weights) > 0 })
+	if weighted {
+		header = append(header, "static weight")
+	}
+	var (
+		clusters   []candidate
+		passedOver []string
+	)
+	for _, verdict := range verdicts {
+		cluster := candidate{name: verdict.Cluster, filteredBy: verdict.FilteredBy, reason: verdict.Reason, scores: verdict.Scores}
+		if verdict.Room != nil {
+			cluster.figures = []string{fmt.Sprint(*verdict.Room)}
+		} else if estimated {
+			cluster.figures = []string{"-"}
+		}
+		if weighted {
+			cluster.figures = append(cluster.figures, cmp.Or(joinEach(verdict.Weights, func(weight int64) string { return fmt.Sprint(weight) }), "-"))
+		}
+		if clusters = append(clusters, cluster); verdict.PassedOver {
+			passedOver = append(passedOver, verdict.Cluster)
+		}
+	}
+	w.candidates(depth, header, clusters)
+	if len(passedOver) > 0 {
+		w.line(depth, "spreadConstraints select others, and leave out %s", strings.Join(passedOver, ", "))
 	}
 }
 

@@ -1,10 +1,7 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -46,21 +43,6 @@ func joinEach[T any](items []T, text func(T) string) string {
 		texts[i] = text(item)
 	}
 	return strings.Join(texts, ", ")
-}
-
-// describeSettings lists what differs from the release's defaults.
-func describeSettings(settings engine.Settings) []string {
-	var parts []string
-	if profile := cmp.Or(settings.Profile, engine.ProfileRelease); profile != engine.ProfileRelease {
-		parts = append(parts, "profile "+string(profile))
-	}
-	for _, gate := range slices.Sorted(maps.Keys(settings.Gates)) {
-		parts = append(parts, fmt.Sprintf("%s=%t", gate, settings.Gates[gate]))
-	}
-	for _, flag := range slices.Sorted(maps.Keys(settings.Flags)) {
-		parts = append(parts, fmt.Sprintf("--%s=%s", flag, settings.Flags[flag]))
-	}
-	return parts
 }
 
 func count[N int | int32](n N, noun string) string {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -124,6 +125,10 @@ func (c Checkout) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = c.Root
 	cmd.Env = append(cmd.Environ(), "GIT_OPTIONAL_LOCKS=0")
+	// In a linked worktree a hook gets GIT_DIR alone, which would make any folder the top of the tree.
+	if os.Getenv("GIT_WORK_TREE") == "" {
+		cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool { return strings.HasPrefix(entry, "GIT_DIR=") })
+	}
 	return cmd
 }
 

@@ -27,8 +27,8 @@ func (m *masked) blankAdrift() []int {
 			continue
 		}
 		afterElision := false
-		for len(elisions) > 0 && elisions[0] < i {
-			afterElision = afterElision || elisions[0] > previous
+		for len(elisions) > 0 && elisions[0].line <= i {
+			afterElision = afterElision || elisions[0].line > previous+1
 			elisions = elisions[1:]
 		}
 		if l.indent() > deepest && (adrift || afterElision && previous >= 0 && keyLine.MatchString(text)) {

@@ -19,10 +19,14 @@ type Document struct {
 	// Tree is the decoded JSON. It is shared, and must be cloned to be changed.
 	Tree jsontree.Map
 	// Elided is set when the author marked that parts are left out.
-	Elided       bool
+	Elided bool
+	// Emptied lists the keys that are not in Tree because their values are left out.
+	Emptied      []jsontree.Path
 	Placeholders []Placeholder
 	// Output is set for what a command printed, and Templated for an object with template actions between its fields.
 	Output, Templated bool
+	// Destination is the cluster and the namespace that a command sends the object to, as its flags.
+	Destination string
 
 	parsed *parsed
 	root   *yaml.Node
@@ -77,10 +81,13 @@ func (d *Document) clean(path jsontree.Path, value jsontree.Value) jsontree.Valu
 	case jsontree.Map:
 		cleaned := make(jsontree.Map, len(node))
 		for _, key := range jsontree.Keys(node) {
+			child := path.Child(reveal(key))
 			if node[key] == nil && d.Elided {
+				if !holes.MatchString(reveal(key)) {
+					d.Emptied = append(d.Emptied, child)
+				}
 				continue
 			}
-			child := path.Child(reveal(key))
 			d.notePlaceholder(child, key, true)
 			cleaned[reveal(key)] = d.clean(child, node[key])
 		}
@@ -140,7 +147,9 @@ func (d *Document) Keys(path jsontree.Path) []string {
 
 func (d *Document) find(path jsontree.Path) (key, value *yaml.Node, found bool) {
 	key, value = d.root, d.root
-	path, found = jsontree.Resolve(d.Tree, path)
+	if found = slices.ContainsFunc(d.Emptied, func(emptied jsontree.Path) bool { return slices.Equal(emptied, path) }); !found {
+		path, found = jsontree.Resolve(d.Tree, path)
+	}
 	if !path.HasPrefix(d.at) {
 		return key, value, false
 	}
@@ -178,7 +187,7 @@ func childOf(parent *yaml.Node, element string) (key, value *yaml.Node) {
 }
 
 // addObjects adds a document that has an apiVersion and a kind: itself, or its items if it is a list.
-func (b *Block) addObjects(p *parsed, output bool) {
+func (b *Block) addObjects(p *parsed, from snippet) {
 	for _, i := range p.adrift {
 		b.Fragments = append(b.Fragments, Fragment{Span: p.source[i].span(), Reason: "an elision stands for the parents of these lines"})
 	}
@@ -188,7 +197,7 @@ func (b *Block) addObjects(p *parsed, output bool) {
 	items, hasItems := tree["items"].(jsontree.List)
 	isList := kind == "List" || strings.HasSuffix(kind, "List") && hasItems && jsontree.At[string](tree, "metadata", "name") == ""
 	if !isList {
-		b.add(newDocument(p, p.root, tree, p.isElided()), output)
+		b.add(newDocument(p, p.root, tree, p.isElided() || from.patch || hasPatchDirective(tree)), from)
 		return
 	}
 	if itemNodes == nil || len(itemNodes.Content) != len(items) || len(items) == 0 {
@@ -209,14 +218,14 @@ func (b *Block) addObjects(p *parsed, output bool) {
 		if i+1 < len(items) {
 			end = itemNodes.Content[i+1].Line
 		}
-		elided := slices.ContainsFunc(p.elisions, func(index int) bool { return node.Line <= index+1 && index+1 < end })
-		b.add(newDocument(p, node, item, elided), output)
+		elided := slices.ContainsFunc(p.elisions, func(e elision) bool { return node.Line <= e.line && e.line < end })
+		b.add(newDocument(p, node, item, elided || from.patch), from)
 	}
 }
 
 var referenceKeys = []string{"apiVersion", "kind", "name", "namespace", "uid", "labelSelector", "resourceVersion"}
 
-func (b *Block) add(d *Document, output bool) {
+func (b *Block) add(d *Document, from snippet) {
 	isReference := !slices.ContainsFunc(jsontree.Keys(d.Tree), func(key string) bool { return !slices.Contains(referenceKeys, key) })
 	switch {
 	case d.IsUnknown(jsontree.Path{"apiVersion"}) || d.IsUnknown(jsontree.Path{"kind"}):
@@ -224,7 +233,8 @@ func (b *Block) add(d *Document, output bool) {
 	case isReference && !d.Elided:
 		b.Fragments = append(b.Fragments, Fragment{Span: d.Span(), Reason: "a reference to an object, not a manifest"})
 	default:
-		d.Output = output || wasStored(d.Tree) || isFilled(d.Tree["status"]) && !d.IsCluster() && !d.IsNode()
+		d.Destination = from.destination
+		d.Output = from.output || wasStored(d.Tree) || isFilled(d.Tree["status"]) && !d.IsCluster() && !d.IsNode()
 		b.Documents = append(b.Documents, d)
 	}
 }

@@ -1,9 +1,14 @@
 package manifest
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/docproof/docproof/gen/internal/finding"
 )
@@ -14,9 +19,9 @@ type lookalike struct{ characters, name, remedy string }
 var (
 	oddSpaces   = lookalike{"\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", "a non-breaking or other special space", "replace it with a plain space"}
 	curlyQuotes = lookalike{"“”‘’„", "a curly quote", `replace it with a straight " or '`}
+	zeroWidth   = lookalike{"\u200b\ufeff", "a zero-width character", "delete it"}
 	lookalikes  = []lookalike{
-		oddSpaces, curlyQuotes,
-		{"\u200b\ufeff", "a zero-width character", "delete it"},
+		oddSpaces, curlyQuotes, zeroWidth,
 		{"–—", "a typographic dash", "replace it with a hyphen"},
 		{"：", "a full-width colon", "replace it with a plain colon and a space"},
 		{"\t", "a tab", "indent with spaces"},
@@ -59,4 +64,26 @@ func strayAt(l line, i int, atStart bool) *finding.Note {
 	note := finding.Notef(finding.Syntax, finding.Span{Start: l.offset + i, End: l.offset + i + size}, "%s (%U) breaks the YAML", kind.name, r).
 		WithHelp(kind.remedy)
 	return &note
+}
+
+// misspeltTypeKey reports the key that keeps a manifest from having a type: apiVersion or kind in the
+// wrong case, or with an invisible character.
+func (p *parsed) misspeltTypeKey() (note finding.Note, found bool) {
+	if _, metadata := childOf(cmp.Or(p.root, &yaml.Node{}), "metadata"); metadata == nil {
+		return note, false
+	}
+	for _, name := range []string{"kind", "apiVersion"} {
+		at := slices.IndexFunc(p.root.Content, func(key *yaml.Node) bool {
+			return key.Column == p.root.Column && strings.EqualFold(strings.Trim(key.Value, zeroWidth.characters), name)
+		})
+		if at < 0 {
+			return note, false
+		}
+		if key := p.root.Content[at]; key.Value != name {
+			note, found = finding.Notef(finding.UnknownField, p.span(key), "unknown field %+q, and so the manifest has no %s", key.Value, name), true
+			note.Help = "did you mean " + strconv.Quote(name) + "?"
+			note.Fix = &finding.Fix{Kind: finding.FixSuggestion, Edits: []finding.Edit{{Span: note.Span, Text: name}}}
+		}
+	}
+	return note, found
 }

@@ -22,6 +22,8 @@ const (
 	Session
 	// Code is a block in another language. It counts only if it opens as a manifest does.
 	Code
+	// Program is a block in a language that makes manifests and looks like one.
+	Program
 )
 
 var sessionLanguages = []string{
@@ -36,6 +38,8 @@ func FormOf(language string) Form {
 		return YAML
 	case slices.Contains(sessionLanguages, language):
 		return Session
+	case slices.Contains([]string{"cue", "jsonnet", "libsonnet", "kcl", "pkl"}, language):
+		return Program
 	}
 	return Code
 }
@@ -65,11 +69,14 @@ func MayHoldObjects(text string, form Form) bool {
 
 // Read finds the objects in a text whose lines end in line feeds.
 func Read(text string, form Form) *Block {
-	block := &Block{}
-	for _, snippet := range findSnippets(splitLines(text), form) {
+	block, all := &Block{}, splitLines(text)
+	for _, snippet := range findSnippets(all, form) {
 		for _, document := range splitDocuments(snippet.lines, form) {
 			block.read(document, snippet, form)
 		}
+	}
+	if at := slices.IndexFunc(all, func(l line) bool { return strings.HasPrefix(l.content(), "apiVersion:") }); at >= 0 && block.IsEmpty() {
+		block.skip(all[at:], "a manifest inside other code")
 	}
 	return block
 }
@@ -94,9 +101,13 @@ func (b *Block) read(source lines, from snippet, form Form) {
 				WithHelp("put a space after each key's colon"))
 			return
 		}
+		if note, found := parsed.misspeltTypeKey(); found {
+			b.Notes = append(b.Notes, note)
+			return
+		}
 		b.skip(source, "no apiVersion and kind")
 	default:
-		b.addObjects(parsed, from.output)
+		b.addObjects(parsed, from)
 	}
 }
 

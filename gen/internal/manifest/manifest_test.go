@@ -60,7 +60,7 @@ func TestPlaceholdersKeepTheirTextAndGetNames(t *testing.T) {
 		assert.Equal(t, jsontree.Path{"spec", "1"}, placeholder.Path)
 		assert.Equal(t, []string{written, named}, []string{placeholder.Text, placeholder.Named()})
 	}
-	for _, plain := range []string{"a < b", "$(POD_NAME)", "{a: b}", "5$", "example"} {
+	for _, plain := range []string{"a < b", "a <5 && b> 1", "{a: b}", "5$", "example"} {
 		assert.Empty(t, only(t, head+"spec: "+plain+"\n", YAML).Placeholders, plain)
 	}
 }

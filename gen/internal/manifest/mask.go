@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -11,9 +12,8 @@ import (
 // masked is a document made fit for a YAML parser: elisions are blanked, and placeholders are disguised.
 // Every character keeps its line and column.
 type masked struct {
-	lines []string
-	// elisions holds the index of each line that has one.
-	elisions []int
+	lines    []string
+	elisions []elision
 	// templated is set when a line holds nothing but a template action.
 	templated bool
 	// stray is the first character that only looks like the one that YAML needs.
@@ -32,8 +32,14 @@ func hide(text string) string {
 	}, text)
 }
 
+// filler keeps the place of a character that something else has consumed before YAML is read.
+const filler = disguise
+
 func reveal(text string) string {
 	return strings.Map(func(r rune) rune {
+		if r == filler {
+			return -1
+		}
 		if r >= disguise && r < disguise+utf8.RuneSelf {
 			return r - disguise
 		}
@@ -52,8 +58,10 @@ var (
 	elidedValue  = regexp.MustCompile(`^(?:\.{3,}|…+)\s*(?:$|#|,|[\]}])`)
 	elidedRemark = regexp.MustCompile(`^(?:#+|//)\s*[(<\[]?(?:\.\.\.|…)`)
 	templateLine = regexp.MustCompile(`^(?:\{\{.*\}\}|\{%.*%\})$`)
-	loneHole     = regexp.MustCompile(`^(?:<[^<>]+>|\$\{[^{}]+\}|\$\(.*\))$`)
-	unquotedHole = regexp.MustCompile(`^(?:\{\{.*?\}\}|\$\{[^{}]*\}|\$\([^()]*\)|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>]*>|\x60[^\x60]*\x60)`)
+	loneHole     = regexp.MustCompile(`^(?:<[^<>]+>|\$\{[^{}]+\}|\$[A-Za-z_]\w*|\$\(.*\))$`)
+	unquotedHole = regexp.MustCompile(`^(?:\{\{.*?\}\}|\$\{[^{}]*\}|\$\((?:[^()]|\([^()]*\))*\)|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>]*>|\x60[^\x60]*\x60)`)
+	// quotedAction is a template action with strings of its own, which do not end the scalar around it.
+	quotedAction = regexp.MustCompile(`^\{\{[^{}"\\]* "[^{}"\\]*"(?:[^{}"\\]|"[^{}"\\]*")*\}\}`)
 	scalarHeader = regexp.MustCompile(`^[|>][-+\d]{0,2}\s*(?:#.*)?$`)
 )
 
@@ -74,13 +82,40 @@ type masker struct {
 
 func mask(source lines, expanded bool) masked {
 	m := masker{scalarParent: -1, expanded: expanded}
+	opening, _ := source.opening()
 	for _, l := range source {
+		l.text = unescape(l.text, expanded, strings.HasPrefix(opening.text, "{"))
 		m.lines = append(m.lines, m.line(l))
 	}
 	return m.masked
 }
 
-func (m *masker) elide() { m.elisions = append(m.elisions, len(m.lines)) }
+var (
+	shellEscape = regexp.MustCompile("\\\\[$`\\\\]")
+	// jsonEscape matches those that YAML lacks, and an escaped backslash so as to pass over it.
+	jsonEscape = regexp.MustCompile(`\\\\|\\/|(?i)\\ud[89ab]\w\w\\ud[c-f]\w\w`)
+)
+
+// unescape does what a shell does to a heredoc, and what kubectl's JSON parser does beyond YAML's.
+func unescape(text string, expanded, isJSON bool) string {
+	if expanded {
+		text = shellEscape.ReplaceAllStringFunc(text, func(escape string) string { return string(rune(filler)) + escape[1:] })
+	}
+	if !isJSON {
+		return text
+	}
+	return jsonEscape.ReplaceAllStringFunc(text, func(escape string) string {
+		var character string
+		if escape == `\\` || json.Unmarshal([]byte(`"`+escape+`"`), &character) != nil {
+			return escape
+		}
+		return character + strings.Repeat(string(rune(filler)), len(escape)-1)
+	})
+}
+
+func (m *masker) elide(index int) {
+	m.elisions = append(m.elisions, elision{line: len(m.lines) + 1, column: index + 1})
+}
 
 func (m *masker) line(l line) string {
 	content := l.content()
@@ -91,14 +126,16 @@ func (m *masker) line(l line) string {
 	switch {
 	case m.quote != 0:
 	case elidedRemark.MatchString(content), m.flow == 0 && (isElidedLine(content) || loneHole.MatchString(content)):
-		m.elide()
+		m.elide(keyColumn(l.text))
 		return ""
 	case l.isBlank():
 		return ""
 	case templateLine.MatchString(content):
 		m.templated = true
-		m.elide()
+		m.elide(l.indent())
 		return ""
+	case strings.HasPrefix(content, "{{") && !strings.Contains(content, "}}"):
+		m.templated = true
 	}
 	return m.scan(l)
 }
@@ -125,6 +162,11 @@ func (m *masker) scan(l line) string {
 		switch {
 		case m.quote == '"' && c == '\\' || m.quote == '\'' && strings.HasPrefix(rest, "''"):
 			taken = min(2, len(rest))
+		case m.quote == '"' && c == '{' && quotedAction.MatchString(rest[:min(len(rest), maxHole)]):
+			action := quotedAction.FindString(rest)
+			out.WriteString("{{" + hide(action[2:]))
+			i += len(action)
+			continue
 		case m.quote != 0:
 			if c == m.quote {
 				m.quote = 0
@@ -132,11 +174,11 @@ func (m *masker) scan(l line) string {
 		case c == ' ' || c == '\t':
 		case afterSpace && (c == '#' || m.flow > 0 && strings.HasPrefix(rest, "//")):
 			if elidedRemark.MatchString(rest) {
-				m.elide()
+				m.elide(i)
 			}
 			return out.String()
 		case atStart && startsWithDots(rest) && elidedValue.MatchString(rest):
-			m.elide()
+			m.elide(i)
 			after := strings.TrimLeft(rest, ".… ")
 			if !strings.HasSuffix(strings.TrimRight(text[:i], " "), ":") {
 				after = strings.TrimPrefix(after, ",") // a whole item goes with its comma

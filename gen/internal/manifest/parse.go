@@ -128,6 +128,8 @@ var problemPrefix = regexp.MustCompile(`^(error converting YAML to JSON: )?(yaml
 // problem is a parser's message without its line, which is that of the enclosing block and not the file's.
 func problem(err error) string { return problemPrefix.ReplaceAllString(err.Error(), "") }
 
+var unspacedKey = regexp.MustCompile(`^\s*[A-Za-z]+:[\w"][^:]*$`)
+
 // maxSearchedBytes bounds the documents that are parsed repeatedly to find the line at fault.
 const maxSearchedBytes = 256 << 10
 
@@ -143,6 +145,9 @@ func (p *parsed) syntaxNote(err error) *finding.Note {
 	l := p.source[at]
 	note := finding.Notef(finding.Syntax, l.span(), "the manifest is not YAML: %v", err)
 	for _, suspect := range p.source[max(at-1, 0) : at+1] {
+		if unspacedKey.MatchString(suspect.text) {
+			note.Span, note.Help = suspect.span(), "put a space after the key's colon"
+		}
 		if advice, found := NameLookalike(suspect.text); found && !suspect.isBlank() {
 			name, remedy, _ := strings.Cut(advice, ": ")
 			note.Span, note.Help = suspect.span(), remedy

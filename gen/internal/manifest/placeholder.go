@@ -22,14 +22,18 @@ type Placeholder struct {
 
 const (
 	// A run of x's, or dots inside a value, is how authors shorten a token or hide an address.
-	holePattern    = `\{\{.*?\}\}|\$\{[^{}]*\}|\$[A-Za-z_]\w*|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>\n]*>|\.{3,}|…+|\b(?:[xX]{3,}|x(?:\.x)+)\b|\*{3,}`
+	// Between < and >, two ampersands make a comparison.
+	holePattern = `\{\{.*?\}\}|\$\{[^{}]*\}|\$\([A-Za-z_]\w*\)|\$[A-Za-z_]\w*|<[^\s<>=](?:&?[^<>\n&])*>|\.{3,}|…+|\b(?:[xX]{3,}|x(?:\.x)+)\b|\*{3,}`
+	// In a script, a word in braces is code.
+	bracedPattern  = `|\{[\pL_][\pL\d_ .-]*\}`
 	commandPattern = "\\$\\(.*\\)|`[^`]*`|"
 )
 
 var (
-	holes      = regexp.MustCompile(holePattern)
-	shellHoles = regexp.MustCompile(commandPattern + holePattern)
-	notInName  = regexp.MustCompile(`[^a-z0-9]+`)
+	scriptHoles = regexp.MustCompile(holePattern)
+	holes       = regexp.MustCompile(holePattern + bracedPattern)
+	shellHoles  = regexp.MustCompile(commandPattern + holePattern + bracedPattern)
+	notInName   = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
 func (d *Document) notePlaceholder(path jsontree.Path, maskedText string, key bool) {
@@ -40,6 +44,8 @@ func (d *Document) notePlaceholder(path jsontree.Path, maskedText string, key bo
 	pattern := holes
 	if d.parsed.expanded || strings.HasPrefix(text, "$(") && strings.Contains(text, " ") {
 		pattern = shellHoles
+	} else if strings.Contains(strings.TrimSpace(text), "\n") {
+		pattern = scriptHoles
 	}
 	if pattern.MatchString(text) {
 		d.Placeholders = append(d.Placeholders, Placeholder{

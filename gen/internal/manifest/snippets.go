@@ -12,12 +12,17 @@ type snippet struct {
 	output bool
 	// expanded is set when a shell substitutes commands in it.
 	expanded bool
+	// patch is set when the command that reads it needs no whole object.
+	patch       bool
+	destination string
 }
 
 var (
 	prompt       = regexp.MustCompile(`^(?:(?:\[[^\]]*\]|[\w.-]+@[\w.-]+(?::\S*)?) ?[$#%]|[$%❯➜]|PS[^>]*>)\s+`)
 	knownCommand = regexp.MustCompile(`^(?:> )?(?:sudo |[A-Z_]+=\S* )*(?:kubectl|karmadactl|kubectl-karmada|oc|helm|cat|tee|echo|export) `)
 	readsCluster = regexp.MustCompile(`\b(?:kubectl|karmadactl|kubectl-karmada|oc|k)\s(?:.*\s)?(?:get|edit|describe)\s`)
+	printsYAML   = regexp.MustCompile(`\s(?:edit\s|(?:-o|--output)[\s=]*(?:ya?ml|json))`)
+	whereFlag    = regexp.MustCompile(`\s(?:-n|--namespace|--(?:karmada-)?context|--kubeconfig|--cluster)[\s=]+\S+`)
 	heredocStart = regexp.MustCompile(`(?:^|[^<])<<(-?)\s*(['"\\]?)([A-Za-z_][\w-]*)`)
 	echoStart    = regexp.MustCompile(`\b(?:echo|printf)\s+(?:-\w+\s+)?(['"])`)
 	yamlLine     = regexp.MustCompile(`^(?:[\s\x{a0}#{}\]…]|$|-\s|-$|---|\.\.\.|["']?[\w./<>$-]+["']?\s*[:：])`)
@@ -32,10 +37,10 @@ func findSnippets(all lines, form Form) []snippet {
 	switch {
 	case form == File:
 		return []snippet{{lines: all}}
-	case form == Code && !opensObject.MatchString(opening.text) && !isCommand(opening.text):
+	case form == Program, form == Code && !opensObject.MatchString(opening.text) && !isCommand(opening.text):
 		return nil
 	}
-	session := session{rest: all, labelled: form == YAML && !isCommand(opening.text)}
+	session := session{all: all, rest: all, labelled: form == YAML && !isCommand(opening.text)}
 	for len(session.rest) > 0 {
 		session.step()
 	}
@@ -46,7 +51,7 @@ func findSnippets(all lines, form Form) []snippet {
 func isCommand(text string) bool { return prompt.MatchString(text) || knownCommand.MatchString(text) }
 
 type session struct {
-	rest lines
+	all, rest lines
 	// labelled is set when the author called the block YAML, so that a stray line is a fault in it.
 	labelled bool
 	found    []snippet
@@ -90,7 +95,7 @@ func (s *session) step() {
 
 func quotesRead(comment string) bool {
 	command := strings.TrimLeft(comment, "# ")
-	return isCommand(command) && readsCluster.MatchString(command)
+	return isCommand(command) && readsCluster.MatchString(command) && printsYAML.MatchString(command)
 }
 
 func (s *session) startsCommand(l line) bool {
@@ -113,7 +118,9 @@ func (s *session) command(first line) {
 		whole += " " + last.text
 	}
 	if match := heredocStart.FindStringSubmatch(whole); match != nil {
-		s.heredoc(match[3], match[1] == "-", match[2] == "")
+		s.heredoc(match[3], match[1] == "-", snippet{
+			expanded: match[2] == "", patch: feedsPatch(whole, s.all), destination: strings.Join(whereFlag.FindAllString(whole, -1), ""),
+		})
 	} else if match := echoStart.FindStringSubmatchIndex(last.text); match != nil {
 		s.quoted(last.from(match[1]), last.text[match[2]:match[3]])
 	} else {
@@ -121,10 +128,9 @@ func (s *session) command(first line) {
 	}
 }
 
-func (s *session) heredoc(terminator string, stripTabs, expanded bool) {
+func (s *session) heredoc(terminator string, stripTabs bool, body snippet) {
 	// A pasted terminal session shows the shell's second prompt before each line.
 	prompted := len(s.rest) > 0 && strings.HasPrefix(s.rest[0].text, ">")
-	body := snippet{expanded: expanded}
 	for len(s.rest) > 0 {
 		next := s.take()
 		if prompted {

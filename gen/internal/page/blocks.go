@@ -33,7 +33,7 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 // paragraphParser keeps the indentation of a paragraph's lines, which a directive's YAML may need.
 type paragraphParser struct{ parser.BlockParser }
 
-// Close cuts to one byte a paragraph that can be neither a directive nor a table nor a heading's text,
+// Close cuts to one byte a paragraph that can be no directive, table, manifest or heading's text,
 // which spares goldmark's inline pass most of a page.
 func (paragraphParser) Close(node ast.Node, reader text.Reader, _ parser.Context) {
 	lines := node.Lines()
@@ -42,7 +42,7 @@ func (paragraphParser) Close(node ast.Node, reader text.Reader, _ parser.Context
 		return
 	}
 	first := lines.At(0)
-	if whole := reader.Source()[first.Start:lines.At(lines.Len()-1).Stop]; !mayHoldDirective(whole) && bytes.IndexByte(whole, '|') < 0 {
+	if whole := reader.Source()[first.Start:lines.At(lines.Len()-1).Stop]; !mayHoldDirective(whole) && bytes.IndexByte(whole, '|') < 0 && !bytes.Contains(whole, []byte(typeKey)) {
 		lines.SetSliced(0, 1)
 		lines.Set(0, first.WithStop(first.Start+1))
 	}

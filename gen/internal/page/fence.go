@@ -18,9 +18,9 @@ type Fence struct {
 	Section       *Section
 	// Info is all that follows the opening fence, and Language is its first word in lower case.
 	Info, Language string
-	// ID and At are the values of the words id= and at= in Info.
-	ID, At string
-	Text   Text
+	// ID, At and Title are the values of the words id=, at= and title= in Info.
+	ID, At, Title string
+	Text          Text
 	// Unclosed is set when the block runs on into text that was not meant for it.
 	Unclosed bool
 }
@@ -30,7 +30,7 @@ func (f *Fence) IsYAML() bool { return f.Language == "yaml" || f.Language == "ym
 
 // QuotesMarkup reports whether the block shows a page or a patch, so that nothing in it is an example.
 func (f *Fence) QuotesMarkup() bool {
-	return slices.Contains([]string{"markdown", "md", "mdx", "diff", "patch"}, f.Language)
+	return slices.Contains([]string{"markdown", "md", "mdx", "diff", "patch"}, f.Language) || strings.HasPrefix(f.Language, "diff-")
 }
 
 var (
@@ -85,6 +85,8 @@ func (f *Fence) readInfo(info string) {
 			f.ID = value
 		case "at":
 			f.At = value
+		case "title":
+			f.Title = value
 		}
 	}
 }

@@ -14,6 +14,8 @@ const (
 	// MaxColumns leaves room for a column a cluster in the largest fleet.
 	MaxColumns = 1_010
 	MaxCells   = 100_000
+	// MaxMarks bounds headings and fences, counted by their lines so that no parser is needed.
+	MaxMarks = 20_000
 )
 
 // Refuse says why a page cannot be parsed at all.
@@ -25,7 +27,7 @@ func Refuse(source []byte) (finding.Note, bool) {
 	if note, bad := NotUTF8(source); bad {
 		return note, true
 	}
-	offset, columns, cells := 0, 0, 0
+	offset, columns, cells, marks := 0, 0, 0, 0
 	for line := range bytes.Lines(withLineFeeds(source)) {
 		here := finding.Span{Start: offset, End: offset + len(line)}
 		offset += len(line)
@@ -35,6 +37,10 @@ func Refuse(source []byte) (finding.Note, bool) {
 		switch rest := bytes.TrimLeft(line, " \t\r\n>"); {
 		case len(rest) == 0:
 			columns = 0
+		case line[0] == '#' || bytes.HasPrefix(rest, []byte("```")) || bytes.HasPrefix(rest, []byte("~~~")):
+			if marks++; marks > MaxMarks {
+				return finding.Notef(finding.Limit, here, "more than %d lines start a heading, or start or end a fence", MaxMarks), true
+			}
 		case (rest[0] == '|' || rest[0] == '-' || rest[0] == ':') && len(bytes.TrimLeft(rest, " \t\r\n|:-")) == 0:
 			columns = max(columns, bytes.Count(bytes.Trim(rest, " \t\r\n|"), []byte("|"))+1)
 		}

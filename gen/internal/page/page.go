@@ -18,6 +18,8 @@ type Page struct {
 	FrontMatter FrontMatter
 	Fences      []*Fence
 	Directives  []*Directive
+	// Unfenced holds a line of each manifest that stands in no fence, such as in indented code or a shortcode.
+	Unfenced []finding.Span
 	// Notes are the faults of the Markdown itself.
 	Notes []finding.Note
 }
@@ -53,14 +55,16 @@ func Parse(source []byte) *Page {
 	return page
 }
 
+const typeKey = "apiVersion"
+
 // MayHoldExamples is a quick test that spares most pages of a site from being parsed.
 func MayHoldExamples(source []byte) bool {
-	for _, mark := range []string{"apiVersion", "at=", "id="} {
+	for _, mark := range []string{"at=", "id="} {
 		if bytes.Contains(source, []byte(mark)) && (bytes.Contains(source, []byte("```")) || bytes.Contains(source, []byte("~~~"))) {
 			return true
 		}
 	}
-	return bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, yamlFence, "```", "~~~") ||
+	return bytes.Contains(source, []byte(typeKey)) || bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, yamlFence, "```", "~~~") ||
 		anyLineFrom(source, possibleDirective, "<!", "/*") || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc")
 }
 

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -39,17 +40,31 @@ func (w *walker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		}
 		w.waiting = nil
 	case *ast.Paragraph, *ast.TextBlock:
+		w.noteUnfenced(block)
 		w.paragraph(block)
 	case *markup:
 		if !block.raw {
 			w.scan(w.text(block.Lines()), true)
 		} else if block.closer != nil {
 			w.noteSwallowed(w.text(block.Lines()), 0, "element")
+		} else {
+			w.noteUnfenced(block)
 		}
 	case *ast.CodeBlock, *ast.ThematicBreak:
+		w.noteUnfenced(block)
 		w.waiting = nil
 	}
 	return ast.WalkContinue, nil
+}
+
+func (w *walker) noteUnfenced(block ast.Node) {
+	for i := range block.Lines().Len() {
+		line := block.Lines().At(i)
+		if bytes.HasPrefix(bytes.TrimLeft(w.source[w.base+line.Start:w.base+line.Stop], " \t"), []byte(typeKey+":")) {
+			w.page.Unfenced = append(w.page.Unfenced, w.trimmed(line))
+			return
+		}
+	}
 }
 
 func (w *walker) paragraph(block ast.Node) {
@@ -58,6 +73,10 @@ func (w *walker) paragraph(block ast.Node) {
 		return
 	}
 	whole := w.source[w.base+lines.At(0).Start : w.base+lines.At(lines.Len()-1).Stop]
+	if last := w.lastDirective(); len(w.waiting) == 0 && last != nil && bytes.IndexByte(whole, '|') >= 0 &&
+		last.Section == w.section && last.Table == nil && last.Fence == nil && last.LaterTable == nil {
+		last.LaterTable = readTable(w.text(lines))
+	}
 	if len(w.waiting) == 0 && !mayHoldDirective(whole) {
 		return
 	}
@@ -70,6 +89,13 @@ func (w *walker) paragraph(block ast.Node) {
 		w.waiting = nil
 	}
 	w.scan(paragraph, false)
+}
+
+func (w *walker) lastDirective() *Directive {
+	if len(w.page.Directives) == 0 {
+		return nil
+	}
+	return w.page.Directives[len(w.page.Directives)-1]
 }
 
 func (w *walker) text(lines *text.Segments) Text {

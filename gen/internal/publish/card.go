@@ -1,10 +1,8 @@
 package publish
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -72,7 +70,7 @@ func cardID(index int) string { return "result-" + strconv.Itoa(index+1) }
 func (d *Draft) card(p *sitePage, index int, proof claim.Proof) (card, error) {
 	made := card{
 		mark: markOf(proof.Status, proof.Reason, proof.Versions),
-		ID:   cardID(index), Verb: proof.Verb, Title: titleOf(proof), Settings: describeSettings(proof.Settings),
+		ID:   cardID(index), Verb: proof.Verb, Title: titleOf(proof), Settings: proof.Settings.Describe(),
 	}
 	switch actual := proof.Actual; {
 	case len(actual.Rows) == 0:
@@ -136,20 +134,6 @@ func titleOf(proof claim.Proof) string {
 		return "Placement by " + proof.Subject.String()
 	}
 	return fmt.Sprintf(format, proof.Subject)
-}
-
-func describeSettings(settings engine.Settings) []string {
-	var described []string
-	if profile := cmp.Or(settings.Profile, engine.ProfileRelease); profile != engine.ProfileRelease {
-		described = append(described, "profile "+string(profile))
-	}
-	for _, gate := range slices.Sorted(maps.Keys(settings.Gates)) {
-		described = append(described, fmt.Sprintf("%s=%t", gate, settings.Gates[gate]))
-	}
-	for _, flag := range slices.Sorted(maps.Keys(settings.Flags)) {
-		described = append(described, "--"+flag+"="+settings.Flags[flag])
-	}
-	return described
 }
 
 const maxInputsShown = 12

@@ -49,12 +49,13 @@ func placement(status claim.Status, cluster string) claim.Proof {
 		object("policy.karmada.io/v1alpha1", "PropagationPolicy", "shop", "web", example.Written),
 		object("cluster.karmada.io/v1alpha1", "Cluster", "", cluster, example.Shorthand),
 	}
+	settings := engine.Settings{Gates: map[string]bool{"Failover": true}}
 	return claim.Proof{
 		Verb: "placement", Status: status, Target: spanOf(table), Subject: inputs[0].Ref, Versions: versions,
-		Settings: engine.Settings{Gates: map[string]bool{"Failover": true}},
+		Settings: settings,
 		Actual:   claim.Table{Header: []string{"replicas", cluster}, Rows: [][]string{{"1", "1 or 0"}}},
 		Split:    split, Sweep: split,
-		Evidence: &example.Evidence{Inputs: inputs, Result: engine.Result{Admissions: make([]engine.Admission, len(inputs))}},
+		Evidence: &example.Evidence{Inputs: inputs, Request: engine.Request{Settings: settings}, Result: engine.Result{Admissions: make([]engine.Admission, len(inputs))}},
 	}
 }
 

@@ -25,7 +25,7 @@ func download(proof claim.Proof) (name string, manifests []byte, err error) {
 	}
 
 	comment("Run by docproof with Karmada %s and Kubernetes %s.", proof.Versions.Karmada, proof.Versions.Kubernetes)
-	if settings := describeSettings(proof.Settings); len(settings) > 0 {
+	if settings := proof.Settings.Describe(); len(settings) > 0 {
 		comment("Settings: %s", strings.Join(settings, ", "))
 	}
 	if propagate := proof.Evidence.Request.Propagate; propagate != nil && len(propagate.Steps) > 0 {

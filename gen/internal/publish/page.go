@@ -88,7 +88,7 @@ func (p *sitePage) label() string { return cmp.Or(p.matter.Label, p.title()) }
 
 // inWords makes a title of a file's name.
 func inWords(name string) string {
-	words := []rune(strings.TrimSpace(strings.NewReplacer("-", " ", "_", " ").Replace(name)))
+	words := []rune(strings.TrimSpace(strings.NewReplacer("-", " ", "_", " ").Replace(unnumbered(name))))
 	if len(words) == 0 || name == "." {
 		return "Documentation"
 	}

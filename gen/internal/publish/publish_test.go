@@ -68,6 +68,7 @@ func TestLinks(t *testing.T) {
 		"../other/":                "/sub/guide/other/",
 		"other.md#front-title":     "/sub/guide/other/#front-title",
 		"/docs/guide/other":        "/sub/guide/other/",
+		"/docs/guide/start":        "/sub/guide/02-start/",
 		"../guide":                 "/sub/guide/",
 		"/":                        "/sub/",
 		"a%20b.png":                "/sub/guide/a%20b.png",
@@ -81,7 +82,7 @@ func TestLinks(t *testing.T) {
 	}
 	f := newFixture(t, map[string]string{
 		"docs/guide/page.md": source, "docs/guide/other.md": "---\ntitle: Front title\n---\n## Part", "docs/guide/a b.png": "",
-		"static/img/logo.png": "", "examples/web.yaml": "", "secrets/token.yaml": "",
+		"docs/guide/02-start.md": "", "static/img/logo.png": "", "examples/web.yaml": "", "secrets/token.yaml": "",
 	})
 	f.options.BaseURL, f.options.Project.Config.Content = "https://example.com/sub", []string{"docs", "examples"}
 	f.settings().Static, f.settings().EditURL = "static", "https://example.com/edit"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -187,7 +188,17 @@ func (d *Draft) assignAddresses() {
 		files[strings.ToLower(address)+"/index.html"] = true
 		p.address, d.tree.byAddress[address] = address+"/", p
 	}
+	for _, p := range pages[1:] {
+		if alias := unnumbered(strings.TrimSuffix(p.address, "/")); d.tree.byAddress[alias] == nil {
+			d.tree.byAddress[alias] = p
+		}
+	}
 }
+
+var numberPrefix = regexp.MustCompile(`(^|/)\d+[-_.]+([^-_.\d/])`)
+
+// unnumbered drops the prefixes that order files, as in 01-intro. Docusaurus leaves them out of addresses and titles.
+func unnumbered(name string) string { return numberPrefix.ReplaceAllString(name, "$1$2") }
 
 func (d *Draft) siteTitle() string {
 	if title := d.options.Project.Config.Site.Title; title != "" {

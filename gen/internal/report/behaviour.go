@@ -49,6 +49,9 @@ func exampleTitle(example behaviour.Example) string {
 	if example.Swept {
 		about += ". The page's own result stays, and other replica counts change. These are the first"
 	}
+	if example.Delivered {
+		about += ". Its placement stays, and what overrides give the clusters changes"
+	}
 	return title + "\n\n" + about + ".\n\n"
 }
 

@@ -13,21 +13,31 @@ import (
 // note is a labelled remark under a finding. Its text is as the page has it, so each format escapes it.
 type note struct{ label, text string }
 
+const mendLabel = "to mend it"
+
 // notes explains a finding that stands in the given files.
 func notes(found finding.Finding, files ...string) []note {
 	all := []note{
 		{"the page says", found.Stated},
 		{"what happens", found.Actual},
 		{"help", found.Help},
-		{"to mend it", mendCommand(found.Fix, files)},
+		{mendLabel, mendCommand(found.Fix, files)},
 	}
 	return slices.DeleteFunc(all, func(n note) bool { return n.text == "" })
 }
 
-// explanation is a finding's message and notes as plain lines.
+// explanation is a finding's message and notes as plain lines. Its file's path is from the repository's root.
 func explanation(found finding.Finding, file string) string {
 	lines := []string{found.Message}
+	// The folder that the check ran in decides which docproof.yaml counts.
+	folder, ranBelowRoot := strings.CutSuffix(file, "/"+found.File)
+	if ranBelowRoot {
+		file = found.File
+	}
 	for _, note := range notes(found, file) {
+		if note.label == mendLabel && ranBelowRoot {
+			note.text = "cd " + shellWord(folder) + " && " + note.text
+		}
 		lines = append(lines, note.label+": "+strings.TrimRight(note.text, "\r\n"))
 	}
 	return strings.Join(lines, "\n")

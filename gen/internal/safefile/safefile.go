@@ -43,5 +43,6 @@ func write(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
+	defer keepOwner(target, info)
 	return atomic.WriteFile(target, bytes.NewReader(data))
 }

@@ -35,6 +35,8 @@ type alone struct {
 	keep      Keep
 	around    advice.Surroundings
 	covered   coverage
+	// fleet holds the clusters that `use` names.
+	fleet []*example.Source
 
 	sources []*example.Source
 	// waiting holds the policies that have yet to reach the scheduler.
@@ -153,9 +155,13 @@ func (a *alone) stoppedBy(err error, source *example.Source, leave func(finding.
 }
 
 func warnOfReplaced(sources []*example.Source) {
-	seen, name := map[engine.Ref]bool{}, jsontree.Path{"metadata", "name"}
+	type identity struct {
+		engine.Ref
+		destination string
+	}
+	seen, name := map[identity]bool{}, jsontree.Path{"metadata", "name"}
 	for _, source := range sources {
-		id := example.Identity(source.Ref)
+		id := identity{example.Identity(source.Ref), source.Destination}
 		if seen[id] && source.Name != "" && !source.Output && !source.IsUnknown(name) {
 			source.Report(finding.Notef(finding.Replaced, source.Locate(name), "this %s overwrites an earlier one of the same name", source.Ref).
 				WithHelp("applied together, only the last one stands; give them different names"))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -67,6 +68,13 @@ func isPolicyPath(text string) bool {
 }
 
 func (c *checker) addBlock(fence *page.Fence, text page.Text, held *content) *block {
+	label := filepath.Base(c.source.path)
+	if fence != nil {
+		label = fence.Title
+	}
+	if manifest.NamesPatch(label) {
+		held = held.asPatches()
+	}
 	b := &block{content: held, fence: fence, text: text}
 	b.sources = sourcesOf(held.Block, func(note finding.Note) {
 		if b.taken == "" {
@@ -103,6 +111,7 @@ func (b *block) offset() int { return b.text.Offset(0) }
 
 // checkBlocks checks every block that no directive has taken, as if it stood alone.
 func (c *checker) checkBlocks(ctx context.Context) error {
+	holders := slices.DeleteFunc(slices.Clone(c.blocks), func(b *block) bool { return len(b.Documents) == 0 })
 	for _, b := range c.blocks {
 		if b.taken == page.Rejected {
 			c.file.Counts.Objects += len(b.Documents)
@@ -110,8 +119,8 @@ func (c *checker) checkBlocks(ctx context.Context) error {
 		if b.taken != "" {
 			continue
 		}
-		result, err := c.checkAlone(ctx, b)
-		if err != nil {
+		result, err := c.checkAlone(ctx, b, holders)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		c.file.Counts.add(result.counts)
@@ -134,12 +143,23 @@ func (c *checker) checkBlocks(ctx context.Context) error {
 }
 
 // checkAlone works out a block's outcome once for all its copies, unless a directive or a CRD has a hand in it.
-func (c *checker) checkAlone(ctx context.Context, b *block) (*outcome, error) {
+// Holders are the page's blocks that have objects.
+func (c *checker) checkAlone(ctx context.Context, b *block, holders []*block) (*outcome, error) {
+	if len(b.Documents) == 0 {
+		holders = nil
+	}
 	a := &alone{lab: c.lab(*b.arguments, b.offset(), nil), arguments: *b.arguments, keep: c.Keep, covered: b.covered}
 	key := sha256.New()
 	fmt.Fprint(key, b.digest, c.Keep, c.scope.Live, b.arguments.Settings, b.arguments.Clusters, b.arguments.Object)
 	shared := b.covered.tabled == nil && !b.covered.reviewed && !c.crds.mayConcern(b.text.String)
-	for _, other := range c.blocks {
+	var err error
+	if a.fleet, err = c.usedFleet(b); err != nil {
+		return nil, err
+	}
+	for _, cluster := range a.fleet {
+		key.Write(cluster.JSON)
+	}
+	for _, other := range holders {
 		shared = shared && !other.hasCRD
 		if other == b || other.taken != "" {
 			continue

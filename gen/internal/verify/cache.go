@@ -49,6 +49,12 @@ func (c *Cache) read(text string, form manifest.Form, at string) *content {
 	return read
 }
 
+// asPatches returns the same objects, which need not be whole.
+func (c content) asPatches() *content {
+	c.Block, c.digest = c.AsPatches(), sha256.Sum256(c.digest[:])
+	return &c
+}
+
 type digest [sha256.Size]byte
 
 // memo computes a value once for a key, and forgets the older half of its values when they outweigh

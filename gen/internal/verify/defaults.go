@@ -53,9 +53,16 @@ const frontMatterKey = "docproof"
 
 var frontMatterLine = regexp.MustCompile(`(?mi)^["']?(doc\w{3,6})["']?[ \t]*:.*\n?(?:(?:[ \t#\r].*)?\n)*`)
 
+var tomlKey = regexp.MustCompile(`(?m)^\[?(?:params\.)?(docproof)\s*[\].=]`)
+
 // withFrontMatter reads the page's own defaults. The rest of the front matter is not ours, and need not be valid.
 func (c *checker) withFrontMatter(ctx context.Context, defaults example.Arguments) (example.Arguments, error) {
 	matter := c.page.FrontMatter
+	if at := tomlKey.FindSubmatchIndex(c.page.Source[matter.Span.Start:matter.Span.End]); at != nil && matter.YAML == "" {
+		key := finding.Span{Start: matter.Span.Start + at[2], End: matter.Span.Start + at[3]}
+		c.note(finding.Notef(finding.Directive, key, "defaults are not read from TOML front matter").
+			WithHelp("use YAML front matter, a `given` directive, or docproof.yaml"))
+	}
 	for _, match := range frontMatterLine.FindAllStringSubmatchIndex(matter.YAML, -1) {
 		key, entry := matter.YAML[match[2]:match[3]], matter.YAML[match[0]:match[1]]
 		start := matter.Span.Start + strings.IndexAny(string(c.page.Source[matter.Span.Start:matter.Span.End]), "\n") + 1 + match[2]

@@ -48,6 +48,9 @@ func (c *checker) readDirectives(ctx context.Context, pageDefaults example.Argum
 		if err == nil && (arguments.Own("gates") || arguments.Own("flags") || arguments.Own("profile")) {
 			err = c.lab(arguments, 0, nil).CheckSettings(ctx)
 		}
+		for i := 0; err == nil && d.Verb == page.Given && arguments.Own("use") && i < len(arguments.Use); i++ {
+			_, err = c.fetch(&scope{}, d.Span, arguments.Use[i], true)
+		}
 		switch {
 		case err != nil:
 			if err := c.stop(d, err); err != nil {

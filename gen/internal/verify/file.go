@@ -26,6 +26,8 @@ type checker struct {
 	page   *page.Page
 	blocks []*block
 	notes  []finding.Note
+	// unusable lists the files that `use` has named in vain.
+	unusable []string
 }
 
 func (r *run) checkFile(ctx context.Context, found source) (file *File, err error) {
@@ -84,6 +86,9 @@ func (c *checker) checkPage(ctx context.Context) error {
 	c.notes = c.page.Notes
 	for _, fence := range c.page.Fences {
 		c.readFence(fence)
+	}
+	for _, line := range c.page.Unfenced {
+		c.leaveUnchecked(line, "a manifest outside a code fence", false)
 	}
 	defaults, err := c.configured(ctx)
 	if err != nil || c.hasTooManyObjects() {

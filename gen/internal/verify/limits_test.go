@@ -49,6 +49,7 @@ func pastLimits() map[string]struct{ name, text, message string } {
 		"quotes":     {"a.md", strings.Repeat(">", 100_000), "nested"},
 		"columns":    {"a.md", strings.Repeat("|a", 1666) + "\n" + strings.Repeat("|-", 1666) + "\n", "columns"},
 		"cells":      {"a.md", strings.Repeat("|a", 1000) + "\n" + strings.Repeat("|-", 1000) + "\n" + strings.Repeat("x\n", 1000), "cells"},
+		"headings":   {"a.md", strings.Repeat("# a\n", page.MaxMarks+1), "heading"},
 		"directives": {"a.md", strings.Repeat("<!-- docproof given -->\n", verify.MaxDirectives+1), "directives"},
 		"objects":    {"a.md", fenced(numbered("{apiVersion: v1, kind: Secret, metadata: {name: a%d}}\n---\n", verify.MaxObjects+1)), "objects"},
 		"depth":      {"a.md", fenced(configMap + "x: " + strings.Repeat("[", 101) + strings.Repeat("]", 101) + "\n"), "100 deep"},

@@ -16,6 +16,15 @@ import (
 // on stand-ins.
 func (a *alone) runPolicies(ctx context.Context, members []*example.Member) error {
 	var runnable []*example.Member
+	for _, source := range a.fleet {
+		cluster, err := a.lab.Admit(ctx, &example.Source{Document: source.Document, Report: func(finding.Note) {}})
+		if err != nil {
+			return a.stoppedBy(err, a.sources[0], a.leaveUnrun)
+		}
+		if !cluster.Admission.Refused() {
+			runnable = append(runnable, cluster)
+		}
+	}
 	for _, m := range members {
 		usable := !m.Admission.Refused() && !m.Source.ShapeOnly() && !m.IsCRD()
 		if usable {
@@ -32,6 +41,11 @@ func (a *alone) runPolicies(ctx context.Context, members []*example.Member) erro
 		}
 	}
 	whole := a.lab.Of(a.arguments, runnable)
+	for _, policy := range a.waiting {
+		if err := advice.IdleSelectors(ctx, whole, policy); err != nil {
+			return a.stoppedBy(err, policy.Source, a.leaveUnrun)
+		}
+	}
 	policies := slices.Concat(a.waiting, whole.Where(engine.Ref.IsOverridePolicy))
 	if len(policies) > 0 && len(whole.Where(engine.Ref.IsTemplate)) > 0 && !a.covered.reviewed {
 		staged, err := whole.WithAwaitedOverrides().ForKarmada(ctx)

@@ -27,7 +27,7 @@ type scope struct {
 func (c *checker) scopeOf(d directive) (*scope, error) {
 	s := &scope{}
 	for _, name := range d.arguments.Use {
-		sources, err := c.fetch(s, d, name, false)
+		sources, err := c.fetch(s, d.Span, name, false)
 		if err != nil {
 			return nil, err
 		}
@@ -45,7 +45,7 @@ func (c *checker) scopeOf(d directive) (*scope, error) {
 	for _, step := range d.arguments.Steps {
 		var applied []*example.Source
 		for _, name := range step.Apply {
-			sources, err := c.fetch(s, d, name, true)
+			sources, err := c.fetch(s, d.Span, name, true)
 			if err != nil {
 				return nil, err
 			}
@@ -54,6 +54,26 @@ func (c *checker) scopeOf(d directive) (*scope, error) {
 		s.applied = append(s.applied, applied)
 	}
 	return s, nil
+}
+
+// usedFleet returns the clusters that `use` gives a policy with no table. A default may name a block that
+// only other pages have, so only a file that is missing is a fault.
+func (c *checker) usedFleet(b *block) ([]*example.Source, error) {
+	if b.fence == nil || b.covered.tabled != nil || !slices.ContainsFunc(b.sources, func(s *example.Source) bool { return s.IsPropagationPolicy() }) {
+		return nil, nil
+	}
+	var fleet []*example.Source
+	for _, name := range b.arguments.Use {
+		if slices.Contains(c.unusable, name) {
+			return nil, nil
+		}
+		sources, err := c.fetch(&scope{}, b.fence.Opening, name, false)
+		if _, stopped := errors.AsType[*example.Obstacle](err); err != nil && (isYAML(name) || !stopped) {
+			return nil, c.noteObstacle(err, b.fence.Opening)
+		}
+		fleet = append(fleet, slices.DeleteFunc(slices.Clone(sources), func(s *example.Source) bool { return !s.IsCluster() })...)
+	}
+	return fleet, nil
 }
 
 // checkUsable refuses a block of which a part could not be read. That has its own finding.
@@ -65,7 +85,7 @@ func (b *block) checkUsable() error {
 }
 
 // fetch returns the objects of a block id or a file. Only a step may apply a block that is `rejected`.
-func (c *checker) fetch(s *scope, d directive, name string, byStep bool) ([]*example.Source, error) {
+func (c *checker) fetch(s *scope, at finding.Span, name string, byStep bool) ([]*example.Source, error) {
 	var (
 		named []*block
 		ids   []string
@@ -79,7 +99,10 @@ func (c *checker) fetch(s *scope, d directive, name string, byStep bool) ([]*exa
 	}
 	switch {
 	case len(named) == 0 && isYAML(name):
-		sources, err := c.useFile(name, d.Span)
+		sources, err := c.useFile(name, at)
+		if err != nil {
+			c.unusable = append(c.unusable, name)
+		}
 		s.fromFiles = append(s.fromFiles, sources...)
 		return sources, err
 	case len(named) == 0 && len(ids) == 0:

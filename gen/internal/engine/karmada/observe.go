@@ -41,6 +41,7 @@ func (w *world) describe(key store.Key, template *unstructured.Unstructured) eng
 	}
 	if bound && b.spec.Placement != nil {
 		shown.Replicas, shown.Failure, shown.IdleWeights = b.spec.Replicas, b.failure(), r.idleWeights
+		shown.HasComponents = len(b.spec.Components) > 0
 		if len(b.spec.Placement.ClusterAffinities) > 0 {
 			shown.Group = b.status.SchedulerObservedAffinityName
 		}

@@ -2,9 +2,7 @@ package karmada
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strings"
 
 	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
 	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
@@ -12,7 +10,6 @@ import (
 	"github.com/karmada-io/karmada/pkg/features"
 	schedulercache "github.com/karmada-io/karmada/pkg/scheduler/cache"
 	"github.com/karmada-io/karmada/pkg/scheduler/core"
-	"github.com/karmada-io/karmada/pkg/scheduler/framework"
 	"github.com/karmada-io/karmada/pkg/scheduler/framework/plugins/clusteraffinity"
 	"github.com/karmada-io/karmada/pkg/util"
 	"github.com/karmada-io/karmada/pkg/util/indexregistry"
@@ -164,46 +161,4 @@ func waitsInAnotherTerm(placement *policyv1alpha1.Placement, v *verdict) bool {
 		slices.ContainsFunc(placement.ClusterAffinities, func(term policyv1alpha1.ClusterAffinityTerm) bool {
 			return util.ClusterMatches(v.cluster, term.ClusterAffinity)
 		})
-}
-
-// round explains an outcome.
-func (s *scheduler) round(b binding, trigger string, result outcome) engine.Round {
-	round := engine.Round{Trigger: trigger}
-	if len(b.spec.Placement.ClusterAffinities) > 0 {
-		round.Group = result.group
-	}
-	if result.err != nil {
-		round.Failure = result.err.Error()
-	}
-	room := s.room(b, result.verdicts)
-	for _, name := range slices.Sorted(maps.Keys(result.verdicts)) {
-		v := result.verdicts[name]
-		slices.SortFunc(v.scores, func(a, b engine.PluginScore) int { return cmp.Compare(a.Plugin, b.Plugin) })
-		shown := engine.ClusterVerdict{Cluster: name, Scores: v.scores, Room: room[name]}
-		if len(v.objections) > 0 {
-			shown.FilteredBy, shown.Reason = v.objections[0].plugin, strings.Join(v.objections[0].result.Reasons(), ", ")
-		}
-		round.Clusters = append(round.Clusters, shown)
-	}
-	return round
-}
-
-// room has upstream estimate the feasible clusters again, with no constraint that would drop one.
-func (s *scheduler) room(b binding, verdicts map[string]*verdict) map[string]*int32 {
-	if b.spec.Replicas == 0 {
-		return nil
-	}
-	var feasible framework.ClusterScoreList
-	for _, v := range verdicts {
-		if len(v.objections) == 0 {
-			feasible = append(feasible, framework.ClusterScore{Cluster: v.cluster})
-		}
-	}
-	// Only a spread constraint can fail.
-	estimates, _ := core.SelectClusters(feasible, &policyv1alpha1.Placement{}, b.spec, b.status, s.cache.AssigningResourceBindings())
-	room := map[string]*int32{}
-	for _, estimate := range estimates {
-		room[estimate.Name] = &estimate.AllocatableReplicas
-	}
-	return room
 }

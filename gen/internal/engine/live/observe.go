@@ -116,7 +116,7 @@ func (w *world) readBinding(shown *engine.Binding, b binding, all []binding) {
 		return
 	}
 	_, shown.HasReplicas = w.plane.Relay.LastNote(string(b.Spec.Resource.UID), events.EventReasonGetReplicasSucceed)
-	shown.Replicas, shown.Failure = b.Spec.Replicas, b.failure()
+	shown.Replicas, shown.Failure, shown.HasComponents = b.Spec.Replicas, b.failure(), len(b.Spec.Components) > 0
 	if shown.Policy != nil {
 		shown.SchedulingType = string(placement.ReplicaSchedulingType())
 	}

@@ -50,6 +50,8 @@ var renderings = []struct{ name, source, want, unwanted string }{
 	{"GitHub alert", "> [!WARNING]\n> Hot", "Warning</p><p>Hot</p>", "[!"},
 	{"fence right after summary", "<details>\n<summary>More</summary>\n```yaml\na: 1\n```\n</details>", `<span class="t">a</span>`, "```"},
 	{"tabs", "import Tabs from '@theme/Tabs';\n\n<Tabs>\n  <TabItem value=\"a\" label=\"First\" default>\n\n    **bold**\n\n  </TabItem>\n</Tabs>", "data-default><p class=\"tab-label\">First</p>\n<p><strong>bold</strong>", "import"},
+	{"tabs with listed values", "<Tabs defaultValue=\"b\" values={[{label: 'A', value: 'a'}, {value: 'b', label: 'Second'}]}>\n<TabItem value=\"b\">x</TabItem>\n</Tabs>", `data-default><p class="tab-label">Second<`, "values"},
+	{"prose that starts like a module", "import \"the file\" now\n\nexport default settings first.", "now</p>\n<p>export default settings", "\x00"},
 	{"imported image", "import Map from './map.png';\n\n<img src={Map} alt=\"A map\" />", `<img src="/site/./map.png" alt="A map"`, "{"},
 	{"MDX comment", "A {/* note */}b\n\n{/* more\n\nlines */}", "<p>A b</p>", "lines"},
 	{"shortcode", "{{< ref \"x\" >}} and `{{% y %}}`", "&#123;&#123;&lt; ref", "{{"},

@@ -17,7 +17,7 @@ var (
 	kindIndent     = ast.NewNodeKind("Indent")
 	kindAdmonition = ast.NewNodeKind("Admonition")
 
-	moduleLine     = pattern(`^(?:import\s+(?:[\w*{].*\sfrom\s+)?['"]|import\s+\{[\w\s,]*$|export\s+(?:const|let|function|default)\s)`)
+	moduleLine     = pattern(`^(?:import\s+(?:[\w*{].*\sfrom\s+)?['"][^'"\s]+['"]\s*(?:;|//|$)|import\s+\{[\w\s,]*$|export\s+(?:const|let|function|default)\s(?:.*[=({]|\s*\w+;?\s*$))`)
 	defaultImport  = pattern(`^import\s+(\w+)\s+from\s+['"]([^'"]+)['"]`)
 	admonitionLine = pattern(`^\s*:{3,}\s*(?:([A-Za-z]+)(?:\[(.*)\]|\s+(\S.*?))?(?:\{.*\})?)?\s*$`)
 	componentLine  = pattern(`^\s*(?:</?(?:Tabs|TabItem)(?:[\s>]|$)|<(?:img|[A-Z][a-z]\w*)\s[^<>]*=\{)`)

@@ -36,6 +36,8 @@ type element struct {
 type elements struct {
 	open  []element
 	floor int
+	// tabs is the latest <Tabs> tag.
+	tabs html.Token
 }
 
 func (r *rendering) begin(name, endTag string) {
@@ -181,6 +183,7 @@ func (r *rendering) writeStartTag(node ast.Node, name string, token html.Token) 
 	switch name {
 	case "tabs":
 		group, _ := attribute(token, "groupid")
+		r.tabs = token
 		r.write(`<div class="tabs" data-group="%s">`, group)
 		r.begin(name, "</div>")
 		return
@@ -188,8 +191,12 @@ func (r *rendering) writeStartTag(node ast.Node, name string, token html.Token) 
 		label, _ := attribute(token, "label")
 		value, _ := attribute(token, "value")
 		r.write(`<div class="tab"`)
-		r.writeFlag(token, "default", "data-default")
-		r.write(`><p class="tab-label">%s</p>`, cmp.Or(label, value, "Tab"))
+		if chosen, ok := attribute(r.tabs, "defaultvalue"); ok && chosen == value {
+			r.write(" data-default")
+		} else {
+			r.writeFlag(token, "default", "data-default")
+		}
+		r.write(`><p class="tab-label">%s</p>`, cmp.Or(label, listedLabel(r.tabs, value), value, "Tab"))
 		r.begin(name, "</div>")
 		return
 	}
@@ -208,6 +215,24 @@ func (r *rendering) writeStartTag(node ast.Node, name string, token html.Token) 
 	}
 	r.write(">")
 	r.begin(name, "</"+name+">")
+}
+
+var tabEntry = pattern(`(label|value)['"]?:\s*['"]([^'"]*)['"]`)
+
+// listedLabel finds a tab's label in the older form <Tabs values={[{label: 'A', value: 'a'}]}>.
+func listedLabel(tabs html.Token, value string) string {
+	const enough = 4096
+	values, _ := attribute(tabs, "values")
+	for entry := range strings.SplitSeq(values[:min(len(values), enough)], "}") {
+		fields := map[string]string{}
+		for _, match := range tabEntry().FindAllStringSubmatch(entry, 2) {
+			fields[match[1]] = match[2]
+		}
+		if fields["value"] == value {
+			return fields["label"]
+		}
+	}
+	return ""
 }
 
 func (r *rendering) writeFlag(token html.Token, key, as string) {
