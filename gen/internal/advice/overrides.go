@@ -24,7 +24,7 @@ func (r *review) failedOverrides() {
 				continue
 			}
 			policy := r.staged.MemberAfter(step, *culprit)
-			if policy != nil && !reported[policy] && len(policy.Guessed) == 0 && !(isWritten(policy) && policy.Source.Elided) {
+			if policy != nil && !reported[policy] && len(policy.Guessed) == 0 && (!isWritten(policy) || !policy.Source.Elided) {
 				reported[policy] = true
 				policy.Remark(overriderAtFault(policy.Tree, message), finding.Note{Rule: finding.Invalid, Message: message})
 			}

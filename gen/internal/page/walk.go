@@ -43,11 +43,12 @@ func (w *walker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		w.noteUnfenced(block)
 		w.paragraph(block)
 	case *markup:
-		if !block.raw {
+		switch {
+		case !block.raw:
 			w.scan(w.text(block.Lines()), true)
-		} else if block.closer != nil {
+		case block.closer != nil:
 			w.noteSwallowed(w.text(block.Lines()), 0, "element")
-		} else {
+		default:
 			w.noteUnfenced(block)
 		}
 	case *ast.CodeBlock, *ast.ThematicBreak:

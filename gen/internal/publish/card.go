@@ -142,7 +142,7 @@ func groupInputs(inputs []example.Input) []inputGroup {
 	workloads, policies := &inputGroup{Name: "Workload"}, &inputGroup{Name: "Policy"}
 	clusters, nodes := &inputGroup{Name: "Clusters"}, &inputGroup{Name: "Nodes"}
 	for _, in := range inputs {
-		group, name := workloads, in.Ref.String()
+		group, name := workloads, in.String()
 		switch {
 		case in.IsCluster():
 			group, name = clusters, in.Name

@@ -34,7 +34,7 @@ func download(proof claim.Proof) (name string, manifests []byte, err error) {
 	var applied []example.Input
 	for _, in := range proof.Evidence.Inputs {
 		if in.IsCluster() || in.IsNode() {
-			comment("Expects %s", strings.Join(append([]string{in.Ref.String()}, in.Traits...), ", "))
+			comment("Expects %s", strings.Join(append([]string{in.String()}, in.Traits...), ", "))
 		} else {
 			applied = append(applied, in)
 		}
