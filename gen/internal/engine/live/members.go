@@ -35,7 +35,12 @@ func (w *world) report(ctx context.Context, member *entry) error {
 		return err
 	}
 	cluster := w.current(member)
-	for _, taint := range jsontree.Maps(cluster, "spec", "taints") {
+	tainted := cluster
+	if slices.Contains(w.joining, member) {
+		// Karmada taints a cluster that has yet to report, and that is no outage of the page's.
+		tainted = jsontree.DecodeMap(member.applied.JSON)
+	}
+	for _, taint := range jsontree.Maps(tainted, "spec", "taints") {
 		if status, ok := outages[jsontree.At[string](taint, "key")]; ok && taint["effect"] == string(corev1.TaintEffectNoSchedule) &&
 			meta.FindStatusCondition(written.Status.Conditions, clusterv1alpha1.ClusterConditionReady) == nil {
 			meta.SetStatusCondition(&written.Status.Conditions, metav1.Condition{Type: clusterv1alpha1.ClusterConditionReady, Status: status, Reason: "ClusterNotReady"})
