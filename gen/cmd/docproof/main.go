@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/docproof/docproof/gen/internal/engine/local"
+	_ "github.com/docproof/docproof/gen/internal/headroom" // for its effect on the collector
 	"github.com/docproof/docproof/gen/internal/inert"
 )
 
@@ -25,7 +26,7 @@ var errFindings = errors.New("the docs have errors")
 
 func main() {
 	local.ServeChild()
-	os.Exit(withHeadroom(func() int { return run(os.Args[1:]) }))
+	os.Exit(run(os.Args[1:]))
 }
 
 func run(args []string) int {

@@ -15,7 +15,11 @@ import (
 // MkDocs or Hugo shows: an HTML tag is a block of one line, and indentation inside one is not code.
 // It parses no inline content; only the few blocks that hold a directive need that.
 var blockParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(parser.WithBlockParsers(
+	return newBlockParser(util.Prioritized(proseParser{}, 0))
+})
+
+func newBlockParser(shortcuts ...util.PrioritizedValue) parser.Parser {
+	return parser.NewParser(parser.WithBlockParsers(shortcuts...), parser.WithBlockParsers(
 		util.Prioritized(parser.NewSetextHeadingParser(), 100),
 		util.Prioritized(parser.NewThematicBreakParser(), 200),
 		util.Prioritized(parser.NewListParser(), 300),
@@ -28,25 +32,12 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 		util.Prioritized(markupParser{}, 900),
 		util.Prioritized(paragraphParser{parser.NewParagraphParser()}, 1000),
 	))
-})
+}
 
 // paragraphParser keeps the indentation of a paragraph's lines, which a directive's YAML may need.
 type paragraphParser struct{ parser.BlockParser }
 
-// Close cuts to one byte a paragraph that can be no directive, table, manifest or heading's text,
-// which spares goldmark's inline pass most of a page.
-func (paragraphParser) Close(node ast.Node, reader text.Reader, _ parser.Context) {
-	lines := node.Lines()
-	next, _ := reader.PeekLine()
-	if lines.Len() == 0 || !util.IsBlank(next) {
-		return
-	}
-	first := lines.At(0)
-	if whole := reader.Source()[first.Start:lines.At(lines.Len()-1).Stop]; !mayHoldDirective(whole) && bytes.IndexByte(whole, '|') < 0 && !bytes.Contains(whole, []byte(typeKey)) {
-		lines.SetSliced(0, 1)
-		lines.Set(0, first.WithStop(first.Start+1))
-	}
-}
+func (paragraphParser) Close(ast.Node, text.Reader, parser.Context) {}
 
 func mayHoldDirective(text []byte) bool {
 	return bytes.Contains(text, []byte("<!")) || bytes.Contains(text, []byte("/*")) || bytes.Contains(text, []byte(toolName))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
 	"github.com/docproof/docproof/gen/internal/finding"
@@ -16,8 +17,9 @@ import (
 type Page struct {
 	Source      []byte
 	FrontMatter FrontMatter
-	Fences      []*Fence
-	Directives  []*Directive
+	// Fences has every one that may hold an example or that a directive stands before, and may lack others.
+	Fences     []*Fence
+	Directives []*Directive
 	// Unfenced holds a line of each manifest that stands in no fence, such as in indented code or a shortcode.
 	Unfenced []finding.Span
 	// Notes are the faults of the Markdown itself.
@@ -38,7 +40,9 @@ type Section struct {
 }
 
 // Parse reads a page.
-func Parse(source []byte) *Page {
+func Parse(source []byte) *Page { return parseWith(blockParser(), source) }
+
+func parseWith(blocks parser.Parser, source []byte) *Page {
 	page := &Page{Source: source}
 	if note, refused := Refuse(source); refused {
 		page.Notes = append(page.Notes, note)
@@ -51,7 +55,7 @@ func Parse(source []byte) *Page {
 
 	// goldmark is given the body alone, and walker.base moves its offsets back.
 	walker.base = body
-	_ = ast.Walk(blockParser().Parse(text.NewReader(walker.source[body:])), walker.visit)
+	_ = ast.Walk(blocks.Parse(text.NewReader(walker.source[body:])), walker.visit)
 	return page
 }
 
@@ -59,17 +63,12 @@ const typeKey = "apiVersion"
 
 // MayHoldExamples is a quick test that spares most pages of a site from being parsed.
 func MayHoldExamples(source []byte) bool {
-	for _, mark := range []string{"at=", "id="} {
-		if bytes.Contains(source, []byte(mark)) && (bytes.Contains(source, []byte("```")) || bytes.Contains(source, []byte("~~~"))) {
-			return true
-		}
-	}
-	return bytes.Contains(source, []byte(typeKey)) || bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, yamlFence, "```", "~~~") ||
+	return bytes.Contains(source, []byte(typeKey)) || bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, exampleFence, "```", "~~~") ||
 		anyLineFrom(source, possibleDirective, "<!", "/*") || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc")
 }
 
 var (
-	yamlFence         = regexp.MustCompile("(?i)^(```|~~~)[`~]*[ \t{.]*ya?ml")
+	exampleFence      = regexp.MustCompile("(?i)^(```|~~~)[`~]*([ \t{.]*ya?ml|.*\\b(at|id)=)")
 	possibleKey       = regexp.MustCompile(`(?i)^\ndoc\w*pr`)
 	possibleDirective = regexp.MustCompile(`(?i)^..\W*(\w*(doc|roof|prof)|$)`)
 )
