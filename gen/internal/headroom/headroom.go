@@ -6,4 +6,4 @@
 package headroom
 
 // Ballast counts as live, and takes no memory because nothing touches it.
-var Ballast = make([]byte, 64<<20)
+var Ballast = make([]byte, 48<<20)

@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -20,7 +21,7 @@ var scannedTo = parser.NewContextKey()
 func (proseParser) Trigger() []byte {
 	var starts []byte
 	for b := range 256 {
-		if byteClasses[b] == wordByte || b == '-' || b == '*' || b == '[' {
+		if isLetter(byte(b)) || util.IsNumeric(byte(b)) || b == '-' || b == '*' || b == '[' {
 			starts = append(starts, byte(b))
 		}
 	}
@@ -85,38 +86,19 @@ func plainFence(source []byte) int {
 	return 0
 }
 
-type byteClass byte
+func isLetter(b byte) bool { return b >= utf8.RuneSelf || 'a' <= b|0x20 && b|0x20 <= 'z' }
 
-const (
-	wordByte byteClass = 1 << iota
-	// markByte may start a tag, a comment, a table or a heading, and runByte does something when it is tripled.
-	markByte
-	runByte
-)
-
-var byteClasses = func() (classes [256]byteClass) {
-	for b := range classes {
-		switch {
-		case b >= 0x80 || util.IsAlphaNumeric(byte(b)):
-			classes[b] = wordByte
-		case bytes.IndexByte([]byte("<{|#"), byte(b)) >= 0:
-			classes[b] = markByte
-		case bytes.IndexByte([]byte("`~:!?="), byte(b)) >= 0:
-			classes[b] = runByte
-		}
-	}
-	return classes
-}()
-
-// isProse reports whether a line can be no part of a fence, a heading, a table, a directive or a manifest.
+// isProse reports whether a line can be no part of a fence, a heading, a tag, a table, a directive or a manifest.
+// Whatever opens a block stands before the line's first letter.
 func isProse(line []byte) bool {
-	var found byteClass
 	for i, b := range line {
-		class := byteClasses[b]
-		if class == runByte && i+2 < len(line) && line[i+1] == b && line[i+2] == b {
+		tripled := i+2 < len(line) && line[i+1] == b && line[i+2] == b
+		switch {
+		case isLetter(b):
+			return bytes.IndexByte(line, '|') < 0 && !mayHoldDirective(line) && !bytes.Contains(line, []byte(typeKey))
+		case b == '<' || b == '{' || b == '#' || tripled && b != ' ':
 			return false
 		}
-		found |= class
 	}
-	return found&^runByte == wordByte && !mayHoldDirective(line) && !bytes.Contains(line, []byte(typeKey))
+	return false
 }

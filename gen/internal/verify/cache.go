@@ -11,14 +11,25 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/jsontree"
 	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/page"
 )
 
 // Cache remembers recent work, so that a block copied across versions and translations is checked once, and
 // directives that share an example share its results. The zero value is ready to use.
 type Cache struct {
+	pages    memo[*page.Page]
 	contents memo[*content]
 	outcomes memo[*outcome]
 	results  memo[engine.Result]
+}
+
+// pageLightness is how much less a parsed page takes, for its bytes, than parsed YAML does.
+const pageLightness = 4
+
+// parse reads a page once for the versions in which it is unchanged. The result is shared.
+func (c *Cache) parse(source []byte) *page.Page {
+	parsed, _ := c.pages.get(sha256.Sum256(source), len(source)/pageLightness, func() (*page.Page, error) { return page.Parse(source), nil })
+	return parsed
 }
 
 // content is what a text holds.

@@ -82,8 +82,8 @@ func (c *checker) checkPage(ctx context.Context) error {
 		}
 		return nil
 	}
-	c.page = page.Parse(c.file.Source)
-	c.notes = c.page.Notes
+	c.page = c.Cache.parse(c.file.Source)
+	c.notes = slices.Clone(c.page.Notes)
 	for _, fence := range c.page.Fences {
 		c.readFence(fence)
 	}
