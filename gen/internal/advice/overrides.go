@@ -1,13 +1,16 @@
 package advice
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
 	"github.com/docproof/docproof/gen/internal/finding"
 	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/manifest"
 )
 
 // failedOverrides reports a patch that fails, or whose result a member cluster refuses. A workload that is
@@ -15,7 +18,8 @@ import (
 func (r *review) failedOverrides() {
 	reported := map[*example.Member]bool{}
 	r.eachBinding(func(step int, binding engine.Binding) {
-		if object := r.staged.MemberAfter(step, binding.Object); object == nil || object.Origin != example.Written {
+		object := r.staged.MemberAfter(step, binding.Object)
+		if object == nil || object.Origin != example.Written {
 			return
 		}
 		for _, delivery := range binding.Deliveries {
@@ -24,12 +28,21 @@ func (r *review) failedOverrides() {
 				continue
 			}
 			policy := r.staged.MemberAfter(step, *culprit)
-			if policy != nil && !reported[policy] && len(policy.Guessed) == 0 && (!isWritten(policy) || !policy.Source.Elided) {
+			if policy != nil && !reported[policy] && isWritten(policy) && !policy.Source.Elided && !mayBePlaceholders(object, policy) {
 				reported[policy] = true
 				policy.Remark(overriderAtFault(policy.Tree, message), finding.Note{Rule: finding.Invalid, Message: message})
 			}
 		}
 	})
+}
+
+// mayBePlaceholders reports whether a patch, or a value that one has to parse, is yet to be filled in.
+func mayBePlaceholders(object, policy *example.Member) bool {
+	parses := func(overrider string) bool { return bytes.Contains(policy.JSON, []byte(overrider)) }
+	return len(policy.Guessed) > 0 || slices.ContainsFunc(policy.Source.Placeholders, func(p manifest.Placeholder) bool { return slices.Contains(p.Path, "overriders") }) ||
+		isWritten(object) && slices.ContainsFunc(object.Source.Placeholders, func(p manifest.Placeholder) bool {
+			return parses("fieldOverrider") || parses("imageOverrider") && slices.Contains(p.Path, "image")
+		})
 }
 
 func blame(object engine.Ref, delivery engine.Delivery) (*engine.Ref, string) {

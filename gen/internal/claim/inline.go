@@ -9,6 +9,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
 	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/jsontree"
 	"github.com/docproof/docproof/gen/internal/page"
 )
 
@@ -19,8 +20,8 @@ func (t *trial) value(ctx context.Context) error {
 	}
 	path := t.Arguments.Field
 	check := checkWritten
-	if t.Arguments.Cluster != "" {
-		check = checkKnown // an override may be what gives the field its value
+	if !jsontree.Equal(lookUp(renditions[0].tree, path), lookUp(member.Tree, path)) {
+		check = checkKnown // the value is not the assumed one, so something else gave it
 	}
 	if err := check(member, path); err != nil {
 		return err

@@ -3,6 +3,7 @@ package claim
 import (
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
 	"github.com/docproof/docproof/gen/internal/jsontree"
 	"github.com/docproof/docproof/gen/internal/page"
@@ -32,26 +33,48 @@ func checkWritten(member *example.Member, path jsontree.Path) error {
 
 // decisiveKeys are the fields, at any depth, on which the result of a verb turns.
 var decisiveKeys = map[page.Verb][]string{
-	page.Placement:      {"placement", "priority", "preemption", "replicas", "parallelism", "resources", "taints", "resourceSummary"},
+	page.Placement:      {"resourceSelectors", "placement", "priority", "preemption", "replicas", "parallelism", "resources", "taints", "resourceSummary"},
 	page.Nodes:          {"replicas", "parallelism", "resources", "nodeSelector", "nodeName", "affinity", "tolerations", "topologySpreadConstraints", "taints", "allocatable"},
-	page.Winner:         {"priority", "preemption"},
+	page.Winner:         {"resourceSelectors", "priority", "preemption"},
 	page.SchedulingType: {"replicaSchedulingType"},
 }
 
 // checkDecided refuses an example whose result would turn on a placeholder.
 func (t *trial) checkDecided(written *example.Example) error {
-	keys := decisiveKeys[t.Directive.Verb]
-	if len(t.Arguments.Replicas) > 0 || t.Directive.Verb == page.Placement && t.tableHas(replicasColumn) {
-		keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key == "replicas" || key == "parallelism" })
+	verb := t.Directive.Verb
+	if t.Arguments.Cluster != "" && (verb == page.Value || verb == page.Manifest) {
+		verb = page.Placement
+	}
+	keys := slices.Clone(decisiveKeys[verb])
+	drop := func(moot ...string) {
+		keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(moot, key) })
+	}
+	if len(t.Arguments.Replicas) > 0 || verb == page.Placement && t.tableHas(replicasColumn) {
+		drop("replicas", "parallelism")
+	}
+	if len(written.Where(engine.Ref.IsPropagationPolicy)) < 2 {
+		drop("priority", "preemption")
+	}
+	// A selector with a placeholder matches a stand-in, or a workload that has the same placeholder.
+	if !slices.ContainsFunc(written.Where(engine.Ref.IsTemplate), func(m *example.Member) bool { return m.HasPods() && len(m.Guessed) == 0 }) {
+		drop("resourceSelectors")
 	}
 	for _, member := range written.Everything() {
 		for _, path := range member.Guessed {
-			if !member.IsOverridePolicy() && slices.ContainsFunc(path, func(key string) bool { return slices.Contains(keys, key) }) {
+			if !member.IsOverridePolicy() && !isMoot(member, path) && slices.ContainsFunc(path, func(key string) bool { return slices.Contains(keys, key) }) {
 				return example.Lacks("%s of %s is a placeholder, and the result depends on it", path, member.Ref).WithHelp("give it a real value")
 			}
 		}
 	}
 	return nil
+}
+
+// isMoot recognises the resources that no scheduler reads: a volume's, and a limit beside a request.
+func isMoot(member *example.Member, path jsontree.Path) bool {
+	if at := slices.Index(path, "limits"); at >= 0 {
+		return lookUp(member.Source.Tree, path[:at].Child("requests").Child(path[at+1:]...)) != nil
+	}
+	return slices.Contains(path, "volumeClaimTemplates") || member.Kind == "PersistentVolumeClaim"
 }
 
 func (t *trial) tableHas(c column) bool {

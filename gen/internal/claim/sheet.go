@@ -53,7 +53,8 @@ var errNoted = example.Undecided("the table is at fault")
 func (t *trial) newSheet(known, fresh []column, isResult func(column) bool) (*sheet, error) {
 	s := &sheet{trial: t, table: t.Directive.Table}
 	// Were a new table written here, the old one would stay on the page unchecked.
-	if later := t.Directive.LaterTable; later != nil && slices.ContainsFunc(known, func(c column) bool { return hasHeader(later, c) }) {
+	if later := t.Directive.LaterTable; later != nil &&
+		(len(later.Header.Cells) == len(t.Arguments.Columns) || slices.ContainsFunc(known, func(c column) bool { return hasHeader(later, c) })) {
 		return nil, example.Lacks("`%s` must stand right before its table, and there is text between them", t.Directive.Verb)
 	}
 	given := t.Arguments.Columns

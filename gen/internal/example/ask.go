@@ -1,6 +1,7 @@
 package example
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -99,12 +100,22 @@ func (e *Example) Workload() (*Member, error) {
 
 // Propagate asks Karmada, and takes the example's steps.
 func (e *Example) Propagate(ctx context.Context, question engine.Propagate) (*Evidence, error) {
+	// scaled is the workload's count while that is not the one of its last manifest.
+	var scaled *int32
+	if len(question.Replicas) == 1 {
+		scaled = &question.Replicas[0]
+	}
 	for i, step := range e.Arguments.Steps {
-		if step.Scale != nil && len(question.Replicas) == 0 {
+		if scaled = cmp.Or(step.Scale, scaled); step.Scale != nil && len(question.Replicas) == 0 {
 			question.Workload = e.scalable(question.Workload)
 		}
 		taken := engine.Step{Scale: step.Scale, Taint: step.Taint}
 		for _, m := range e.applied[i] {
+			if m.Same(question.Workload) && scaled != nil && m.Source.keepsCount {
+				m = m.withCount(*scaled)
+			} else if m.Same(question.Workload) {
+				scaled = nil
+			}
 			taken.Apply = append(taken.Apply, m.Object)
 		}
 		if step.Wait != nil {

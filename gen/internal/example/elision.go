@@ -41,6 +41,17 @@ func elisionExcuses(fault engine.Fault, document *manifest.Document) bool {
 	return strings.Contains(fault.Message, ": Not found: ")
 }
 
+// Adrift lists the fields that are not judged because an elision may stand for where they belong.
+func (m *Member) Adrift() []jsontree.Path {
+	var paths []jsontree.Path
+	for _, fault := range m.Admission.Faults {
+		if (fault.Kind == engine.UnknownField || fault.Kind == engine.WrongType) && m.Source.Elided && elisionExcuses(fault, m.Source.Document) {
+			paths = append(paths, pathOf(fault))
+		}
+	}
+	return paths
+}
+
 func wantsList(fault engine.Fault) bool {
 	return strings.Contains(fault.Message, "must be of type array")
 }
@@ -67,40 +78,4 @@ func (l Lab) admitEmptied(ctx context.Context, member *Member) error {
 		}
 	}
 	return err
-}
-
-// over completes an elided workload from the one that it updates: what a step leaves out stays as it was.
-func (s *Source) over(earlier []*Member) *Source {
-	for _, m := range slices.Backward(earlier) {
-		if s.Elided && s.IsTemplate() && m.Same(s.Ref) {
-			document := *s.Document
-			document.Tree = jsontree.Clone(s.Tree)
-			fillFrom(document.Tree, jsontree.Clone(m.Tree))
-			document.Object = manifest.ObjectOf(document.Tree)
-			return &Source{Document: &document, Report: s.Report}
-		}
-	}
-	return s
-}
-
-// fillFrom adds what a mapping lacks. It pairs the items of lists by name.
-func fillFrom(tree, earlier jsontree.Map) {
-	for key, old := range earlier {
-		if tree[key] == nil {
-			tree[key] = old
-			continue
-		}
-		if inner, both := jsontree.At[jsontree.Map](tree, key), jsontree.At[jsontree.Map](earlier, key); inner != nil {
-			fillFrom(inner, both)
-		}
-		olds := jsontree.Maps(earlier, key)
-		for i, item := range jsontree.Maps(tree, key) {
-			name := jsontree.At[string](item, "name")
-			if at := slices.IndexFunc(olds, func(old jsontree.Map) bool { return jsontree.At[string](old, "name") == name }); name != "" && at >= 0 {
-				fillFrom(item, olds[at])
-			} else if name == "" && i < len(olds) && olds[i]["name"] != nil {
-				fillFrom(item, olds[i])
-			}
-		}
-	}
 }

@@ -111,6 +111,8 @@ func (e *Example) checkMembers() error {
 		m.ReportFaults()
 		switch {
 		case first != nil || !m.Admission.Refused():
+		case m.AtFault() && m.Source.muted:
+			first = Lacks("%s is command output, and cannot be run: %s", m.Ref, FirstRefusal(m.Faults))
 		case m.AtFault():
 			first = Undecided("%s is refused", m.Ref)
 		default:

@@ -123,8 +123,6 @@ func (g *guess) isCounterpart(fault engine.Fault, tree jsontree.Map) bool {
 		return slices.Contains(g.Path, "selector") || selected && slices.Contains(g.Path, "template") && slices.Contains(g.Path, "labels")
 	case strings.Contains(fault.Path, "volumeMounts") && strings.Contains(fault.Message, ": Not found: "):
 		return key == "name" && (slices.Contains(g.Path, "volumes") || slices.Contains(g.Path, "volumeClaimTemplates"))
-	case strings.Contains(fault.Message, " "+key+" limit of "):
-		return slices.Contains(g.Path, "limits") && pathOf(fault).HasPrefix(g.Path[:len(g.Path)-2])
 	case fault.Kind == engine.Deprecated:
 		return tree["kind"] == "Secret" && g.Path[0] != "metadata" // the server tries the key pair
 	}
@@ -151,6 +149,8 @@ func (g *guess) isBlamedBy(fault engine.Fault, tree jsontree.Map) bool {
 		return false // the text around the hole makes it a string, whatever fills it
 	case g.Key && slices.Equal(at, path) && fault.Kind != engine.UnknownField:
 		return isText && strings.Count(fault.Message, text) > 1
+	case strings.Contains(fault.Message, " "+g.Path[len(g.Path)-1]+" limit of "):
+		return slices.Contains(g.Path, "limits") && at.HasPrefix(g.Path[:len(g.Path)-2]) || at.HasPrefix(path)
 	case at.HasPrefix(path) && (!g.Key || len(at) == len(path)):
 		return true
 	case shown == nil:

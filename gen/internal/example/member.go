@@ -14,6 +14,9 @@ type Source struct {
 	*manifest.Document
 	// Report takes a note whose spans are in the document's own text.
 	Report func(finding.Note)
+
+	// muted is set if Report drops its notes, and keepsCount for an update that leaves out the replicas.
+	muted, keepsCount bool
 }
 
 // Member is one object of an example, made whole.

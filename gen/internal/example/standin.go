@@ -91,10 +91,8 @@ func (e *Example) StandIns() []*Member {
 func (e *Example) WithStandInsAt(count int32) *Example {
 	members := slices.Clone(e.Members)
 	for i, m := range members {
-		if field, ok := replicaFields[m.Kind+"."+m.Group()]; ok && m.standsIn {
-			tree := jsontree.Clone(m.Tree)
-			jsontree.Set(tree, int64(count), "spec", field)
-			members[i] = m.With(tree)
+		if m.standsIn {
+			members[i] = m.withCount(count)
 		}
 	}
 	return e.WithMembers(members)

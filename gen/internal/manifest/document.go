@@ -25,7 +25,7 @@ type Document struct {
 	Placeholders []Placeholder
 	// Output is set for what a command printed, and Templated for an object with template actions between its fields.
 	Output, Templated bool
-	// Destination is the cluster and the namespace that a command sends the object to, as its flags.
+	// Destination is the cluster, the namespace or the file that a command sends the object to, as it is written.
 	Destination string
 
 	parsed *parsed
@@ -33,6 +33,9 @@ type Document struct {
 	// at is where in the object the written text belongs. It is empty unless that is only a piece.
 	at jsontree.Path
 }
+
+// IsPiece reports whether only a piece of the object is written, with at= to say where it belongs.
+func (d *Document) IsPiece() bool { return len(d.at) > 0 }
 
 // ShapeOnly reports whether only the object's fields and their types can be judged.
 func (d *Document) ShapeOnly() bool { return d.Output || d.Templated }
@@ -197,7 +200,7 @@ func (b *Block) addObjects(p *parsed, from snippet) {
 	items, hasItems := tree["items"].(jsontree.List)
 	isList := kind == "List" || strings.HasSuffix(kind, "List") && hasItems && jsontree.At[string](tree, "metadata", "name") == ""
 	if !isList {
-		b.add(newDocument(p, p.root, tree, p.isElided() || from.patch || hasPatchDirective(tree)), from)
+		b.add(newDocument(p, p.root, tree, p.isElided() || from.patch || p.callsItselfPatch()), from)
 		return
 	}
 	if itemNodes == nil || len(itemNodes.Content) != len(items) || len(items) == 0 {

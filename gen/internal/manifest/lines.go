@@ -97,7 +97,7 @@ func isDocumentMarker(text string) bool {
 	return strings.HasPrefix(text, "---") && (len(text) == 3 || text[3] == ' ' || text[3] == '\t')
 }
 
-var typeKey = regexp.MustCompile(`(?:^|[{,])[\s\x{a0}]*["'“]?(apiVersion|kind)["'”]?\s*[:：]`)
+var typeKey = regexp.MustCompile(`(?:^|[{,])[\s\x{a0}]*["'“]?(apiVersion|[kK]ind)["'”]?\s*[:：]`)
 
 // looksLikeManifest reports whether the lines were meant as an object, whether or not they parse: they
 // have an apiVersion and a kind, and one of the two is at the top level.
@@ -106,11 +106,11 @@ func (ls lines) looksLikeManifest() bool {
 	onTop := strings.HasPrefix(opening.content(), "{") && !strings.HasPrefix(opening.content(), "{{")
 	found := map[string]bool{}
 	for _, l := range ls {
-		if !strings.Contains(l.text, "apiVersion") && !strings.Contains(l.text, "kind") {
+		if !strings.Contains(l.text, "apiVersion") && !strings.Contains(l.text, "ind") {
 			continue
 		}
 		for _, match := range typeKey.FindAllStringSubmatchIndex(l.text, -1) {
-			found[l.text[match[2]:match[3]]] = true
+			found[strings.ToLower(l.text[match[2]:match[3]])] = true
 			onTop = onTop || match[2] <= 1
 		}
 		if onTop && len(found) == 2 {

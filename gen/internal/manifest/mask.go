@@ -59,7 +59,7 @@ var (
 	elidedRemark = regexp.MustCompile(`^(?:#+|//)\s*[(<\[]?(?:\.\.\.|…)`)
 	templateLine = regexp.MustCompile(`^(?:\{\{.*\}\}|\{%.*%\})$`)
 	loneHole     = regexp.MustCompile(`^(?:<[^<>]+>|\$\{[^{}]+\}|\$[A-Za-z_]\w*|\$\(.*\))$`)
-	unquotedHole = regexp.MustCompile(`^(?:\{\{.*?\}\}|\$\{[^{}]*\}|\$\((?:[^()]|\([^()]*\))*\)|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>]*>|\x60[^\x60]*\x60)`)
+	unquotedHole = regexp.MustCompile(`^(?:\{\{.*?\}\}|\$\{[^{}]*\}|\$\((?:[^()]|\([^()]*\))*\)|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>]*>|\x60[^\x60]*\x60|` + choicePattern + `)`)
 	// quotedAction is a template action with strings of its own, which do not end the scalar around it.
 	quotedAction = regexp.MustCompile(`^\{\{[^{}"\\]* "[^{}"\\]*"(?:[^{}"\\]|"[^{}"\\]*")*\}\}`)
 	scalarHeader = regexp.MustCompile(`^[|>][-+\d]{0,2}\s*(?:#.*)?$`)
@@ -91,7 +91,7 @@ func mask(source lines, expanded bool) masked {
 }
 
 var (
-	shellEscape = regexp.MustCompile("\\\\[$`\\\\]")
+	shellEscape = regexp.MustCompile("\\\\+[$`]?")
 	// jsonEscape matches those that YAML lacks, and an escaped backslash so as to pass over it.
 	jsonEscape = regexp.MustCompile(`\\\\|\\/|(?i)\\ud[89ab]\w\w\\ud[c-f]\w\w`)
 )
@@ -99,7 +99,15 @@ var (
 // unescape does what a shell does to a heredoc, and what kubectl's JSON parser does beyond YAML's.
 func unescape(text string, expanded, isJSON bool) string {
 	if expanded {
-		text = shellEscape.ReplaceAllStringFunc(text, func(escape string) string { return string(rune(filler)) + escape[1:] })
+		text = shellEscape.ReplaceAllStringFunc(text, func(escape string) string {
+			after := strings.TrimLeft(escape, `\`)
+			written := len(escape) - len(after)
+			kept := written / 2
+			if after == "" {
+				kept += written % 2 // before any other character a backslash is no escape
+			}
+			return strings.Repeat(string(rune(filler)), written-kept) + strings.Repeat(`\`, kept) + after
+		})
 	}
 	if !isJSON {
 		return text
@@ -167,6 +175,11 @@ func (m *masker) scan(l line) string {
 			out.WriteString("{{" + hide(action[2:]))
 			i += len(action)
 			continue
+		case m.quote != 0 && m.expanded && strings.HasPrefix(rest, "$(") && unquotedHole.MatchString(rest[:min(len(rest), maxHole)]):
+			command := unquotedHole.FindString(rest)
+			out.WriteString(hide(command))
+			i += len(command)
+			continue
 		case m.quote != 0:
 			if c == m.quote {
 				m.quote = 0
@@ -187,7 +200,7 @@ func (m *masker) scan(l line) string {
 			out.WriteString(blank(gone))
 			i += len(gone)
 			continue
-		case (c == '{' || c == '$' || c == '<' || c == '`' && m.expanded) && unquotedHole.MatchString(rest[:min(len(rest), maxHole)]):
+		case (c == '{' || c == '$' || c == '<' || c == '[' || c == '`' && m.expanded) && unquotedHole.MatchString(rest[:min(len(rest), maxHole)]):
 			hole := unquotedHole.FindString(rest[:min(len(rest), maxHole)])
 			if atStart {
 				token, atStart = i, false

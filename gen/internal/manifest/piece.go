@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/finding"
 	"github.com/docproof/docproof/gen/internal/jsontree"
@@ -38,6 +39,9 @@ func ReadPiece(text string, at jsontree.Path) *Block {
 // ReadSubset reads some of an object's fields. The block has no document if the text states nothing.
 func ReadSubset(text string) *Block {
 	block := &Block{}
+	if command, rest, _ := strings.Cut(text, "\n"); isCommand(command) {
+		text = strings.Repeat(" ", len(command)) + "\n" + rest
+	}
 	p := block.readOne(text)
 	switch {
 	case p == nil || p.value == nil:

@@ -23,10 +23,11 @@ type Placeholder struct {
 const (
 	// A run of x's, or dots inside a value, is how authors shorten a token or hide an address.
 	// Between < and >, two ampersands make a comparison.
-	holePattern = `\{\{.*?\}\}|\$\{[^{}]*\}|\$\([A-Za-z_]\w*\)|\$[A-Za-z_]\w*|<[^\s<>=](?:&?[^<>\n&])*>|\.{3,}|…+|\b(?:[xX]{3,}|x(?:\.x)+)\b|\*{3,}`
+	holePattern   = `\{\{.*?\}\}|\$\{[^{}]*\}|\$\([A-Za-z_]\w*\)|\$[A-Za-z_]\w*|<[^\s<>=](?:&?[^<>\n&])*>|\.{3,}|…+|\b(?:[xX]{3,}|x(?:\.x)+)\b|\*{3,}`
+	choicePattern = `\[[\w-]+(?:\|[\w-]+)+\]`
 	// In a script, a word in braces is code.
-	bracedPattern  = `|\{[\pL_][\pL\d_ .-]*\}`
-	commandPattern = "\\$\\(.*\\)|`[^`]*`|"
+	bracedPattern  = `|\{[\pL_][\pL\d_ .-]*\}|` + choicePattern
+	commandPattern = "\\$\\(.*\\)|\\$\\d|`[^`]*`|"
 )
 
 var (
@@ -38,7 +39,7 @@ var (
 
 func (d *Document) notePlaceholder(path jsontree.Path, maskedText string, key bool) {
 	text := reveal(maskedText)
-	if !strings.ContainsAny(text, "{$<…*`") && !strings.Contains(text, "...") && !strings.Contains(text, "x.x") && !strings.Contains(strings.ToLower(text), "xxx") {
+	if !strings.ContainsAny(text, "{$<…*`|") && !strings.Contains(text, "...") && !strings.Contains(text, "x.x") && !strings.Contains(strings.ToLower(text), "xxx") {
 		return
 	}
 	pattern := holes

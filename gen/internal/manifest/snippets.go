@@ -22,7 +22,7 @@ var (
 	knownCommand = regexp.MustCompile(`^(?:> )?(?:sudo |[A-Z_]+=\S* )*(?:kubectl|karmadactl|kubectl-karmada|oc|helm|cat|tee|echo|export) `)
 	readsCluster = regexp.MustCompile(`\b(?:kubectl|karmadactl|kubectl-karmada|oc|k)\s(?:.*\s)?(?:get|edit|describe)\s`)
 	printsYAML   = regexp.MustCompile(`\s(?:edit\s|(?:-o|--output)[\s=]*(?:ya?ml|json))`)
-	whereFlag    = regexp.MustCompile(`\s(?:-n|--namespace|--(?:karmada-)?context|--kubeconfig|--cluster)[\s=]+\S+`)
+	whereTo      = regexp.MustCompile(`\s(?:-n|--namespace|--(?:karmada-)?context|--kubeconfig|--cluster)[\s=]+\S+|\spatch\s|>\s*\S+\.ya?ml`)
 	heredocStart = regexp.MustCompile(`(?:^|[^<])<<(-?)\s*(['"\\]?)([A-Za-z_][\w-]*)`)
 	echoStart    = regexp.MustCompile(`\b(?:echo|printf)\s+(?:-\w+\s+)?(['"])`)
 	yamlLine     = regexp.MustCompile(`^(?:[\s\x{a0}#{}\]…]|$|-\s|-$|---|\.\.\.|["']?[\w./<>$-]+["']?\s*[:：])`)
@@ -40,7 +40,8 @@ func findSnippets(all lines, form Form) []snippet {
 	case form == Program, form == Code && !opensObject.MatchString(opening.text) && !isCommand(opening.text):
 		return nil
 	}
-	session := session{all: all, rest: all, labelled: form == YAML && !isCommand(opening.text)}
+	opensHeredoc := heredocStart.MatchString(opening.text) && !keyLine.MatchString(opening.text)
+	session := session{all: all, rest: all, labelled: form == YAML && !isCommand(opening.text) && !opensHeredoc}
 	for len(session.rest) > 0 {
 		session.step()
 	}
@@ -119,7 +120,7 @@ func (s *session) command(first line) {
 	}
 	if match := heredocStart.FindStringSubmatch(whole); match != nil {
 		s.heredoc(match[3], match[1] == "-", snippet{
-			expanded: match[2] == "", patch: feedsPatch(whole, s.all), destination: strings.Join(whereFlag.FindAllString(whole, -1), ""),
+			expanded: match[2] == "", patch: feedsPatch(whole, s.all), destination: strings.Join(whereTo.FindAllString(whole, -1), ""),
 		})
 	} else if match := echoStart.FindStringSubmatchIndex(last.text); match != nil {
 		s.quoted(last.from(match[1]), last.text[match[2]:match[3]])

@@ -47,6 +47,8 @@ type alone struct {
 type coverage struct {
 	// reviewed is set once one has put the block to Karmada.
 	reviewed bool
+	// overLimit is set once one has found its example past a limit, which a second run would only report again.
+	overLimit bool
 	// tabled holds the policies that are in a placement table's example, and whether each placed something there.
 	tabled map[*manifest.Document]bool
 }
@@ -93,6 +95,9 @@ func (a *alone) admit(ctx context.Context, source *example.Source) (*example.Mem
 		return nil, a.stoppedBy(err, source, a.leaveUnjudged)
 	}
 	member.ReportFaults()
+	for _, path := range member.Adrift() {
+		a.unchecked = append(a.unchecked, manifest.Fragment{Span: source.Locate(path), Reason: "an elision stands for the parents of these lines"})
+	}
 	switch {
 	case member.AtFault():
 	case member.Admission.Unchecked != "":

@@ -153,7 +153,11 @@ func (c *checker) checkClaim(ctx context.Context, d directive) error {
 	if c.enter(d.Directive, verdict.Proof); verdict.Status == claim.Unchecked {
 		c.leaveUnchecked(d.Span, verdict.Reason, false)
 	}
+	overLimit := slices.ContainsFunc(verdict.Notes, func(note finding.Note) bool { return note.Rule == finding.Limit })
 	for _, b := range scope.blocks {
+		if overLimit {
+			b.covered.reviewed, b.covered.overLimit = true, true
+		}
 		if !b.claimed && d.Verb != page.Rejected {
 			b.claimed, b.arguments = true, &d.arguments
 		}

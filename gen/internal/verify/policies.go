@@ -34,6 +34,7 @@ func (a *alone) runPolicies(ctx context.Context, members []*example.Member) erro
 		case !m.IsPropagationPolicy() || m.Source.Output || m.AtFault():
 		case a.covered.tabled[m.Source.Document]:
 			a.counts.PoliciesRun++
+		case a.covered.overLimit:
 		case usable:
 			a.waiting = append(a.waiting, m)
 		default:
@@ -41,12 +42,12 @@ func (a *alone) runPolicies(ctx context.Context, members []*example.Member) erro
 		}
 	}
 	whole := a.lab.Of(a.arguments, runnable)
-	for _, policy := range a.waiting {
+	policies := slices.Concat(a.waiting, whole.Where(engine.Ref.IsOverridePolicy))
+	for _, policy := range policies {
 		if err := advice.IdleSelectors(ctx, whole, policy); err != nil {
 			return a.stoppedBy(err, policy.Source, a.leaveUnrun)
 		}
 	}
-	policies := slices.Concat(a.waiting, whole.Where(engine.Ref.IsOverridePolicy))
 	if len(policies) > 0 && len(whole.Where(engine.Ref.IsTemplate)) > 0 && !a.covered.reviewed {
 		staged, err := whole.WithAwaitedOverrides().ForKarmada(ctx)
 		if err == nil {

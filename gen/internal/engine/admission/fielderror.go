@@ -107,7 +107,7 @@ func (r *request) reportFieldError(upstreamPath, body string) {
 		found.kind = engine.Missing
 	}
 	if err.label == "Unsupported value" {
-		if meant, ok := spelling.Nearest(err.text(), quotedWords(err.detail)); ok && err.text() != "" {
+		if meant, ok := spelling.Nearest(err.text(), quotedWords(err.detail)); ok && err.text() != "" && meant != err.text() {
 			found.help = fmt.Sprintf("did you mean %q?", meant)
 		}
 	}

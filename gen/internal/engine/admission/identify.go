@@ -40,6 +40,8 @@ func gvkOf(tree jsontree.Map) schema.GroupVersionKind {
 	return schema.FromAPIVersionAndKind(jsontree.At[string](tree, "apiVersion"), jsontree.At[string](tree, "kind"))
 }
 
+func isThirdParty(group string) bool { return group == "multicluster.x-k8s.io" }
+
 func isKarmadaGroup(group string) bool { return strings.HasSuffix("."+group, ".karmada.io") }
 
 // identify returns the object's kind. If it returns nil, the object is refused or unchecked.
@@ -54,6 +56,13 @@ func (r *request) identify() *resource {
 		return nil
 	}
 	found := r.server.find(r.gvk.GroupKind())
+	if found != nil && isThirdParty(r.gvk.Group) && !slices.Contains(found.versions, r.gvk.Version) {
+		// Karmada ships one version of these kinds, and their makers have others.
+		if found = r.server.pageResources(r.gvk.Group)[r.gvk.GroupKind()]; found == nil {
+			r.unchecked = "there is no CRD for " + r.typeName()
+			return nil
+		}
+	}
 	switch {
 	case found != nil && found.unusable != "":
 		r.kind = found.Kind
@@ -132,7 +141,7 @@ func isClosed(gv schema.GroupVersion) bool {
 	for _, resources := range []map[schema.GroupKind]*resource{builtIns(), karmadaResources()} {
 		for name := range resources {
 			if name.Group == gv.Group {
-				return !strings.HasSuffix(gv.Group, ".x-k8s.io")
+				return !isThirdParty(gv.Group)
 			}
 		}
 	}

@@ -100,8 +100,7 @@ func (i *interpreter) timed(object *unstructured.Unstructured, err error) error 
 		return nil
 	}
 	if strings.Contains(err.Error(), context.DeadlineExceeded.Error()) {
-		i.world.refuse(engine.OverLimit, i.world.subject(store.KeyOf(object)), "",
-			"the Lua that interprets %s/%s ran for more than 1 s", object.GetKind(), object.GetName())
+		i.world.refuse(engine.OverLimit, i.world.subject(store.KeyOf(object)), "", ScriptTimeout)
 	}
 	message, _, _ := strings.Cut(err.Error(), "\nstack traceback:")
 	return errors.New(message)

@@ -47,7 +47,7 @@ func TestInterpreters(t *testing.T) {
 
 func TestLuaIsBounded(t *testing.T) {
 	for script, limit := range map[string]string{
-		"while true do end":                          "1 s",
+		"while true do end":                          "1s a script",
 		"local s = 'x' while true do s = s .. s end": "Lua",
 	} {
 		result := scenario{objects: objects{widget, widgetPolicy, customization(script)}}.run(t)

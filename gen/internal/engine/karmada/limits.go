@@ -20,6 +20,9 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
+// ScriptTimeout is the message of the problem for a script that upstream stops.
+const ScriptTimeout = "a Lua script ran for more than 1 s"
+
 // maxWait bounds the simulated time of one trial.
 const maxWait = 366 * 24 * time.Hour
 

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada"
 )
 
 // A page's Lua can take any amount of memory, keep globals and print. So a request that runs some, or
@@ -108,6 +109,9 @@ func serve() (err error) {
 	return err
 }
 
+// Which of the two a slow script meets first varies, and the message must not.
+var timeLimit = fmt.Sprintf("%s of CPU time, or 1s a script", maxChildCPU)
+
 // answerWithinLimits leaves the script running if it passes a limit, so the process must exit next.
 func answerWithinLimits(request engine.Request) engine.Result {
 	answered := make(chan engine.Result, 1)
@@ -118,6 +122,9 @@ func answerWithinLimits(request engine.Request) engine.Result {
 	for {
 		select {
 		case result := <-answered:
+			if result.Problem != nil && result.Problem.Message == karmada.ScriptTimeout {
+				return overLimit(request, timeLimit)
+			}
 			return result
 		case <-watch:
 		}
@@ -125,7 +132,7 @@ func answerWithinLimits(request engine.Request) engine.Result {
 			return overLimit(request, fmt.Sprintf("%d MB of memory", maxChildMemory>>20))
 		}
 		if cpuTime()-start > maxChildCPU {
-			return overLimit(request, fmt.Sprintf("%s of CPU time", maxChildCPU))
+			return overLimit(request, timeLimit)
 		}
 	}
 }
