@@ -182,7 +182,12 @@ func (s *sheet) fillNodes(placement *engine.PodPlacement) {
 	for i := range s.rows {
 		s.rows[i].tie, s.rows[i].cells = len(seen) > 1, map[column]cell{}
 		for j, c := range s.columns {
-			s.rows[i].cells[c] = s.nodeCell(c, values[i*len(s.columns)+j], placement)
+			truth := s.nodeCell(c, values[i*len(s.columns)+j], placement)
+			if c == reasonColumn && s.rows[i].about == pending && truth.accepts == nil {
+				// The nodes' own rows give the reasons, so this one need not.
+				truth.accepts = func(stated string) bool { return stated == none || stated == "" }
+			}
+			s.rows[i].cells[c] = truth
 		}
 	}
 }
