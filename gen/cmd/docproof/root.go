@@ -30,6 +30,24 @@ Exit status: 0 no errors, 1 the docs have errors, 2 docproof could not do its jo
 	root.AddCommand(newServeCommand(s))
 	root.AddCommand(newInitCommand(s))
 	root.AddCommand(newVersionCommand(s))
+	refuseUnknownTopics(root)
 
 	return root
+}
+
+// refuseUnknownTopics makes `help foo` and `completion foo` fail. Cobra prints usage for them, and succeeds.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		case "completion":
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+		}
+	}
 }
