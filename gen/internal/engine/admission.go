@@ -79,4 +79,6 @@ type Fault struct {
 	Help string `json:"help,omitempty"`
 	// Respelling is the key (for UnknownField) or the value (for a misspelt kind) that was probably meant.
 	Respelling string `json:"respelling,omitempty"`
+	// FitsStatus is set for an unknown field that the object's status could have.
+	FitsStatus bool `json:"fitsStatus,omitempty"`
 }

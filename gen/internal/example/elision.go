@@ -30,8 +30,9 @@ func elisionExcuses(fault engine.Fault, document *manifest.Document) bool {
 	case fault.Kind == engine.WrongType:
 		return isMap && wantsList(fault) && document.MayLackDash(path)
 	case fault.Kind == engine.UnknownField:
-		// The line `spec:` is often among those left out, and its fields then seem to be metadata's.
-		return fault.Respelling == "" && len(path) > 1 && path[len(path)-2] == "metadata" && document.MayLackParent(path)
+		// The line `spec:` or `status:` is often among those left out, and its fields then seem to be those of the key before.
+		ofSpec := fault.Respelling == "" && len(path) > 1 && path[len(path)-2] == "metadata"
+		return (ofSpec || fault.FitsStatus && len(path) == 2) && document.MayLackParent(path)
 	case !present:
 		return true
 	case isMap || isList:

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -27,6 +28,8 @@ type Document struct {
 	Output, Templated bool
 	// Destination is the cluster, the namespace or the file that a command sends the object to, as it is written.
 	Destination string
+	// File is the file that a command writes the object to, or that its opening comment names.
+	File string
 
 	parsed *parsed
 	root   *yaml.Node
@@ -236,7 +239,7 @@ func (b *Block) add(d *Document, from snippet) {
 	case isReference && !d.Elided:
 		b.Fragments = append(b.Fragments, Fragment{Span: d.Span(), Reason: "a reference to an object, not a manifest"})
 	default:
-		d.Destination = from.destination
+		d.Destination, d.File = from.destination, cmp.Or(from.file, d.parsed.fileNamed())
 		d.Output = from.output || wasStored(d.Tree) || isFilled(d.Tree["status"]) && !d.IsCluster() && !d.IsNode()
 		b.Documents = append(b.Documents, d)
 	}

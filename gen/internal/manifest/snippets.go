@@ -13,8 +13,8 @@ type snippet struct {
 	// expanded is set when a shell substitutes commands in it.
 	expanded bool
 	// patch is set when the command that reads it needs no whole object.
-	patch       bool
-	destination string
+	patch             bool
+	destination, file string
 }
 
 var (
@@ -41,7 +41,7 @@ func findSnippets(all lines, form Form) []snippet {
 		return nil
 	}
 	opensHeredoc := heredocStart.MatchString(opening.text) && !keyLine.MatchString(opening.text)
-	session := session{all: all, rest: all, labelled: form == YAML && !isCommand(opening.text) && !opensHeredoc}
+	session := session{rest: all, labelled: form == YAML && !isCommand(opening.text) && !opensHeredoc}
 	for len(session.rest) > 0 {
 		session.step()
 	}
@@ -52,7 +52,7 @@ func findSnippets(all lines, form Form) []snippet {
 func isCommand(text string) bool { return prompt.MatchString(text) || knownCommand.MatchString(text) }
 
 type session struct {
-	all, rest lines
+	rest lines
 	// labelled is set when the author called the block YAML, so that a stray line is a fault in it.
 	labelled bool
 	found    []snippet
@@ -119,8 +119,10 @@ func (s *session) command(first line) {
 		whole += " " + last.text
 	}
 	if match := heredocStart.FindStringSubmatch(whole); match != nil {
+		file := fileWritten(whole)
 		s.heredoc(match[3], match[1] == "-", snippet{
-			expanded: match[2] == "", patch: feedsPatch(whole, s.all), destination: strings.Join(whereTo.FindAllString(whole, -1), ""),
+			expanded: match[2] == "", patch: patchCommand.MatchString(whole) || NamesPatch(file),
+			file: file, destination: strings.Join(whereTo.FindAllString(whole, -1), ""),
 		})
 	} else if match := echoStart.FindStringSubmatchIndex(last.text); match != nil {
 		s.quoted(last.from(match[1]), last.text[match[2]:match[3]])
@@ -137,6 +139,10 @@ func (s *session) heredoc(terminator string, stripTabs bool, body snippet) {
 		if prompted {
 			next = next.from(len(next.text) - len(strings.TrimPrefix(strings.TrimPrefix(next.text, ">"), " ")))
 		}
+		if last := len(body.lines) - 1; body.expanded && last >= 0 && escapesLineFeed(body.lines[last].text) {
+			body.lines[last].text = strings.TrimSuffix(body.lines[last].text, `\`) + next.text
+			continue
+		}
 		if stripTabs {
 			next = next.from(len(next.text) - len(strings.TrimLeft(next.text, "\t")))
 		}
@@ -147,6 +153,8 @@ func (s *session) heredoc(terminator string, stripTabs bool, body snippet) {
 	}
 	s.found = append(s.found, body)
 }
+
+func escapesLineFeed(text string) bool { return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1 }
 
 // quoted reads a shell string from just after its opening quote. One with quotes or escapes inside is
 // left alone, since only a shell knows its value.

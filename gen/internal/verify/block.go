@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -68,12 +67,8 @@ func isPolicyPath(text string) bool {
 }
 
 func (c *checker) addBlock(fence *page.Fence, text page.Text, held *content) *block {
-	label := filepath.Base(c.source.path)
 	if fence != nil {
-		label = fence.Title
-	}
-	if manifest.NamesPatch(label) {
-		held = held.asPatches()
+		held = c.withPagePatches(held, fence.Title)
 	}
 	b := &block{content: held, fence: fence, text: text}
 	b.sources = sourcesOf(held.Block, func(note finding.Note) {

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -60,9 +61,14 @@ func (c *Cache) read(text string, form manifest.Form, at string) *content {
 	return read
 }
 
-// asPatches returns the same objects, which need not be whole.
-func (c content) asPatches() *content {
-	c.Block, c.digest = c.AsPatches(), sha256.Sum256(c.digest[:])
+// asPatches returns the same objects, of which the chosen need not be whole.
+func (c content) asPatches(chosen func(*manifest.Document) bool) *content {
+	c.Block = c.AsPatches(chosen)
+	key := c.digest[:]
+	for _, document := range c.Documents {
+		key = strconv.AppendBool(key, document.Elided)
+	}
+	c.digest = sha256.Sum256(key)
 	return &c
 }
 

@@ -21,7 +21,8 @@ import (
 // crd is a definition that objects can be checked against.
 type crd struct {
 	engine.Object
-	kind string
+	kind     string
+	versions []string
 	// path is its file, or empty for the page at hand.
 	path string
 }
@@ -45,8 +46,11 @@ func definition(document *manifest.Document, path string) (group string, defined
 	if !document.IsCRD() || document.Elided {
 		return "", crd{}
 	}
-	return jsontree.At[string](document.Tree, "spec", "group"),
-		crd{Object: document.Object, kind: jsontree.At[string](document.Tree, "spec", "names", "kind"), path: path}
+	defined = crd{Object: document.Object, kind: jsontree.At[string](document.Tree, "spec", "names", "kind"), path: path}
+	for _, version := range jsontree.At[jsontree.List](document.Tree, "spec", "versions") {
+		defined.versions = append(defined.versions, jsontree.At[string](version, "name"))
+	}
+	return jsontree.At[string](document.Tree, "spec", "group"), defined
 }
 
 func (r *run) indexCRDs(sources []source) (crdIndex, error) {
@@ -114,8 +118,9 @@ func (r *run) configuredCRDFiles() ([]string, error) {
 }
 
 // findCRD returns the nearest definition of an object's kind: in the files that the example uses, above it
-// on the page, below it, or in the file whose path has most in common with the page's. Failing any, it
-// returns one for a kind of nearly that name, so that admission can tell a misspelling.
+// on the page, below it, or in the file whose path has most in common with the page's and, of those, has
+// the object's version. Failing any, it returns one for a kind of nearly that name, so that admission can
+// tell a misspelling.
 func (c *checker) findCRD(ref engine.Ref, offset int, used []*example.Source) (engine.Object, bool) {
 	group := ref.Group()
 	if !strings.Contains(group, ".") {
@@ -139,7 +144,14 @@ func (c *checker) findCRD(ref engine.Ref, offset int, used []*example.Source) (e
 	add(&above, used)
 	slices.Reverse(above)
 	filed := slices.Clone(c.crds[group])
-	slices.SortStableFunc(filed, func(a, b crd) int { return sharedFolders(b.path, c.source.path) - sharedFolders(a.path, c.source.path) })
+	nearness := func(defined crd) int {
+		shared := 2 * sharedFolders(defined.path, c.source.path)
+		if slices.Contains(defined.versions, strings.TrimPrefix(ref.APIVersion, group+"/")) {
+			return shared + 1
+		}
+		return shared
+	}
+	slices.SortStableFunc(filed, func(a, b crd) int { return nearness(b) - nearness(a) })
 
 	candidates := slices.Concat(above, below, filed)
 	var kinds []string

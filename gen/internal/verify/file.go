@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/docproof/docproof/gen/internal/claim"
 	"github.com/docproof/docproof/gen/internal/config"
@@ -28,6 +29,8 @@ type checker struct {
 	notes  []finding.Note
 	// unusable lists the files that `use` has named in vain.
 	unusable []string
+	// listedPatches gives the names of the files that the page's kustomizations list as patches.
+	listedPatches func() map[string]bool
 }
 
 func (r *run) checkFile(ctx context.Context, found source) (file *File, err error) {
@@ -60,7 +63,11 @@ func (c *checker) checkYAML(ctx context.Context) error {
 		return err
 	}
 	text := page.WholeFile(c.file.Source)
-	whole := c.addBlock(nil, text, c.Cache.read(text.String, manifest.File, ""))
+	held, err := c.withFilePatches(c.Cache.read(text.String, manifest.File, ""))
+	if err != nil {
+		return err
+	}
+	whole := c.addBlock(nil, text, held)
 	if whole.arguments = &defaults; c.hasTooManyObjects() {
 		return nil
 	}
@@ -84,6 +91,7 @@ func (c *checker) checkPage(ctx context.Context) error {
 	}
 	c.page = c.Cache.parse(c.file.Source)
 	c.notes = slices.Clone(c.page.Notes)
+	c.listedPatches = sync.OnceValue(func() map[string]bool { return patchNames(c.file.Source) })
 	for _, fence := range c.page.Fences {
 		c.readFence(fence)
 	}

@@ -49,6 +49,22 @@ func TestEachVersionUsesItsNearestCRD(t *testing.T) {
 	assert.Equal(t, []string{report.Files[0].Absolute}, report.Files[1].Reads)
 }
 
+func TestOfTwoCRDsInOneFolderTheOneWithTheVersionCounts(t *testing.T) {
+	report := check(t, project(t, map[string]string{
+		"crds/a.yaml": strings.Replace(tillCRD(4), "name: v1", "name: v2", 1), "crds/b.yaml": tillCRD(9), "page.md": tillPage,
+	}))
+	assert.Empty(t, positions(report))
+}
+
+func TestAFileThatAKustomizationListsAsAPatchNeedNotBeWhole(t *testing.T) {
+	partial := "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {restartPolicy: Never}\n"
+	report := check(t, project(t, map[string]string{
+		"prod/kustomization.yaml": "resources: [whole.yaml]\r\npatches:\r\n- path: ./restart.yaml\r\n- path: more/restart.yaml\r\n",
+		"prod/restart.yaml":       partial, "prod/more/restart.yaml": partial, "prod/whole.yaml": partial, "prod/other/restart.yaml": partial,
+	}))
+	assert.Equal(t, []string{"prod/other/restart.yaml:4:1 error invalid", "prod/whole.yaml:4:1 error invalid"}, positions(report))
+}
+
 func TestConfiguredCRDsCountOutsideTheCheckedPaths(t *testing.T) {
 	files := map[string]string{"docproof.yaml": "content: [docs]\ncrds: [config]\n", "config/bases/till.yaml": tillCRD(4), "docs/page.md": tillPage}
 	assert.Equal(t, []string{"docs/page.md:5:1 error invalid"}, positions(check(t, project(t, files))))

@@ -14,6 +14,7 @@ type objection struct {
 	kind                      engine.FaultKind
 	path                      jsontree.Path
 	message, help, respelling string
+	fitsStatus                bool
 	// cause is set if the objection is a field error.
 	cause fieldError
 }
@@ -56,7 +57,9 @@ func (r *request) faults() []engine.Fault {
 	for i, o := range kept {
 		if i == 0 || !slices.Equal(o.path, first.path) {
 			first = o
-			faults = append(faults, engine.Fault{Kind: o.kind, Path: o.path.String(), Message: o.message, Help: o.help, Respelling: o.respelling})
+			faults = append(faults, engine.Fault{
+				Kind: o.kind, Path: o.path.String(), Message: o.message, Help: o.help, Respelling: o.respelling, FitsStatus: o.fitsStatus,
+			})
 			continue
 		}
 		fault := &faults[len(faults)-1]

@@ -19,6 +19,7 @@ func (r *request) reportUnknownField(upstreamPath string) {
 	unknown := objection{kind: engine.UnknownField, path: path, message: fmt.Sprintf("unknown field %q", upstreamPath)}
 	if found && len(r.objections) < maxAdvised {
 		unknown.help, unknown.respelling = r.advise(path)
+		unknown.fitsStatus = r.fitsStatus(path)
 	}
 	r.add(unknown)
 }
@@ -69,6 +70,12 @@ func (r *request) advise(path jsontree.Path) (help, respelling string) {
 		return "", ""
 	}
 	return fmt.Sprintf("did you mean %q?", meant), meant
+}
+
+func (r *request) fitsStatus(path jsontree.Path) bool {
+	field := shapeAt(r.shape, jsontree.Path{"status", path[len(path)-1]})
+	value, _ := jsontree.Get(r.written, path...)
+	return field != nil && fits(field, value)
 }
 
 // fits reports whether a value could stand in a field: its type is right, and so is one of its keys.
