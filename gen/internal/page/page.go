@@ -32,6 +32,8 @@ type FrontMatter struct {
 	Span finding.Span
 	// YAML is empty for TOML front matter.
 	YAML string
+	// YAMLStart is the offset of YAML in the page.
+	YAMLStart int
 }
 
 // Section is the part of a page between one heading and the next.
@@ -119,7 +121,7 @@ func readFrontMatter(source []byte, start int) FrontMatter {
 		case trimmed == mark:
 			matter := FrontMatter{Span: finding.Span{Start: start, End: end + len(line)}}
 			if mark == "---" {
-				matter.YAML = string(source[body:end])
+				matter.YAML, matter.YAMLStart = string(source[body:end]), body
 			}
 			return matter
 		}

@@ -53,7 +53,7 @@ const frontMatterKey = "docproof"
 
 var frontMatterLine = regexp.MustCompile(`(?mi)^["']?(doc\w{3,6})["']?[ \t]*:.*\n?(?:(?:[ \t#\r].*)?\n)*`)
 
-var tomlKey = regexp.MustCompile(`(?m)^\[?(?:params\.)?(docproof)\s*[\].=]`)
+var tomlKey = regexp.MustCompile(`[\r\n]\[?(?:params\.)?(docproof)\s*[\].=]`)
 
 // withFrontMatter reads the page's own defaults. The rest of the front matter is not ours, and need not be valid.
 func (c *checker) withFrontMatter(ctx context.Context, defaults example.Arguments) (example.Arguments, error) {
@@ -65,7 +65,7 @@ func (c *checker) withFrontMatter(ctx context.Context, defaults example.Argument
 	}
 	for _, match := range frontMatterLine.FindAllStringSubmatchIndex(matter.YAML, -1) {
 		key, entry := matter.YAML[match[2]:match[3]], matter.YAML[match[0]:match[1]]
-		start := matter.Span.Start + strings.IndexAny(string(c.page.Source[matter.Span.Start:matter.Span.End]), "\n") + 1 + match[2]
+		start := matter.YAMLStart + match[2]
 		at := finding.Span{Start: start, End: start + len(key)}
 		if key != frontMatterKey {
 			if _, near := spelling.Nearest(key, []string{frontMatterKey}); near && strings.Contains(strings.ToLower(key), "pr") {

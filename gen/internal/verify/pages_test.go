@@ -52,6 +52,7 @@ var savings = map[string]func(string) string{
 	"clean":            func(text string) string { return text },
 	"BOM and CRLF":     func(text string) string { return finding.BOM + strings.ReplaceAll(text, "\n", "\r\n") },
 	"no final newline": func(text string) string { return strings.TrimSuffix(text, "\n") },
+	"CR":               func(page string) string { return strings.ReplaceAll(page, "\n", "\r") },
 }
 
 func TestPagesGetExactlyTheirMarkedFindings(t *testing.T) {

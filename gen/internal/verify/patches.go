@@ -23,7 +23,7 @@ func (c *checker) withPagePatches(held *content, title string) *content {
 
 func patchNames(source []byte) map[string]bool {
 	names := map[string]bool{}
-	for _, listed := range manifest.ListedPatches(string(source)) {
+	for _, listed := range manifest.ListedPatches(page.WholeFile(source).String) {
 		names[path.Base(listed)] = true
 	}
 	return names
