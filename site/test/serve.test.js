@@ -33,14 +33,14 @@ test("a save reloads the page and shows findings in place", async (t) => {
 test("the playground explains pasted YAML, and says what is wrong with it", async (t) => {
   const page = await visit(t, browser, `${preview.url}playground/`, { viewport: phone });
   const answer = page.locator(".answer");
-  await page.getByLabel("Replicas").fill("9");
+  await page.getByRole("textbox", { name: "Replicas", exact: true }).fill("9");
   await page.getByRole("button", { name: "Explain" }).click();
   await answer.getByText(/member1\W+6\W+member2\W+3/).waitFor();
   await assertAccessible(page);
   await assertFits(page);
 
-  await page.getByLabel("Manifests").fill("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n<img src=x onerror=alert(1)>: 1\n");
-  await page.getByLabel("Replicas").fill("");
+  await page.getByLabel("Manifests").fill("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n<img src=x onerror=alert(1)//: 1\n");
+  await page.getByRole("textbox", { name: "Replicas", exact: true }).fill("");
   await page.keyboard.press("Control+Enter");
   await answer.getByText(/unknown-field[^]*<img src=x/).waitFor();
   assert.equal(await answer.locator("img").count(), 0);

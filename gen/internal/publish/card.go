@@ -121,6 +121,7 @@ var titles = map[page.Verb]string{
 	page.Winner:         "The policy that claims %s",
 	page.Manifest:       "What becomes of %s",
 	page.Rejected:       "The server refuses %s",
+	page.Warned:         "A warning about %s",
 }
 
 func titleOf(proof claim.Proof) string {
