@@ -35,7 +35,7 @@ test("the playground explains pasted YAML, and says what is wrong with it", asyn
   const answer = page.locator(".answer");
   await page.getByRole("textbox", { name: "Replicas", exact: true }).fill("9");
   await page.getByRole("button", { name: "Explain" }).click();
-  await answer.getByText(/member1\W+6\W+member2\W+3/).waitFor();
+  await answer.getByText("6 on member1, 3 on member2").waitFor();
   await assertAccessible(page);
   await assertFits(page);
 
