@@ -154,9 +154,11 @@ func (e *Example) Admissions(ctx context.Context) (*Evidence, error) {
 
 func (e *Example) ask(ctx context.Context, request engine.Request) (*Evidence, error) {
 	evidence := &Evidence{}
+	recounted := request.Propagate != nil && len(request.Propagate.Replicas) > 0 || request.PlacePods != nil && request.PlacePods.Replicas != nil
 	for _, m := range e.Members {
 		input := m.Input
-		if field, ok := replicaFields[m.Kind+"."+m.Group()]; ok {
+		// A count that was neither written nor run would only mislead.
+		if field, ok := replicaFields[m.Kind+"."+m.Group()]; ok && (m.Origin != Assumed || !recounted) {
 			if count, given := jsontree.Int(m.Tree, "spec", field); given {
 				input.Traits = []string{fmt.Sprintf("%s %d", field, count)}
 			}
