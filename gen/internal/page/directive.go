@@ -96,10 +96,17 @@ func cutWord(s string) (word, rest string) {
 	return s[:end], s[end:]
 }
 
+// A comment's first two words are looked for in maxOpeningWords bytes, after any spaceAndQuotes.
+const (
+	maxOpeningWords = 80
+	spaceAndQuotes  = " \t\r\n>"
+)
+
 // nearlyNamesUs reports whether a comment opens with a misspelling of our name. One that is two
 // edits away counts only before a verb, since "docroot" is a word too.
 func nearlyNamesUs(body string) bool {
-	words := strings.FieldsFunc(strings.ToLower(body[:min(len(body), 80)]), func(r rune) bool { return !unicode.IsLetter(r) })
+	body = strings.TrimLeft(body, spaceAndQuotes)
+	words := strings.FieldsFunc(strings.ToLower(body[:min(len(body), maxOpeningWords)]), func(r rune) bool { return !unicode.IsLetter(r) })
 	if len(words) > 1 && words[0]+words[1] == toolName {
 		return true
 	}

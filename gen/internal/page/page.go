@@ -66,14 +66,24 @@ const typeKey = "apiVersion"
 // MayHoldExamples is a quick test that spares most pages of a site from being parsed.
 func MayHoldExamples(source []byte) bool {
 	return bytes.Contains(source, []byte(typeKey)) || bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, exampleFence, "```", "~~~") ||
-		anyLineFrom(source, possibleDirective, "<!", "/*") || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc")
+		anyNearDirective(source) || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc")
 }
 
 var (
-	exampleFence      = regexp.MustCompile("(?i)^(```|~~~)[`~]*([ \t{.]*ya?ml|.*\\b(at|id)=)")
-	possibleKey       = regexp.MustCompile(`(?i)^\ndoc\w*pr`)
-	possibleDirective = regexp.MustCompile(`(?i)^..\W*(\w*(doc|roof|prof)|$)`)
+	exampleFence = regexp.MustCompile("(?i)^(```|~~~)[`~]*([ \t{.]*ya?ml|.*\\b(at|id)=)")
+	possibleKey  = regexp.MustCompile(`(?i)^\ndoc\w*pr`)
 )
+
+func anyNearDirective(source []byte) bool {
+	for _, opening := range []string{"<!--", "/*"} {
+		for _, rest, found := bytes.Cut(source, []byte(opening)); found; _, rest, found = bytes.Cut(rest, []byte(opening)) {
+			if body := bytes.TrimLeft(rest, spaceAndQuotes); nearlyNamesUs(string(body[:min(len(body), maxOpeningWords)])) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // anyLineFrom reports whether pattern matches the rest of a line from one of the marks on.
 func anyLineFrom(source []byte, pattern *regexp.Regexp, marks ...string) bool {
