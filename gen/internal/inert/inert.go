@@ -58,7 +58,7 @@ func Start(line string) string {
 // HoldsCommand reports whether the runner could find a command in text, if it were printed as it is.
 func HoldsCommand(text string) bool {
 	for _, line := range strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		line = strings.Join(strings.FieldsFunc(line, hidden), "")
+		line = strings.Join(strings.FieldsFunc(line, func(r rune) bool { return r != '\t' && hidden(r) }), "")
 		if strings.Contains(line, legacyCommand) || Start(line) != line {
 			return true
 		}
