@@ -135,6 +135,15 @@ func blockText(t *testing.T, text string) string {
 	return text + "\n"
 }
 
+// BenchmarkContinuedLines reads a page's worth of lines that end in a backslash.
+func BenchmarkContinuedLines(b *testing.B) {
+	continued := strings.Repeat("abcdefgh\\\n", 45_000)
+	text := "cat " + continued + " <<EOF\napiVersion: v1\nkind: ConfigMap\ndata:\n  a: " + continued + "b\nEOF\n"
+	for b.Loop() {
+		require.Len(b, Read(text, Session).Documents, 1)
+	}
+}
+
 func FuzzHeredocs(f *testing.F) {
 	for _, seed := range []string{
 		"cat <<EOF\n" + head + "a: $(b)\nEOF", "$ k apply <<-'X' \\\n -f -\n> " + head, "echo '" + head + "a: b' | kubectl", "$ kubectl get a\n" + head + "a: b",

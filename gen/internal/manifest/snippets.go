@@ -113,11 +113,12 @@ func (s *session) startsCommand(l line) bool {
 
 // command reads a command with its continuation lines, and the YAML that it is fed.
 func (s *session) command(first line) {
-	last, whole := first, first.text
+	last, parts := first, []string{first.text}
 	for strings.HasSuffix(last.content(), `\`) && len(s.rest) > 0 {
 		last = s.take()
-		whole += " " + last.text
+		parts = append(parts, last.text)
 	}
+	whole := strings.Join(parts, " ")
 	if match := heredocStart.FindStringSubmatch(whole); match != nil {
 		file := fileWritten(whole)
 		s.heredoc(match[3], match[1] == "-", snippet{
@@ -135,23 +136,37 @@ func (s *session) heredoc(terminator string, stripTabs bool, body snippet) {
 	// A pasted terminal session shows the shell's second prompt before each line.
 	prompted := len(s.rest) > 0 && strings.HasPrefix(s.rest[0].text, ">")
 	for len(s.rest) > 0 {
-		next := s.take()
-		if prompted {
-			next = next.from(len(next.text) - len(strings.TrimPrefix(strings.TrimPrefix(next.text, ">"), " ")))
-		}
-		if last := len(body.lines) - 1; body.expanded && last >= 0 && escapesLineFeed(body.lines[last].text) {
-			body.lines[last].text = strings.TrimSuffix(body.lines[last].text, `\`) + next.text
-			continue
-		}
+		next := s.takeInput(prompted)
 		if stripTabs {
 			next = next.from(len(next.text) - len(strings.TrimLeft(next.text, "\t")))
 		}
 		if strings.TrimRight(next.content(), `)"' `) == terminator && (len(body.lines) == 0 || next.indent() <= body.lines[0].indent()) {
 			break
 		}
+		if body.expanded {
+			next.text = s.continued(next.text, prompted)
+		}
 		body.lines = append(body.lines, next)
 	}
 	s.found = append(s.found, body)
+}
+
+func (s *session) takeInput(prompted bool) line {
+	next := s.take()
+	if !prompted {
+		return next
+	}
+	return next.from(len(next.text) - len(strings.TrimPrefix(strings.TrimPrefix(next.text, ">"), " ")))
+}
+
+// continued joins a heredoc's line with those that follow an escaped line feed.
+func (s *session) continued(text string, prompted bool) string {
+	var before strings.Builder
+	for escapesLineFeed(text) && len(s.rest) > 0 {
+		before.WriteString(strings.TrimSuffix(text, `\`))
+		text = s.takeInput(prompted).text
+	}
+	return before.String() + text
 }
 
 func escapesLineFeed(text string) bool { return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1 }
