@@ -55,7 +55,7 @@ func (c *checker) readFence(fence *page.Fence) {
 			WithHelp("give a path like at=spec.placement; a list's index must be 0"))
 	case manifest.MayHoldObjects(fence.Text.String, form):
 		if held := c.Cache.read(fence.Text.String, form, at); !held.IsEmpty() || fence.IsYAML() {
-			c.addBlock(fence, fence.Text, held)
+			c.addBlock(fence, fence.Text, c.withPagePatches(held, fence.Title))
 		}
 	}
 }
@@ -67,9 +67,6 @@ func isPolicyPath(text string) bool {
 }
 
 func (c *checker) addBlock(fence *page.Fence, text page.Text, held *content) *block {
-	if fence != nil {
-		held = c.withPagePatches(held, fence.Title)
-	}
 	b := &block{content: held, fence: fence, text: text}
 	b.sources = sourcesOf(held.Block, func(note finding.Note) {
 		if b.taken == "" {

@@ -13,7 +13,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
 	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/manifest"
 	"github.com/docproof/docproof/gen/internal/page"
 )
 
@@ -70,7 +69,7 @@ func (q *inquiry) add(one Source) {
 		return
 	}
 	text := page.WholeFile(one.Data)
-	b := c.addBlock(nil, text, q.Cache.read(text.String, manifest.File, ""))
+	b := c.addBlock(nil, text, c.readWhole(text))
 	for _, note := range b.Notes {
 		c.note(b.moved(note))
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
 	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/manifest"
 	"github.com/docproof/docproof/gen/internal/page"
 )
 
@@ -63,7 +62,7 @@ func (c *checker) checkYAML(ctx context.Context) error {
 		return err
 	}
 	text := page.WholeFile(c.file.Source)
-	held, err := c.withFilePatches(c.Cache.read(text.String, manifest.File, ""))
+	held, err := c.withFilePatches(c.readWhole(text))
 	if err != nil {
 		return err
 	}

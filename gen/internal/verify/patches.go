@@ -21,39 +21,55 @@ func (c *checker) withPagePatches(held *content, title string) *content {
 	return held.asPatches(isPatch)
 }
 
+func patchesListedIn(source []byte) []string {
+	return manifest.ListedPatches(page.WholeFile(source).String)
+}
+
 func patchNames(source []byte) map[string]bool {
 	names := map[string]bool{}
-	for _, listed := range manifest.ListedPatches(page.WholeFile(source).String) {
+	for _, listed := range patchesListedIn(source) {
 		names[path.Base(listed)] = true
 	}
 	return names
 }
 
-// withFilePatches marks a YAML file's objects if its name, or a kustomization beside or above it, calls it a patch.
-func (c *checker) withFilePatches(held *content) (*content, error) {
-	all := func(*manifest.Document) bool { return true }
+func everyDocument(*manifest.Document) bool { return true }
+
+// readWhole finds the objects of a YAML file. They are patches if its name says so.
+func (c *checker) readWhole(text page.Text) *content {
+	held := c.Cache.read(text.String, manifest.File, "")
 	if manifest.NamesPatch(filepath.Base(c.source.path)) {
-		return held.asPatches(all), nil
+		return held.asPatches(everyDocument)
 	}
-	if len(held.Documents) == 0 {
+	return held
+}
+
+// withFilePatches marks a YAML file's objects if a kustomization beside or above it lists it as a patch.
+func (c *checker) withFilePatches(held *content) (*content, error) {
+	if !slices.ContainsFunc(held.Documents, func(document *manifest.Document) bool { return !document.Elided }) {
 		return held, nil
 	}
+	reads := c.file.Reads
 	for _, name := range []string{"kustomization.yaml", "kustomization.yml", "../kustomization.yaml", "../kustomization.yml"} {
-		reads := c.file.Reads
-		kustomization, err := c.locate(name)
-		if err == nil {
-			data, err := c.read(kustomization)
-			if err != nil {
-				return nil, err
-			}
-			if slices.ContainsFunc(manifest.ListedPatches(page.WholeFile(data).String), func(listed string) bool {
-				return filepath.Join(filepath.Dir(kustomization), listed) == c.source.path
-			}) {
-				return held.asPatches(all), nil
-			}
+		if listed, err := c.isPatchOf(name); listed || err != nil {
+			return held.asPatches(everyDocument), err
 		}
 		// A kustomization that does not list the file has no bearing on it.
 		c.file.Reads = reads
 	}
 	return held, nil
+}
+
+func (c *checker) isPatchOf(name string) (bool, error) {
+	kustomization, missing := c.locate(name)
+	if missing != nil {
+		return false, nil //nolint:nilerr // most files have no kustomization
+	}
+	data, err := c.read(kustomization)
+	if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(patchesListedIn(data), func(listed string) bool {
+		return filepath.Join(filepath.Dir(kustomization), listed) == c.source.path
+	}), nil
 }
