@@ -158,7 +158,7 @@ func (e *Example) ask(ctx context.Context, request engine.Request) (*Evidence, e
 	for _, m := range e.Members {
 		input := m.Input
 		// A count that was neither written nor run would only mislead.
-		if field, ok := replicaFields[m.Kind+"."+m.Group()]; ok && (m.Origin != Assumed || !recounted) {
+		if field, ok := replicaField(m.Ref); ok && (m.Origin != Assumed || !recounted) {
 			if count, given := jsontree.Int(m.Tree, "spec", field); given {
 				input.Traits = []string{fmt.Sprintf("%s %d", field, count)}
 			}

@@ -18,6 +18,11 @@ var replicaFields = map[string]string{
 	"ReplicationController.": "replicas", "Job.batch": "parallelism",
 }
 
+func replicaField(ref engine.Ref) (field string, counted bool) {
+	field, counted = replicaFields[ref.Kind+"."+ref.Group()]
+	return field, counted
+}
+
 // StandIn makes an object that one of a policy's selectors matches. Its Admission says whether that worked.
 func (e *Example) StandIn(ctx context.Context, policy *Member, selector jsontree.Map) (*Member, error) {
 	tree := jsontree.Map{
@@ -36,7 +41,7 @@ func (e *Example) StandIn(ctx context.Context, policy *Member, selector jsontree
 	complete(tree, nil)
 	standIn := newMember(tree, Assumed)
 	standIn.standsIn = true
-	if field, ok := replicaFields[standIn.Kind+"."+standIn.Group()]; ok {
+	if field, ok := replicaField(standIn.Ref); ok {
 		jsontree.Set(tree, standInReplicas, "spec", field)
 		standIn = standIn.With(tree)
 	}

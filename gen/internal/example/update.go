@@ -23,7 +23,7 @@ func (s *Source) over(earlier []*Member) *Source {
 			jsontree.Fill(document.Tree, value, "spec", key)
 		}
 		document.Object = manifest.ObjectOf(document.Tree)
-		field, counted := replicaFields[s.Kind+"."+s.Group()]
+		field, counted := replicaField(s.Ref)
 		_, statesCount := jsontree.Get(s.Tree, "spec", field)
 		return &Source{Document: &document, Report: s.Report, keepsCount: counted && !statesCount, muted: s.muted}
 	}
@@ -32,7 +32,7 @@ func (s *Source) over(earlier []*Member) *Source {
 
 // withCount returns one of Kubernetes' own workloads with another number of replicas, and any other object as it is.
 func (m *Member) withCount(count int32) *Member {
-	field, counted := replicaFields[m.Kind+"."+m.Group()]
+	field, counted := replicaField(m.Ref)
 	if !counted {
 		return m
 	}

@@ -1,6 +1,15 @@
 package manifest
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/finding"
+)
+
+// Adrift is the fragment of lines whose place in their object is not known.
+func Adrift(first finding.Span) Fragment {
+	return Fragment{Span: first, Reason: "an elision stands for the parents of these lines"}
+}
 
 // blankAdrift blanks the lines whose parents an elision stands for, as in
 //

@@ -195,7 +195,7 @@ func childOf(parent *yaml.Node, element string) (key, value *yaml.Node) {
 // addObjects adds a document that has an apiVersion and a kind: itself, or its items if it is a list.
 func (b *Block) addObjects(p *parsed, from snippet) {
 	for _, i := range p.adrift {
-		b.Fragments = append(b.Fragments, Fragment{Span: p.source[i].span(), Reason: "an elision stands for the parents of these lines"})
+		b.Fragments = append(b.Fragments, Adrift(p.source[i].span()))
 	}
 	tree, _ := p.value.(jsontree.Map)
 	kind := jsontree.At[string](tree, "kind")

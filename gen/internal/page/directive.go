@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,7 +68,7 @@ func (w *walker) directive(body string, span finding.Span) *Directive {
 	name, rest := cutWord(body)
 	verb, arguments := cutWord(rest)
 	switch {
-	case name != toolName && nearlyNamesUs(body):
+	case name != toolName && nearlyNamesUs([]byte(body)):
 		w.note(finding.Notef(finding.Directive, span, "this comment is nearly a directive, and would be ignored").
 			WithHelp("start it with the word " + toolName + ", then a space and a verb"))
 	case name != toolName:
@@ -96,17 +97,11 @@ func cutWord(s string) (word, rest string) {
 	return s[:end], s[end:]
 }
 
-// A comment's first two words are looked for in maxOpeningWords bytes, after any spaceAndQuotes.
-const (
-	maxOpeningWords = 80
-	spaceAndQuotes  = " \t\r\n>"
-)
-
 // nearlyNamesUs reports whether a comment opens with a misspelling of our name. One that is two
 // edits away counts only before a verb, since "docroot" is a word too.
-func nearlyNamesUs(body string) bool {
-	body = strings.TrimLeft(body, spaceAndQuotes)
-	words := strings.FieldsFunc(strings.ToLower(body[:min(len(body), maxOpeningWords)]), func(r rune) bool { return !unicode.IsLetter(r) })
+func nearlyNamesUs(body []byte) bool {
+	body = bytes.TrimLeft(body, " \t\r\n>")
+	words := strings.FieldsFunc(strings.ToLower(string(body[:min(len(body), 80)])), func(r rune) bool { return !unicode.IsLetter(r) })
 	if len(words) > 1 && words[0]+words[1] == toolName {
 		return true
 	}

@@ -20,8 +20,10 @@ func (c *Code) CellText() string { return strings.ReplaceAll(c.Text, `\|`, "|") 
 
 type commentStyle struct{ open, close string }
 
+var commentStyles = []commentStyle{{"<!--", "-->"}, {"{/*", "*/}"}}
+
 func commentAt(s string) (commentStyle, bool) {
-	for _, style := range []commentStyle{{"<!--", "-->"}, {"{/*", "*/}"}} {
+	for _, style := range commentStyles {
 		if strings.HasPrefix(s, style.open) {
 			return style, true
 		}

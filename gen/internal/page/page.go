@@ -75,9 +75,10 @@ var (
 )
 
 func anyNearDirective(source []byte) bool {
-	for _, opening := range []string{"<!--", "/*"} {
-		for _, rest, found := bytes.Cut(source, []byte(opening)); found; _, rest, found = bytes.Cut(rest, []byte(opening)) {
-			if body := bytes.TrimLeft(rest, spaceAndQuotes); nearlyNamesUs(string(body[:min(len(body), maxOpeningWords)])) {
+	for _, style := range commentStyles {
+		opening := []byte(style.open)
+		for _, rest, found := bytes.Cut(source, opening); found; _, rest, found = bytes.Cut(rest, opening) {
+			if nearlyNamesUs(rest) {
 				return true
 			}
 		}

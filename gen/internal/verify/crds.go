@@ -47,7 +47,7 @@ func definition(document *manifest.Document, path string) (group string, defined
 		return "", crd{}
 	}
 	defined = crd{Object: document.Object, kind: jsontree.At[string](document.Tree, "spec", "names", "kind"), path: path}
-	for _, version := range jsontree.At[jsontree.List](document.Tree, "spec", "versions") {
+	for _, version := range jsontree.Maps(document.Tree, "spec", "versions") {
 		defined.versions = append(defined.versions, jsontree.At[string](version, "name"))
 	}
 	return jsontree.At[string](document.Tree, "spec", "group"), defined
