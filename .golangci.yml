@@ -23,10 +23,10 @@ linters:
           deny:
             - {pkg: github.com/karmada-io/karmada, desc: only the engine imports Karmada}
             - {pkg: k8s.io/kubernetes, desc: only the engine imports Kubernetes internals}
-        hugo-stays-in-publish:
-          files: ["**/gen/internal/**", "**/gen/cmd/docproof/**", "!**/gen/internal/publish/**"]
+        hugo-stays-in-site:
+          files: ["**/gen/internal/**", "**/gen/cmd/docproof/**", "!**/gen/internal/output/site/**"]
           deny:
-            - {pkg: github.com/gohugoio/hugo, desc: only publish imports Hugo}
+            - {pkg: github.com/gohugoio/hugo, desc: only the site imports Hugo}
   exclusions:
     presets: [std-error-handling]
 formatters:

@@ -1,4 +1,4 @@
-# docproof adds the title, the base URL and the parameters in gen/internal/publish/stage.go.
+# docproof adds the title, the base URL and the parameters in gen/internal/output/site/stage.go.
 locale: en
 disableKinds: [taxonomy, term, rss]
 disablePathToLower: true

@@ -38,4 +38,4 @@ $(LIVE)/webhook-configuration.yaml: go.mod
 # CONFORMANCE takes flags, such as `-seed 7 -count 2000` or `-only steps`.
 conformance: live
 	DOCPROOF_LIVE=$(abspath $(LIVE)) go test -count=1 -run OnAPlane ./gen/internal/engine/live ./gen/cmd/docproof
-	go run ./gen/cmd/conformance -live $(LIVE) $(CONFORMANCE) content
+	go run ./gen/conformance -live $(LIVE) $(CONFORMANCE) content

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/docproof/docproof/gen/internal/publish"
-	"github.com/docproof/docproof/gen/internal/publish/folder"
+	"github.com/docproof/docproof/gen/internal/output/site"
+	"github.com/docproof/docproof/gen/internal/output/site/folder"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
@@ -51,20 +51,20 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	options, site, err := forSite(options)
+	options, siteOptions, err := forSite(options)
 	if err != nil {
 		return err
 	}
-	site.BaseURL = cmp.Or(c.baseURL, c.project.Config.Site.BaseURL)
-	if _, err := publish.ParseBaseURL(site.BaseURL); err != nil {
+	siteOptions.BaseURL = cmp.Or(c.baseURL, c.project.Config.Site.BaseURL)
+	if _, err := site.ParseBaseURL(siteOptions.BaseURL); err != nil {
 		return err
 	}
 	out := c.project.Absolute(cmp.Or(c.out, filepath.Join(c.project.Root, "site", "public")))
-	if err := folder.Check(out, site.Root, c.project.WorkDir, c.project.Absolute(c.output)); err != nil {
+	if err := folder.Check(out, siteOptions.Root, c.project.WorkDir, c.project.Absolute(c.output)); err != nil {
 		return err
 	}
 
-	checked, draft, err := prepareSite(ctx, options, site)
+	checked, draft, err := prepareSite(ctx, options, siteOptions)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 }
 
 // forSite turns the options of a check into those of a site, whose folder is the path given, if any.
-func forSite(options verify.Options) (verify.Options, publish.Options, error) {
+func forSite(options verify.Options) (verify.Options, site.Options, error) {
 	project := options.Project
 	root := project.SiteRoot()
 	if len(options.Paths) > 0 {
@@ -97,18 +97,18 @@ func forSite(options verify.Options) (verify.Options, publish.Options, error) {
 		options.Paths = []string{root}
 	}
 	if info, err := os.Stat(root); os.IsNotExist(err) || err == nil && !info.IsDir() {
-		return options, publish.Options{}, fmt.Errorf("%s is not a folder; name the one that holds the pages", project.Display(root))
+		return options, site.Options{}, fmt.Errorf("%s is not a folder; name the one that holds the pages", project.Display(root))
 	}
 	options.Keep = verify.KeepEvidence
-	return options, publish.Options{Project: project, Root: root, Strict: options.Strict}, nil
+	return options, site.Options{Project: project, Root: root, Strict: options.Strict}, nil
 }
 
-func prepareSite(ctx context.Context, options verify.Options, site publish.Options) (*verify.Report, *publish.Draft, error) {
+func prepareSite(ctx context.Context, options verify.Options, siteOptions site.Options) (*verify.Report, *site.Draft, error) {
 	checked, err := verify.Check(ctx, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	draft, err := publish.Prepare(ctx, site, checked)
+	draft, err := site.Prepare(ctx, siteOptions, checked)
 	if err != nil {
 		return nil, nil, err
 	}

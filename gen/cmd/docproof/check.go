@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/docproof/docproof/gen/internal/baseline"
-	"github.com/docproof/docproof/gen/internal/report"
-	"github.com/docproof/docproof/gen/internal/since"
+	"github.com/docproof/docproof/gen/internal/command/baseline"
+	"github.com/docproof/docproof/gen/internal/command/since"
+	"github.com/docproof/docproof/gen/internal/output/report"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 

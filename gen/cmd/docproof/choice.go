@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/report"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/output/report"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // choice is the value of --format: one of the formats that a command has.

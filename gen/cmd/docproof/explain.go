@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/docproof/docproof/gen/internal/command/explain"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/explain"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/inert"
-	"github.com/docproof/docproof/gen/internal/report"
+	"github.com/docproof/docproof/gen/internal/output/report"
+	"github.com/docproof/docproof/gen/internal/util/escape"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
@@ -23,7 +23,7 @@ type explained struct {
 	SchemaVersion int             `json:"schemaVersion"`
 	Engine        engine.Versions `json:"engine"`
 	*explain.Explanation
-	Findings []finding.Finding `json:"findings"`
+	Findings []diag.Finding `json:"findings"`
 }
 
 func newExplainCommand(s *session) *cobra.Command {
@@ -62,7 +62,7 @@ A step {apply: FILE} names one of the files, which is then left out of the start
 		if err != nil {
 			return err
 		}
-		result := explained{SchemaVersion: explainSchemaVersion, Engine: used.Versions(), Findings: append([]finding.Finding{}, findings...)}
+		result := explained{SchemaVersion: explainSchemaVersion, Engine: used.Versions(), Findings: append([]diag.Finding{}, findings...)}
 		if evidence != nil {
 			result.Explanation = explain.Of(evidence)
 		}
@@ -98,7 +98,7 @@ func (s *session) finishExplained(result explained) error {
 	var rendered []byte
 	if s.format == report.JSON {
 		var err error
-		if rendered, err = inert.JSON(result); err != nil {
+		if rendered, err = escape.JSON(result); err != nil {
 			return err
 		}
 	} else {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/docproof/docproof/gen/internal/command/scaffold"
 	"github.com/docproof/docproof/gen/internal/config"
-	"github.com/docproof/docproof/gen/internal/scaffold"
 )
 
 func newInitCommand(s *session) *cobra.Command {

@@ -10,8 +10,8 @@ import (
 	"syscall"
 
 	"github.com/docproof/docproof/gen/internal/engine/local"
-	_ "github.com/docproof/docproof/gen/internal/headroom" // for its effect on the collector
-	"github.com/docproof/docproof/gen/internal/inert"
+	_ "github.com/docproof/docproof/gen/internal/util/ballast" // for its effect on the collector
+	"github.com/docproof/docproof/gen/internal/util/escape"
 )
 
 // The exit statuses.
@@ -44,7 +44,7 @@ func run(args []string) int {
 	case errors.Is(err, context.Canceled):
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintln(os.Stderr, inert.Text("docproof: "+err.Error()))
+	fmt.Fprintln(os.Stderr, escape.Text("docproof: "+err.Error()))
 	return exitFailure
 }
 

@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/docproof/docproof/gen/internal/inert"
-	"github.com/docproof/docproof/gen/internal/report"
+	"github.com/docproof/docproof/gen/internal/output/report"
+	"github.com/docproof/docproof/gen/internal/util/escape"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
@@ -49,7 +49,7 @@ func status(checked *verify.Report) error {
 }
 
 // writeText writes a command's whole output, which may quote pages.
-func (s *session) writeText(text string) error { return s.write([]byte(inert.Text(text))) }
+func (s *session) writeText(text string) error { return s.write([]byte(escape.Text(text))) }
 
 // write writes a command's whole output, which must be inert, to --output or else to standard output.
 func (s *session) write(data []byte) error {
@@ -64,7 +64,7 @@ func (s *session) writesToFile() bool { return s.output != "" && s.output != "-"
 
 // remark writes a line to standard error, since standard output may hold a report for a program.
 func remark(format string, args ...any) {
-	fmt.Fprintln(os.Stderr, inert.Text(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(os.Stderr, escape.Text(fmt.Sprintf(format, args...)))
 }
 
 func isTerminal(file *os.File) bool {

@@ -13,12 +13,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/docproof/docproof/gen/internal/command/explain"
 	"github.com/docproof/docproof/gen/internal/config"
-	"github.com/docproof/docproof/gen/internal/explain"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/publish"
-	"github.com/docproof/docproof/gen/internal/report"
-	"github.com/docproof/docproof/gen/internal/serve"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/output/report"
+	"github.com/docproof/docproof/gen/internal/output/serve"
+	"github.com/docproof/docproof/gen/internal/output/site"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
@@ -64,7 +64,7 @@ func (c *serveCommand) run(ctx context.Context, args []string) (err error) {
 	})
 }
 
-func (c *serveCommand) build(ctx context.Context) (_ *publish.Site, sources serve.Sources, err error) {
+func (c *serveCommand) build(ctx context.Context) (_ *site.Site, sources serve.Sources, err error) {
 	started := time.Now()
 	options := c.base
 	sources.Files = []string{filepath.Join(c.project.Root, config.FileName)}
@@ -72,14 +72,14 @@ func (c *serveCommand) build(ctx context.Context) (_ *publish.Site, sources serv
 		return nil, sources, err
 	}
 	c.latest.Store(options.Project)
-	options, site, err := forSite(options)
+	options, siteOptions, err := forSite(options)
 	if err != nil {
 		return nil, sources, err
 	}
-	sources.Folders = foldersOf(options, site)
+	sources.Folders = foldersOf(options, siteOptions)
 
-	site.Preview = true
-	checked, draft, err := prepareSite(ctx, options, site)
+	siteOptions.Preview = true
+	checked, draft, err := prepareSite(ctx, options, siteOptions)
 	if err != nil {
 		return nil, sources, err
 	}
@@ -102,9 +102,9 @@ func (c *serveCommand) build(ctx context.Context) (_ *publish.Site, sources serv
 	return built, sources, nil
 }
 
-func foldersOf(options verify.Options, site publish.Options) []string {
+func foldersOf(options verify.Options, siteOptions site.Options) []string {
 	project := options.Project
-	folders := []string{site.Root}
+	folders := []string{siteOptions.Root}
 	if len(options.Paths) == 0 {
 		folders = project.ContentRoots()
 	}
@@ -137,6 +137,6 @@ func (c *serveCommand) explain(ctx context.Context, question serve.Question) (se
 	if evidence != nil {
 		text += explain.Of(evidence).Text()
 	}
-	failed := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
+	failed := slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.Error })
 	return serve.Answer{Text: text, Failed: failed}, nil
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/config"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/local"
-	"github.com/docproof/docproof/gen/internal/report"
+	"github.com/docproof/docproof/gen/internal/output/report"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"github.com/docproof/docproof/gen/internal/report"
+	"github.com/docproof/docproof/gen/internal/output/report"
 )
 
 // jobSummaryLimit is the size from which GitHub drops a step's whole summary.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/docproof/docproof/gen/internal/inert"
-	"github.com/docproof/docproof/gen/internal/report"
-	"github.com/docproof/docproof/gen/internal/update"
+	"github.com/docproof/docproof/gen/internal/command/update"
+	"github.com/docproof/docproof/gen/internal/output/report"
+	"github.com/docproof/docproof/gen/internal/util/escape"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
@@ -89,7 +89,7 @@ func (s *session) printPatch(changes []update.Change, left *verify.Report) error
 		err = s.write(patch)
 	case isTerminal(os.Stdout):
 		err = s.writeText(string(patch))
-	case inert.HoldsCommand(string(patch)):
+	case escape.HoldsCommand(string(patch)):
 		err = errors.New("the patch holds text that a CI runner could take for a command; write it with --output FILE")
 	default:
 		err = s.write(patch)

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 var (
@@ -33,8 +33,8 @@ func (r *review) noEffect(ctx context.Context, policy *example.Member, binding e
 			return err
 		}
 		if ignored {
-			policy.Remark(spreadPath, finding.Note{
-				Rule: finding.NoEffect, Message: "the scheduler ignores spreadConstraints here: the result is the same without them, and with ones that no fleet could meet",
+			policy.Remark(spreadPath, diag.Note{
+				Rule: diag.NoEffect, Message: "the scheduler ignores spreadConstraints here: the result is the same without them, and with ones that no fleet could meet",
 				Help: "static weights switch spread constraints off; pick the clusters with clusterAffinity, or divide with dynamicWeight or Aggregated",
 			})
 		}
@@ -46,8 +46,8 @@ func (r *review) noEffect(ctx context.Context, policy *example.Member, binding e
 	if len(fleet) > 1 && !asksForStaticWeights(policy) {
 		ignored, err := r.isIgnored(ctx, policy, withAllWeightOn(fleet[0].Name), withAllWeightOn(fleet[1].Name))
 		if ignored {
-			policy.Remark(weightsPath, finding.Note{
-				Rule: finding.NoEffect, Message: "the scheduler ignores staticWeightList here: the result is the same with all the weight on one cluster",
+			policy.Remark(weightsPath, diag.Note{
+				Rule: diag.NoEffect, Message: "the scheduler ignores staticWeightList here: the result is the same with all the weight on one cluster",
 				Help: "static weights need replicaSchedulingType Divided, replicaDivisionPreference Weighted, and no dynamicWeight",
 			})
 		}
@@ -117,8 +117,8 @@ func (r *review) idleWeights(policy *example.Member, binding engine.Binding) {
 		names := jsontree.Strings(target, "clusterNames")
 		strangers := len(names) > 0 && !slices.ContainsFunc(fleet, func(m *example.Member) bool { return slices.Contains(names, m.Name) })
 		if strangers || settled && (fleet[0].Origin != example.Assumed || len(names) > 0) {
-			policy.Remark(path, finding.Note{
-				Rule: finding.NoEffect, Message: "this weight matches no cluster that the policy can choose",
+			policy.Remark(path, diag.Note{
+				Rule: diag.NoEffect, Message: "this weight matches no cluster that the policy can choose",
 				Help: "compare it with the fleet and with clusterAffinity",
 			})
 		}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // failedOverrides reports a patch that fails, or whose result a member cluster refuses. A workload that is
@@ -30,7 +30,7 @@ func (r *review) failedOverrides() {
 			policy := r.staged.MemberAfter(step, *culprit)
 			if policy != nil && !reported[policy] && isWritten(policy) && !policy.Source.Elided && !mayBePlaceholders(object, policy) {
 				reported[policy] = true
-				policy.Remark(overriderAtFault(policy.Tree, message), finding.Note{Rule: finding.Invalid, Message: message})
+				policy.Remark(overriderAtFault(policy.Tree, message), diag.Note{Rule: diag.Invalid, Message: message})
 			}
 		}
 	})

@@ -8,7 +8,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
 )
 
 // Placement is a policy that took an object at the start of an example, and the first such object. The policy

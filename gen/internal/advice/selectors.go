@@ -4,9 +4,9 @@ import (
 	"context"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // IdleSelectors warns of each resource selector whose type no server has, so that it can select nothing.
@@ -23,7 +23,7 @@ func IdleSelectors(ctx context.Context, staged *example.Example, policy *example
 		for _, fault := range standIn.Admission.Faults {
 			if fault.Kind.Refuses() && (fault.Path == "apiVersion" || fault.Path == "kind") {
 				message := "this selector can match nothing: " + strings.TrimPrefix(fault.Message, fault.Path+": ")
-				policy.Remark(path.Child(fault.Path), finding.Note{Rule: finding.NoEffect, Message: message, Help: fault.Help})
+				policy.Remark(path.Child(fault.Path), diag.Note{Rule: diag.NoEffect, Message: message, Help: fault.Help})
 			}
 		}
 	}

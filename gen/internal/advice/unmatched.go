@@ -3,11 +3,11 @@ package advice
 import (
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // unmatched warns of the written workloads and policies that never meet one of the other.
@@ -49,8 +49,8 @@ func (r *review) unmatched() {
 	for _, policy := range policies {
 		concerned := hasWorkload || slices.ContainsFunc(objects, func(m *example.Member) bool { return m.IsOfKindSelectedBy(policy) })
 		if concerned && !matched[policy] && !slices.ContainsFunc(r.surroundings.Beside, func(s *manifest.Document) bool { return maySelect(policy.Tree, s.Ref) }) {
-			policy.Remark(jsontree.Path{"spec", "resourceSelectors"}, finding.Note{
-				Rule: finding.Unmatched, Message: policy.String() + " selects none of the example's objects",
+			policy.Remark(jsontree.Path{"spec", "resourceSelectors"}, diag.Note{
+				Rule: diag.Unmatched, Message: policy.String() + " selects none of the example's objects",
 				Help: "compare the apiVersion, kind, namespace, name and labels",
 			})
 		}
@@ -61,8 +61,8 @@ func (r *review) unmatched() {
 			return s.IsPropagationPolicy() && maySelect(s.Tree, object.Ref)
 		})
 		if concerned && !matched[object] && !selectedBeside {
-			object.Remark(jsontree.Path{"metadata", "name"}, finding.Note{
-				Rule: finding.Unmatched, Message: "none of the example's policies selects " + object.String() + ", so it goes nowhere",
+			object.Remark(jsontree.Path{"metadata", "name"}, diag.Note{
+				Rule: diag.Unmatched, Message: "none of the example's policies selects " + object.String() + ", so it goes nowhere",
 			})
 		}
 	}
@@ -110,8 +110,8 @@ func (r *review) notDivided(policy *example.Member, binding engine.Binding) {
 	if interpreted || accompanies && !statesReplicas {
 		return
 	}
-	policy.Remark(schedulingPath.Child("replicaSchedulingType"), finding.Note{
-		Rule: finding.NotDivided, Message: "Karmada reads no replicas from a " + object.Kind + ", so every cluster gets a whole copy",
+	policy.Remark(schedulingPath.Child("replicaSchedulingType"), diag.Note{
+		Rule: diag.NotDivided, Message: "Karmada reads no replicas from a " + object.Kind + ", so every cluster gets a whole copy",
 		Help: "use Duplicated, or add a ResourceInterpreterCustomization for the kind",
 	})
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // Unschedulable warns of a policy that failed, if it fails as well with a small Deployment and a fleet made
@@ -41,8 +41,8 @@ func Unschedulable(ctx context.Context, lab example.Lab, failed Placement) error
 	if len(staged.Where(engine.Ref.IsCluster)) == 0 {
 		help = "no cluster can have the names that it lists: a name has at most 48 lower-case letters, digits and hyphens"
 	}
-	policy.Remark(culprit, finding.Note{
-		Rule: finding.Unschedulable, Message: policy.String() + " is accepted, and can never be scheduled: " + failureOf(histories), Help: help,
+	policy.Remark(culprit, diag.Note{
+		Rule: diag.Unschedulable, Message: policy.String() + " is accepted, and can never be scheduled: " + failureOf(histories), Help: help,
 	})
 	return nil
 }

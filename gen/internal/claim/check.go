@@ -6,10 +6,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/manifest"
-	"github.com/docproof/docproof/gen/internal/page"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 // Case is one directive, with what it is about.
@@ -31,7 +31,7 @@ type Case struct {
 // Verdict is how a case came out.
 type Verdict struct {
 	Proof
-	Notes []finding.Note
+	Notes []diag.Note
 	// Propagated is the example as it was put to Karmada, if it was.
 	Propagated *example.Example
 }
@@ -59,7 +59,7 @@ func Check(ctx context.Context, c Case) (Verdict, error) {
 		}
 	}
 	switch {
-	case slices.ContainsFunc(t.Notes, finding.Note.IsError):
+	case slices.ContainsFunc(t.Notes, diag.Note.IsError):
 		t.Status, t.Reason = Failed, ""
 	case t.Reason != "":
 		t.Status = Unchecked
@@ -83,7 +83,7 @@ func NewProof(directive *page.Directive) Proof {
 	return proof
 }
 
-func (t *trial) note(note finding.Note) {
+func (t *trial) note(note diag.Note) {
 	if t.about == "" {
 		digest := sha256.New()
 		for _, source := range t.Start {

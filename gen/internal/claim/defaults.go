@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 var (
@@ -38,7 +38,7 @@ func (t *trial) defaults(ctx context.Context) error {
 		stated := s.cell(row, fieldColumn)
 		path, err := jsontree.ParsePath(stated.Text)
 		if err != nil {
-			t.note(finding.Notef(finding.Directive, stated.Span, "%q is not a field's path: %v", stated.Text, err))
+			t.note(diag.Notef(diag.Directive, stated.Span, "%q is not a field's path: %v", stated.Text, err))
 			return errNoted
 		}
 		if err := checkWritten(member, path); err != nil {

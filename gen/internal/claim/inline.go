@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/page"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 func (t *trial) value(ctx context.Context) error {
@@ -124,10 +124,10 @@ func (t *trial) judgeInline(about string, outcomes []cell, help string) {
 	if t.Actual = oneCell(truth.text); truth.holds(stated) {
 		return
 	}
-	note := finding.Note{
-		Rule: finding.Diverged, Span: code.Span, Stated: stated, Actual: truth.text, Help: help,
+	note := diag.Note{
+		Rule: diag.Diverged, Span: code.Span, Stated: stated, Actual: truth.text, Help: help,
 		Message: fmt.Sprintf("%s is %s, not %s", about, quoted(truth.text), quoted(stated)),
-		Fix:     &finding.Fix{Kind: finding.FixProse, Edits: []finding.Edit{{Span: code.Span, Text: write(truth.text)}}},
+		Fix:     &diag.Fix{Kind: diag.FixProse, Edits: []diag.Edit{{Span: code.Span, Text: write(truth.text)}}},
 	}
 	if len(outcomes) > 1 {
 		note.Message += "; it is a tie"

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 func (t *trial) manifest(ctx context.Context) error {
@@ -36,7 +36,7 @@ func (t *trial) manifest(ctx context.Context) error {
 		return err
 	}
 	if at := slices.IndexFunc(renditions, func(one rendition) bool { return one.tree == nil }); at >= 0 {
-		note := finding.Notef(finding.Diverged, t.Directive.Span, "%s", renditions[at].absence)
+		note := diag.Notef(diag.Diverged, t.Directive.Span, "%s", renditions[at].absence)
 		if slices.ContainsFunc(renditions, func(one rendition) bool { return one.tree != nil }) {
 			note.Message += " in one outcome; it is a tie"
 		}
@@ -69,7 +69,7 @@ func statesAValue(tree jsontree.Value) bool {
 func (t *trial) fillManifest(renditions []rendition) {
 	text := writeYAML(agreed(renditions), nil)
 	t.Actual = oneCell(text)
-	note := finding.Notef(finding.Directive, t.Directive.Span, "`manifest` is not followed by a YAML block")
+	note := diag.Notef(diag.Directive, t.Directive.Span, "`manifest` is not followed by a YAML block")
 	if fence := t.Directive.Fence; fence == nil {
 		note.Fix = resultFix(t.Page.InsertAfter(t.Directive, "```yaml\n"+text+"```"))
 	} else {
@@ -78,7 +78,7 @@ func (t *trial) fillManifest(renditions []rendition) {
 	t.note(note)
 }
 
-func (t *trial) rewriteBlock(tree jsontree.Value, stated *manifest.Document) finding.Edit {
+func (t *trial) rewriteBlock(tree jsontree.Value, stated *manifest.Document) diag.Edit {
 	fence := t.Directive.Fence
 	node := yamlNode(nil, tree, stated)
 	if before, err := manifest.ParseNode(fence.Text.String); err == nil && before != nil {
@@ -106,13 +106,13 @@ func (t *trial) judgeManifest(stated *manifest.Document, renditions []rendition)
 	}
 	t.Actual = oneCell(writeYAML(truth, stated))
 
-	var fix *finding.Fix
+	var fix *diag.Fix
 	if !slices.ContainsFunc(renditions, func(one rendition) bool { return len(compare(stated, nil, truth, one.tree)) > 0 }) {
 		fix = t.mendManifest(stated, mismatches, truth)
 	}
 	for _, found := range mismatches {
-		note := finding.Note{
-			Rule: finding.Diverged, Span: t.Directive.Fence.Text.Span(stated.Locate(found.path)),
+		note := diag.Note{
+			Rule: diag.Diverged, Span: t.Directive.Fence.Text.Span(stated.Locate(found.path)),
 			Message: found.describe(), Stated: valueCell(found.stated).text, Actual: valueCell(found.actual).text,
 			Help: absenceHelp(renditions[0].tree, found.path), Fix: fix,
 		}
@@ -125,15 +125,15 @@ func (t *trial) judgeManifest(stated *manifest.Document, renditions []rendition)
 }
 
 // mendManifest changes wrong scalars where they stand, which keeps comments. Anything more rewrites the block.
-func (t *trial) mendManifest(stated *manifest.Document, mismatches []mismatch, truth jsontree.Value) *finding.Fix {
+func (t *trial) mendManifest(stated *manifest.Document, mismatches []mismatch, truth jsontree.Value) *diag.Fix {
 	fence := t.Directive.Fence
-	var edits []finding.Edit
+	var edits []diag.Edit
 	for _, found := range mismatches {
 		span, written := stated.Scalar(found.path)
 		if !written || !isScalar(found.actual) || strings.ContainsAny(fence.Text.String, "&*") {
 			return resultFix(t.rewriteBlock(truth, stated))
 		}
-		edits = append(edits, finding.Edit{Span: fence.Text.Span(span), Text: writeScalar(found.actual, fence.Text.String[span.Start] == '"' || fence.Language == "json")})
+		edits = append(edits, diag.Edit{Span: fence.Text.Span(span), Text: writeScalar(found.actual, fence.Text.String[span.Start] == '"' || fence.Language == "json")})
 	}
 	return resultFix(edits...)
 }

@@ -9,8 +9,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 func isGenerated(value jsontree.Value) bool {

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/page"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 var (
@@ -119,10 +119,10 @@ func (s *sheet) listNodes() error {
 		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, cell.Text) })
 		switch {
 		case at < 0:
-			s.note(finding.Notef(finding.Directive, cell.Span, "the example has no node %q", cell.Text).WithHelp(spelling.Hint(cell.Text, slices.Compact(names))))
+			s.note(diag.Notef(diag.Directive, cell.Span, "the example has no node %q", cell.Text).WithHelp(spelling.Hint(cell.Text, slices.Compact(names))))
 			return errNoted
 		case stated[names[at]] != nil:
-			s.note(finding.Notef(finding.Directive, cell.Span, "the table has two rows for %s", cell.Text))
+			s.note(diag.Notef(diag.Directive, cell.Span, "the table has two rows for %s", cell.Text))
 			return errNoted
 		}
 		if stated[names[at]] = row; names[at] != pending {

@@ -3,9 +3,9 @@
 package claim
 
 import (
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
 )
 
 // Status is how a claim or a block came out.
@@ -40,7 +40,7 @@ type Proof struct {
 	Heading string
 	Line    int
 	// Target is the table, the code span with its backticks, or the fenced block that the proof is about.
-	Target finding.Span
+	Target diag.Span
 	// Subject is the object that the proof is about.
 	Subject  engine.Ref
 	Versions engine.Versions

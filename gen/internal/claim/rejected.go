@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
 )
 
 func (t *trial) rejected(ctx context.Context) error {
@@ -16,7 +16,7 @@ func (t *trial) rejected(ctx context.Context) error {
 		return err
 	}
 	because := squeeze(t.Arguments.Because)
-	note := finding.Note{Rule: finding.Diverged, Span: t.Directive.Span, Stated: because}
+	note := diag.Note{Rule: diag.Diverged, Span: t.Directive.Span, Stated: because}
 	if at := slices.IndexFunc(messages, func(message string) bool { return strings.Contains(squeeze(message), because) }); at >= 0 {
 		t.Actual = oneCell(messages[at])
 		return nil
@@ -39,7 +39,7 @@ func (t *trial) refusals(ctx context.Context) ([]string, error) {
 		judged   bool
 	)
 	for _, note := range t.Block.Notes {
-		if note.Rule != finding.Syntax {
+		if note.Rule != diag.Syntax {
 			t.note(note.Moved(t.Directive.Fence.Text.Span))
 			return nil, errNoted
 		}
@@ -47,14 +47,14 @@ func (t *trial) refusals(ctx context.Context) ([]string, error) {
 	}
 	unjudged := "the block has no apiVersion and kind"
 	for _, document := range t.Block.Documents {
-		sources = append(sources, &example.Source{Document: document, Report: func(finding.Note) {}})
+		sources = append(sources, &example.Source{Document: document, Report: func(diag.Note) {}})
 		member, err := t.Lab.Admit(ctx, sources[len(sources)-1])
 		if err != nil {
 			return nil, err
 		}
 		for _, fault := range member.Faults {
 			if fault.Kind == engine.TooLarge {
-				t.note(finding.Notef(finding.Limit, t.Directive.Fence.Text.Span(document.Span()), "%s", fault.Message))
+				t.note(diag.Notef(diag.Limit, t.Directive.Fence.Text.Span(document.Span()), "%s", fault.Message))
 				return nil, errNoted
 			}
 		}

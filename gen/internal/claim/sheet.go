@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/page"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // column is a column that a verb's table may have.
@@ -84,15 +84,15 @@ func (t *trial) newSheet(known, fresh []column, isResult func(column) bool) (*sh
 		case found >= 0:
 			s.columns = append(s.columns, known[found])
 		case slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) }):
-			t.note(finding.Notef(finding.Directive, span, "the column %q is there twice", name))
+			t.note(diag.Notef(diag.Directive, span, "the column %q is there twice", name))
 		default:
-			t.note(finding.Notef(finding.Directive, span, "unknown column %q", name).
+			t.note(diag.Notef(diag.Directive, span, "unknown column %q", name).
 				WithHelp(spelling.Hint(name, names[:min(len(names), 20)]) + " (`columns` renames a column, or marks it as your own)"))
 		}
 	}
 	for _, row := range s.statedRows() {
 		if len(row.Cells) > len(headers) {
-			t.note(finding.Notef(finding.Directive, row.Cells[len(headers)].Span, "the row has more cells than the header, and readers do not see the rest").
+			t.note(diag.Notef(diag.Directive, row.Cells[len(headers)].Span, "the row has more cells than the header, and readers do not see the rest").
 				WithHelp(`write a pipe inside a cell as \|`))
 		}
 	}
@@ -107,7 +107,7 @@ func (t *trial) newSheet(known, fresh []column, isResult func(column) bool) (*sh
 			s.require(c, "")
 		}
 		if s.table != nil {
-			t.note(finding.Notef(finding.Directive, t.Directive.Span, "the table has no result column, so it claims nothing"))
+			t.note(diag.Notef(diag.Directive, t.Directive.Span, "the table has no result column, so it claims nothing"))
 		}
 	}
 	return s, nil
@@ -144,7 +144,7 @@ func (s *sheet) cell(row *page.Row, c column) page.Cell {
 	if i := slices.Index(s.columns, c); i < len(row.Cells) {
 		return row.Cells[i]
 	}
-	return page.Cell{Span: finding.Span{Start: row.Span.End - 1, End: row.Span.End}}
+	return page.Cell{Span: diag.Span{Start: row.Span.End - 1, End: row.Span.End}}
 }
 
 func (s *sheet) isWrong(row sheetRow, c column) bool {
@@ -155,7 +155,7 @@ func (s *sheet) isWrong(row sheetRow, c column) bool {
 func (s *sheet) judge() {
 	s.Actual = s.actual()
 	if s.table == nil {
-		note := finding.Notef(finding.Directive, s.Directive.Span, "`%s` is not followed by a table", s.Directive.Verb)
+		note := diag.Notef(diag.Directive, s.Directive.Span, "`%s` is not followed by a table", s.Directive.Verb)
 		note.Fix = resultFix(s.Page.InsertAfter(s.Directive, s.render()))
 		s.note(note)
 		return
@@ -165,7 +165,7 @@ func (s *sheet) judge() {
 		s.Notes[i].Fix = resultFix(widening...)
 	}
 	if len(s.missing) > 0 {
-		s.note(finding.Note{Rule: finding.Diverged, Span: s.table.Header.Span, Message: strings.Join(s.missing, "; "), Fix: resultFix(widening...)})
+		s.note(diag.Note{Rule: diag.Diverged, Span: s.table.Header.Span, Message: strings.Join(s.missing, "; "), Fix: resultFix(widening...)})
 	}
 	s.judgeMissingRows(widening)
 	for _, row := range s.rows {
@@ -174,13 +174,13 @@ func (s *sheet) judge() {
 		}
 	}
 	for _, row := range s.surplus {
-		s.note(finding.Note{
-			Rule: finding.Diverged, Span: row.Span, Message: "the directive's `replicas` or `steps` give no such row", Fix: resultFix(s.removal(row)),
+		s.note(diag.Note{
+			Rule: diag.Diverged, Span: row.Span, Message: "the directive's `replicas` or `steps` give no such row", Fix: resultFix(s.removal(row)),
 		})
 	}
 }
 
-func (s *sheet) judgeMissingRows(widening []finding.Edit) {
+func (s *sheet) judgeMissingRows(widening []diag.Edit) {
 	var absent []string
 	for _, row := range s.rows {
 		if row.stated == nil {
@@ -194,15 +194,15 @@ func (s *sheet) judgeMissingRows(widening []finding.Edit) {
 	if len(absent) > listed {
 		absent = append(absent[:listed], fmt.Sprintf("%d more", len(absent)-listed))
 	}
-	note := finding.Notef(finding.Diverged, s.table.Header.Span, "the table lacks a row for %s", strings.Join(absent, ", "))
+	note := diag.Notef(diag.Diverged, s.table.Header.Span, "the table lacks a row for %s", strings.Join(absent, ", "))
 	if len(s.table.Rows) == 0 {
-		note = finding.Notef(finding.Directive, s.Directive.Span, "the table has no rows, so it claims nothing")
+		note = diag.Notef(diag.Directive, s.Directive.Span, "the table has no rows, so it claims nothing")
 	}
 	note.Fix = resultFix(slices.Concat(widening, s.insertions())...)
 	s.note(note)
 }
 
-func (s *sheet) judgeRow(row sheetRow, widening []finding.Edit) {
+func (s *sheet) judgeRow(row sheetRow, widening []diag.Edit) {
 	var (
 		wrong          []column
 		stated, actual []string
@@ -214,7 +214,7 @@ func (s *sheet) judgeRow(row sheetRow, widening []finding.Edit) {
 			actual = append(actual, c.name+": "+row.cells[c].text)
 		}
 	}
-	note := finding.Note{Rule: finding.Diverged, Span: row.stated.Span, Fix: resultFix(s.rewriting(row))}
+	note := diag.Note{Rule: diag.Diverged, Span: row.stated.Span, Fix: resultFix(s.rewriting(row))}
 	switch {
 	case row.untold != "":
 		note.Message = fmt.Sprintf("%s: scheduling fails, and the table does not say so: %s", row.about, row.untold)
@@ -226,7 +226,7 @@ func (s *sheet) judgeRow(row sheetRow, widening []finding.Edit) {
 		note.Span, note.Stated, note.Actual = first.Span, strings.Join(stated, ", "), strings.Join(actual, ", ")
 		note.Message = fmt.Sprintf("%s: %s is %s, not %s", row.about, wrong[0].name, quoted(truth.text), quoted(first.Text))
 		if len(wrong) == 1 && truth.isVague(first.Text) {
-			note.Rule, note.Message = finding.Directive, fmt.Sprintf("%s: %q is too short to name a message; quote at least %d characters of it", row.about, first.Text, minQuoted)
+			note.Rule, note.Message = diag.Directive, fmt.Sprintf("%s: %q is too short to name a message; quote at least %d characters of it", row.about, first.Text, minQuoted)
 		} else if row.tie && strings.Contains(note.Actual, " or ") {
 			note.Message += "; it is a tie"
 			note.Help = "a tie can go any of these ways, so the row lists them all, larger first"
@@ -243,8 +243,8 @@ func quoted(text string) string {
 	return `"` + text + `"`
 }
 
-func resultFix(edits ...finding.Edit) *finding.Fix {
-	return &finding.Fix{Kind: finding.FixResult, Edits: edits}
+func resultFix(edits ...finding.Edit) *diag.Fix {
+	return &diag.Fix{Kind: diag.FixResult, Edits: edits}
 }
 
 func (s *sheet) actual() Table {

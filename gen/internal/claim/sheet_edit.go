@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/page"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 // A stated row has one edit, whichever findings carry it, so that any set of fixes can be applied together.
@@ -53,12 +53,12 @@ func freshCells(row sheetRow, columns []column) []string {
 }
 
 // widening returns the edits that add the missing columns to every line.
-func (s *sheet) widening() []finding.Edit {
+func (s *sheet) widening() []diag.Edit {
 	added := s.columns[s.stated:]
 	if len(added) == 0 {
 		return nil
 	}
-	edits := []finding.Edit{
+	edits := []diag.Edit{
 		s.splice(&s.table.Header, nil, s.headers(added), " "),
 		s.splice(&s.table.Delimiter, nil, s.delimiters(added), padding(s.table.Delimiter)),
 	}
@@ -78,8 +78,8 @@ func padding(row page.Row) string {
 }
 
 // rewriting mends a row's wrong cells, and adds those that it lacks.
-func (s *sheet) rewriting(row sheetRow) finding.Edit {
-	var changed []finding.Edit
+func (s *sheet) rewriting(row sheetRow) diag.Edit {
+	var changed []diag.Edit
 	for i, stated := range row.stated.Cells {
 		if c := s.columns[i]; s.isWrong(row, c) {
 			text := row.cells[c].markdown(stated.Markdown)
@@ -87,18 +87,18 @@ func (s *sheet) rewriting(row sheetRow) finding.Edit {
 			if stated.Markdown == "" && bytes.HasPrefix(s.Page.Source[stated.Span.Start-1:], []byte(" |")) {
 				text += " "
 			}
-			changed = append(changed, finding.Edit{Span: stated.Span, Text: text})
+			changed = append(changed, diag.Edit{Span: stated.Span, Text: text})
 		}
 	}
 	return s.splice(row.stated, changed, freshCells(row, s.columns[len(row.stated.Cells):]), " ")
 }
 
-func (s *sheet) splice(row *page.Row, changed []finding.Edit, added []string, pad string) finding.Edit {
+func (s *sheet) splice(row *page.Row, changed []diag.Edit, added []string, pad string) diag.Edit {
 	for i := range changed {
 		changed[i].Start -= row.Span.Start
 		changed[i].End -= row.Span.Start
 	}
-	text := string(finding.Apply(s.Page.Source[row.Span.Start:row.Span.End], changed))
+	text := string(diag.Apply(s.Page.Source[row.Span.Start:row.Span.End], changed))
 	for _, cell := range added {
 		if row.Closed {
 			text += pad + cell + pad + "|"
@@ -110,12 +110,12 @@ func (s *sheet) splice(row *page.Row, changed []finding.Edit, added []string, pa
 	if !row.Opened && row != &s.table.Delimiter && strings.HasPrefix(text, "- ") {
 		text = "| " + text
 	}
-	return finding.Edit{Span: row.Span, Text: text}
+	return diag.Edit{Span: row.Span, Text: text}
 }
 
 // insertions put each missing row after the stated one that comes before it.
-func (s *sheet) insertions() []finding.Edit {
-	var edits []finding.Edit
+func (s *sheet) insertions() []diag.Edit {
+	var edits []diag.Edit
 	after, lineBreak := s.table.Delimiter.Span.End, s.Page.LineBreak(s.table.Delimiter.Span.Start)
 	for _, row := range s.rows {
 		if row.stated != nil {
@@ -123,7 +123,7 @@ func (s *sheet) insertions() []finding.Edit {
 			continue
 		}
 		if len(edits) == 0 || edits[len(edits)-1].Start != after {
-			edits = append(edits, finding.Edit{Span: finding.Span{Start: after, End: after}})
+			edits = append(edits, diag.Edit{Span: diag.Span{Start: after, End: after}})
 		}
 		edits[len(edits)-1].Text += lineBreak + joinCells(freshCells(row, s.columns))
 	}
@@ -131,12 +131,12 @@ func (s *sheet) insertions() []finding.Edit {
 }
 
 // removal deletes a row with the line break before it.
-func (s *sheet) removal(row *page.Row) finding.Edit {
+func (s *sheet) removal(row *page.Row) diag.Edit {
 	start := s.table.Delimiter.Span.End
 	for _, earlier := range s.table.Rows {
 		if earlier.Span.End < row.Span.Start {
 			start = earlier.Span.End
 		}
 	}
-	return finding.Edit{Span: finding.Span{Start: start, End: row.Span.End}}
+	return diag.Edit{Span: diag.Span{Start: start, End: row.Span.End}}
 }

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/page"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 // position is a set of places where a directive may stand.

@@ -4,7 +4,7 @@ package config
 import (
 	"encoding/json"
 
-	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/diag"
 )
 
 // FileName is the configuration file's name.
@@ -39,10 +39,10 @@ var ArgumentNames = []string{
 	"replicas", "clusters", "nodes", "object", "use", "steps", "gates", "flags", "profile", "columns", "field", "cluster",
 }
 
-const everyRule finding.Rule = "*"
+const everyRule diag.Rule = "*"
 
 // Severities maps rules to the severity that they should have.
-type Severities map[finding.Rule]finding.Severity
+type Severities map[diag.Rule]diag.Severity
 
 // Override changes the configuration for the files that match one of its globs.
 type Override struct {

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/diag"
 )
 
 const everyKey = `version: 1
@@ -27,11 +27,11 @@ site: {title: Docs, baseURL: "https://example.com/", editURL: "https://example.c
 func TestParseReadsFilesAsPeopleSaveThem(t *testing.T) {
 	clean, err := Parse(FileName, []byte(everyKey))
 	require.NoError(t, err)
-	assert.Equal(t, Severities{finding.Deprecated: finding.Off, "*": finding.Warning}, clean.Overrides[0].Rules)
+	assert.Equal(t, Severities{diag.Deprecated: diag.Off, "*": diag.Warning}, clean.Overrides[0].Rules)
 	assert.JSONEq(t, `"1..3"`, string(clean.Defaults["replicas"]))
 
 	for _, text := range []string{
-		finding.BOM + everyKey,
+		diag.BOM + everyKey,
 		strings.ReplaceAll(everyKey, "\n", "\r\n"),
 		strings.TrimSpace(everyKey),
 		"---\n" + everyKey + "---\n",

@@ -11,7 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/diag"
 )
 
 // Project is a docs tree and its configuration.
@@ -161,15 +161,15 @@ func (p *Project) Scope(absolute string) Scope {
 // Equal reports whether two scopes treat a file alike.
 func (s Scope) Equal(other Scope) bool {
 	return s.Live == other.Live && maps.EqualFunc(s.Defaults, other.Defaults, slices.Equal) &&
-		!slices.ContainsFunc(finding.Rules, func(info finding.RuleInfo) bool { return s.Severity(info.Rule) != other.Severity(info.Rule) })
+		!slices.ContainsFunc(diag.Rules, func(info diag.RuleInfo) bool { return s.Severity(info.Rule) != other.Severity(info.Rule) })
 }
 
 // Severity returns the configured severity of a rule.
-func (s Scope) Severity(rule finding.Rule) finding.Severity {
+func (s Scope) Severity(rule diag.Rule) diag.Severity {
 	info, _ := rule.Info()
 	severity := info.Severity
 	for _, rules := range s.rules {
-		for _, key := range []finding.Rule{everyRule, rule} {
+		for _, key := range []diag.Rule{everyRule, rule} {
 			if configured, ok := rules[key]; ok {
 				severity = configured
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/diag"
 )
 
 func TestFindTakesTheConfigThenTheCheckoutThenTheFolder(t *testing.T) {
@@ -51,15 +51,15 @@ overrides:
   - {files: [old/zh], rules: {syntax: off}}`)
 	current, old, translated := project.Scope("/p/a.md"), project.Scope("/p/old/a.md"), project.Scope("/p/old/zh/a.md")
 
-	assert.Equal(t, finding.Error, current.Severity(finding.Deprecated))
-	assert.Equal(t, finding.Warning, old.Severity(finding.Deprecated))
-	assert.Equal(t, finding.Error, old.Severity(finding.Syntax))
-	assert.Equal(t, finding.Off, translated.Severity(finding.Syntax))
+	assert.Equal(t, diag.Error, current.Severity(diag.Deprecated))
+	assert.Equal(t, diag.Warning, old.Severity(diag.Deprecated))
+	assert.Equal(t, diag.Error, old.Severity(diag.Syntax))
+	assert.Equal(t, diag.Off, translated.Severity(diag.Syntax))
 	assert.Equal(t, Arguments{"replicas": []byte("2"), "cluster": []byte(`"a"`)}, translated.Defaults)
 	assert.Equal(t, "v1", translated.Live)
 	assert.True(t, old.Equal(project.Scope("/p/old/b.md")))
 	assert.False(t, old.Equal(translated))
 
-	assert.Equal(t, finding.Error, project.WithDefaultSeverities().Scope("/p/old/zh/a.md").Severity(finding.Syntax))
+	assert.Equal(t, diag.Error, project.WithDefaultSeverities().Scope("/p/old/zh/a.md").Severity(diag.Syntax))
 	assert.True(t, translated.Equal(project.Scope("/p/old/zh/a.md")), "the original is unchanged")
 }

@@ -10,9 +10,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 const (
@@ -29,7 +29,7 @@ func (r *reader) shape(node *yaml.Node, want reflect.Type, path jsontree.Path) {
 		return
 	}
 	switch kind := want.Kind(); {
-	case want == reflect.TypeFor[finding.Severity]() && node.Tag != "!!str":
+	case want == reflect.TypeFor[diag.Severity]() && node.Tag != "!!str":
 		r.faultf(path, "must be error, warning or off")
 	case kind == reflect.String && node.Kind != yaml.ScalarNode:
 		r.faultf(path, "must be text")
@@ -90,7 +90,7 @@ func keysOf(mapping reflect.Type) (noun string, keys map[string]reflect.Type) {
 		return "argument", keys
 	case reflect.TypeFor[Severities]():
 		keys[string(everyRule)] = mapping.Elem()
-		for _, info := range finding.Rules {
+		for _, info := range diag.Rules {
 			keys[string(info.Rule)] = mapping.Elem()
 		}
 		return "rule", keys

@@ -8,12 +8,12 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
-var severities = []string{string(finding.Error), string(finding.Warning), string(finding.Off)}
+var severities = []string{string(diag.Error), string(diag.Warning), string(diag.Off)}
 
 // values checks what types cannot say.
 func (r *reader) values(c Config) {

@@ -11,11 +11,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/manifest"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // Arguments are a directive's arguments, laid over their defaults.
@@ -30,7 +30,7 @@ type Arguments struct {
 	Field           jsontree.Path
 	Cluster         string
 	Because, Reason string
-	Rule            finding.Rule
+	Rule            diag.Rule
 
 	// own lists the arguments that the last layer gave.
 	own []string
@@ -205,15 +205,15 @@ func readPath(node *yaml.Node) (jsontree.Path, error) {
 	return path, nil
 }
 
-func readRule(node *yaml.Node) (finding.Rule, error) {
+func readRule(node *yaml.Node) (diag.Rule, error) {
 	var warnings []string
-	for _, info := range finding.Rules {
-		if info.Severity == finding.Warning && info.Rule != finding.BrokenLink {
+	for _, info := range diag.Rules {
+		if info.Severity == diag.Warning && info.Rule != diag.BrokenLink {
 			warnings = append(warnings, string(info.Rule))
 		}
 	}
 	text, err := readChoice(node, warnings...)
-	return finding.Rule(text), err
+	return diag.Rule(text), err
 }
 
 func readProfile(node *yaml.Node) (engine.Profile, error) {

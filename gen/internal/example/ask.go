@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // ForKarmada returns the example with all that propagation needs: a workload, a policy and a fleet, each

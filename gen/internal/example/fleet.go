@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // fleet is a set of assumed clusters, as it is put together. It only has to make a policy's result worth

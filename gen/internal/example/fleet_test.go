@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 func TestAssumedFleet(t *testing.T) {

@@ -3,17 +3,17 @@ package example
 import (
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // Source is a document in some page or file.
 type Source struct {
 	*manifest.Document
 	// Report takes a note whose spans are in the document's own text.
-	Report func(finding.Note)
+	Report func(diag.Note)
 
 	// muted is set if Report drops its notes, and keepsCount for an update that leaves out the replicas.
 	muted, keepsCount bool
@@ -53,7 +53,7 @@ func (m *Member) AtFault() bool {
 }
 
 // Remark reports a note about a field. It says nothing about an object that the author did not write.
-func (m *Member) Remark(path jsontree.Path, note finding.Note) {
+func (m *Member) Remark(path jsontree.Path, note diag.Note) {
 	if m.Source != nil {
 		note.Span = m.Source.Locate(path)
 		m.Source.Report(note)
@@ -67,20 +67,20 @@ func (m *Member) ReportFaults() {
 	}
 }
 
-var faultRules = map[engine.FaultKind]finding.Rule{
-	engine.UnknownField: finding.UnknownField,
-	engine.WrongType:    finding.Invalid,
-	engine.Missing:      finding.Invalid,
-	engine.Invalid:      finding.Invalid,
-	engine.RemovedAPI:   finding.RemovedAPI,
-	engine.Deprecated:   finding.Deprecated,
-	engine.TooLarge:     finding.Limit,
-	engine.GatedOff:     finding.NoEffect,
+var faultRules = map[engine.FaultKind]diag.Rule{
+	engine.UnknownField: diag.UnknownField,
+	engine.WrongType:    diag.Invalid,
+	engine.Missing:      diag.Invalid,
+	engine.Invalid:      diag.Invalid,
+	engine.RemovedAPI:   diag.RemovedAPI,
+	engine.Deprecated:   diag.Deprecated,
+	engine.TooLarge:     diag.Limit,
+	engine.GatedOff:     diag.NoEffect,
 }
 
-func faultNote(document *manifest.Document, fault engine.Fault) finding.Note {
+func faultNote(document *manifest.Document, fault engine.Fault) diag.Note {
 	path := pathOf(fault)
-	note := finding.Note{Rule: faultRules[fault.Kind], Span: document.Locate(path), Message: fault.Message, Help: fault.Help}
+	note := diag.Note{Rule: faultRules[fault.Kind], Span: document.Locate(path), Message: fault.Message, Help: fault.Help}
 	if advice, found := manifest.NameLookalike(document.Line(note.Span)); found && note.IsError() && note.Help == "" {
 		note.Help = advice
 	}
@@ -89,7 +89,7 @@ func faultNote(document *manifest.Document, fault engine.Fault) finding.Note {
 		respelt, written = document.Scalar(path)
 	}
 	if fault.Respelling != "" && written {
-		note.Fix = &finding.Fix{Kind: finding.FixSuggestion, Edits: []finding.Edit{{Span: respelt, Text: fault.Respelling}}}
+		note.Fix = &diag.Fix{Kind: diag.FixSuggestion, Edits: []diag.Edit{{Span: respelt, Text: fault.Respelling}}}
 	}
 	return note
 }

@@ -3,8 +3,8 @@ package example
 import (
 	"fmt"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/finding"
 )
 
 // Obstacle is why an example has no result. Unlike any other error it is the page's doing, and the run goes on.
@@ -38,15 +38,15 @@ func (o *Obstacle) WithHelp(help string) *Obstacle {
 }
 
 // Note is the finding for the obstacle. There is none for a question that is only unanswerable.
-func (o *Obstacle) Note(at finding.Span) (finding.Note, bool) {
-	rule := finding.Directive
+func (o *Obstacle) Note(at diag.Span) (diag.Note, bool) {
+	rule := diag.Directive
 	switch o.Kind {
 	case engine.Unanswerable:
-		return finding.Note{}, false
+		return diag.Note{}, false
 	case engine.OverLimit:
-		rule = finding.Limit
+		rule = diag.Limit
 	case engine.Crashed:
-		rule = finding.Invalid
+		rule = diag.Invalid
 	}
-	return finding.Note{Rule: rule, Span: at, Message: o.Message, Help: o.Help}, true
+	return diag.Note{Rule: rule, Span: at, Message: o.Message, Help: o.Help}, true
 }

@@ -3,8 +3,8 @@ package example
 import (
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // isInput reports whether an object is a part of the starting state. Command output mostly shows what came
@@ -42,7 +42,7 @@ func isInput(source *Source, all []*Source, object Name) bool {
 func (s *Source) asInput() *Source {
 	input := &Source{Document: s.AsInput(), Report: s.Report}
 	if !s.IsCluster() && !s.IsNode() {
-		input.Elided, input.muted, input.Report = true, true, func(finding.Note) {}
+		input.Elided, input.muted, input.Report = true, true, func(diag.Note) {}
 	}
 	return input
 }

@@ -9,8 +9,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // Place is a cluster or a node in shorthand.

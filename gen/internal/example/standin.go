@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // standInReplicas divides evenly in most of the ratios that docs show.

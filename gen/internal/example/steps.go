@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // Step is one change to a running example, as the author wrote it. Exactly one field but Label is set.

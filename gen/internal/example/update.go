@@ -3,8 +3,8 @@ package example
 import (
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // over completes an elided object from the one that it updates: what a step leaves out stays as it was.

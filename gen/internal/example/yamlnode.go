@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // Arguments are read from nodes so that order is kept, and a name such as `no` or `010` stays as written.

@@ -8,17 +8,17 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/advice"
 	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // outcome is what a block comes to when it stands alone. Its spans are in the block's own text, so that
 // it holds for every copy of the block.
 type outcome struct {
-	notes     []finding.Note
+	notes     []diag.Note
 	unchecked []manifest.Fragment
 	counts    Counts
 	// results holds a proof for each policy that was run, with the policy as its target.
@@ -59,7 +59,7 @@ func (a *alone) check(ctx context.Context, held *manifest.Block) error {
 	for _, fragment := range held.Fragments {
 		a.leaveUnjudged(fragment.Span, fragment.Reason)
 	}
-	a.sources = sourcesOf(held, func(note finding.Note) { a.notes = append(a.notes, note) })
+	a.sources = sourcesOf(held, func(note diag.Note) { a.notes = append(a.notes, note) })
 	var members []*example.Member
 	for _, source := range a.sources {
 		member, err := a.admit(ctx, source)
@@ -74,10 +74,10 @@ func (a *alone) check(ctx context.Context, held *manifest.Block) error {
 	return a.runPolicies(ctx, members)
 }
 
-func sourcesOf(held *manifest.Block, report func(finding.Note)) []*example.Source {
+func sourcesOf(held *manifest.Block, report func(diag.Note)) []*example.Source {
 	var sources []*example.Source
 	for _, document := range held.Documents {
-		sources = append(sources, &example.Source{Document: document, Report: func(note finding.Note) {
+		sources = append(sources, &example.Source{Document: document, Report: func(note diag.Note) {
 			note.About = document.String()
 			report(note)
 		}})
@@ -134,14 +134,14 @@ func (a *alone) blend(status claim.Status, reason string) {
 	a.status, a.reason = status, cmp.Or(a.reason, reason)
 }
 
-func (a *alone) leaveUnjudged(at finding.Span, reason string) {
+func (a *alone) leaveUnjudged(at diag.Span, reason string) {
 	a.unchecked = append(a.unchecked, manifest.Fragment{Span: at, Reason: reason})
 	a.blend(claim.Unchecked, reason)
 }
 
 // stoppedBy deals with an obstacle to something that no directive asked for. A limit or a crash is a
 // finding; any other leaves it unchecked. An error that is no obstacle is returned.
-func (a *alone) stoppedBy(err error, source *example.Source, leave func(finding.Span, string)) error {
+func (a *alone) stoppedBy(err error, source *example.Source, leave func(diag.Span, string)) error {
 	obstacle, ok := errors.AsType[*example.Obstacle](err)
 	if !ok {
 		return err
@@ -151,7 +151,7 @@ func (a *alone) stoppedBy(err error, source *example.Source, leave func(finding.
 		path, _ := jsontree.ParsePath(obstacle.Path)
 		at = a.sources[i].Locate(path)
 	}
-	if note, _ := obstacle.Note(at); note.Rule == finding.Limit || note.Rule == finding.Invalid {
+	if note, _ := obstacle.Note(at); note.Rule == diag.Limit || note.Rule == diag.Invalid {
 		source.Report(note)
 	} else {
 		leave(at, obstacle.Message)
@@ -168,7 +168,7 @@ func warnOfReplaced(sources []*example.Source) {
 	for _, source := range sources {
 		id := identity{example.Identity(source.Ref), source.Destination}
 		if seen[id] && source.Name != "" && !source.Output && !source.IsUnknown(name) {
-			source.Report(finding.Notef(finding.Replaced, source.Locate(name), "this %s overwrites an earlier one of the same name", source.Ref).
+			source.Report(diag.Notef(diag.Replaced, source.Locate(name), "this %s overwrites an earlier one of the same name", source.Ref).
 				WithHelp("applied together, only the last one stands; give them different names"))
 		}
 		seen[id] = true

@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/manifest"
-	"github.com/docproof/docproof/gen/internal/page"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // Cache remembers recent work, so that a block copied across versions and translations is checked once, and

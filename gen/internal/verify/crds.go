@@ -12,10 +12,10 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/manifest"
-	"github.com/docproof/docproof/gen/internal/page"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // crd is a definition that objects can be checked against.

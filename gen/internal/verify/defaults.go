@@ -12,10 +12,10 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/claim"
 	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/manifest"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // configured picks the file's engine, and returns the defaults that docproof.yaml gives it.
@@ -59,23 +59,23 @@ var tomlKey = regexp.MustCompile(`[\r\n]\[?(?:params\.)?(docproof)\s*[\].=]`)
 func (c *checker) withFrontMatter(ctx context.Context, defaults example.Arguments) (example.Arguments, error) {
 	matter := c.page.FrontMatter
 	if at := tomlKey.FindSubmatchIndex(c.page.Source[matter.Span.Start:matter.Span.End]); at != nil && matter.YAML == "" {
-		key := finding.Span{Start: matter.Span.Start + at[2], End: matter.Span.Start + at[3]}
-		c.note(finding.Notef(finding.Directive, key, "defaults are not read from TOML front matter").
+		key := diag.Span{Start: matter.Span.Start + at[2], End: matter.Span.Start + at[3]}
+		c.note(diag.Notef(diag.Directive, key, "defaults are not read from TOML front matter").
 			WithHelp("use YAML front matter, a `given` directive, or docproof.yaml"))
 	}
 	for _, match := range frontMatterLine.FindAllStringSubmatchIndex(matter.YAML, -1) {
 		key, entry := matter.YAML[match[2]:match[3]], matter.YAML[match[0]:match[1]]
 		start := matter.YAMLStart + match[2]
-		at := finding.Span{Start: start, End: start + len(key)}
+		at := diag.Span{Start: start, End: start + len(key)}
 		if key != frontMatterKey {
 			if _, near := spelling.Nearest(key, []string{frontMatterKey}); near && strings.Contains(strings.ToLower(key), "pr") {
-				c.note(finding.Notef(finding.Directive, at, "the key %q is nearly %s, and would be ignored", key, frontMatterKey))
+				c.note(diag.Notef(diag.Directive, at, "the key %q is nearly %s, and would be ignored", key, frontMatterKey))
 			}
 			continue
 		}
 		root, err := manifest.ParseNode(strings.ReplaceAll(entry, "\u00a0", " "))
 		if err != nil || root.Kind != yaml.MappingNode {
-			c.note(finding.Notef(finding.Directive, at, "the front matter under %s is not a YAML mapping", frontMatterKey))
+			c.note(diag.Notef(diag.Directive, at, "the front matter under %s is not a YAML mapping", frontMatterKey))
 			continue
 		}
 		arguments, err := defaults.WithNode(root.Content[1], claim.DefaultArguments)
@@ -92,7 +92,7 @@ func (c *checker) withFrontMatter(ctx context.Context, defaults example.Argument
 }
 
 // noteObstacle makes a finding of an obstacle, and returns any other error.
-func (c *checker) noteObstacle(err error, at finding.Span) error {
+func (c *checker) noteObstacle(err error, at diag.Span) error {
 	obstacle, ok := errors.AsType[*example.Obstacle](err)
 	if !ok {
 		return err

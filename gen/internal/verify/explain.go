@@ -10,10 +10,10 @@ import (
 	"github.com/docproof/docproof/gen/internal/advice"
 	"github.com/docproof/docproof/gen/internal/claim"
 	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/page"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 // Source is manifests that come with no page.
@@ -32,7 +32,7 @@ type inquiry struct {
 
 // Explain runs manifests as one example, and returns what happened in full. The evidence is nil if a finding
 // kept the example from running. A step applies a source by its name, which keeps that source out of the start.
-func Explain(ctx context.Context, options Options, sources []Source, given config.Arguments) (evidence *example.Evidence, findings []finding.Finding, err error) {
+func Explain(ctx context.Context, options Options, sources []Source, given config.Arguments) (evidence *example.Evidence, findings []diag.Finding, err error) {
 	if len(sources) == 0 {
 		return nil, nil, errors.New("there is nothing to explain")
 	}
@@ -46,7 +46,7 @@ func Explain(ctx context.Context, options Options, sources []Source, given confi
 	}
 	evidence, err = q.answer(ctx, given)
 	if obstacle, ok := errors.AsType[*example.Obstacle](err); ok && (obstacle.Kind == engine.OverLimit || obstacle.Kind == engine.Crashed) {
-		err = q.checkers[0].noteObstacle(err, finding.Span{})
+		err = q.checkers[0].noteObstacle(err, diag.Span{})
 	} else if ok && q.hasErrors() {
 		err = nil
 	}
@@ -61,7 +61,7 @@ func (q *inquiry) add(one Source) {
 	path := q.Project.Absolute(one.Name)
 	c := &checker{
 		run: q.run, source: source{path: path}, file: &File{Path: one.Name, Absolute: path, Source: one.Data},
-		scope: q.Project.Scope(path), lines: finding.NewLines(one.Data),
+		scope: q.Project.Scope(path), lines: diag.NewLines(one.Data),
 	}
 	q.checkers = append(q.checkers, c)
 	if note, refused := refuseYAML(one.Data); refused {
@@ -74,7 +74,7 @@ func (q *inquiry) add(one Source) {
 		c.note(b.moved(note))
 	}
 	for _, fragment := range b.Fragments {
-		c.note(finding.Notef(finding.Syntax, text.Span(fragment.Span), "this cannot be applied: %s", fragment.Reason))
+		c.note(diag.Notef(diag.Syntax, text.Span(fragment.Span), "this cannot be applied: %s", fragment.Reason))
 	}
 	// What `kubectl get` printed is the usual start of a bug report.
 	for _, source := range b.sources {
@@ -85,7 +85,7 @@ func (q *inquiry) add(one Source) {
 }
 
 func (q *inquiry) hasErrors() bool {
-	return slices.ContainsFunc(q.checkers, func(c *checker) bool { return slices.ContainsFunc(c.notes, finding.Note.IsError) })
+	return slices.ContainsFunc(q.checkers, func(c *checker) bool { return slices.ContainsFunc(c.notes, diag.Note.IsError) })
 }
 
 func (q *inquiry) answer(ctx context.Context, given config.Arguments) (*example.Evidence, error) {

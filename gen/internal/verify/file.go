@@ -8,10 +8,10 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/claim"
 	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/page"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 // checker checks one file.
@@ -21,11 +21,11 @@ type checker struct {
 	file   *File
 	scope  config.Scope
 	engine engine.Engine
-	lines  *finding.Lines
+	lines  *diag.Lines
 	// page is nil for a YAML file.
 	page   *page.Page
 	blocks []*block
-	notes  []finding.Note
+	notes  []diag.Note
 	// unusable lists the files that `use` has named in vain.
 	unusable []string
 	// listedPatches gives the names of the files that the page's kustomizations list as patches.
@@ -42,7 +42,7 @@ func (r *run) checkFile(ctx context.Context, found source) (file *File, err erro
 	if file.Source, err = r.read(found.path); err != nil {
 		return nil, err
 	}
-	c := &checker{run: r, source: found, file: file, scope: r.Project.Scope(found.path), lines: finding.NewLines(file.Source)}
+	c := &checker{run: r, source: found, file: file, scope: r.Project.Scope(found.path), lines: diag.NewLines(file.Source)}
 	if isYAML(found.path) {
 		err = c.checkYAML(ctx)
 	} else {
@@ -73,9 +73,9 @@ func (c *checker) checkYAML(ctx context.Context) error {
 	return c.checkBlocks(ctx)
 }
 
-func refuseYAML(source []byte) (finding.Note, bool) {
+func refuseYAML(source []byte) (diag.Note, bool) {
 	if len(source) > MaxYAMLBytes {
-		return finding.Notef(finding.Limit, finding.Span{}, "the file is larger than %d MB", MaxYAMLBytes>>20).
+		return diag.Notef(diag.Limit, diag.Span{}, "the file is larger than %d MB", MaxYAMLBytes>>20).
 			WithHelp("split it, or list it under `exclude` in docproof.yaml"), true
 	}
 	return page.NotUTF8(source)
@@ -122,13 +122,13 @@ func (c *checker) checkPage(ctx context.Context) error {
 	return nil
 }
 
-func (c *checker) note(note finding.Note) { c.notes = append(c.notes, note) }
+func (c *checker) note(note diag.Note) { c.notes = append(c.notes, note) }
 
-func (c *checker) leaveUnchecked(at finding.Span, reason string, skipped bool) {
+func (c *checker) leaveUnchecked(at diag.Span, reason string, skipped bool) {
 	c.file.Unchecked = append(c.file.Unchecked, Unchecked{File: c.file.Path, Line: c.lines.Number(at.Start), Reason: reason, Skipped: skipped})
 }
 
-func (c *checker) record(at finding.Span, proof claim.Proof) {
+func (c *checker) record(at diag.Span, proof claim.Proof) {
 	if c.Keep >= KeepProofs {
 		proof.Line = c.lines.Number(at.Start)
 		c.file.Proofs = append(c.file.Proofs, proof)
@@ -150,7 +150,7 @@ func (c *checker) finish() {
 	slices.SortStableFunc(file.Unchecked, func(a, b Unchecked) int { return cmp.Compare(a.Line, b.Line) })
 	file.Unchecked = slices.Compact(file.Unchecked)
 	if c.Keep < KeepProofs {
-		if !slices.ContainsFunc(file.Findings, func(found finding.Finding) bool { return found.Fix != nil }) {
+		if !slices.ContainsFunc(file.Findings, func(found diag.Finding) bool { return found.Fix != nil }) {
 			file.Source = nil
 		}
 		return

@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/local"
-	"github.com/docproof/docproof/gen/internal/finding"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
@@ -56,17 +56,17 @@ func checkPage(t testing.TB, page string) *verify.File {
 
 // mend applies once what `update --prose` would.
 func mend(file *verify.File) string {
-	var edits []finding.Edit
+	var edits []diag.Edit
 	for _, found := range file.Findings {
-		if found.Fix != nil && found.Fix.Kind != finding.FixSuggestion {
+		if found.Fix != nil && found.Fix.Kind != diag.FixSuggestion {
 			edits = append(edits, found.Fix.Edits...)
 		}
 	}
-	return string(finding.Apply(file.Source, edits))
+	return string(diag.Apply(file.Source, edits))
 }
 
-func errorsOf(file *verify.File) []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(file.Findings), func(found finding.Finding) bool { return found.Severity != finding.Error })
+func errorsOf(file *verify.File) []diag.Finding {
+	return slices.DeleteFunc(slices.Clone(file.Findings), func(found diag.Finding) bool { return found.Severity != diag.Error })
 }
 
 func fenced(yaml string) string { return "```yaml\n" + yaml + "```\n\n" }

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/page"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
@@ -82,7 +82,7 @@ func TestInputPastALimitGetsAFindingAndTheRunGoesOn(t *testing.T) {
 			findings := errorsOf(report.Files[0])
 			require.NotEmpty(t, findings)
 			for _, found := range findings {
-				assert.Equal(t, finding.Limit, found.Rule, found.Message)
+				assert.Equal(t, diag.Limit, found.Rule, found.Message)
 				assert.Contains(t, found.Message, past.message)
 			}
 			assert.Equal(t, 1, report.Files[1].Counts.PoliciesRun)
@@ -115,6 +115,6 @@ spec:
         imageOverrider: [{predicate: {path: /spec/template/spec/containers/5/image}, component: Tag, operator: replace, value: "2"}]
 `)+fenced(webPolicy))
 	require.Len(t, file.Findings, 1)
-	assert.Equal(t, finding.Invalid, file.Findings[0].Rule)
+	assert.Equal(t, diag.Invalid, file.Findings[0].Rule)
 	assert.Equal(t, 1, file.Counts.PoliciesRun)
 }

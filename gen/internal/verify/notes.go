@@ -2,19 +2,19 @@ package verify
 
 import (
 	"github.com/docproof/docproof/gen/internal/config"
-	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/diag"
 )
 
 // Add gives a checked file one more finding, with the severity that the project sets for it. The file
 // must have its Source.
-func (f *File) Add(project *config.Project, strict bool, rule finding.Rule, span finding.Span, message string) {
-	f.place(project.Scope(f.Absolute), strict, finding.NewLines(f.Source), []finding.Note{{Rule: rule, Span: span, Message: message}})
+func (f *File) Add(project *config.Project, strict bool, rule diag.Rule, span diag.Span, message string) {
+	f.place(project.Scope(f.Absolute), strict, diag.NewLines(f.Source), []diag.Note{{Rule: rule, Span: span, Message: message}})
 }
 
 // place turns notes into the file's findings. A note that was made twice counts once.
-func (f *File) place(scope config.Scope, strict bool, lines *finding.Lines, notes []finding.Note) {
+func (f *File) place(scope config.Scope, strict bool, lines *diag.Lines, notes []diag.Note) {
 	type identity struct {
-		rule    finding.Rule
+		rule    diag.Rule
 		start   int
 		message string
 	}
@@ -22,14 +22,14 @@ func (f *File) place(scope config.Scope, strict bool, lines *finding.Lines, note
 	for _, note := range notes {
 		severity := scope.Severity(note.Rule)
 		key := identity{note.Rule, note.Span.Start, note.Message}
-		if severity == finding.Off || seen[key] {
+		if severity == diag.Off || seen[key] {
 			continue
 		}
 		seen[key] = true
 		if strict {
-			severity = finding.Error
+			severity = diag.Error
 		}
 		f.Findings = append(f.Findings, lines.Place(f.Path, severity, note))
 	}
-	finding.Sort(f.Findings)
+	diag.Sort(f.Findings)
 }

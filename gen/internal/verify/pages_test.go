@@ -14,7 +14,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/docproof/docproof/gen/internal/claim"
-	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
@@ -50,7 +50,7 @@ func remarksOf(file *verify.File) []remark {
 // savings are the ways in which editors save one text.
 var savings = map[string]func(string) string{
 	"clean":            func(text string) string { return text },
-	"BOM and CRLF":     func(text string) string { return finding.BOM + strings.ReplaceAll(text, "\n", "\r\n") },
+	"BOM and CRLF":     func(text string) string { return diag.BOM + strings.ReplaceAll(text, "\n", "\r\n") },
 	"no final newline": func(text string) string { return strings.TrimSuffix(text, "\n") },
 	"CR":               func(page string) string { return strings.ReplaceAll(page, "\n", "\r") },
 }

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/manifest"
-	"github.com/docproof/docproof/gen/internal/page"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 // withPagePatches marks the objects of a fence that its title, or a kustomization on the page, calls patches.

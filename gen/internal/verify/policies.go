@@ -6,10 +6,10 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/advice"
 	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
 )
 
 // runPolicies runs a block as a whole if it has workloads, and then each policy that claimed none of them
@@ -17,7 +17,7 @@ import (
 func (a *alone) runPolicies(ctx context.Context, members []*example.Member) error {
 	var runnable []*example.Member
 	for _, source := range a.fleet {
-		cluster, err := a.lab.Admit(ctx, &example.Source{Document: source.Document, Report: func(finding.Note) {}})
+		cluster, err := a.lab.Admit(ctx, &example.Source{Document: source.Document, Report: func(diag.Note) {}})
 		if err != nil {
 			return a.stoppedBy(err, a.sources[0], a.leaveUnrun)
 		}
@@ -65,7 +65,7 @@ func (a *alone) runPolicies(ctx context.Context, members []*example.Member) erro
 	return nil
 }
 
-func (a *alone) leaveUnrun(at finding.Span, why string) {
+func (a *alone) leaveUnrun(at diag.Span, why string) {
 	a.unchecked = append(a.unchecked, manifest.Fragment{Span: at, Reason: "the policy was not run: " + why})
 }
 

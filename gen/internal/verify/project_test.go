@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/finding"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
@@ -186,7 +186,7 @@ func TestAFileThatIsNotUTF8IsNamedAsSuch(t *testing.T) {
 	for _, page := range []string{"caf\xe9\n", "\xff\xfe#\x00 \x00"} {
 		findings := checkPage(t, page).Findings
 		require.Len(t, findings, 1)
-		assert.Equal(t, finding.Syntax, findings[0].Rule)
+		assert.Equal(t, diag.Syntax, findings[0].Rule)
 		assert.Contains(t, findings[0].Message, "not UTF-8")
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/docproof/docproof/gen/internal/claim"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/page"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -36,7 +36,7 @@ func randomPage(random *rand.Rand) string {
 		"\n\nThe end."
 	nesting := pick(random, [2]string{"", ""}, [2]string{"> ", "> "}, [2]string{"1. ", "   "})
 	lineEnd := pick(random, "\n", "\r\n")
-	return pick(random, "", finding.BOM) + nesting[0] + strings.ReplaceAll(body, "\n", lineEnd+nesting[1]) + pick(random, "", lineEnd)
+	return pick(random, "", diag.BOM) + nesting[0] + strings.ReplaceAll(body, "\n", lineEnd+nesting[1]) + pick(random, "", lineEnd)
 }
 
 // isSubsequence reports whether all lines of before are in after, in order and unchanged.
@@ -90,14 +90,14 @@ func assertDividedRowsAddUp(t *testing.T, split *claim.Split) {
 // assertFalseCellsAreCaught falsifies each result in turn. The first column is an input.
 func assertFalseCellsAreCaught(t *testing.T, truth string, table *page.Table) {
 	t.Helper()
-	lines := finding.NewLines([]byte(truth))
+	lines := diag.NewLines([]byte(truth))
 	for _, row := range table.Rows {
 		for _, cell := range row.Cells[1:] {
 			file := checkPage(t, truth[:cell.Span.Start]+"77"+truth[cell.Span.End:])
 			line, column := lines.Position(cell.Span.Start)
 			findings := errorsOf(file)
 			require.Len(t, findings, 1)
-			assert.Equal(t, []any{finding.Diverged, line, column}, []any{findings[0].Rule, findings[0].Line, findings[0].Column})
+			assert.Equal(t, []any{diag.Diverged, line, column}, []any{findings[0].Rule, findings[0].Line, findings[0].Column})
 			assert.Equal(t, truth, mend(file))
 		}
 	}

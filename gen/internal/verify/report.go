@@ -3,8 +3,8 @@ package verify
 
 import (
 	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/finding"
 )
 
 // Report is the outcome of a run. It is the same for any number of workers.
@@ -26,7 +26,7 @@ type File struct {
 	Reads  []string
 	Counts Counts
 	// Findings are sorted and have their configured severities.
-	Findings  []finding.Finding
+	Findings  []diag.Finding
 	Unchecked []Unchecked
 
 	// Source is the bytes that were checked. It is kept if a finding has a fix, and from KeepProofs on.
@@ -35,7 +35,7 @@ type File struct {
 	Proofs []claim.Proof
 	Blocks []Block
 	// Directives are the spans of all directive comments.
-	Directives []finding.Span
+	Directives []diag.Span
 }
 
 // Counts says how much of a file or a run was verified.
@@ -73,7 +73,7 @@ type Unchecked struct {
 // Block is the outcome for one fenced block that holds YAML.
 type Block struct {
 	// Span runs from the opening fence's first character to the end of the closing fence.
-	Span finding.Span
+	Span diag.Span
 	// Status is Verified only for the block of a `rejected` or `manifest` directive that held.
 	Status claim.Status
 	// Reason says why it is Partial, Skipped or Unchecked.
@@ -91,8 +91,8 @@ type Summary struct {
 }
 
 // Findings returns the findings of all files, in order.
-func (r *Report) Findings() []finding.Finding {
-	findings := []finding.Finding{}
+func (r *Report) Findings() []diag.Finding {
+	findings := []diag.Finding{}
 	for _, file := range r.Files {
 		findings = append(findings, file.Findings...)
 	}
@@ -106,7 +106,7 @@ func (r *Report) Summary() Summary {
 		summary.add(file.Counts)
 		summary.Unchecked += len(file.Unchecked)
 		for _, found := range file.Findings {
-			if found.Severity == finding.Error {
+			if found.Severity == diag.Error {
 				summary.Errors++
 			} else {
 				summary.Warnings++

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/finding"
-	"github.com/docproof/docproof/gen/internal/manifest"
-	"github.com/docproof/docproof/gen/internal/page"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // scope is the manifests of one directive's example.
@@ -85,7 +85,7 @@ func (b *block) checkUsable() error {
 }
 
 // fetch returns the objects of a block id or a file. Only a step may apply a block that is `rejected`.
-func (c *checker) fetch(s *scope, at finding.Span, name string, byStep bool) ([]*example.Source, error) {
+func (c *checker) fetch(s *scope, at diag.Span, name string, byStep bool) ([]*example.Source, error) {
 	var (
 		named []*block
 		ids   []string
@@ -125,7 +125,7 @@ func (c *checker) fetch(s *scope, at finding.Span, name string, byStep bool) ([]
 
 // useFile reads a YAML file for a directive. Its errors are reported there, and its warnings are left to
 // the file's own check.
-func (c *checker) useFile(name string, at finding.Span) ([]*example.Source, error) {
+func (c *checker) useFile(name string, at diag.Span) ([]*example.Source, error) {
 	path, err := c.locate(name)
 	if err != nil {
 		return nil, err
@@ -134,10 +134,10 @@ func (c *checker) useFile(name string, at finding.Span) ([]*example.Source, erro
 	if err != nil {
 		return nil, err
 	}
-	lines := finding.NewLines(data)
-	report := func(note finding.Note) {
+	lines := diag.NewLines(data)
+	report := func(note diag.Note) {
 		if note.IsError() {
-			c.note(finding.Notef(note.Rule, at, "in %s: %s", name, note.Message).
+			c.note(diag.Notef(note.Rule, at, "in %s: %s", name, note.Message).
 				WithHelp(fmt.Sprintf("see %s:%d", c.Project.Display(path), lines.Number(note.Span.Start))))
 		}
 	}
@@ -147,7 +147,7 @@ func (c *checker) useFile(name string, at finding.Span) ([]*example.Source, erro
 	}
 	text := page.WholeFile(data)
 	held := c.Cache.read(text.String, manifest.File, "")
-	reportInText := func(note finding.Note) { report(note.Moved(text.Span)) }
+	reportInText := func(note diag.Note) { report(note.Moved(text.Span)) }
 	for _, note := range held.Notes {
 		reportInText(note)
 	}

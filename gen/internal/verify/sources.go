@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/config"
-	"github.com/docproof/docproof/gen/internal/page"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 // SiteMarker is the file that marks a folder as the output of `build`.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/docproof/docproof/gen/internal/publish"
+	"github.com/docproof/docproof/gen/internal/output/site"
 )
 
 func main() {
@@ -13,7 +13,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: barehugo CONTENT WORK")
 		os.Exit(2)
 	}
-	if err := publish.BareHugo(os.Args[1], os.Args[2]); err != nil {
+	if err := site.BareHugo(os.Args[1], os.Args[2]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2)
 	}

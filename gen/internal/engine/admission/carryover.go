@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // carryOver gives an updated manifest what admission added to the stored object and will not let go.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // fieldErrorStart matches where the next error begins in the text of an aggregate of field errors.

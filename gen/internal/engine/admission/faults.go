@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // objection is a fault as one step raised it, before echoes and duplicates are weeded out.

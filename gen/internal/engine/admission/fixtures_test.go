@@ -12,7 +12,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/settings"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 func object(t testing.TB, manifest string) engine.Object {

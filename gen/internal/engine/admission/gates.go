@@ -9,7 +9,7 @@ import (
 	"k8s.io/component-base/featuregate"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // gatedField is a field that Karmada accepts whatever its gates, and acts on only if one is on.

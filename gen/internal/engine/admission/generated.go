@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // What stands in for the values that a server draws at random or reads from its clock. They are

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // Mask returns an admission in which generated ids, times, names, addresses and ports are engine.Masked.

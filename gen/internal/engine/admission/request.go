@@ -20,7 +20,7 @@ import (
 	"k8s.io/apiserver/pkg/warning"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // request is one object on its way through admission.

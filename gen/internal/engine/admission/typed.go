@@ -8,7 +8,7 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // typedKind is a kind that has a Go type and a registry strategy.

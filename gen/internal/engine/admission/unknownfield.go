@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // maxAdvised bounds the search for advice in an object that is wrong throughout.

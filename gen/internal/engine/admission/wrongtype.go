@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // mendTypes reports every value of the wrong type. It puts what was plainly meant in its place, or else

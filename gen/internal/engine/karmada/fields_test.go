@@ -12,7 +12,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission/crds"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // fieldRow is a row of a table in the manual's page on fields. holds is the table that it links to.

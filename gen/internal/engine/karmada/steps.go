@@ -19,8 +19,8 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
-	"github.com/docproof/docproof/gen/internal/jsontree"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // take makes a step's changes, all before any controller acts, and returns those that admission refused.

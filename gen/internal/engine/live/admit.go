@@ -12,7 +12,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 func (x *example) admitAll(ctx context.Context) error {

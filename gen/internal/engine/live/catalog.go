@@ -13,7 +13,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // catalog is what a plane serves. A page's CRD stays installed until another takes its place, since

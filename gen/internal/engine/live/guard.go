@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // isWithheld reports whether an object is only ever judged by dry run. Stored, these would have the

@@ -13,7 +13,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
 	"github.com/docproof/docproof/gen/internal/engine/live/relay"
 	"github.com/docproof/docproof/gen/internal/engine/nodes"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // kube-scheduler breaks ties at random, so a workload is placed until enoughRepeats runs in a row show

@@ -9,7 +9,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // mostCombinedTies is how many divided workloads have their tie orders combined in every way.

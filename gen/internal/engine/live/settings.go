@@ -10,7 +10,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
 	"github.com/docproof/docproof/gen/internal/engine/settings"
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // aggregatedGate is the one gate that Karmada's aggregated API server reads.

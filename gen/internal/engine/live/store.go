@@ -9,7 +9,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada"
 	"github.com/docproof/docproof/gen/internal/engine/live/relay"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // entry is an object of the example that the server holds.

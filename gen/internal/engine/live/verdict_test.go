@@ -13,7 +13,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 func parse(t *testing.T, manifests ...string) []engine.Object {

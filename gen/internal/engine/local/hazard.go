@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // hazard is a part of a request on which upstream may take any amount of memory or time.

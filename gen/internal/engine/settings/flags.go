@@ -14,7 +14,7 @@ import (
 	"github.com/karmada-io/karmada/pkg/scheduler/framework/plugins/workloadantiaffinity"
 	"github.com/spf13/pflag"
 
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // Component is one of Karmada's processes.

@@ -12,7 +12,7 @@ import (
 	serverfeatures "k8s.io/apiserver/pkg/util/feature"
 	"k8s.io/component-base/featuregate"
 
-	"github.com/docproof/docproof/gen/internal/spelling"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // These two set every gate of their stage that is not set by name.

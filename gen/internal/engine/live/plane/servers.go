@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine/live/relay"
-	"github.com/docproof/docproof/gen/internal/jsontree"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // Sweep undoes what has been written since the relay counted so many changes, and returns once the

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+
+	"github.com/docproof/docproof/gen/conformance/internal/random"
+	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+// Case is one example.
+type Case struct {
+	Name string
+	// Source is what the case is counted under, and Topics are what it exercises.
+	Source  string
+	Topics  []string
+	Request engine.Request
+}
+
+// Random returns the first examples of a seed.
+func Random(seed uint64, count int) []Case {
+	cases := make([]Case, count)
+	for n := range cases {
+		example := random.New(seed, n)
+		cases[n] = Case{Name: example.Name, Source: fmt.Sprintf("random (seed %d)", seed), Topics: example.Topics, Request: example.Request}
+	}
+	return cases
+}
+
+// FromPages returns every distinct request that checking the pages under a path makes.
+func FromPages(ctx context.Context, path string, linked engine.Engine) ([]Case, error) {
+	project, err := config.Find(".")
+	if err != nil {
+		return nil, err
+	}
+	record := &recorder{Engine: linked, source: path, seen: map[string]bool{}}
+	options := verify.Options{
+		Project: project, Paths: []string{path}, Workers: 1,
+		Engine: func(string) (engine.Engine, error) { return record, nil },
+	}
+	if options.Paths, err = verify.Sources(options); err != nil {
+		return nil, err
+	}
+	for _, file := range options.Paths {
+		record.page = project.Display(file)
+		options.Only = func(absolute string) bool { return absolute == file }
+		if _, err := verify.Check(ctx, options); err != nil {
+			return nil, err
+		}
+	}
+	if len(record.cases) == 0 {
+		return nil, fmt.Errorf("%s holds no examples", path)
+	}
+	return record.cases, nil
+}
+
+// recorder notes the requests that pass through it.
+type recorder struct {
+	engine.Engine
+	source, page string
+
+	mu    sync.Mutex
+	seen  map[string]bool
+	cases []Case
+}
+
+func (r *recorder) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
+	encoded, err := json.Marshal(request)
+	if err != nil {
+		return engine.Result{}, err
+	}
+	r.mu.Lock()
+	if !r.seen[string(encoded)] {
+		r.seen[string(encoded)] = true
+		r.cases = append(r.cases, Case{Name: fmt.Sprintf("%s#%d", r.page, len(r.cases)+1), Source: r.source, Request: request})
+	}
+	r.mu.Unlock()
+	return r.Engine.Run(ctx, request)
+}

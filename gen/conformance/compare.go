@@ -1,0 +1,133 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+// Comparison is how two answers to one request relate.
+type Comparison struct {
+	Differences []string
+	// Compared counts what both answers speak of, by kind. Skipped counts the rest, by reason.
+	Compared, Skipped map[string]int
+}
+
+func (c *Comparison) differ(format string, args ...any) {
+	c.Differences = append(c.Differences, fmt.Sprintf(format, args...))
+}
+
+// Compare holds the answer in process against the live one, in all that an API can show.
+func Compare(request engine.Request, own, live engine.Result) Comparison {
+	c := Comparison{Compared: map[string]int{}, Skipped: map[string]int{}}
+	if len(own.Admissions) == len(request.Objects) && len(live.Admissions) == len(request.Objects) {
+		for i, object := range request.Objects {
+			c.admission(object, own.Admissions[i], live.Admissions[i])
+		}
+	}
+	switch {
+	case live.Problem != nil && (live.Problem.Kind == engine.Unanswerable || own.Problem != nil && own.Problem.Kind == live.Problem.Kind):
+		c.Skipped[fmt.Sprintf("examples with no answer (%s)", live.Problem.Message)]++
+	case own.Problem != nil || live.Problem != nil:
+		c.differ("problem: in process %s, live %s", problemText(own.Problem), problemText(live.Problem))
+	case len(own.Admissions) != len(live.Admissions) || len(own.Trials) != len(live.Trials) || (own.Pods == nil) != (live.Pods == nil):
+		c.differ("only one engine went on to schedule")
+	default:
+		for i := range own.Trials {
+			c.trial(i, own.Trials[i], live.Trials[i])
+		}
+		if own.Pods != nil {
+			c.pods(*own.Pods, *live.Pods)
+		}
+	}
+	return c
+}
+
+func problemText(problem *engine.Problem) string {
+	if problem == nil {
+		return "none"
+	}
+	return fmt.Sprintf("%s (%s)", problem.Kind, problem.Message)
+}
+
+func (c *Comparison) admission(object engine.Object, own, live engine.Admission) {
+	switch {
+	case live.Unchecked != "":
+		c.Skipped[fmt.Sprintf("objects not judged (%s)", live.Unchecked)]++
+		return
+	case own.Unchecked != "":
+		c.Skipped[fmt.Sprintf("objects not judged (%s)", own.Unchecked)]++
+		return
+	case own.Refused() != live.Refused():
+		c.differ("%s: in process %s, live %s", object.Ref, verdictText(own), verdictText(live))
+		return
+	case own.Refused():
+		c.Compared["objects refused"]++
+	default:
+		c.Compared["objects accepted, field by field"]++
+		c.manifests(object.String()+" as stored", own.Stored.JSON, live.Stored.JSON)
+	}
+	// A server stops at the first step that refuses, and our engine goes on, so it may find more.
+	for _, fault := range live.Faults {
+		if !slices.ContainsFunc(own.Faults, func(ours engine.Fault) bool { return covers(ours, fault) }) {
+			c.differ("%s: only live says %s at %q: %s; in process it is %s", object.Ref, fault.Kind, fault.Path, fault.Message, verdictText(own))
+		}
+	}
+	decoded := !slices.ContainsFunc(live.Faults, func(fault engine.Fault) bool { return fault.Kind == engine.WrongType })
+	for _, fault := range own.Faults {
+		reached := fault.Kind == engine.UnknownField && decoded || fault.Kind == engine.Deprecated && !own.Refused()
+		if reached && !slices.ContainsFunc(live.Faults, func(theirs engine.Fault) bool { return covers(fault, theirs) }) {
+			c.differ("%s: only our engine says %s", object.Ref, fault.Message)
+		}
+	}
+}
+
+// covers reports whether our fault accounts for the server's. Below a value of the wrong type, and
+// above it, a server's further complaints are echoes.
+func covers(ours, theirs engine.Fault) bool {
+	if ours.Kind == engine.WrongType || theirs.Path == "" {
+		ourPath, _ := jsontree.ParsePath(ours.Path)
+		theirPath, _ := jsontree.ParsePath(theirs.Path)
+		return ours.Kind.Refuses() == theirs.Kind.Refuses() && (ourPath.HasPrefix(theirPath) || theirPath.HasPrefix(ourPath))
+	}
+	return ours.Kind == theirs.Kind && ours.Path == theirs.Path
+}
+
+func verdictText(admission engine.Admission) string {
+	if !admission.Refused() {
+		return "accepted"
+	}
+	var messages []string
+	for _, fault := range admission.Faults {
+		messages = append(messages, fault.Message)
+	}
+	return fmt.Sprintf("refused %q", messages)
+}
+
+func (c *Comparison) manifests(what string, own, live []byte) {
+	ours, theirs := jsontree.DecodeMap(own), jsontree.DecodeMap(live)
+	// A server's own controllers fill in the status of a CRD that is installed.
+	if ours["kind"] == "CustomResourceDefinition" {
+		delete(ours, "status")
+		delete(theirs, "status")
+	}
+	for _, change := range jsontree.Diff(ours, theirs) {
+		c.differ("%s: %s is %s in process and %s live", what, change.Path, jsontree.Text(change.Before), jsontree.Text(change.After))
+	}
+}
+
+func (c *Comparison) pods(own, live engine.PodPlacement) {
+	for _, seen := range live.Spreads {
+		c.Compared["spreads of pods"]++
+		if !own.Sampled && !slices.ContainsFunc(own.Spreads, func(ours engine.Spread) bool {
+			return slices.Equal(ours.Pods, seen.Pods) && ours.Pending == seen.Pending && ours.Uncreated == seen.Uncreated
+		}) {
+			c.differ("pods: live gave %+v, and in process there are only %+v", seen, own.Spreads)
+		}
+	}
+	if unseen := len(own.Spreads) - len(live.Spreads); unseen > 0 {
+		c.Skipped["spreads of pods that kube-scheduler's random choice did not show"] += unseen
+	}
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/local"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+func TestMain(m *testing.M) {
+	local.ServeChild()
+	os.Exit(m.Run())
+}
+
+// skewed is an engine with a fault.
+type skewed struct {
+	engine.Engine
+	skew func(*engine.Result)
+}
+
+func (s skewed) Run(ctx context.Context, request engine.Request) (result engine.Result, err error) {
+	shared, err := s.Engine.Run(ctx, request)
+	if err != nil {
+		return result, err
+	}
+	data, err := json.Marshal(shared)
+	if err == nil {
+		err = json.Unmarshal(data, &result)
+	}
+	s.skew(&result)
+	return result, err
+}
+
+func inBindings(skew func(*engine.Binding)) func(*engine.Result) {
+	return func(result *engine.Result) {
+		for _, trial := range result.Trials {
+			for _, history := range trial.Histories {
+				for i := range history.States[0].Bindings {
+					skew(&history.States[0].Bindings[i])
+				}
+			}
+		}
+	}
+}
+
+var oneReplicaMore = inBindings(func(binding *engine.Binding) {
+	if len(binding.Targets) > 0 && binding.HasReplicas {
+		binding.Targets[0].Replicas++
+	}
+})
+
+func TestEveryKindOfFaultIsNoticed(t *testing.T) {
+	for name, skew := range map[string]func(*engine.Result){
+		"none":      func(*engine.Result) {},
+		"a share":   oneReplicaMore,
+		"a message": inBindings(func(binding *engine.Binding) { binding.Failure = strings.ToUpper(binding.Failure) }),
+		"a delivered field": inBindings(func(binding *engine.Binding) {
+			for i, delivery := range binding.Deliveries {
+				binding.Deliveries[i].JSON = []byte(strings.Replace(string(delivery.JSON), "main", "other", 1))
+			}
+		}),
+		"one side of a tie": func(result *engine.Result) {
+			for i, trial := range result.Trials {
+				result.Trials[i].Histories = trial.Histories[:1]
+			}
+		},
+		"a refusal": func(result *engine.Result) { result.Admissions[0].Faults = nil },
+		"a fault's field": func(result *engine.Result) {
+			for i := range result.Admissions[0].Faults {
+				result.Admissions[0].Faults[i].Path = "metadata.other"
+			}
+		},
+		"a pending pod": func(result *engine.Result) {
+			if result.Pods != nil {
+				result.Pods.Spreads[0].Pending++
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			engines := Engines{Own: local.New(), Live: skewed{local.New(), skew}}
+			noticed := slices.ContainsFunc(Random(1, 45), func(example Case) bool {
+				got, err := engines.ask(t.Context(), example.Request)
+				require.NoError(t, err)
+				return len(got.Differences) > 0
+			})
+			assert.Equal(t, name != "none", noticed)
+		})
+	}
+}
+
+func errorsOn(t *testing.T, page string, using engine.Engine) []diag.Finding {
+	project, err := config.Find(t.TempDir())
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(project.Absolute("page.md"), []byte(page), 0o600))
+	report, err := verify.Check(t.Context(), verify.Options{Project: project, Engine: func(string) (engine.Engine, error) { return using, nil }})
+	require.NoError(t, err)
+	return slices.DeleteFunc(report.Files[0].Findings, func(found diag.Finding) bool { return found.Severity != diag.Error })
+}
+
+func TestThePageOfADisagreementReproducesIt(t *testing.T) {
+	faulty := skewed{local.New(), oneReplicaMore}
+	var page strings.Builder
+	tally, err := Engines{Own: local.New(), Live: faulty}.Run(t.Context(), Random(1, 2)[1:], &page)
+	require.NoError(t, err)
+	require.Equal(t, []string{"steps-1"}, tally.Disagreements)
+
+	assert.Equal(t, 3, strings.Count(page.String(), "```yaml"), "a cluster, a workload and a policy are enough")
+	assert.Empty(t, errorsOn(t, page.String(), faulty))
+	found := errorsOn(t, page.String(), local.New())
+	require.NotEmpty(t, found)
+	assert.Equal(t, diag.Diverged, found[0].Rule)
+}
+
+func TestAPageStatesItsAnswerTruly(t *testing.T) {
+	for _, example := range Random(1, 45) {
+		got, err := Engines{Own: local.New(), Live: local.New()}.ask(t.Context(), example.Request)
+		require.NoError(t, err)
+		page := reproduction(example.Name, got)
+		assert.Empty(t, errorsOn(t, page, local.New()), page)
+	}
+}

@@ -1,0 +1,118 @@
+package random
+
+import (
+	"fmt"
+
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+var (
+	clusterNames = []string{"ash", "beech", "cedar", "elm", "fir"}
+	regions      = []string{"east", "west", "north"}
+	tiers        = []string{"gold", "silver"}
+	taintKeys    = []string{"upkeep", "dedicated"}
+)
+
+func (m *maker) fleet() {
+	m.clusters = clusterNames[:m.between(2, len(clusterNames))]
+	for _, name := range m.clusters {
+		m.add(m.cluster(name))
+	}
+}
+
+func (m *maker) cluster(name string) tree {
+	region := pick(m, regions...)
+	spec := tree{"syncMode": "Pull", "provider": pick(m, "acme", "initech"), "region": region, "zones": list{region + pick(m, "-a", "-b")}}
+	if m.oneIn(7) {
+		m.covers("taints")
+		spec["taints"] = list{tree{"key": pick(m, taintKeys...), "value": "true", "effect": pick(m, "NoSchedule", "NoSchedule", "NoExecute")}}
+	}
+	cluster := manifest("cluster.karmada.io/v1alpha1", "Cluster", name, spec)
+	jsontree.Set(cluster, tree{"tier": pick(m, tiers...)}, "metadata", "labels")
+	summary := tree{"allocatable": m.capacity()}
+	if m.oneIn(6) {
+		summary["allocated"] = tree{"pods": "1", "cpu": "500m"}
+	}
+	cluster["status"] = tree{"resourceSummary": summary}
+	if m.oneIn(25) {
+		m.covers("cluster not ready")
+		jsontree.Set(cluster, list{tree{
+			"type": "Ready", "status": pick(m, "False", "Unknown"), "reason": "ClusterNotReady", "message": "", "lastTransitionTime": "2024-01-01T00:00:00Z",
+		}}, "status", "conditions")
+	}
+	return cluster
+}
+
+func (m *maker) capacity() tree {
+	if m.oneIn(3) {
+		return tree{"pods": "110", "cpu": "64", "memory": "256Gi"}
+	}
+	m.covers("capacities")
+	return tree{"pods": fmt.Sprint(m.between(2, 20)), "cpu": fmt.Sprint(m.between(2, 16)), "memory": fmt.Sprint(m.between(4, 32), "Gi")}
+}
+
+func (m *maker) podTemplate(app string) tree {
+	container := tree{"name": "main", "image": "registry.example/team/" + app + ":1.0", "args": list{"--quiet"}}
+	if m.oneIn(2) {
+		container["resources"] = tree{"requests": tree{"cpu": pick(m, "250m", "1", "2"), "memory": pick(m, "512Mi", "1Gi", "3Gi")}}
+	}
+	return tree{"metadata": tree{"labels": tree{"app": app}}, "spec": tree{"containers": list{container}}}
+}
+
+// replicated makes a workload whose replicas Karmada can read.
+func (m *maker) replicated(kind, name string, replicas int) tree {
+	template := m.podTemplate(name)
+	made := manifest("apps/v1", kind, name, tree{"replicas": replicas, "selector": tree{"matchLabels": tree{"app": name}}, "template": template})
+	if kind == "Job" {
+		jsontree.Set(template, "Never", "spec", "restartPolicy")
+		made = manifest("batch/v1", kind, name, tree{"parallelism": replicas, "completions": replicas * m.between(1, 3), "template": template})
+	}
+	jsontree.Set(made, tree{"app": name}, "metadata", "labels")
+	return made
+}
+
+// subject adds the workload that the example is about.
+func (m *maker) subject(workload tree) {
+	m.add(workload)
+	m.workload = object(workload).Ref
+}
+
+func configMap(name string) tree {
+	made := manifest("v1", "ConfigMap", name, nil)
+	made["data"] = tree{"settings.yaml": "level: info\nretries: 3\n", "settings.json": `{"level":"info"}`}
+	return made
+}
+
+func widgetCRD() tree {
+	spec := tree{
+		"type": "object", "required": list{"size"},
+		"properties": tree{
+			"size":   tree{"type": "integer", "minimum": 1, "maximum": 40},
+			"colour": tree{"type": "string", "enum": list{"red", "blue"}, "default": "red"},
+		},
+		"x-kubernetes-validations": list{tree{"rule": "self.size != 13", "message": "size must not be 13"}},
+	}
+	return manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", "widgets.shop.example.com", tree{
+		"group": "shop.example.com", "scope": "Namespaced", "names": tree{"kind": "Widget", "plural": "widgets"},
+		"versions": list{tree{
+			"name": "v1", "served": true, "storage": true,
+			"schema": tree{"openAPIV3Schema": tree{"type": "object", "properties": tree{"spec": spec}}},
+		}},
+	})
+}
+
+func (m *maker) widget(size int) tree {
+	m.covers("custom resources")
+	m.request.CRDs = append(m.request.CRDs, object(widgetCRD()))
+	return manifest("shop.example.com/v1", "Widget", "web", tree{"size": size})
+}
+
+func widgetInterpreter() tree {
+	return manifest("config.karmada.io/v1alpha1", "ResourceInterpreterCustomization", "widgets", tree{
+		"target": tree{"apiVersion": "shop.example.com/v1", "kind": "Widget"},
+		"customizations": tree{
+			"replicaResource": tree{"luaScript": "function GetReplicas(obj)\n  return obj.spec.size, nil\nend"},
+			"replicaRevision": tree{"luaScript": "function ReviseReplica(obj, n)\n  obj.spec.size = n\n  return obj\nend"},
+		},
+	})
+}

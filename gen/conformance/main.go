@@ -1,0 +1,86 @@
+// Command conformance checks docproof's own engine against a real control plane. Its arguments are
+// folders of pages whose examples are compared beside the random ones.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/live"
+	"github.com/docproof/docproof/gen/internal/engine/local"
+)
+
+var (
+	dir   = flag.String("live", "bin/live", "the `folder` of the control plane's programs")
+	seed  = flag.Uint64("seed", 1, "the seed of the random examples")
+	count = flag.Int("count", 510, "how many random examples to make")
+	only  = flag.String("only", "", "compare only the examples whose names match this `pattern`")
+)
+
+func main() {
+	local.ServeChild()
+	flag.Parse()
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "conformance:", err)
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	start, own := time.Now(), local.New()
+	cases, err := gather(ctx, own)
+	if err != nil {
+		return err
+	}
+	plane, err := live.Open(ctx, *dir, own)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Comparing %d examples with Karmada %s and Kubernetes %s\n", len(cases), plane.Versions().Karmada, plane.Versions().Kubernetes)
+	tally, err := Engines{Own: own, Live: plane}.Run(ctx, cases, os.Stdout)
+	if err := errors.Join(err, plane.Close()); err != nil {
+		return err
+	}
+	if err := tally.Write(os.Stdout); err != nil {
+		return err
+	}
+	fmt.Printf("\nIn all %s, of which the control plane used %s of CPU time\n", time.Since(start).Round(time.Second), plane.CPUTime().Round(time.Second))
+	if len(tally.Disagreements) > 0 {
+		return fmt.Errorf("%d of %d examples disagree: %s", len(tally.Disagreements), len(cases), strings.Join(tally.Disagreements, " "))
+	}
+	fmt.Printf("All %d examples agree\n", len(cases))
+	return nil
+}
+
+func gather(ctx context.Context, own engine.Engine) ([]Case, error) {
+	wanted, err := regexp.Compile(*only)
+	if err != nil {
+		return nil, err
+	}
+	var cases []Case
+	for _, path := range flag.Args() {
+		found, err := FromPages(ctx, path, own)
+		if err != nil {
+			return nil, err
+		}
+		cases = append(cases, found...)
+	}
+	cases = append(cases, Random(*seed, max(*count, 0))...)
+	cases = slices.DeleteFunc(cases, func(example Case) bool { return !wanted.MatchString(example.Name) })
+	if len(cases) == 0 {
+		return nil, errors.New("there is no example to compare")
+	}
+	return cases, nil
+}

@@ -1,0 +1,89 @@
+package baseline
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+func newProject(t *testing.T) *config.Project {
+	root := t.TempDir()
+	require.NoError(t, os.CopyFS(root, fstest.MapFS{"a.md": {}, "b.md": {}}))
+	return &config.Project{Root: root, WorkDir: root}
+}
+
+// reportOf takes a file's name and then its findings' fingerprints, as in "a.md x x y".
+func reportOf(project *config.Project, files ...string) *verify.Report {
+	checked := &verify.Report{}
+	for _, text := range files {
+		words := strings.Fields(text)
+		file := &verify.File{Absolute: project.Absolute(words[0])}
+		for _, fingerprint := range words[1:] {
+			file.Findings = append(file.Findings, diag.Finding{Fingerprint: fingerprint})
+		}
+		checked.Files = append(checked.Files, file)
+	}
+	return checked
+}
+
+func entry(file, fingerprint string, count int) Entry {
+	return Entry{File: file, Fingerprint: fingerprint, Count: count}
+}
+
+func TestApply(t *testing.T) {
+	project := newProject(t)
+	known := Baseline{entry("a.md", "x", 2), entry("b.md", "y", 1), entry("gone.md", "z", 1)}
+	for name, test := range map[string]struct {
+		checked, left string
+		want          Outcome
+	}{
+		"a rename":               {"a.md x x z", "a.md", Outcome{3, []Entry{}}},
+		"one copy more":          {"a.md x x x z z", "a.md x z", Outcome{3, []Entry{}}},
+		"another file's finding": {"a.md x x y z", "a.md y", Outcome{3, []Entry{}}},
+		"mended and deleted":     {"a.md x", "a.md", Outcome{1, []Entry{entry("a.md", "x", 1), entry("gone.md", "z", 1)}}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			checked := reportOf(project, test.checked)
+			assert.Equal(t, test.want, known.Apply(project, checked))
+			assert.Equal(t, reportOf(project, test.left).Findings(), checked.Findings())
+		})
+	}
+}
+
+func TestRecordKeepsFilesThatWereNotChecked(t *testing.T) {
+	project := newProject(t)
+	known := Baseline{entry("b.md", "y", 1), entry("a.md", "old", 1), entry("gone.md", "z", 1)}
+	assert.Equal(t, Baseline{entry("a.md", "w", 1), entry("a.md", "x", 2), entry("b.md", "y", 1)},
+		known.Record(project, reportOf(project, "a.md x w x")))
+}
+
+func TestFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "known.json")
+	known := Baseline{{"副本.md", diag.Invalid, "a \"b\"\n", "0123", 2}}
+	require.NoError(t, known.Write(path))
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	read, err := parse([]byte(diag.BOM + strings.ReplaceAll(string(data), "\n", "\r\n")))
+	require.NoError(t, err)
+	assert.Equal(t, known, read)
+
+	for text, want := range map[string]string{
+		"{\n<<<<<<< HEAD\n":                "line 2: invalid character '<'",
+		`[]`:                               "version is missing",
+		`{"version": 2}`:                   "version 2 of the format",
+		`{"version": 1, "finding": []}`:    `unknown field "finding"`,
+		`{"version": 1, "findings": [{}]}`: "findings[0] needs a file",
+	} {
+		_, err := parse([]byte(text))
+		assert.ErrorContains(t, err, want)
+	}
+}

@@ -1,0 +1,85 @@
+// Package update rewrites the results that pages state wrongly.
+package update
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+// maxRounds bounds the checks of one page. A fix can uncover another, as a new column uncovers its cells.
+const maxRounds = 8
+
+// Change is the new content of one file.
+type Change struct {
+	// Path is as findings name the file, and Absolute is the path to open.
+	Path, Absolute string
+	Before, After  []byte
+}
+
+// Plan works out the changes, sorted by path, and writes nothing. With prose it also changes values in sentences.
+func Plan(ctx context.Context, options verify.Options, prose bool) ([]Change, error) {
+	return plan(ctx, verify.Check, options, prose)
+}
+
+type checker func(context.Context, verify.Options) (*verify.Report, error)
+
+func plan(ctx context.Context, check checker, options verify.Options, prose bool) ([]Change, error) {
+	// A result is mended even where its rule is turned off.
+	options.Project = options.Project.WithDefaultSeverities()
+	options.Overlay = map[string][]byte{}
+	changes := map[string]Change{}
+	for round := 1; ; round++ {
+		checked, err := check(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		edited := map[string]bool{}
+		for _, file := range checked.Files {
+			after := diag.Apply(file.Source, edits(file, prose))
+			if bytes.Equal(after, file.Source) {
+				continue
+			}
+			if round == maxRounds {
+				return nil, fmt.Errorf("%s: internal error, please report it with this file: its results do not settle, so no page was changed", file.Path)
+			}
+			change, known := changes[file.Absolute]
+			if !known {
+				change = Change{Path: file.Path, Absolute: file.Absolute, Before: file.Source}
+			}
+			change.After = after
+			changes[file.Absolute], options.Overlay[file.Absolute], edited[file.Absolute] = change, after, true
+		}
+		if len(edited) == 0 {
+			break
+		}
+		options.Only = func(absolute string) bool { return edited[absolute] }
+	}
+	maps.DeleteFunc(changes, func(_ string, c Change) bool { return bytes.Equal(c.Before, c.After) })
+	return slices.SortedFunc(maps.Values(changes), func(a, b Change) int { return strings.Compare(a.Path, b.Path) }), nil
+}
+
+func edits(file *verify.File, prose bool) []diag.Edit {
+	var edits []diag.Edit
+	for _, found := range file.Findings {
+		if fix := found.Fix; fix != nil && (fix.Kind == diag.FixResult || prose && fix.Kind == diag.FixProse) {
+			edits = append(edits, fix.Edits...)
+		}
+	}
+	return edits
+}
+
+// Overlay gives the changed files' content in the form that verify.Options takes.
+func Overlay(changes []Change) map[string][]byte {
+	overlay := map[string][]byte{}
+	for _, change := range changes {
+		overlay[change.Absolute] = change.After
+	}
+	return overlay
+}

@@ -1,0 +1,104 @@
+package diag
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// Note is a finding that has yet to be placed in a file. It points by bytes, and has no severity.
+type Note struct {
+	Rule                 Rule
+	Span                 Span
+	Message              string
+	Stated, Actual, Help string
+	Fix                  *Fix
+	// About tells apart faults that read alike, such as by naming the object. Only the fingerprint uses it.
+	About string
+}
+
+// Notef makes a note with a formatted message.
+func Notef(rule Rule, span Span, format string, args ...any) Note {
+	return Note{Rule: rule, Span: span, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithHelp adds advice to a note.
+func (n Note) WithHelp(help string) Note {
+	n.Help = help
+	return n
+}
+
+// IsError reports whether the note's rule is an error by default.
+func (n Note) IsError() bool {
+	info, _ := n.Rule.Info()
+	return info.Severity == Error
+}
+
+// Moved returns the note with its span and its edits translated, as from a block's text to its file.
+func (n Note) Moved(translate func(Span) Span) Note {
+	n.Span = translate(n.Span)
+	if n.Fix != nil {
+		fix := Fix{Kind: n.Fix.Kind}
+		for _, edit := range n.Fix.Edits {
+			fix.Edits = append(fix.Edits, Edit{Span: translate(edit.Span), Text: edit.Text})
+		}
+		n.Fix = &fix
+	}
+	return n
+}
+
+// BOM is the byte order mark that Windows editors put before UTF-8.
+const BOM = "\ufeff"
+
+// Lines turns a file's byte offsets into lines and columns.
+type Lines struct {
+	source []byte
+	starts []int
+}
+
+// NewLines prepares to index source. The work is done on first use, which most files never come to.
+func NewLines(source []byte) *Lines { return &Lines{source: source} }
+
+// Number returns the line, from 1, that holds offset.
+func (l *Lines) Number(offset int) int {
+	if l.starts == nil {
+		l.starts = []int{len(l.source) - len(bytes.TrimPrefix(l.source, []byte(BOM)))}
+		for i, b := range l.source {
+			if b == '\n' || b == '\r' && (i+1 == len(l.source) || l.source[i+1] != '\n') {
+				l.starts = append(l.starts, i+1)
+			}
+		}
+	}
+	return max(sort.SearchInts(l.starts, offset+1), 1)
+}
+
+// Position returns the line and the column, both from 1, of the character at offset.
+func (l *Lines) Position(offset int) (line, column int) {
+	line = l.Number(offset)
+	start := l.starts[line-1]
+	return line, utf8.RuneCount(l.source[start:max(offset, start)]) + 1
+}
+
+// Place makes a finding of a note.
+func (l *Lines) Place(file string, severity Severity, note Note) Finding {
+	number := l.Number(note.Span.Start)
+	start, end := l.starts[number-1], len(l.source)
+	if number < len(l.starts) {
+		end = l.starts[number]
+	}
+	line := strings.TrimRight(string(l.source[start:end]), "\r\n")
+	from := min(max(note.Span.Start-start, 0), len(line))
+	to := min(max(note.Span.End-start, from), len(line))
+	sum := sha256.Sum256([]byte(string(note.Rule) + "\x00" + note.Message + "\x00" + note.About + "\x00" + strings.Join(strings.Fields(line[from:]), " ")))
+	return Finding{
+		File: file, Line: number, Column: utf8.RuneCountInString(line[:from]) + 1,
+		Severity: severity, Rule: note.Rule, Message: note.Message,
+		Stated: note.Stated, Actual: note.Actual, Help: note.Help, Fix: note.Fix,
+		Source: strings.ToValidUTF8(line, "\ufffd"), Width: max(utf8.RuneCountInString(line[from:to]), 1),
+		Fingerprint: hex.EncodeToString(sum[:8]),
+	}
+}

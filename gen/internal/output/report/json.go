@@ -1,0 +1,47 @@
+package report
+
+import (
+	"github.com/docproof/docproof/gen/internal/command/baseline"
+	"github.com/docproof/docproof/gen/internal/command/since"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/util/escape"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+// schemaVersion changes only when a field goes away or changes its meaning.
+const schemaVersion = 1
+
+type jsonReport struct {
+	SchemaVersion int                `json:"schemaVersion"`
+	Engine        engine.Versions    `json:"engine"`
+	Engines       []engine.Versions  `json:"engines"`
+	Summary       verify.Summary     `json:"summary"`
+	Findings      []diag.Finding     `json:"findings"`
+	Unchecked     []verify.Unchecked `json:"unchecked"`
+	Updated       []string           `json:"updated,omitempty"`
+	Baseline      *baseline.Outcome  `json:"baseline,omitempty"`
+	Since         *since.Outcome     `json:"since,omitempty"`
+}
+
+func renderJSON(run Run) ([]byte, error) {
+	return escape.JSON(jsonReport{
+		SchemaVersion: schemaVersion,
+		Engine:        run.Engines[0],
+		Engines:       run.Engines,
+		Summary:       run.Summary(),
+		Findings:      run.Findings(),
+		Unchecked:     run.unchecked(),
+		Updated:       run.Updated,
+		Baseline:      run.Baseline,
+		Since:         run.Since,
+	})
+}
+
+func (r Run) unchecked() []verify.Unchecked {
+	all := []verify.Unchecked{}
+	for _, file := range r.Files {
+		all = append(all, file.Unchecked...)
+	}
+	return all
+}

@@ -1,0 +1,144 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/util/escape"
+)
+
+// section is a part of the Markdown report. Each item stands alone, so the report can end after any of them.
+type section struct {
+	open  string
+	items []string
+	close string
+}
+
+func heading(title string, items []string) section {
+	return section{open: "### " + title + "\n\n", items: items}
+}
+
+func folded(title string, items []string) section {
+	return section{"<details><summary>" + title + "</summary>\n\n", items, "</details>\n\n"}
+}
+
+// MarkdownWithin is the Markdown report in at most limit bytes. What matters least is left out first.
+func MarkdownWithin(run Run, limit int) []byte {
+	const cutNotice = "**The report is cut here, with %s left out.** `docproof check --format markdown` prints it whole.\n"
+	// The count in the notice is the only part of unknown length.
+	room := limit - len(cutNotice) - 32
+
+	var out strings.Builder
+	omitted := 0
+	for _, section := range markdownSections(run) {
+		open, shown := section.open, 0
+		for _, item := range section.items {
+			if omitted > 0 || out.Len()+len(open)+len(item)+len(section.close) > room {
+				omitted++
+				continue
+			}
+			out.WriteString(open + item)
+			open, shown = "", shown+1
+		}
+		if shown > 0 {
+			out.WriteString(section.close)
+		}
+	}
+	if omitted > 0 && room >= 0 {
+		fmt.Fprintf(&out, cutNotice, count(omitted, "item", "items"))
+	}
+	return []byte(out.String())
+}
+
+func markdownSections(run Run) []section {
+	bySeverity := map[diag.Severity][]string{}
+	for _, fault := range run.faults() {
+		w := &textWriter{}
+		w.fault(fault)
+		bySeverity[fault.Severity] = append(bySeverity[fault.Severity], codeBlock(w.String()))
+	}
+	var updated, stale, unchecked []string
+	for _, file := range run.Updated {
+		updated = append(updated, "- "+code(file)+"\n\n")
+	}
+	for _, entry := range run.stale() {
+		stale = append(stale, fmt.Sprintf("- %s, %s: %s\n\n", code(entry.File), code(string(entry.Rule)), code(entry.Message)))
+	}
+	for _, item := range run.unchecked() {
+		unchecked = append(unchecked, fmt.Sprintf("- %s: %s\n\n", code(fmt.Sprintf("%s:%d", item.File, item.Line)), code(item.Reason)))
+	}
+	changed, same := behaviourSections(run)
+	return []section{
+		{items: []string{markdownSummary(run)}},
+		heading("Errors", bySeverity[diag.Error]),
+		changed,
+		heading("Warnings", bySeverity[diag.Warning]),
+		heading("Updated", updated),
+		heading("Baseline entries that no longer apply", stale),
+		same,
+		folded("Not checked", unchecked),
+	}
+}
+
+func markdownSummary(run Run) string {
+	var labels, values []string
+	for _, note := range run.coverage() {
+		labels, values = append(labels, note.label), append(values, note.text)
+	}
+	return fmt.Sprintf("## docproof: %s\n\n%s\n%s.\n\n", run.Verdict(), markdownTable(labels, values), markdownText(run.releases()))
+}
+
+// markdownTable takes cells that are Markdown already.
+func markdownTable(header []string, rows ...[]string) string {
+	var out strings.Builder
+	for _, row := range append([][]string{header, slices.Repeat([]string{"---"}, len(header))}, rows...) {
+		for _, cell := range row {
+			out.WriteString("| " + strings.ReplaceAll(cell, "|", `\|`) + " ")
+		}
+		out.WriteString("|\n")
+	}
+	return out.String()
+}
+
+var (
+	plainText = regexp.MustCompile(`^([\pL\pN ,;()-]|\.\pN)*$`)
+	backticks = regexp.MustCompile("`+")
+)
+
+// markdownText writes a page's text for use within a line. Escapes would not do: GitHub makes links of
+// addresses, @names and #numbers everywhere but in code.
+func markdownText(text string) string {
+	if plainText.MatchString(text) {
+		return text
+	}
+	return code(text)
+}
+
+func code(text string) string {
+	text = escape.Line(text)
+	if text == "" {
+		return ""
+	}
+	mark := longerMark(text, 1)
+	if len(mark) > 1 {
+		text = " " + text + " "
+	}
+	return mark + text + mark
+}
+
+// codeBlock takes whole lines that are inert already.
+func codeBlock(lines string) string {
+	fence := longerMark(lines, 3)
+	return fence + "text\n" + lines + fence + "\n\n"
+}
+
+// longerMark returns a run of backticks that nothing in text can close.
+func longerMark(text string, length int) string {
+	for _, run := range backticks.FindAllString(text, -1) {
+		length = max(length, len(run)+1)
+	}
+	return strings.Repeat("`", length)
+}

@@ -1,0 +1,132 @@
+package site
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/example"
+	"github.com/docproof/docproof/gen/internal/verify"
+)
+
+const (
+	block   = "```yaml\nkind: A\n```"
+	table   = "| replicas | `east` |\n|---|---|\n| 1 | 1 |"
+	onePage = block + "\n\n" + table + "\n\nIt is `Divided`, not `Other`.\n\n| plain |\n|---|\n"
+	hostile = `<img src=x onerror="alert(1)">{{< x >}}HAHAHUGOSHORTCODE` + "\n" + `kind: Injected\`
+)
+
+func spanOf(text string) diag.Span {
+	start := strings.Index(onePage, text)
+	return diag.Span{Start: start, End: start + len(text)}
+}
+
+func withProofs(t *testing.T, proofs ...claim.Proof) *fixture {
+	f := newFixture(t, map[string]string{"docs/a.md": onePage})
+	f.report.Files[0].Proofs = proofs
+	return f
+}
+
+func object(apiVersion, kind, namespace, name string, origin example.Origin) example.Input {
+	encoded, _ := json.Marshal(map[string]any{"kind": kind, "metadata": map[string]string{"name": name}})
+	return example.Input{Object: engine.Object{Ref: engine.Ref{APIVersion: apiVersion, Kind: kind, Namespace: namespace, Name: name}, JSON: encoded}, Origin: origin}
+}
+
+func placement(status claim.Status, cluster string) claim.Proof {
+	split := &claim.Split{Places: []string{cluster, "west"}, Counted: true, Rows: []claim.SplitRow{
+		{Label: "1", Replicas: 1, Outcomes: []claim.Outcome{{Shares: []int{1, 0}}, {Shares: []int{0, 1}}}},
+		{Label: "2", Replicas: 2, Outcomes: []claim.Outcome{{Shares: []int{0, 0}, Failure: cluster}}},
+	}}
+	inputs := []example.Input{
+		object("apps/v1", "Deployment", "shop", "web", example.Assumed),
+		object("policy.karmada.io/v1alpha1", "PropagationPolicy", "shop", "web", example.Written),
+		object("cluster.karmada.io/v1alpha1", "Cluster", "", cluster, example.Shorthand),
+	}
+	settings := engine.Settings{Gates: map[string]bool{"Failover": true}}
+	return claim.Proof{
+		Verb: "placement", Status: status, Target: spanOf(table), Subject: inputs[0].Ref, Versions: versions,
+		Settings: settings,
+		Actual:   claim.Table{Header: []string{"replicas", cluster}, Rows: [][]string{{"1", "1 or 0"}}},
+		Split:    split, Sweep: split,
+		Evidence: &example.Evidence{Inputs: inputs, Request: engine.Request{Settings: settings}, Result: engine.Result{Admissions: make([]engine.Admission, len(inputs))}},
+	}
+}
+
+func TestVerifiedCard(t *testing.T) {
+	f := withProofs(t, placement(claim.Verified, "east"), claim.Proof{Verb: "scheduling-type", Status: claim.Verified, Target: spanOf("`Divided`"), Versions: versions}).build()
+	page := f.page("a/")
+	for _, part := range []string{
+		"Karmada v1.0.1 · Kubernetes v1.0.2 · Failover=true", "Where Deployment/web lands", `class="bars tie"`,
+		"<b>Deployment/web</b> <em>assumed</em>", "data-sweep=", "<summary>Why", "2 results verified",
+	} {
+		assert.Contains(t, page, part)
+	}
+	assert.Equal(t, 1, strings.Count(page, `class="card `), "the plain table has no card")
+	assert.Equal(t, 1, strings.Count(page, `class="value `), "no other code span has the mark")
+	assert.Regexp(t, `class="value verified"[^>]*><code>Divided</code>`, page)
+	assert.Contains(t, f.page("verified/"), `<a href="/a/#result-1">Where Deployment/web lands</a>`)
+}
+
+func TestOnlyWhatWasVerifiedHasTheMark(t *testing.T) {
+	for status, words := range map[claim.Status]string{claim.Failed: "Not verified", claim.Skipped: "Skipped", claim.Unchecked: "Not checked"} {
+		proof := placement(status, "east")
+		f := withProofs(t, proof, claim.Proof{Verb: "value", Status: status, Target: spanOf("`Divided`")})
+		f.report.Files[0].Blocks = []verify.Block{{Span: spanOf(block), Status: status, Reason: "the reason"}}
+		page := f.build().page("a/")
+		assert.NotRegexp(t, `class="[^"]*verified|Verified`, page)
+		assert.Equal(t, 2, strings.Count(page, "</i>"+words), "the table and the block")
+		assert.Contains(t, page, "the reason")
+	}
+}
+
+func TestPolicyWithNoDirectiveGetsACard(t *testing.T) {
+	proof := placement(claim.Computed, "east")
+	proof.Verb, proof.Target = "", spanOf(block)
+	f := withProofs(t, proof)
+	f.report.Files[0].Blocks = []verify.Block{{Span: spanOf(block), Status: claim.Admitted}}
+	assert.Regexp(t, `(?s)</pre>.*Accepted.*Computed.*<td>1 or 0</td>.*<code>east</code>`, f.build().page("a/"))
+}
+
+func TestErrorsAreMarkedInPlace(t *testing.T) {
+	f := withProofs(t)
+	f.report.Files[0].Add(f.options.Project, false, diag.Invalid, spanOf("kind"), "in the block")
+	f.report.Files[0].Add(f.options.Project, false, diag.Diverged, spanOf("| 1 | 1"), "in the table")
+	assert.Regexp(t, `(?s)<mark class="flagged"><span class="t">kind.*in the block.*</table>.*in the table.*It is`, f.build().page("a/"))
+}
+
+func TestHostileTextStaysText(t *testing.T) {
+	proof := placement(claim.Failed, hostile)
+	proof.Heading, proof.Subject.Name = hostile, hostile
+	f := withProofs(t, proof)
+	f.settings().Title = hostile
+	f.report.Files[0].Add(f.options.Project, false, diag.Invalid, spanOf("kind"), hostile)
+	f.build()
+	for name, file := range f.site.Files {
+		if strings.HasSuffix(name, ".yaml") {
+			assert.NotRegexp(t, `(?m)^kind: Injected`, string(file.Data))
+		} else {
+			assert.NotContains(t, string(file.Data), "<img src=x", name)
+		}
+	}
+	assert.Contains(t, f.page("a/"), "&lt;img src=x onerror=&#34;alert(1)&#34;&gt;{{&lt; x &gt;}}HAHAHUGOSHORTCODE")
+}
+
+func TestDownloadIsReadyToApply(t *testing.T) {
+	_, manifests, err := download(placement(claim.Verified, "east"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"kind: Namespace", "kind: PropagationPolicy", "kind: Deployment"}, regexp.MustCompile(`kind: \w+`).FindAllString(string(manifests), -1))
+	assert.Contains(t, string(manifests), "# Expects Cluster/east\n")
+}
+
+func TestTwoBuildsAreTheSame(t *testing.T) {
+	first := withProofs(t, placement(claim.Verified, "east")).build()
+	second := withProofs(t, placement(claim.Verified, "east")).build()
+	assert.Equal(t, first.site.Files, second.site.Files)
+}

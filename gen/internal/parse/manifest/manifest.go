@@ -1,0 +1,116 @@
+// Package manifest finds the Kubernetes objects in a block of text, with the position of every field,
+// and says which parts the author left out or left open. All spans are offsets in that text.
+package manifest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+)
+
+// Form says what a block's label leads a reader to expect.
+type Form int
+
+// The forms.
+const (
+	// YAML is a block that is labelled so.
+	YAML Form = iota
+	// File is a whole YAML file.
+	File
+	// Session is a terminal session, a script, or a block with no label.
+	Session
+	// Code is a block in another language. It counts only if it opens as a manifest does.
+	Code
+	// Program is a block in a language that makes manifests and looks like one.
+	Program
+)
+
+var sessionLanguages = []string{
+	"", "bash", "bat", "cmd", "console", "fish", "log", "none", "output", "plain", "plaintext", "powershell", "ps1", "pwsh",
+	"sh", "shell", "shell-script", "shell-session", "shellscript", "shellsession", "sh-session", "terminal", "text", "txt", "zsh",
+}
+
+// FormOf returns the form of a fence with the given language.
+func FormOf(language string) Form {
+	switch {
+	case language == "yaml" || language == "yml":
+		return YAML
+	case slices.Contains(sessionLanguages, language):
+		return Session
+	case slices.Contains([]string{"cue", "jsonnet", "libsonnet", "kcl", "pkl"}, language):
+		return Program
+	}
+	return Code
+}
+
+// Block is what a text holds. It is shared, and must not be changed.
+type Block struct {
+	Documents []*Document
+	// Fragments are the parts that cannot be judged.
+	Fragments []Fragment
+	// Notes are the faults of the YAML itself. A document that has one is not among Documents.
+	Notes []diag.Note
+}
+
+// IsEmpty reports whether nothing at all was found.
+func (b *Block) IsEmpty() bool { return len(b.Documents)+len(b.Fragments)+len(b.Notes) == 0 }
+
+// Fragment is YAML that is not checked.
+type Fragment struct {
+	Span   diag.Span
+	Reason string
+}
+
+// MayHoldObjects is a quick test that spares most blocks from being read.
+func MayHoldObjects(text string, form Form) bool {
+	return form == YAML || form == File || strings.Contains(text, "apiVersion")
+}
+
+// Read finds the objects in a text whose lines end in line feeds.
+func Read(text string, form Form) *Block {
+	block, all := &Block{}, splitLines(text)
+	for _, snippet := range findSnippets(all, form) {
+		for _, document := range splitDocuments(snippet.lines, form) {
+			block.read(document, snippet, form)
+		}
+	}
+	if at := slices.IndexFunc(all, func(l line) bool { return strings.HasPrefix(l.content(), "apiVersion:") }); at >= 0 && block.IsEmpty() {
+		block.skip(all[at:], "a manifest inside other code")
+	}
+	return block
+}
+
+func (b *Block) read(source lines, from snippet, form Form) {
+	looksRight := source.looksLikeManifest()
+	if !looksRight && form != YAML && form != File {
+		return
+	}
+	parsed, note := parse(source, from.expanded)
+	switch {
+	case note != nil && note.Rule == diag.Syntax && parsed.templated:
+		b.skip(source, "a template that is not YAML until it is rendered")
+	case note != nil && (looksRight || note.Rule == diag.Limit):
+		b.Notes = append(b.Notes, *note)
+	case note == nil && parsed.value == nil && !parsed.isElided():
+	case note != nil:
+		b.skip(source, "no apiVersion and kind, and not YAML")
+	case !parsed.isObject():
+		if looksRight && !parsed.isMapping() {
+			b.Notes = append(b.Notes, diag.Notef(diag.Syntax, source.first(), "the manifest is not a YAML mapping").
+				WithHelp("put a space after each key's colon"))
+			return
+		}
+		if note, found := parsed.misspeltTypeKey(); found {
+			b.Notes = append(b.Notes, note)
+			return
+		}
+		b.skip(source, "no apiVersion and kind")
+	default:
+		b.addObjects(parsed, from)
+	}
+}
+
+func (b *Block) skip(source lines, reason string) {
+	b.Fragments = append(b.Fragments, Fragment{Span: source.first(), Reason: reason})
+}

@@ -1,0 +1,79 @@
+package manifest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+// ReadPiece reads a bare piece of a PropagationPolicy that belongs at the given path. The policy counts as elided.
+func ReadPiece(text string, at jsontree.Path) *Block {
+	block := &Block{}
+	p := block.readOne(text)
+	switch {
+	case p == nil:
+	case p.value == nil:
+		block.Notes = append(block.Notes, diag.Notef(diag.Directive, diag.Span{}, "the block has at=, and is empty"))
+	case p.isObject() && !slices.Contains(at, "resourceSelectors"):
+		block.Notes = append(block.Notes, diag.Notef(diag.Directive, p.source.first(), "the block has at=, and is a whole manifest").
+			WithHelp("at= is for a bare piece of a PropagationPolicy; remove it"))
+	default:
+		value := p.value
+		for _, element := range slices.Backward(at[1:]) {
+			if element == "0" {
+				value = jsontree.List{value}
+			} else {
+				value = jsontree.Map{element: value}
+			}
+		}
+		policy := jsontree.Map{"apiVersion": "policy.karmada.io/v1alpha1", "kind": "PropagationPolicy", at[0]: value}
+		document := newDocument(p, p.root, policy, true)
+		document.at = at
+		block.Documents = append(block.Documents, document)
+	}
+	return block
+}
+
+// ReadSubset reads some of an object's fields. The block has no document if the text states nothing.
+func ReadSubset(text string) *Block {
+	block := &Block{}
+	if command, rest, _ := strings.Cut(text, "\n"); isCommand(command) {
+		text = strings.Repeat(" ", len(command)) + "\n" + rest
+	}
+	p := block.readOne(text)
+	switch {
+	case p == nil || p.value == nil:
+	case !p.isMapping():
+		block.Notes = append(block.Notes, diag.Notef(diag.Syntax, p.source.first(), "the block is not a YAML mapping"))
+	case len(p.adrift) > 0:
+		block.Notes = append(block.Notes, diag.Notef(diag.Syntax, p.source[p.adrift[0]].span(), "an elision stands for the parents of this line").
+			WithHelp("write out the keys above it"))
+	default:
+		tree, _ := p.value.(jsontree.Map)
+		block.Documents = append(block.Documents, newDocument(p, p.root, tree, p.isElided()))
+	}
+	return block
+}
+
+// readOne parses a text that must be a single document. It returns nil once it has noted a fault.
+func (b *Block) readOne(text string) *parsed {
+	documents := slices.DeleteFunc(splitDocuments(splitLines(text), YAML), func(ls lines) bool {
+		_, saysSomething := ls.opening()
+		return !saysSomething
+	})
+	switch len(documents) {
+	case 0:
+		return &parsed{}
+	case 1:
+		p, note := parse(documents[0], false)
+		if note == nil {
+			return p
+		}
+		b.Notes = append(b.Notes, *note)
+	default:
+		b.Notes = append(b.Notes, diag.Notef(diag.Directive, documents[1].first(), "the block must hold one YAML document, and this is a second"))
+	}
+	return nil
+}

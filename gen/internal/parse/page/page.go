@@ -1,0 +1,142 @@
+// Package page finds the fenced blocks, directives and tables of a Markdown page, with their byte ranges.
+package page
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+)
+
+// Page is a parsed Markdown file. All spans are in the bytes that Parse was given.
+type Page struct {
+	Source      []byte
+	FrontMatter FrontMatter
+	// Fences has every one that may hold an example or that a directive stands before, and may lack others.
+	Fences     []*Fence
+	Directives []*Directive
+	// Unfenced holds a line of each manifest that stands in no fence, such as in indented code or a shortcode.
+	Unfenced []diag.Span
+	// Notes are the faults of the Markdown itself.
+	Notes []diag.Note
+}
+
+// FrontMatter is the metadata that opens a page. Its span is empty if there is none.
+type FrontMatter struct {
+	// Span includes the lines that open and close it.
+	Span diag.Span
+	// YAML is empty for TOML front matter.
+	YAML string
+	// YAMLStart is the offset of YAML in the page.
+	YAMLStart int
+}
+
+// Section is the part of a page between one heading and the next.
+type Section struct {
+	Heading string
+}
+
+// Parse reads a page.
+func Parse(source []byte) *Page { return parseWith(blockParser(), source) }
+
+func parseWith(blocks parser.Parser, source []byte) *Page {
+	page := &Page{Source: source}
+	if note, refused := Refuse(source); refused {
+		page.Notes = append(page.Notes, note)
+		return page
+	}
+	walker := walker{page: page, source: withLineFeeds(source), section: &Section{}}
+	body := len(source) - len(bytes.TrimPrefix(source, []byte(diag.BOM)))
+	page.FrontMatter = readFrontMatter(walker.source, body)
+	body = max(body, page.FrontMatter.Span.End)
+
+	// goldmark is given the body alone, and walker.base moves its offsets back.
+	walker.base = body
+	_ = ast.Walk(blocks.Parse(text.NewReader(walker.source[body:])), walker.visit)
+	return page
+}
+
+const typeKey = "apiVersion"
+
+// MayHoldExamples is a quick test that spares most pages of a site from being parsed.
+func MayHoldExamples(source []byte) bool {
+	return bytes.Contains(source, []byte(typeKey)) || bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, exampleFence, "```", "~~~") ||
+		anyNearDirective(source) || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc")
+}
+
+var (
+	exampleFence = regexp.MustCompile("(?i)^(```|~~~)[`~]*([ \t{.]*ya?ml|.*\\b(at|id)=)")
+	possibleKey  = regexp.MustCompile(`(?i)^\ndoc\w*pr`)
+)
+
+func anyNearDirective(source []byte) bool {
+	for _, style := range commentStyles {
+		opening := []byte(style.open)
+		for _, rest, found := bytes.Cut(source, opening); found; _, rest, found = bytes.Cut(rest, opening) {
+			if nearlyNamesUs(rest) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// anyLineFrom reports whether pattern matches the rest of a line from one of the marks on.
+func anyLineFrom(source []byte, pattern *regexp.Regexp, marks ...string) bool {
+	const enough = 80
+	for _, mark := range marks {
+		for rest := source; ; rest = rest[len(mark):] {
+			i := bytes.Index(rest, []byte(mark))
+			if i < 0 {
+				break
+			}
+			rest = rest[i:]
+			line, _, _ := bytes.Cut(rest[1:min(len(rest), enough)], []byte("\n"))
+			if pattern.Match(rest[:1+len(line)]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// withLineFeeds turns each carriage return that ends a line alone into a line feed. CommonMark counts
+// it as a line end and goldmark does not. Offsets are unchanged.
+func withLineFeeds(source []byte) []byte {
+	if bytes.Count(source, []byte("\r")) == bytes.Count(source, []byte("\r\n")) {
+		return source
+	}
+	fed := bytes.Clone(source)
+	for i, b := range fed {
+		if b == '\r' && (i+1 == len(fed) || fed[i+1] != '\n') {
+			fed[i] = '\n'
+		}
+	}
+	return fed
+}
+
+func readFrontMatter(source []byte, start int) FrontMatter {
+	end, body, mark := start, start, ""
+	for line := range bytes.Lines(source[start:]) {
+		trimmed := string(bytes.TrimRight(line, " \t\r\n"))
+		switch {
+		case mark == "" && (trimmed == "---" || trimmed == "+++"):
+			mark, body = trimmed, end+len(line)
+		case mark == "" || strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "<!--"):
+			return FrontMatter{} // the page opens with a rule, or with something else
+		case trimmed == mark:
+			matter := FrontMatter{Span: diag.Span{Start: start, End: end + len(line)}}
+			if mark == "---" {
+				matter.YAML, matter.YAMLStart = string(source[body:end]), body
+			}
+			return matter
+		}
+		end += len(line)
+	}
+	return FrontMatter{}
+}

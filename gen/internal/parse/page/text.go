@@ -1,0 +1,64 @@
+package page
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+)
+
+// Text is lines taken out of a file, without their prefixes and with line feeds for line ends.
+// It remembers where each line came from.
+type Text struct {
+	String string
+	lines  []lineOrigin
+}
+
+type lineOrigin struct {
+	inText, inFile int
+	// padding counts the spaces that stand for the rest of a tab, and so are not in the file.
+	padding int
+}
+
+// WholeFile returns all of a file but its BOM as text.
+func WholeFile(source []byte) Text {
+	var builder textBuilder
+	whole := string(withLineFeeds(source))
+	body := strings.TrimPrefix(whole, diag.BOM)
+	offset := len(whole) - len(body)
+	for line := range strings.Lines(body) {
+		builder.add(line, offset, 0)
+		offset += len(line)
+	}
+	return builder.text()
+}
+
+// Offset translates an offset in the text to one in the file.
+func (t Text) Offset(inText int) int {
+	if len(t.lines) == 0 {
+		return 0
+	}
+	inText = min(inText, len(t.String)-1)
+	i := sort.Search(len(t.lines), func(i int) bool { return t.lines[i].inText > inText })
+	line := t.lines[max(i-1, 0)]
+	return line.inFile + max(inText-line.inText-line.padding, 0)
+}
+
+// Span translates a span of the text to one of the file.
+func (t Text) Span(inText diag.Span) diag.Span {
+	return diag.Span{Start: t.Offset(inText.Start), End: t.Offset(inText.End)}
+}
+
+type textBuilder struct {
+	out   strings.Builder
+	lines []lineOrigin
+}
+
+func (b *textBuilder) add(line string, inFile, padding int) {
+	b.lines = append(b.lines, lineOrigin{inText: b.out.Len(), inFile: inFile, padding: padding})
+	b.out.WriteString(strings.Repeat(" ", padding))
+	b.out.WriteString(strings.TrimRight(line, "\r\n"))
+	b.out.WriteByte('\n')
+}
+
+func (b *textBuilder) text() Text { return Text{String: b.out.String(), lines: b.lines} }

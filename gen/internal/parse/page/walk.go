@@ -1,0 +1,126 @@
+package page
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+)
+
+// walker visits blocks in page order, and ties each directive to what follows it.
+type walker struct {
+	page    *Page
+	source  []byte
+	base    int
+	section *Section
+	// waiting are the directives that nothing but comments has followed yet.
+	waiting []*Directive
+}
+
+func (w *walker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	if !entering {
+		return ast.WalkContinue, nil
+	}
+	switch block := node.(type) {
+	case *ast.Heading:
+		w.waiting = nil
+		heading := w.text(block.Lines())
+		w.section = &Section{Heading: strings.TrimSpace(heading.String)}
+		if mayHoldDirective([]byte(heading.String)) {
+			w.scan(heading, false)
+		}
+	case *ast.FencedCodeBlock:
+		fence := w.fence(block)
+		w.page.Fences = append(w.page.Fences, fence)
+		for _, directive := range w.waiting {
+			directive.Fence = fence
+		}
+		w.waiting = nil
+	case *ast.Paragraph, *ast.TextBlock:
+		w.noteUnfenced(block)
+		w.paragraph(block)
+	case *markup:
+		switch {
+		case !block.raw:
+			w.scan(w.text(block.Lines()), true)
+		case block.closer != nil:
+			w.noteSwallowed(w.text(block.Lines()), 0, "element")
+		default:
+			w.noteUnfenced(block)
+		}
+	case *ast.CodeBlock, *ast.ThematicBreak:
+		w.noteUnfenced(block)
+		w.waiting = nil
+	}
+	return ast.WalkContinue, nil
+}
+
+func (w *walker) noteUnfenced(block ast.Node) {
+	for i := range block.Lines().Len() {
+		line := block.Lines().At(i)
+		if bytes.HasPrefix(bytes.TrimLeft(w.source[w.base+line.Start:w.base+line.Stop], " \t"), []byte(typeKey+":")) {
+			w.page.Unfenced = append(w.page.Unfenced, w.trimmed(line))
+			return
+		}
+	}
+}
+
+func (w *walker) paragraph(block ast.Node) {
+	lines := block.Lines()
+	if lines.Len() == 0 {
+		return
+	}
+	whole := w.source[w.base+lines.At(0).Start : w.base+lines.At(lines.Len()-1).Stop]
+	if last := w.lastDirective(); len(w.waiting) == 0 && last != nil && bytes.IndexByte(whole, '|') >= 0 &&
+		last.Section == w.section && last.Table == nil && last.Fence == nil && last.LaterTable == nil {
+		last.LaterTable = readTable(w.text(lines))
+	}
+	if len(w.waiting) == 0 && !mayHoldDirective(whole) {
+		return
+	}
+	paragraph := w.text(lines)
+	if len(w.waiting) > 0 {
+		table := readTable(paragraph)
+		for _, directive := range w.waiting {
+			directive.Table, directive.BrokenTable = table, table == nil && looksLikeTable(paragraph)
+		}
+		w.waiting = nil
+	}
+	w.scan(paragraph, false)
+}
+
+func (w *walker) lastDirective() *Directive {
+	if len(w.page.Directives) == 0 {
+		return nil
+	}
+	return w.page.Directives[len(w.page.Directives)-1]
+}
+
+func (w *walker) text(lines *text.Segments) Text {
+	builder := textBuilder{lines: make([]lineOrigin, 0, lines.Len())}
+	if lines.Len() > 0 {
+		builder.out.Grow(max(lines.At(lines.Len()-1).Stop-lines.At(0).Start, 0) + 1)
+	}
+	for i := range lines.Len() {
+		line := lines.At(i)
+		start := min(line.Start, line.Stop)
+		builder.add(string(w.source[w.base+start:w.base+line.Stop]), w.base+start, max(line.Padding, 0))
+	}
+	return builder.text()
+}
+
+// trimmed returns the span of a line without the white space around it.
+func (w *walker) trimmed(line text.Segment) diag.Span {
+	return trim(string(w.source[w.base+line.Start:w.base+line.Stop]), w.base+line.Start)
+}
+
+func trim(s string, offset int) diag.Span {
+	const space = " \t\r\n"
+	start := offset + len(s) - len(strings.TrimLeft(s, space))
+	return diag.Span{Start: start, End: start + len(strings.Trim(s, space))}
+}
+
+func (w *walker) note(note diag.Note) { w.page.Notes = append(w.page.Notes, note) }
