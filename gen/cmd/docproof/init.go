@@ -25,7 +25,7 @@ sites, and makes their frozen versions and translations advisory. It never overw
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(_ *cobra.Command, args []string) error {
 			dir := cmp.Or(strings.Join(args, ""), ".")
-			layout := scaffold.Recognise(os.DirFS(dir))
+			layout := scaffold.Detect(os.DirFS(dir))
 			text, err := layout.Config()
 			if err != nil {
 				return err

@@ -96,7 +96,7 @@ func (a *alone) admit(ctx context.Context, source *example.Source) (*example.Mem
 	}
 	member.ReportFaults()
 	for _, path := range member.Adrift() {
-		a.unchecked = append(a.unchecked, manifest.Adrift(source.Locate(path)))
+		a.unchecked = append(a.unchecked, manifest.Orphaned(source.Locate(path)))
 	}
 	switch {
 	case member.AtFault():

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/language"
 )
 
-// folder answers questions about a site's folder, with paths from the tree's root.
+// folder is a directory of a tree. Its methods return paths from the root of the tree.
 type folder struct {
 	tree fs.FS
 	dir  string

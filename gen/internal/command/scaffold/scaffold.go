@@ -9,7 +9,7 @@ import (
 	"text/template"
 )
 
-// Layout is what was recognised of a docs tree. Paths are relative to the tree's root.
+// Layout is what was detected of a docs tree. Paths are relative to the tree's root.
 type Layout struct {
 	// Generator is "Docusaurus" or "Hugo", or empty for plain Markdown.
 	Generator string
@@ -22,8 +22,8 @@ type Layout struct {
 // siteFolders are where a repository usually keeps its site.
 var siteFolders = []string{".", "website", "site", "docs"}
 
-// Recognise looks at a tree's files.
-func Recognise(tree fs.FS) Layout {
+// Detect finds the site generator of a tree, and its folders.
+func Detect(tree fs.FS) Layout {
 	for _, dir := range siteFolders {
 		site := folder{tree, dir}
 		if layout, ok := docusaurus(site); ok {

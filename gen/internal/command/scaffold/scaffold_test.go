@@ -11,7 +11,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/config"
 )
 
-func TestRecognise(t *testing.T) {
+func TestDetect(t *testing.T) {
 	for name, test := range map[string]struct {
 		files, settings string
 		want            Layout
@@ -42,7 +42,7 @@ func TestRecognise(t *testing.T) {
 			for _, file := range strings.Fields(test.files) {
 				tree[file] = &fstest.MapFile{Data: []byte(test.settings)}
 			}
-			layout := Recognise(tree)
+			layout := Detect(tree)
 			assert.Equal(t, test.want, layout)
 
 			text, err := layout.Config()

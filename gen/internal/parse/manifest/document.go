@@ -87,15 +87,15 @@ func (d *Document) clean(path jsontree.Path, value jsontree.Value) jsontree.Valu
 	case jsontree.Map:
 		cleaned := make(jsontree.Map, len(node))
 		for _, key := range jsontree.Keys(node) {
-			child := path.Child(reveal(key))
+			child := path.Child(unmask(key))
 			if node[key] == nil && d.Elided {
-				if !holes.MatchString(reveal(key)) {
+				if !variables.MatchString(unmask(key)) {
 					d.Emptied = append(d.Emptied, child)
 				}
 				continue
 			}
 			d.notePlaceholder(child, key, true)
-			cleaned[reveal(key)] = d.clean(child, node[key])
+			cleaned[unmask(key)] = d.clean(child, node[key])
 		}
 		return cleaned
 	case jsontree.List:
@@ -108,7 +108,7 @@ func (d *Document) clean(path jsontree.Path, value jsontree.Value) jsontree.Valu
 		return cleaned
 	case string:
 		d.notePlaceholder(path, node, false)
-		return reveal(node)
+		return unmask(node)
 	}
 	return value
 }
@@ -145,7 +145,7 @@ func (d *Document) Keys(path jsontree.Path) []string {
 	var keys []string
 	if _, value, found := d.find(path); found && value.Kind == yaml.MappingNode {
 		for i := 0; i < len(value.Content); i += 2 {
-			keys = append(keys, reveal(value.Content[i].Value))
+			keys = append(keys, unmask(value.Content[i].Value))
 		}
 	}
 	return keys
@@ -179,7 +179,7 @@ func childOf(parent *yaml.Node, element string) (key, value *yaml.Node) {
 		}
 	case yaml.MappingNode:
 		for i := 0; i < len(parent.Content); i += 2 {
-			if reveal(parent.Content[i].Value) == element {
+			if unmask(parent.Content[i].Value) == element {
 				return parent.Content[i], parent.Content[i+1]
 			}
 		}
@@ -194,8 +194,8 @@ func childOf(parent *yaml.Node, element string) (key, value *yaml.Node) {
 
 // addObjects adds a document that has an apiVersion and a kind: itself, or its items if it is a list.
 func (b *Block) addObjects(p *parsed, from snippet) {
-	for _, i := range p.adrift {
-		b.Fragments = append(b.Fragments, Adrift(p.source[i].span()))
+	for _, i := range p.orphaned {
+		b.Fragments = append(b.Fragments, Orphaned(p.source[i].span()))
 	}
 	tree, _ := p.value.(jsontree.Map)
 	kind := jsontree.At[string](tree, "kind")
@@ -203,7 +203,7 @@ func (b *Block) addObjects(p *parsed, from snippet) {
 	items, hasItems := tree["items"].(jsontree.List)
 	isList := kind == "List" || strings.HasSuffix(kind, "List") && hasItems && jsontree.At[string](tree, "metadata", "name") == ""
 	if !isList {
-		b.add(newDocument(p, p.root, tree, p.isElided() || from.patch || p.callsItselfPatch()), from)
+		b.add(newDocument(p, p.root, tree, p.isElided() || from.patch || p.isMarkedAsPatch()), from)
 		return
 	}
 	if itemNodes == nil || len(itemNodes.Content) != len(items) || len(items) == 0 {
@@ -251,7 +251,7 @@ func wasStored(tree jsontree.Map) bool {
 	return has("creationTimestamp") || has("uid") && has("resourceVersion")
 }
 
-// isFilled reports whether a value says anything. Generators write a status of empty values.
+// isFilled reports whether a value has a leaf that is not empty or zero. Generators write a status of such leaves.
 func isFilled(value jsontree.Value) bool {
 	filled := false
 	jsontree.Walk(value, func(_ jsontree.Path, child jsontree.Value) {

@@ -21,7 +21,7 @@ var (
 type repeatedKeyError struct{ key *yaml.Node }
 
 func (e *repeatedKeyError) Error() string {
-	return fmt.Sprintf("the key %q is repeated", reveal(e.key.Value))
+	return fmt.Sprintf("the key %q is repeated", unmask(e.key.Value))
 }
 
 // extent is how large a node would be with its aliases expanded.
@@ -30,7 +30,7 @@ type extent struct{ bytes, depth int }
 // measurer sizes each anchored node once, so that it never does the expansion that it guards against.
 type measurer struct{ sizes map[*yaml.Node]extent }
 
-// nodeBytes stands for the punctuation that JSON puts around a value.
+// nodeBytes approximates the punctuation that JSON puts around a value.
 const nodeBytes = 4
 
 func (m *measurer) measure(node *yaml.Node, depth int) (extent, error) {

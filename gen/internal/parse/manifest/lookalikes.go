@@ -14,14 +14,14 @@ import (
 )
 
 // lookalike is a character that word processors and web pages put in place of a plain one.
-type lookalike struct{ characters, name, remedy string }
+type lookalike struct{ characters, name, fix string }
 
 var (
-	oddSpaces   = lookalike{"\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", "a non-breaking or other special space", "replace it with a plain space"}
-	curlyQuotes = lookalike{"“”‘’„", "a curly quote", `replace it with a straight " or '`}
-	zeroWidth   = lookalike{"\u200b\ufeff", "a zero-width character", "delete it"}
-	lookalikes  = []lookalike{
-		oddSpaces, curlyQuotes, zeroWidth,
+	specialSpaces = lookalike{"\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", "a non-breaking or other special space", "replace it with a plain space"}
+	curlyQuotes   = lookalike{"“”‘’„", "a curly quote", `replace it with a straight " or '`}
+	zeroWidth     = lookalike{"\u200b\ufeff", "a zero-width character", "delete it"}
+	lookalikes    = []lookalike{
+		specialSpaces, curlyQuotes, zeroWidth,
 		{"–—", "a typographic dash", "replace it with a hyphen"},
 		{"：", "a full-width colon", "replace it with a plain colon and a space"},
 		{"\t", "a tab", "indent with spaces"},
@@ -32,7 +32,7 @@ var (
 func NameLookalike(text string) (advice string, found bool) {
 	for _, kind := range lookalikes {
 		if strings.ContainsAny(text, kind.characters) {
-			return "the line has " + kind.name + ": " + kind.remedy, true
+			return "the line has " + kind.name + ": " + kind.fix, true
 		}
 	}
 	return "", false
@@ -44,9 +44,9 @@ var (
 	keyHead      = regexp.MustCompile(`^\s*(- +)*([\w./-]+:|-)$`)
 )
 
-// strayAt reports a character, outside any quotes, that changes the structure of the line while the
+// lookalikeAt reports a character, outside any quotes, that changes the structure of the line while the
 // text may still parse.
-func strayAt(l line, i int, atStart bool) *diag.Note {
+func lookalikeAt(l line, i int, atStart bool) *diag.Note {
 	if l.text[i] < utf8.RuneSelf {
 		return nil
 	}
@@ -54,15 +54,15 @@ func strayAt(l line, i int, atStart bool) *diag.Note {
 	before := l.text[:i]
 	var kind lookalike
 	switch {
-	case strings.ContainsRune(oddSpaces.characters, r) && (strings.Trim(before, " -") == "" || i < maxHole && keyHead.MatchString(before)):
-		kind = oddSpaces
+	case strings.ContainsRune(specialSpaces.characters, r) && (strings.Trim(before, " -") == "" || i < maxVariable && keyHead.MatchString(before)):
+		kind = specialSpaces
 	case strings.ContainsRune(curlyQuotes.characters, r) && atStart && (curlyKey.MatchString(l.text[i:]) || typeLineHead.MatchString(before)):
 		kind = curlyQuotes
 	default:
 		return nil
 	}
 	note := diag.Notef(diag.Syntax, diag.Span{Start: l.offset + i, End: l.offset + i + size}, "%s (%U) breaks the YAML", kind.name, r).
-		WithHelp(kind.remedy)
+		WithHelp(kind.fix)
 	return &note
 }
 

@@ -62,7 +62,7 @@ type Fragment struct {
 	Reason string
 }
 
-// MayHoldObjects is a quick test that spares most blocks from being read.
+// MayHoldObjects is a quick test by which most blocks need not be parsed.
 func MayHoldObjects(text string, form Form) bool {
 	return form == YAML || form == File || strings.Contains(text, "apiVersion")
 }
@@ -82,21 +82,21 @@ func Read(text string, form Form) *Block {
 }
 
 func (b *Block) read(source lines, from snippet, form Form) {
-	looksRight := source.looksLikeManifest()
-	if !looksRight && form != YAML && form != File {
+	isManifest := source.looksLikeManifest()
+	if !isManifest && form != YAML && form != File {
 		return
 	}
 	parsed, note := parse(source, from.expanded)
 	switch {
 	case note != nil && note.Rule == diag.Syntax && parsed.templated:
 		b.skip(source, "a template that is not YAML until it is rendered")
-	case note != nil && (looksRight || note.Rule == diag.Limit):
+	case note != nil && (isManifest || note.Rule == diag.Limit):
 		b.Notes = append(b.Notes, *note)
 	case note == nil && parsed.value == nil && !parsed.isElided():
 	case note != nil:
 		b.skip(source, "no apiVersion and kind, and not YAML")
 	case !parsed.isObject():
-		if looksRight && !parsed.isMapping() {
+		if isManifest && !parsed.isMapping() {
 			b.Notes = append(b.Notes, diag.Notef(diag.Syntax, source.first(), "the manifest is not a YAML mapping").
 				WithHelp("put a space after each key's colon"))
 			return

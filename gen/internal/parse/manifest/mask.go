@@ -9,39 +9,39 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 )
 
-// masked is a document made fit for a YAML parser: elisions are blanked, and placeholders are disguised.
+// masked is a document prepared for a YAML parser: elisions are blanked, and placeholders are escaped.
 // Every character keeps its line and column.
 type masked struct {
 	lines    []string
 	elisions []elision
 	// templated is set when a line holds nothing but a template action.
 	templated bool
-	// stray is the first character that only looks like the one that YAML needs.
-	stray *diag.Note
+	// lookalike is the first character that only looks like the one that YAML needs.
+	lookalike *diag.Note
 }
 
-// disguise moves the punctuation of a placeholder to a private plane of Unicode, where it means nothing to YAML.
-const disguise = 0xF0000
+// privateUse is added to the punctuation of a placeholder. In that plane of Unicode it means nothing to YAML.
+const privateUse = 0xF0000
 
-func hide(text string) string {
+func maskText(text string) string {
 	return strings.Map(func(r rune) rune {
 		if strings.ContainsRune("{}[],:#\"'`", r) {
-			return r + disguise
+			return r + privateUse
 		}
 		return r
 	}, text)
 }
 
-// filler keeps the place of a character that something else has consumed before YAML is read.
-const filler = disguise
+// padding keeps the place of a character that something else has consumed before YAML is read.
+const padding = privateUse
 
-func reveal(text string) string {
+func unmask(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r == filler {
+		if r == padding {
 			return -1
 		}
-		if r >= disguise && r < disguise+utf8.RuneSelf {
-			return r - disguise
+		if r >= privateUse && r < privateUse+utf8.RuneSelf {
+			return r - privateUse
 		}
 		return r
 	}, text)
@@ -54,19 +54,19 @@ func startsWithDots(text string) bool {
 }
 
 var (
-	elidedLine   = regexp.MustCompile(`^(?:-\s+)?(?:[(<\[]?(?:\.{3,}|…+)[^:]*|\. \. \.)$`)
-	elidedValue  = regexp.MustCompile(`^(?:\.{3,}|…+)\s*(?:$|#|,|[\]}])`)
-	elidedRemark = regexp.MustCompile(`^(?:#+|//)\s*[(<\[]?(?:\.\.\.|…)`)
-	templateLine = regexp.MustCompile(`^(?:\{\{.*\}\}|\{%.*%\})$`)
-	loneHole     = regexp.MustCompile(`^(?:<[^<>]+>|\$\{[^{}]+\}|\$[A-Za-z_]\w*|\$\(.*\))$`)
-	unquotedHole = regexp.MustCompile(`^(?:\{\{.*?\}\}|\$\{[^{}]*\}|\$\((?:[^()]|\([^()]*\))*\)|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>]*>|\x60[^\x60]*\x60|` + choicePattern + `)`)
+	elidedLine       = regexp.MustCompile(`^(?:-\s+)?(?:[(<\[]?(?:\.{3,}|…+)[^:]*|\. \. \.)$`)
+	elidedValue      = regexp.MustCompile(`^(?:\.{3,}|…+)\s*(?:$|#|,|[\]}])`)
+	elidedComment    = regexp.MustCompile(`^(?:#+|//)\s*[(<\[]?(?:\.\.\.|…)`)
+	templateLine     = regexp.MustCompile(`^(?:\{\{.*\}\}|\{%.*%\})$`)
+	loneVariable     = regexp.MustCompile(`^(?:<[^<>]+>|\$\{[^{}]+\}|\$[A-Za-z_]\w*|\$\(.*\))$`)
+	unquotedVariable = regexp.MustCompile(`^(?:\{\{.*?\}\}|\$\{[^{}]*\}|\$\((?:[^()]|\([^()]*\))*\)|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>]*>|\x60[^\x60]*\x60|` + choicePattern + `)`)
 	// quotedAction is a template action with strings of its own, which do not end the scalar around it.
 	quotedAction = regexp.MustCompile(`^\{\{[^{}"\\]* "[^{}"\\]*"(?:[^{}"\\]|"[^{}"\\]*")*\}\}`)
 	scalarHeader = regexp.MustCompile(`^[|>][-+\d]{0,2}\s*(?:#.*)?$`)
 )
 
-// maxHole bounds the search for a placeholder's end, so that a line of openers is not quadratic.
-const maxHole = 200
+// maxVariable bounds the search for a placeholder's end, so that a line of openers is not quadratic.
+const maxVariable = 200
 
 // masker knows just enough YAML to tell structure from the inside of a scalar.
 type masker struct {
@@ -106,7 +106,7 @@ func unescape(text string, expanded, isJSON bool) string {
 			if after == "" {
 				kept += written % 2 // before any other character a backslash is no escape
 			}
-			return strings.Repeat(string(rune(filler)), written-kept) + strings.Repeat(`\`, kept) + after
+			return strings.Repeat(string(rune(padding)), written-kept) + strings.Repeat(`\`, kept) + after
 		})
 	}
 	if !isJSON {
@@ -117,7 +117,7 @@ func unescape(text string, expanded, isJSON bool) string {
 		if escape == `\\` || json.Unmarshal([]byte(`"`+escape+`"`), &character) != nil {
 			return escape
 		}
-		return character + strings.Repeat(string(rune(filler)), len(escape)-1)
+		return character + strings.Repeat(string(rune(padding)), len(escape)-1)
 	})
 }
 
@@ -133,7 +133,7 @@ func (m *masker) line(l line) string {
 	m.scalarParent = -1
 	switch {
 	case m.quote != 0:
-	case elidedRemark.MatchString(content), m.flow == 0 && (isElidedLine(content) || loneHole.MatchString(content)):
+	case elidedComment.MatchString(content), m.flow == 0 && (isElidedLine(content) || loneVariable.MatchString(content)):
 		m.elide(keyColumn(l.text))
 		return ""
 	case l.isBlank():
@@ -170,14 +170,14 @@ func (m *masker) scan(l line) string {
 		switch {
 		case m.quote == '"' && c == '\\' || m.quote == '\'' && strings.HasPrefix(rest, "''"):
 			taken = min(2, len(rest))
-		case m.quote == '"' && c == '{' && quotedAction.MatchString(rest[:min(len(rest), maxHole)]):
+		case m.quote == '"' && c == '{' && quotedAction.MatchString(rest[:min(len(rest), maxVariable)]):
 			action := quotedAction.FindString(rest)
-			out.WriteString("{{" + hide(action[2:]))
+			out.WriteString("{{" + maskText(action[2:]))
 			i += len(action)
 			continue
-		case m.quote != 0 && m.expanded && strings.HasPrefix(rest, "$(") && unquotedHole.MatchString(rest[:min(len(rest), maxHole)]):
-			command := unquotedHole.FindString(rest)
-			out.WriteString(hide(command))
+		case m.quote != 0 && m.expanded && strings.HasPrefix(rest, "$(") && unquotedVariable.MatchString(rest[:min(len(rest), maxVariable)]):
+			command := unquotedVariable.FindString(rest)
+			out.WriteString(maskText(command))
 			i += len(command)
 			continue
 		case m.quote != 0:
@@ -186,7 +186,7 @@ func (m *masker) scan(l line) string {
 			}
 		case c == ' ' || c == '\t':
 		case afterSpace && (c == '#' || m.flow > 0 && strings.HasPrefix(rest, "//")):
-			if elidedRemark.MatchString(rest) {
+			if elidedComment.MatchString(rest) {
 				m.elide(i)
 			}
 			return out.String()
@@ -200,13 +200,13 @@ func (m *masker) scan(l line) string {
 			out.WriteString(blank(gone))
 			i += len(gone)
 			continue
-		case (c == '{' || c == '$' || c == '<' || c == '[' || c == '`' && m.expanded) && unquotedHole.MatchString(rest[:min(len(rest), maxHole)]):
-			hole := unquotedHole.FindString(rest[:min(len(rest), maxHole)])
+		case (c == '{' || c == '$' || c == '<' || c == '[' || c == '`' && m.expanded) && unquotedVariable.MatchString(rest[:min(len(rest), maxVariable)]):
+			variable := unquotedVariable.FindString(rest[:min(len(rest), maxVariable)])
 			if atStart {
 				token, atStart = i, false
 			}
-			out.WriteString(hide(hole))
-			i += len(hole)
+			out.WriteString(maskText(variable))
+			i += len(variable)
 			continue
 		case atStart && (c == '"' || c == '\''):
 			m.quote, token, atStart = c, i, false
@@ -225,8 +225,8 @@ func (m *masker) scan(l line) string {
 		case c == ',' && m.flow > 0:
 			atStart = true
 		default:
-			if m.stray == nil {
-				m.stray = strayAt(l, i, atStart)
+			if m.lookalike == nil {
+				m.lookalike = lookalikeAt(l, i, atStart)
 			}
 			if atStart {
 				token, atStart = i, false

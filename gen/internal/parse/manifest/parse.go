@@ -19,10 +19,10 @@ import (
 // `NO` as booleans. Its positions come from a parser that keeps them.
 type parsed struct {
 	masked
-	source lines
-	root   *yaml.Node
-	value  jsontree.Value
-	adrift []int
+	source   lines
+	root     *yaml.Node
+	value    jsontree.Value
+	orphaned []int
 	// expanded is set when a shell substitutes commands in the text.
 	expanded bool
 }
@@ -46,10 +46,10 @@ func parse(source lines, expanded bool) (*parsed, *diag.Note) {
 		return p, limitNote(source.first(), ErrTooLarge)
 	}
 	p.masked = mask(source, expanded)
-	if p.stray != nil {
-		return p, p.stray
+	if p.lookalike != nil {
+		return p, p.lookalike
 	}
-	p.adrift = p.blankAdrift()
+	p.orphaned = p.blankOrphaned()
 	text := strings.Join(p.lines, "\n") + "\n"
 
 	var err error
@@ -149,8 +149,8 @@ func (p *parsed) syntaxNote(err error) *diag.Note {
 			note.Span, note.Help = suspect.span(), "put a space after the key's colon"
 		}
 		if advice, found := NameLookalike(suspect.text); found && !suspect.isBlank() {
-			name, remedy, _ := strings.Cut(advice, ": ")
-			note.Span, note.Help = suspect.span(), remedy
+			name, fix, _ := strings.Cut(advice, ": ")
+			note.Span, note.Help = suspect.span(), fix
 			note.Message = fmt.Sprintf("the manifest is not YAML: %s (%v)", name, err)
 		}
 	}
@@ -161,7 +161,7 @@ func (p *parsed) syntaxNote(err error) *diag.Note {
 func (p *parsed) span(node *yaml.Node) diag.Span {
 	l := p.source[min(max(node.Line, 1), len(p.source))-1]
 	start := l.at(node.Column - 1)
-	rest, written := l.text[start-l.offset:], reveal(node.Value)
+	rest, written := l.text[start-l.offset:], unmask(node.Value)
 	if node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && rest != "" {
 		written = rest[:1] + written + rest[:1]
 	}

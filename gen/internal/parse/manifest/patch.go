@@ -62,8 +62,8 @@ func (p *parsed) fileNamed() string {
 	return ""
 }
 
-// callsItselfPatch reports whether a document opens with a comment that names a patch's file, or has a `$patch` key.
-func (p *parsed) callsItselfPatch() bool {
+// isMarkedAsPatch reports whether a document opens with a comment that names a patch's file, or has a `$patch` key.
+func (p *parsed) isMarkedAsPatch() bool {
 	found := NamesPatch(p.fileNamed())
 	jsontree.Walk(p.value, func(path jsontree.Path, _ jsontree.Value) {
 		found = found || len(path) > 0 && path[len(path)-1] == "$patch"

@@ -47,8 +47,8 @@ func ReadSubset(text string) *Block {
 	case p == nil || p.value == nil:
 	case !p.isMapping():
 		block.Notes = append(block.Notes, diag.Notef(diag.Syntax, p.source.first(), "the block is not a YAML mapping"))
-	case len(p.adrift) > 0:
-		block.Notes = append(block.Notes, diag.Notef(diag.Syntax, p.source[p.adrift[0]].span(), "an elision stands for the parents of this line").
+	case len(p.orphaned) > 0:
+		block.Notes = append(block.Notes, diag.Notef(diag.Syntax, p.source[p.orphaned[0]].span(), "an elision stands for the parents of this line").
 			WithHelp("write out the keys above it"))
 	default:
 		tree, _ := p.value.(jsontree.Map)
@@ -60,8 +60,8 @@ func ReadSubset(text string) *Block {
 // readOne parses a text that must be a single document. It returns nil once it has noted a fault.
 func (b *Block) readOne(text string) *parsed {
 	documents := slices.DeleteFunc(splitDocuments(splitLines(text), YAML), func(ls lines) bool {
-		_, saysSomething := ls.opening()
-		return !saysSomething
+		_, hasContent := ls.opening()
+		return !hasContent
 	})
 	switch len(documents) {
 	case 0:

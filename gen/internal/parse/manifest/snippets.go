@@ -18,16 +18,16 @@ type snippet struct {
 }
 
 var (
-	prompt       = regexp.MustCompile(`^(?:(?:\[[^\]]*\]|[\w.-]+@[\w.-]+(?::\S*)?) ?[$#%]|[$%❯➜]|PS[^>]*>)\s+`)
-	knownCommand = regexp.MustCompile(`^(?:> )?(?:sudo |[A-Z_]+=\S* )*(?:kubectl|karmadactl|kubectl-karmada|oc|helm|cat|tee|echo|export) `)
-	readsCluster = regexp.MustCompile(`\b(?:kubectl|karmadactl|kubectl-karmada|oc|k)\s(?:.*\s)?(?:get|edit|describe)\s`)
-	printsYAML   = regexp.MustCompile(`\s(?:edit\s|(?:-o|--output)[\s=]*(?:ya?ml|json))`)
-	whereTo      = regexp.MustCompile(`\s(?:-n|--namespace|--(?:karmada-)?context|--kubeconfig|--cluster)[\s=]+\S+|\spatch\s|>\s*\S+\.ya?ml`)
-	heredocStart = regexp.MustCompile(`(?:^|[^<])<<(-?)\s*(['"\\]?)([A-Za-z_][\w-]*)`)
-	echoStart    = regexp.MustCompile(`\b(?:echo|printf)\s+(?:-\w+\s+)?(['"])`)
-	yamlLine     = regexp.MustCompile(`^(?:[\s\x{a0}#{}\]…]|$|-\s|-$|---|\.\.\.|["']?[\w./<>$-]+["']?\s*[:：])`)
-	keyLine      = regexp.MustCompile(`^\s*(?:- )?["']?[\w./-]+["']?:(?:\s|$)`)
-	opensObject  = regexp.MustCompile(`^(?:---|\{|(?:apiVersion|kind|metadata)\s*:)`)
+	prompt          = regexp.MustCompile(`^(?:(?:\[[^\]]*\]|[\w.-]+@[\w.-]+(?::\S*)?) ?[$#%]|[$%❯➜]|PS[^>]*>)\s+`)
+	knownCommand    = regexp.MustCompile(`^(?:> )?(?:sudo |[A-Z_]+=\S* )*(?:kubectl|karmadactl|kubectl-karmada|oc|helm|cat|tee|echo|export) `)
+	readsCluster    = regexp.MustCompile(`\b(?:kubectl|karmadactl|kubectl-karmada|oc|k)\s(?:.*\s)?(?:get|edit|describe)\s`)
+	printsYAML      = regexp.MustCompile(`\s(?:edit\s|(?:-o|--output)[\s=]*(?:ya?ml|json))`)
+	destinationFlag = regexp.MustCompile(`\s(?:-n|--namespace|--(?:karmada-)?context|--kubeconfig|--cluster)[\s=]+\S+|\spatch\s|>\s*\S+\.ya?ml`)
+	heredocStart    = regexp.MustCompile(`(?:^|[^<])<<(-?)\s*(['"\\]?)([A-Za-z_][\w-]*)`)
+	echoStart       = regexp.MustCompile(`\b(?:echo|printf)\s+(?:-\w+\s+)?(['"])`)
+	yamlLine        = regexp.MustCompile(`^(?:[\s\x{a0}#{}\]…]|$|-\s|-$|---|\.\.\.|["']?[\w./<>$-]+["']?\s*[:：])`)
+	keyLine         = regexp.MustCompile(`^\s*(?:- )?["']?[\w./-]+["']?:(?:\s|$)`)
+	opensObject     = regexp.MustCompile(`^(?:---|\{|(?:apiVersion|kind|metadata)\s*:)`)
 )
 
 // findSnippets separates YAML from the commands around it.
@@ -87,14 +87,14 @@ func (s *session) step() {
 	default:
 		if !s.inObject {
 			// A comment that quotes the command, or a root prompt, says where the YAML came from.
-			s.current.output = s.current.output || strings.HasPrefix(next.text, "#") && quotesRead(next.text)
+			s.current.output = s.current.output || strings.HasPrefix(next.text, "#") && quotesGetCommand(next.text)
 			s.inObject = strings.HasPrefix(next.text, "apiVersion:") || strings.HasPrefix(next.text, "kind:")
 		}
 		s.current.lines = append(s.current.lines, next)
 	}
 }
 
-func quotesRead(comment string) bool {
+func quotesGetCommand(comment string) bool {
 	command := strings.TrimLeft(comment, "# ")
 	return isCommand(command) && readsCluster.MatchString(command) && printsYAML.MatchString(command)
 }
@@ -123,7 +123,7 @@ func (s *session) command(first line) {
 		file := fileWritten(whole)
 		s.heredoc(match[3], match[1] == "-", snippet{
 			expanded: match[2] == "", patch: patchCommand.MatchString(whole) || NamesPatch(file),
-			file: file, destination: strings.Join(whereTo.FindAllString(whole, -1), ""),
+			file: file, destination: strings.Join(destinationFlag.FindAllString(whole, -1), ""),
 		})
 	} else if match := echoStart.FindStringSubmatchIndex(last.text); match != nil {
 		s.quoted(last.from(match[1]), last.text[match[2]:match[3]])

@@ -1,5 +1,5 @@
 // Package ballast makes garbage collection rarer in a program that imports it. Checking makes much garbage
-// and keeps little, and the collector paces itself by the live heap. Unlike a higher GOGC, headroom costs a
+// and keeps little, and the collector paces itself by the live heap. Unlike a higher GOGC, ballast costs a
 // large build no more than a small check.
 //
 // The package imports nothing, so it is initialised before Kubernetes and Hugo make their own garbage.

@@ -33,11 +33,11 @@ func Open(ctx context.Context, dir string) (Checkout, error) {
 func (c Checkout) Base(ctx context.Context, ref string) (string, error) {
 	commit, err := output(c.command(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}"))
 	if err != nil {
-		return "", c.explain(ctx, fmt.Sprintf("git knows no commit %q", ref), refspec(ref))
+		return "", c.withFetchHint(ctx, fmt.Sprintf("git knows no commit %q", ref), refspec(ref))
 	}
 	base, err := output(c.command(ctx, "merge-base", commit, "HEAD"))
 	if err != nil {
-		return "", c.explain(ctx, fmt.Sprintf("%q and HEAD have no commit in common", ref), "")
+		return "", c.withFetchHint(ctx, fmt.Sprintf("%q and HEAD have no commit in common", ref), "")
 	}
 	return base, nil
 }
@@ -50,7 +50,7 @@ func refspec(ref string) string {
 	return ""
 }
 
-func (c Checkout) explain(ctx context.Context, problem, refspec string) error {
+func (c Checkout) withFetchHint(ctx context.Context, problem, refspec string) error {
 	shallow, err := output(c.command(ctx, "rev-parse", "--is-shallow-repository"))
 	switch {
 	case err != nil:

@@ -12,7 +12,7 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// Write is os.WriteFile in one step: it follows links, keeps the file's mode, and respects a read-only file.
+// Write is os.WriteFile in one step: it follows links, keeps the file's mode, and fails on a read-only file.
 func Write(path string, data []byte) error {
 	err := write(path, data)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
@@ -25,7 +25,7 @@ func Write(path string, data []byte) error {
 }
 
 func write(path string, data []byte) error {
-	// A rename asks only the folder for permission. Opening asks the file, and gives a new one the usual mode.
+	// A rename checks only the permissions of the folder. Opening checks those of the file, and gives a new one the usual mode.
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
 	if err != nil {
 		return err

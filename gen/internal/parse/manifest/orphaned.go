@@ -6,19 +6,19 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 )
 
-// Adrift is the fragment of lines whose place in their object is not known.
-func Adrift(first diag.Span) Fragment {
+// Orphaned is the fragment of lines whose place in their object is not known.
+func Orphaned(first diag.Span) Fragment {
 	return Fragment{Span: first, Reason: "an elision stands for the parents of these lines"}
 }
 
-// blankAdrift blanks the lines whose parents an elision stands for, as in
+// blankOrphaned blanks the lines whose parents an elision stands for, as in
 //
 //	spec:
 //	  ...
 //	      containers:
 //
 // Where they belong cannot be known, so they are not judged. It returns the first line of each run.
-func (m *masked) blankAdrift() []int {
+func (m *masked) blankOrphaned() []int {
 	if len(m.elisions) == 0 {
 		return nil
 	}
@@ -28,7 +28,7 @@ func (m *masked) blankAdrift() []int {
 		deepest  = 0 // the deepest indentation that the next line can have
 		previous = -1
 		elisions = m.elisions
-		adrift   bool
+		orphaned bool
 	)
 	for i, text := range m.lines {
 		l := line{text: text}
@@ -40,14 +40,14 @@ func (m *masked) blankAdrift() []int {
 			afterElision = afterElision || elisions[0].line > previous+1
 			elisions = elisions[1:]
 		}
-		if l.indent() > deepest && (adrift || afterElision && previous >= 0 && keyLine.MatchString(text)) {
-			if !adrift {
+		if l.indent() > deepest && (orphaned || afterElision && previous >= 0 && keyLine.MatchString(text)) {
+			if !orphaned {
 				starts = append(starts, i)
 			}
-			m.lines[i], adrift = "", true
+			m.lines[i], orphaned = "", true
 			continue
 		}
-		adrift, previous = false, i
+		orphaned, previous = false, i
 		deepest = keyColumn(text)
 		if last := l.content()[len(l.content())-1]; strings.IndexByte(":{[", last) >= 0 {
 			deepest += 2*step - 1
