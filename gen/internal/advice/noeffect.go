@@ -33,7 +33,7 @@ func (r *review) noEffect(ctx context.Context, policy *example.Member, binding e
 			return err
 		}
 		if ignored {
-			policy.Remark(spreadPath, diag.Note{
+			policy.Remark(spreadPath, diag.Diagnostic{
 				Rule: diag.NoEffect, Message: "the scheduler ignores spreadConstraints here: the result is the same without them, and with ones that no fleet could meet",
 				Help: "static weights switch spread constraints off; pick the clusters with clusterAffinity, or divide with dynamicWeight or Aggregated",
 			})
@@ -46,7 +46,7 @@ func (r *review) noEffect(ctx context.Context, policy *example.Member, binding e
 	if len(fleet) > 1 && !asksForStaticWeights(policy) {
 		ignored, err := r.isIgnored(ctx, policy, withAllWeightOn(fleet[0].Name), withAllWeightOn(fleet[1].Name))
 		if ignored {
-			policy.Remark(weightsPath, diag.Note{
+			policy.Remark(weightsPath, diag.Diagnostic{
 				Rule: diag.NoEffect, Message: "the scheduler ignores staticWeightList here: the result is the same with all the weight on one cluster",
 				Help: "static weights need replicaSchedulingType Divided, replicaDivisionPreference Weighted, and no dynamicWeight",
 			})
@@ -117,7 +117,7 @@ func (r *review) idleWeights(policy *example.Member, binding engine.Binding) {
 		names := jsontree.Strings(target, "clusterNames")
 		strangers := len(names) > 0 && !slices.ContainsFunc(fleet, func(m *example.Member) bool { return slices.Contains(names, m.Name) })
 		if strangers || settled && (fleet[0].Origin != example.Assumed || len(names) > 0) {
-			policy.Remark(path, diag.Note{
+			policy.Remark(path, diag.Diagnostic{
 				Rule: diag.NoEffect, Message: "this weight matches no cluster that the policy can choose",
 				Help: "compare it with the fleet and with clusterAffinity",
 			})

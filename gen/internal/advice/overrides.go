@@ -30,7 +30,7 @@ func (r *review) failedOverrides() {
 			policy := r.staged.MemberAfter(step, *culprit)
 			if policy != nil && !reported[policy] && isWritten(policy) && !policy.Source.Elided && !mayBePlaceholders(object, policy) {
 				reported[policy] = true
-				policy.Remark(overriderAtFault(policy.Tree, message), diag.Note{Rule: diag.Invalid, Message: message})
+				policy.Remark(overriderAtFault(policy.Tree, message), diag.Diagnostic{Rule: diag.Invalid, Message: message})
 			}
 		}
 	})

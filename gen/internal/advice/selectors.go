@@ -23,7 +23,7 @@ func IdleSelectors(ctx context.Context, staged *example.Example, policy *example
 		for _, fault := range standIn.Admission.Faults {
 			if fault.Kind.Refuses() && (fault.Path == "apiVersion" || fault.Path == "kind") {
 				message := "this selector can match nothing: " + strings.TrimPrefix(fault.Message, fault.Path+": ")
-				policy.Remark(path.Child(fault.Path), diag.Note{Rule: diag.NoEffect, Message: message, Help: fault.Help})
+				policy.Remark(path.Child(fault.Path), diag.Diagnostic{Rule: diag.NoEffect, Message: message, Help: fault.Help})
 			}
 		}
 	}

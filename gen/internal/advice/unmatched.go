@@ -49,7 +49,7 @@ func (r *review) unmatched() {
 	for _, policy := range policies {
 		concerned := hasWorkload || slices.ContainsFunc(objects, func(m *example.Member) bool { return m.IsOfKindSelectedBy(policy) })
 		if concerned && !matched[policy] && !slices.ContainsFunc(r.surroundings.Beside, func(s *manifest.Document) bool { return maySelect(policy.Tree, s.Ref) }) {
-			policy.Remark(jsontree.Path{"spec", "resourceSelectors"}, diag.Note{
+			policy.Remark(jsontree.Path{"spec", "resourceSelectors"}, diag.Diagnostic{
 				Rule: diag.Unmatched, Message: policy.String() + " selects none of the example's objects",
 				Help: "compare the apiVersion, kind, namespace, name and labels",
 			})
@@ -61,7 +61,7 @@ func (r *review) unmatched() {
 			return s.IsPropagationPolicy() && maySelect(s.Tree, object.Ref)
 		})
 		if concerned && !matched[object] && !selectedBeside {
-			object.Remark(jsontree.Path{"metadata", "name"}, diag.Note{
+			object.Remark(jsontree.Path{"metadata", "name"}, diag.Diagnostic{
 				Rule: diag.Unmatched, Message: "none of the example's policies selects " + object.String() + ", so it goes nowhere",
 			})
 		}
@@ -110,7 +110,7 @@ func (r *review) notDivided(policy *example.Member, binding engine.Binding) {
 	if interpreted || accompanies && !statesReplicas {
 		return
 	}
-	policy.Remark(schedulingPath.Child("replicaSchedulingType"), diag.Note{
+	policy.Remark(schedulingPath.Child("replicaSchedulingType"), diag.Diagnostic{
 		Rule: diag.NotDivided, Message: "Karmada reads no replicas from a " + object.Kind + ", so every cluster gets a whole copy",
 		Help: "use Duplicated, or add a ResourceInterpreterCustomization for the kind",
 	})

@@ -41,7 +41,7 @@ func Unschedulable(ctx context.Context, lab example.Lab, failed Placement) error
 	if len(staged.Where(engine.Ref.IsCluster)) == 0 {
 		help = "no cluster can have the names that it lists: a name has at most 48 lower-case letters, digits and hyphens"
 	}
-	policy.Remark(culprit, diag.Note{
+	policy.Remark(culprit, diag.Diagnostic{
 		Rule: diag.Unschedulable, Message: policy.String() + " is accepted, and can never be scheduled: " + failureOf(histories), Help: help,
 	})
 	return nil

@@ -31,7 +31,7 @@ type Case struct {
 // Verdict is how a case came out.
 type Verdict struct {
 	Proof
-	Notes []diag.Note
+	Diagnostics []diag.Diagnostic
 	// Propagated is the example as it was put to Karmada, if it was.
 	Propagated *example.Example
 }
@@ -59,7 +59,7 @@ func Check(ctx context.Context, c Case) (Verdict, error) {
 		}
 	}
 	switch {
-	case slices.ContainsFunc(t.Notes, diag.Note.IsError):
+	case slices.ContainsFunc(t.Diagnostics, diag.Diagnostic.IsError):
 		t.Status, t.Reason = Failed, ""
 	case t.Reason != "":
 		t.Status = Unchecked
@@ -83,7 +83,7 @@ func NewProof(directive *page.Directive) Proof {
 	return proof
 }
 
-func (t *trial) note(note diag.Note) {
+func (t *trial) note(note diag.Diagnostic) {
 	if t.about == "" {
 		digest := sha256.New()
 		for _, source := range t.Start {
@@ -92,7 +92,7 @@ func (t *trial) note(note diag.Note) {
 		t.about = string(digest.Sum(nil))
 	}
 	note.About = t.about
-	t.Notes = append(t.Notes, note)
+	t.Diagnostics = append(t.Diagnostics, note)
 }
 
 func (t *trial) assemble(ctx context.Context) (*example.Example, error) {

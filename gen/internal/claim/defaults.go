@@ -38,7 +38,7 @@ func (t *trial) defaults(ctx context.Context) error {
 		stated := s.cell(row, fieldColumn)
 		path, err := jsontree.ParsePath(stated.Text)
 		if err != nil {
-			t.note(diag.Notef(diag.Directive, stated.Span, "%q is not a field's path: %v", stated.Text, err))
+			t.note(diag.Newf(diag.Directive, stated.Span, "%q is not a field's path: %v", stated.Text, err))
 			return errNoted
 		}
 		if err := checkWritten(member, path); err != nil {

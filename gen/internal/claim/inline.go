@@ -124,7 +124,7 @@ func (t *trial) judgeInline(about string, outcomes []cell, help string) {
 	if t.Actual = oneCell(truth.text); truth.holds(stated) {
 		return
 	}
-	note := diag.Note{
+	note := diag.Diagnostic{
 		Rule: diag.Diverged, Span: code.Span, Stated: stated, Actual: truth.text, Help: help,
 		Message: fmt.Sprintf("%s is %s, not %s", about, quoted(truth.text), quoted(stated)),
 		Fix:     &diag.Fix{Kind: diag.FixProse, Edits: []diag.Edit{{Span: code.Span, Text: write(truth.text)}}},

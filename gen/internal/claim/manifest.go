@@ -21,10 +21,10 @@ func (t *trial) manifest(ctx context.Context) error {
 			return example.Lacks("`manifest` must stand before a YAML block, and this one is %s", fence.Language)
 		}
 		block := manifest.ReadSubset(fence.Text.String)
-		for _, note := range block.Notes {
+		for _, note := range block.Diagnostics {
 			t.note(note.Moved(fence.Text.Span))
 		}
-		if len(block.Notes) > 0 || fence.Unclosed {
+		if len(block.Diagnostics) > 0 || fence.Unclosed {
 			return errNoted
 		}
 		if len(block.Documents) > 0 && statesAValue(block.Documents[0].Tree) {
@@ -36,7 +36,7 @@ func (t *trial) manifest(ctx context.Context) error {
 		return err
 	}
 	if at := slices.IndexFunc(renditions, func(one rendition) bool { return one.tree == nil }); at >= 0 {
-		note := diag.Notef(diag.Diverged, t.Directive.Span, "%s", renditions[at].absence)
+		note := diag.Newf(diag.Diverged, t.Directive.Span, "%s", renditions[at].absence)
 		if slices.ContainsFunc(renditions, func(one rendition) bool { return one.tree != nil }) {
 			note.Message += " in one outcome; it is a tie"
 		}
@@ -69,7 +69,7 @@ func statesAValue(tree jsontree.Value) bool {
 func (t *trial) fillManifest(renditions []rendition) {
 	text := writeYAML(agreed(renditions), nil)
 	t.Actual = oneCell(text)
-	note := diag.Notef(diag.Directive, t.Directive.Span, "`manifest` is not followed by a YAML block")
+	note := diag.Newf(diag.Directive, t.Directive.Span, "`manifest` is not followed by a YAML block")
 	if fence := t.Directive.Fence; fence == nil {
 		note.Fix = resultFix(t.Page.InsertAfter(t.Directive, "```yaml\n"+text+"```"))
 	} else {
@@ -111,7 +111,7 @@ func (t *trial) judgeManifest(stated *manifest.Document, renditions []rendition)
 		fix = t.mendManifest(stated, mismatches, truth)
 	}
 	for _, found := range mismatches {
-		note := diag.Note{
+		note := diag.Diagnostic{
 			Rule: diag.Diverged, Span: t.Directive.Fence.Text.Span(stated.Locate(found.path)),
 			Message: found.describe(), Stated: valueCell(found.stated).text, Actual: valueCell(found.actual).text,
 			Help: absenceHelp(renditions[0].tree, found.path), Fix: fix,

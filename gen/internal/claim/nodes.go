@@ -119,10 +119,10 @@ func (s *sheet) listNodes() error {
 		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, cell.Text) })
 		switch {
 		case at < 0:
-			s.note(diag.Notef(diag.Directive, cell.Span, "the example has no node %q", cell.Text).WithHelp(spelling.Hint(cell.Text, slices.Compact(names))))
+			s.note(diag.Newf(diag.Directive, cell.Span, "the example has no node %q", cell.Text).WithHelp(spelling.Hint(cell.Text, slices.Compact(names))))
 			return errNoted
 		case stated[names[at]] != nil:
-			s.note(diag.Notef(diag.Directive, cell.Span, "the table has two rows for %s", cell.Text))
+			s.note(diag.Newf(diag.Directive, cell.Span, "the table has two rows for %s", cell.Text))
 			return errNoted
 		}
 		if stated[names[at]] = row; names[at] != pending {

@@ -70,7 +70,7 @@ func (s *sheet) counts(workload *example.Member) ([]int32, error) {
 	rows := s.statedRows()
 	switch {
 	case len(rows) > engine.MaxRows:
-		s.note(diag.Notef(diag.Limit, rows[engine.MaxRows].Span, "the table has more than %d rows", engine.MaxRows))
+		s.note(diag.Newf(diag.Limit, rows[engine.MaxRows].Span, "the table has more than %d rows", engine.MaxRows))
 		return nil, errNoted
 	case len(s.Arguments.Steps) > 0 && (workload.Origin != example.Assumed || len(s.Arguments.Replicas) > 0):
 		return s.oneCount()

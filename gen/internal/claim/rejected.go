@@ -16,7 +16,7 @@ func (t *trial) rejected(ctx context.Context) error {
 		return err
 	}
 	because := squeeze(t.Arguments.Because)
-	note := diag.Note{Rule: diag.Diverged, Span: t.Directive.Span, Stated: because}
+	note := diag.Diagnostic{Rule: diag.Diverged, Span: t.Directive.Span, Stated: because}
 	if at := slices.IndexFunc(messages, func(message string) bool { return strings.Contains(squeeze(message), because) }); at >= 0 {
 		t.Actual = oneCell(messages[at])
 		return nil
@@ -38,7 +38,7 @@ func (t *trial) refusals(ctx context.Context) ([]string, error) {
 		sources  []*example.Source
 		judged   bool
 	)
-	for _, note := range t.Block.Notes {
+	for _, note := range t.Block.Diagnostics {
 		if note.Rule != diag.Syntax {
 			t.note(note.Moved(t.Directive.Fence.Text.Span))
 			return nil, errNoted
@@ -47,14 +47,14 @@ func (t *trial) refusals(ctx context.Context) ([]string, error) {
 	}
 	unjudged := "the block has no apiVersion and kind"
 	for _, document := range t.Block.Documents {
-		sources = append(sources, &example.Source{Document: document, Report: func(diag.Note) {}})
+		sources = append(sources, &example.Source{Document: document, Report: func(diag.Diagnostic) {}})
 		member, err := t.Lab.Admit(ctx, sources[len(sources)-1])
 		if err != nil {
 			return nil, err
 		}
 		for _, fault := range member.Faults {
 			if fault.Kind == engine.TooLarge {
-				t.note(diag.Notef(diag.Limit, t.Directive.Fence.Text.Span(document.Span()), "%s", fault.Message))
+				t.note(diag.Newf(diag.Limit, t.Directive.Fence.Text.Span(document.Span()), "%s", fault.Message))
 				return nil, errNoted
 			}
 		}

@@ -84,19 +84,19 @@ func (t *trial) newSheet(known, fresh []column, isResult func(column) bool) (*sh
 		case found >= 0:
 			s.columns = append(s.columns, known[found])
 		case slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) }):
-			t.note(diag.Notef(diag.Directive, span, "the column %q is there twice", name))
+			t.note(diag.Newf(diag.Directive, span, "the column %q is there twice", name))
 		default:
-			t.note(diag.Notef(diag.Directive, span, "unknown column %q", name).
+			t.note(diag.Newf(diag.Directive, span, "unknown column %q", name).
 				WithHelp(spelling.Hint(name, names[:min(len(names), 20)]) + " (`columns` renames a column, or marks it as your own)"))
 		}
 	}
 	for _, row := range s.statedRows() {
 		if len(row.Cells) > len(headers) {
-			t.note(diag.Notef(diag.Directive, row.Cells[len(headers)].Span, "the row has more cells than the header, and readers do not see the rest").
+			t.note(diag.Newf(diag.Directive, row.Cells[len(headers)].Span, "the row has more cells than the header, and readers do not see the rest").
 				WithHelp(`write a pipe inside a cell as \|`))
 		}
 	}
-	if len(t.Notes) > 0 {
+	if len(t.Diagnostics) > 0 {
 		return nil, errNoted
 	}
 	if s.table != nil {
@@ -107,7 +107,7 @@ func (t *trial) newSheet(known, fresh []column, isResult func(column) bool) (*sh
 			s.require(c, "")
 		}
 		if s.table != nil {
-			t.note(diag.Notef(diag.Directive, t.Directive.Span, "the table has no result column, so it claims nothing"))
+			t.note(diag.Newf(diag.Directive, t.Directive.Span, "the table has no result column, so it claims nothing"))
 		}
 	}
 	return s, nil
@@ -155,17 +155,17 @@ func (s *sheet) isWrong(row sheetRow, c column) bool {
 func (s *sheet) judge() {
 	s.Actual = s.actual()
 	if s.table == nil {
-		note := diag.Notef(diag.Directive, s.Directive.Span, "`%s` is not followed by a table", s.Directive.Verb)
+		note := diag.Newf(diag.Directive, s.Directive.Span, "`%s` is not followed by a table", s.Directive.Verb)
 		note.Fix = resultFix(s.Page.InsertAfter(s.Directive, s.render()))
 		s.note(note)
 		return
 	}
 	widening := s.widening()
-	for i := range s.Notes {
-		s.Notes[i].Fix = resultFix(widening...)
+	for i := range s.Diagnostics {
+		s.Diagnostics[i].Fix = resultFix(widening...)
 	}
 	if len(s.missing) > 0 {
-		s.note(diag.Note{Rule: diag.Diverged, Span: s.table.Header.Span, Message: strings.Join(s.missing, "; "), Fix: resultFix(widening...)})
+		s.note(diag.Diagnostic{Rule: diag.Diverged, Span: s.table.Header.Span, Message: strings.Join(s.missing, "; "), Fix: resultFix(widening...)})
 	}
 	s.judgeMissingRows(widening)
 	for _, row := range s.rows {
@@ -174,7 +174,7 @@ func (s *sheet) judge() {
 		}
 	}
 	for _, row := range s.surplus {
-		s.note(diag.Note{
+		s.note(diag.Diagnostic{
 			Rule: diag.Diverged, Span: row.Span, Message: "the directive's `replicas` or `steps` give no such row", Fix: resultFix(s.removal(row)),
 		})
 	}
@@ -194,9 +194,9 @@ func (s *sheet) judgeMissingRows(widening []diag.Edit) {
 	if len(absent) > listed {
 		absent = append(absent[:listed], fmt.Sprintf("%d more", len(absent)-listed))
 	}
-	note := diag.Notef(diag.Diverged, s.table.Header.Span, "the table lacks a row for %s", strings.Join(absent, ", "))
+	note := diag.Newf(diag.Diverged, s.table.Header.Span, "the table lacks a row for %s", strings.Join(absent, ", "))
 	if len(s.table.Rows) == 0 {
-		note = diag.Notef(diag.Directive, s.Directive.Span, "the table has no rows, so it claims nothing")
+		note = diag.Newf(diag.Directive, s.Directive.Span, "the table has no rows, so it claims nothing")
 	}
 	note.Fix = resultFix(slices.Concat(widening, s.insertions())...)
 	s.note(note)
@@ -214,7 +214,7 @@ func (s *sheet) judgeRow(row sheetRow, widening []diag.Edit) {
 			actual = append(actual, c.name+": "+row.cells[c].text)
 		}
 	}
-	note := diag.Note{Rule: diag.Diverged, Span: row.stated.Span, Fix: resultFix(s.rewriting(row))}
+	note := diag.Diagnostic{Rule: diag.Diverged, Span: row.stated.Span, Fix: resultFix(s.rewriting(row))}
 	switch {
 	case row.untold != "":
 		note.Message = fmt.Sprintf("%s: scheduling fails, and the table does not say so: %s", row.about, row.untold)

@@ -9,7 +9,7 @@ import (
 
 func place(source, fault string) Finding {
 	start := strings.Index(source, fault)
-	return NewLines([]byte(source)).Place("a.md", Error, Notef(Invalid, Span{start, start + len(fault)}, "bad"))
+	return NewLines([]byte(source)).Place("a.md", Error, Newf(Invalid, Span{start, start + len(fault)}, "bad"))
 }
 
 func TestPlaceCountsCharactersInEveryLineEnd(t *testing.T) {
@@ -43,10 +43,10 @@ func TestApply(t *testing.T) {
 }
 
 func TestMovedLeavesTheOriginal(t *testing.T) {
-	note := Note{Span: Span{1, 2}, Fix: &Fix{FixResult, []Edit{{Span{1, 2}, "x"}}}}
-	moved := note.Moved(func(s Span) Span { return Span{s.Start + 10, s.End + 10} })
-	assert.Equal(t, Note{Span: Span{11, 12}, Fix: &Fix{FixResult, []Edit{{Span{11, 12}, "x"}}}}, moved)
-	assert.Equal(t, Span{1, 2}, note.Fix.Edits[0].Span)
+	diagnostic := Diagnostic{Span: Span{1, 2}, Fix: &Fix{FixResult, []Edit{{Span{1, 2}, "x"}}}}
+	moved := diagnostic.Moved(func(s Span) Span { return Span{s.Start + 10, s.End + 10} })
+	assert.Equal(t, Diagnostic{Span: Span{11, 12}, Fix: &Fix{FixResult, []Edit{{Span{11, 12}, "x"}}}}, moved)
+	assert.Equal(t, Span{1, 2}, diagnostic.Fix.Edits[0].Span)
 }
 
 func TestSort(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 type Source struct {
 	*manifest.Document
 	// Report takes a note whose spans are in the document's own text.
-	Report func(diag.Note)
+	Report func(diag.Diagnostic)
 
 	// muted is set if Report drops its notes, and keepsCount for an update that leaves out the replicas.
 	muted, keepsCount bool
@@ -53,7 +53,7 @@ func (m *Member) AtFault() bool {
 }
 
 // Remark reports a note about a field. It says nothing about an object that the author did not write.
-func (m *Member) Remark(path jsontree.Path, note diag.Note) {
+func (m *Member) Remark(path jsontree.Path, note diag.Diagnostic) {
 	if m.Source != nil {
 		note.Span = m.Source.Locate(path)
 		m.Source.Report(note)
@@ -78,9 +78,9 @@ var faultRules = map[engine.FaultKind]diag.Rule{
 	engine.GatedOff:     diag.NoEffect,
 }
 
-func faultNote(document *manifest.Document, fault engine.Fault) diag.Note {
+func faultNote(document *manifest.Document, fault engine.Fault) diag.Diagnostic {
 	path := pathOf(fault)
-	note := diag.Note{Rule: faultRules[fault.Kind], Span: document.Locate(path), Message: fault.Message, Help: fault.Help}
+	note := diag.Diagnostic{Rule: faultRules[fault.Kind], Span: document.Locate(path), Message: fault.Message, Help: fault.Help}
 	if advice, found := manifest.NameLookalike(document.Line(note.Span)); found && note.IsError() && note.Help == "" {
 		note.Help = advice
 	}

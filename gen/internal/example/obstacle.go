@@ -38,15 +38,15 @@ func (o *Obstacle) WithHelp(help string) *Obstacle {
 }
 
 // Note is the finding for the obstacle. There is none for a question that is only unanswerable.
-func (o *Obstacle) Note(at diag.Span) (diag.Note, bool) {
+func (o *Obstacle) Note(at diag.Span) (diag.Diagnostic, bool) {
 	rule := diag.Directive
 	switch o.Kind {
 	case engine.Unanswerable:
-		return diag.Note{}, false
+		return diag.Diagnostic{}, false
 	case engine.OverLimit:
 		rule = diag.Limit
 	case engine.Crashed:
 		rule = diag.Invalid
 	}
-	return diag.Note{Rule: rule, Span: at, Message: o.Message, Help: o.Help}, true
+	return diag.Diagnostic{Rule: rule, Span: at, Message: o.Message, Help: o.Help}, true
 }

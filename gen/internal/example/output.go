@@ -42,7 +42,7 @@ func isInput(source *Source, all []*Source, object Name) bool {
 func (s *Source) asInput() *Source {
 	input := &Source{Document: s.AsInput(), Report: s.Report}
 	if !s.IsCluster() && !s.IsNode() {
-		input.Elided, input.muted, input.Report = true, true, func(diag.Note) {}
+		input.Elided, input.muted, input.Report = true, true, func(diag.Diagnostic) {}
 	}
 	return input
 }

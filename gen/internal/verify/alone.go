@@ -18,7 +18,7 @@ import (
 // outcome is what a block comes to when it stands alone. Its spans are in the block's own text, so that
 // it holds for every copy of the block.
 type outcome struct {
-	notes     []diag.Note
+	notes     []diag.Diagnostic
 	unchecked []manifest.Fragment
 	counts    Counts
 	// results holds a proof for each policy that was run, with the policy as its target.
@@ -55,11 +55,11 @@ type coverage struct {
 
 // check admits a block's objects, and runs the policies that no table has run.
 func (a *alone) check(ctx context.Context, held *manifest.Block) error {
-	a.notes = slices.Clone(held.Notes)
+	a.notes = slices.Clone(held.Diagnostics)
 	for _, fragment := range held.Fragments {
 		a.leaveUnjudged(fragment.Span, fragment.Reason)
 	}
-	a.sources = sourcesOf(held, func(note diag.Note) { a.notes = append(a.notes, note) })
+	a.sources = sourcesOf(held, func(note diag.Diagnostic) { a.notes = append(a.notes, note) })
 	var members []*example.Member
 	for _, source := range a.sources {
 		member, err := a.admit(ctx, source)
@@ -74,10 +74,10 @@ func (a *alone) check(ctx context.Context, held *manifest.Block) error {
 	return a.runPolicies(ctx, members)
 }
 
-func sourcesOf(held *manifest.Block, report func(diag.Note)) []*example.Source {
+func sourcesOf(held *manifest.Block, report func(diag.Diagnostic)) []*example.Source {
 	var sources []*example.Source
 	for _, document := range held.Documents {
-		sources = append(sources, &example.Source{Document: document, Report: func(note diag.Note) {
+		sources = append(sources, &example.Source{Document: document, Report: func(note diag.Diagnostic) {
 			note.About = document.String()
 			report(note)
 		}})
@@ -168,7 +168,7 @@ func warnOfReplaced(sources []*example.Source) {
 	for _, source := range sources {
 		id := identity{example.Identity(source.Ref), source.Destination}
 		if seen[id] && source.Name != "" && !source.Output && !source.IsUnknown(name) {
-			source.Report(diag.Notef(diag.Replaced, source.Locate(name), "this %s overwrites an earlier one of the same name", source.Ref).
+			source.Report(diag.Newf(diag.Replaced, source.Locate(name), "this %s overwrites an earlier one of the same name", source.Ref).
 				WithHelp("applied together, only the last one stands; give them different names"))
 		}
 		seen[id] = true

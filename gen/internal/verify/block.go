@@ -51,7 +51,7 @@ func (c *checker) readFence(fence *page.Fence) {
 		c.addBlock(fence, fence.Text, noContent)
 	case at != "" && !isPolicyPath(at):
 		c.addBlock(fence, fence.Text, noContent)
-		c.note(diag.Notef(diag.Directive, fence.Opening, "at=%s is not a place in a PropagationPolicy", at).
+		c.note(diag.Newf(diag.Directive, fence.Opening, "at=%s is not a place in a PropagationPolicy", at).
 			WithHelp("give a path like at=spec.placement; a list's index must be 0"))
 	case manifest.MayHoldObjects(fence.Text.String, form):
 		if held := c.Cache.read(fence.Text.String, form, at); !held.IsEmpty() || fence.IsYAML() {
@@ -68,7 +68,7 @@ func isPolicyPath(text string) bool {
 
 func (c *checker) addBlock(fence *page.Fence, text page.Text, held *content) *block {
 	b := &block{content: held, fence: fence, text: text}
-	b.sources = sourcesOf(held.Block, func(note diag.Note) {
+	b.sources = sourcesOf(held.Block, func(note diag.Diagnostic) {
 		if b.taken == "" {
 			c.note(b.moved(note))
 		}
@@ -83,7 +83,7 @@ func (c *checker) hasTooManyObjects() bool {
 	for _, b := range c.blocks {
 		if count += len(b.Documents); count > MaxObjects {
 			first := b.Documents[len(b.Documents)-(count-MaxObjects)]
-			c.note(diag.Notef(diag.Limit, b.text.Span(first.Span()), "the file has more than %d objects", MaxObjects))
+			c.note(diag.Newf(diag.Limit, b.text.Span(first.Span()), "the file has more than %d objects", MaxObjects))
 			c.blocks = nil
 			return true
 		}
@@ -91,7 +91,7 @@ func (c *checker) hasTooManyObjects() bool {
 	return false
 }
 
-func (b *block) moved(note diag.Note) diag.Note {
+func (b *block) moved(note diag.Diagnostic) diag.Diagnostic {
 	if b.text.String == "" && b.fence != nil {
 		note.Span = b.fence.Opening
 		return note
@@ -180,7 +180,7 @@ func (c *checker) outcomeOf(b *block) Block {
 	if b.status == "" {
 		outcome.Reason = "the block is empty"
 	}
-	if slices.ContainsFunc(c.notes, func(note diag.Note) bool { return note.IsError() && b.fence.Span.Contains(note.Span.Start) }) {
+	if slices.ContainsFunc(c.notes, func(note diag.Diagnostic) bool { return note.IsError() && b.fence.Span.Contains(note.Span.Start) }) {
 		outcome.Status, outcome.Reason = claim.Failed, ""
 	}
 	return outcome

@@ -78,8 +78,8 @@ func (r *run) indexCRDs(sources []source) (crdIndex, error) {
 			continue
 		}
 		held := r.Cache.read(page.WholeFile(data).String, manifest.File, "")
-		if len(held.Notes) > 0 && i < len(configured) {
-			return nil, unreadable(held.Notes[0].Message)
+		if len(held.Diagnostics) > 0 && i < len(configured) {
+			return nil, unreadable(held.Diagnostics[0].Message)
 		}
 		for _, document := range held.Documents {
 			if group, defined := definition(document, path); group != "" {

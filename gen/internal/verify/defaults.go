@@ -60,7 +60,7 @@ func (c *checker) withFrontMatter(ctx context.Context, defaults example.Argument
 	matter := c.page.FrontMatter
 	if at := tomlKey.FindSubmatchIndex(c.page.Source[matter.Span.Start:matter.Span.End]); at != nil && matter.YAML == "" {
 		key := diag.Span{Start: matter.Span.Start + at[2], End: matter.Span.Start + at[3]}
-		c.note(diag.Notef(diag.Directive, key, "defaults are not read from TOML front matter").
+		c.note(diag.Newf(diag.Directive, key, "defaults are not read from TOML front matter").
 			WithHelp("use YAML front matter, a `given` directive, or docproof.yaml"))
 	}
 	for _, match := range frontMatterLine.FindAllStringSubmatchIndex(matter.YAML, -1) {
@@ -69,13 +69,13 @@ func (c *checker) withFrontMatter(ctx context.Context, defaults example.Argument
 		at := diag.Span{Start: start, End: start + len(key)}
 		if key != frontMatterKey {
 			if _, near := spelling.Nearest(key, []string{frontMatterKey}); near && strings.Contains(strings.ToLower(key), "pr") {
-				c.note(diag.Notef(diag.Directive, at, "the key %q is nearly %s, and would be ignored", key, frontMatterKey))
+				c.note(diag.Newf(diag.Directive, at, "the key %q is nearly %s, and would be ignored", key, frontMatterKey))
 			}
 			continue
 		}
 		root, err := manifest.ParseNode(strings.ReplaceAll(entry, "\u00a0", " "))
 		if err != nil || root.Kind != yaml.MappingNode {
-			c.note(diag.Notef(diag.Directive, at, "the front matter under %s is not a YAML mapping", frontMatterKey))
+			c.note(diag.Newf(diag.Directive, at, "the front matter under %s is not a YAML mapping", frontMatterKey))
 			continue
 		}
 		arguments, err := defaults.WithNode(root.Content[1], claim.DefaultArguments)

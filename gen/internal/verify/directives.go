@@ -33,7 +33,7 @@ func (c *checker) readDirectives(ctx context.Context, pageDefaults example.Argum
 		all      = c.page.Directives
 	)
 	if len(all) > MaxDirectives {
-		c.note(diag.Notef(diag.Limit, all[MaxDirectives].Span, "the page has more than %d directives", MaxDirectives))
+		c.note(diag.Newf(diag.Limit, all[MaxDirectives].Span, "the page has more than %d directives", MaxDirectives))
 		c.blocks, all = nil, nil
 	}
 	for _, d := range all {
@@ -149,11 +149,11 @@ func (c *checker) checkClaim(ctx context.Context, d directive) error {
 	if err != nil {
 		return err
 	}
-	c.notes = append(c.notes, verdict.Notes...)
+	c.notes = append(c.notes, verdict.Diagnostics...)
 	if c.enter(d.Directive, verdict.Proof); verdict.Status == claim.Unchecked {
 		c.leaveUnchecked(d.Span, verdict.Reason, false)
 	}
-	overLimit := slices.ContainsFunc(verdict.Notes, func(note diag.Note) bool { return note.Rule == diag.Limit })
+	overLimit := slices.ContainsFunc(verdict.Diagnostics, func(note diag.Diagnostic) bool { return note.Rule == diag.Limit })
 	for _, b := range scope.blocks {
 		if overLimit {
 			b.covered.reviewed, b.covered.overLimit = true, true
@@ -195,7 +195,7 @@ func (c *checker) checkWarned(d directive) {
 	}
 	proof := claim.NewProof(d.Directive)
 	proof.Status, proof.Versions = claim.Verified, c.engine.Versions()
-	c.notes = slices.DeleteFunc(c.notes, func(note diag.Note) bool {
+	c.notes = slices.DeleteFunc(c.notes, func(note diag.Diagnostic) bool {
 		shown := note.Rule == d.arguments.Rule && d.Fence.Span.Contains(note.Span.Start)
 		if shown {
 			proof.Actual = claim.Table{Rows: [][]string{{note.Message}}}
@@ -204,7 +204,7 @@ func (c *checker) checkWarned(d directive) {
 	})
 	if proof.Actual.Rows == nil {
 		proof.Status = claim.Failed
-		c.note(diag.Notef(diag.Diverged, d.Span, "the block gets no %s warning", d.arguments.Rule))
+		c.note(diag.Newf(diag.Diverged, d.Span, "the block gets no %s warning", d.arguments.Rule))
 	}
 	c.enter(d.Directive, proof)
 }

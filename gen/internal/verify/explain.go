@@ -70,11 +70,11 @@ func (q *inquiry) add(one Source) {
 	}
 	text := page.WholeFile(one.Data)
 	b := c.addBlock(nil, text, c.readWhole(text))
-	for _, note := range b.Notes {
+	for _, note := range b.Diagnostics {
 		c.note(b.moved(note))
 	}
 	for _, fragment := range b.Fragments {
-		c.note(diag.Notef(diag.Syntax, text.Span(fragment.Span), "this cannot be applied: %s", fragment.Reason))
+		c.note(diag.Newf(diag.Syntax, text.Span(fragment.Span), "this cannot be applied: %s", fragment.Reason))
 	}
 	// What `kubectl get` printed is the usual start of a bug report.
 	for _, source := range b.sources {
@@ -85,7 +85,7 @@ func (q *inquiry) add(one Source) {
 }
 
 func (q *inquiry) hasErrors() bool {
-	return slices.ContainsFunc(q.checkers, func(c *checker) bool { return slices.ContainsFunc(c.notes, diag.Note.IsError) })
+	return slices.ContainsFunc(q.checkers, func(c *checker) bool { return slices.ContainsFunc(c.notes, diag.Diagnostic.IsError) })
 }
 
 func (q *inquiry) answer(ctx context.Context, given config.Arguments) (*example.Evidence, error) {

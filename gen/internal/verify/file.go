@@ -25,7 +25,7 @@ type checker struct {
 	// page is nil for a YAML file.
 	page   *page.Page
 	blocks []*block
-	notes  []diag.Note
+	notes  []diag.Diagnostic
 	// unusable lists the files that `use` has named in vain.
 	unusable []string
 	// listedPatches gives the names of the files that the page's kustomizations list as patches.
@@ -73,9 +73,9 @@ func (c *checker) checkYAML(ctx context.Context) error {
 	return c.checkBlocks(ctx)
 }
 
-func refuseYAML(source []byte) (diag.Note, bool) {
+func refuseYAML(source []byte) (diag.Diagnostic, bool) {
 	if len(source) > MaxYAMLBytes {
-		return diag.Notef(diag.Limit, diag.Span{}, "the file is larger than %d MB", MaxYAMLBytes>>20).
+		return diag.Newf(diag.Limit, diag.Span{}, "the file is larger than %d MB", MaxYAMLBytes>>20).
 			WithHelp("split it, or list it under `exclude` in docproof.yaml"), true
 	}
 	return page.NotUTF8(source)
@@ -89,7 +89,7 @@ func (c *checker) checkPage(ctx context.Context) error {
 		return nil
 	}
 	c.page = c.Cache.parse(c.file.Source)
-	c.notes = slices.Clone(c.page.Notes)
+	c.notes = slices.Clone(c.page.Diagnostics)
 	c.listedPatches = sync.OnceValue(func() map[string]bool { return patchNames(c.file.Source) })
 	for _, fence := range c.page.Fences {
 		c.readFence(fence)
@@ -122,7 +122,7 @@ func (c *checker) checkPage(ctx context.Context) error {
 	return nil
 }
 
-func (c *checker) note(note diag.Note) { c.notes = append(c.notes, note) }
+func (c *checker) note(note diag.Diagnostic) { c.notes = append(c.notes, note) }
 
 func (c *checker) leaveUnchecked(at diag.Span, reason string, skipped bool) {
 	c.file.Unchecked = append(c.file.Unchecked, Unchecked{File: c.file.Path, Line: c.lines.Number(at.Start), Reason: reason, Skipped: skipped})

@@ -8,11 +8,11 @@ import (
 // Add gives a checked file one more finding, with the severity that the project sets for it. The file
 // must have its Source.
 func (f *File) Add(project *config.Project, strict bool, rule diag.Rule, span diag.Span, message string) {
-	f.place(project.Scope(f.Absolute), strict, diag.NewLines(f.Source), []diag.Note{{Rule: rule, Span: span, Message: message}})
+	f.place(project.Scope(f.Absolute), strict, diag.NewLines(f.Source), []diag.Diagnostic{{Rule: rule, Span: span, Message: message}})
 }
 
 // place turns notes into the file's findings. A note that was made twice counts once.
-func (f *File) place(scope config.Scope, strict bool, lines *diag.Lines, notes []diag.Note) {
+func (f *File) place(scope config.Scope, strict bool, lines *diag.Lines, notes []diag.Diagnostic) {
 	type identity struct {
 		rule    diag.Rule
 		start   int

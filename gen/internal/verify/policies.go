@@ -17,7 +17,7 @@ import (
 func (a *alone) runPolicies(ctx context.Context, members []*example.Member) error {
 	var runnable []*example.Member
 	for _, source := range a.fleet {
-		cluster, err := a.lab.Admit(ctx, &example.Source{Document: source.Document, Report: func(diag.Note) {}})
+		cluster, err := a.lab.Admit(ctx, &example.Source{Document: source.Document, Report: func(diag.Diagnostic) {}})
 		if err != nil {
 			return a.stoppedBy(err, a.sources[0], a.leaveUnrun)
 		}

@@ -78,7 +78,7 @@ func (c *checker) usedFleet(b *block) ([]*example.Source, error) {
 
 // checkUsable refuses a block of which a part could not be read. That has its own finding.
 func (b *block) checkUsable() error {
-	if len(b.Notes) > 0 || b.fence.Unclosed {
+	if len(b.Diagnostics) > 0 || b.fence.Unclosed {
 		return example.Undecided("a block of the example cannot be read")
 	}
 	return nil
@@ -135,9 +135,9 @@ func (c *checker) useFile(name string, at diag.Span) ([]*example.Source, error) 
 		return nil, err
 	}
 	lines := diag.NewLines(data)
-	report := func(note diag.Note) {
+	report := func(note diag.Diagnostic) {
 		if note.IsError() {
-			c.note(diag.Notef(note.Rule, at, "in %s: %s", name, note.Message).
+			c.note(diag.Newf(note.Rule, at, "in %s: %s", name, note.Message).
 				WithHelp(fmt.Sprintf("see %s:%d", c.Project.Display(path), lines.Number(note.Span.Start))))
 		}
 	}
@@ -147,8 +147,8 @@ func (c *checker) useFile(name string, at diag.Span) ([]*example.Source, error) 
 	}
 	text := page.WholeFile(data)
 	held := c.Cache.read(text.String, manifest.File, "")
-	reportInText := func(note diag.Note) { report(note.Moved(text.Span)) }
-	for _, note := range held.Notes {
+	reportInText := func(note diag.Diagnostic) { report(note.Moved(text.Span)) }
+	for _, note := range held.Diagnostics {
 		reportInText(note)
 	}
 	var sources []*example.Source
@@ -156,7 +156,7 @@ func (c *checker) useFile(name string, at diag.Span) ([]*example.Source, error) 
 		sources = append(sources, &example.Source{Document: document, Report: reportInText})
 	}
 	switch {
-	case len(held.Notes) > 0:
+	case len(held.Diagnostics) > 0:
 		return nil, example.Undecided("%s cannot be read", name)
 	case len(sources) == 0:
 		return nil, example.Lacks("%s holds no manifest", name)

@@ -30,7 +30,7 @@ import (
 )
 
 // fileWith is a page in /repo/docs, the working directory, whose "9" is wrong.
-func fileWith(name, source string, severity diag.Severity, note diag.Note) *verify.File {
+func fileWith(name, source string, severity diag.Severity, note diag.Diagnostic) *verify.File {
 	start := strings.Index(source, "9")
 	note.Span = diag.Span{Start: start, End: start + 1}
 	note.Fix = &diag.Fix{Kind: diag.FixResult, Edits: []diag.Edit{{Span: note.Span, Text: "2"}}}
@@ -44,7 +44,7 @@ func runOf(files ...*verify.File) Run {
 }
 
 func sampleRun() Run {
-	wrong := diag.Note{Rule: diag.Diverged, Message: "member1 gets 2, not 9", Stated: "9", Actual: "2"}
+	wrong := diag.Diagnostic{Rule: diag.Diverged, Message: "member1 gets 2, not 9", Stated: "9", Actual: "2"}
 	clean := &verify.File{
 		Path: "clean.md", Absolute: "/repo/docs/clean.md",
 		Counts:    verify.Counts{Objects: 3, Admitted: 1, Partial: 1, Policies: 1, PoliciesRun: 1, Claims: 1},
@@ -53,7 +53,7 @@ func sampleRun() Run {
 	run := runOf(
 		fileWith("a, b.md", "# Title\n| 副本 | 9 |\n", diag.Error, wrong),
 		clean,
-		fileWith("old.md", "weight: 9\n", diag.Warning, diag.Note{Rule: diag.NoEffect, Message: "100% is ignored", Help: "remove {it}"}),
+		fileWith("old.md", "weight: 9\n", diag.Warning, diag.Diagnostic{Rule: diag.NoEffect, Message: "100% is ignored", Help: "remove {it}"}),
 		fileWith("zh/a.md", diag.BOM+"\r\n\r\n| 副本 | 9 |\r\n", diag.Error, wrong),
 	)
 	split := func(first, second string) *claim.Proof {
@@ -98,7 +98,7 @@ func TestColourOnlyIfAsked(t *testing.T) {
 }
 
 func TestLongLinesAreCutAroundTheFault(t *testing.T) {
-	found := fileWith("a.md", strings.Repeat("a", 500)+"9"+strings.Repeat("b", 500), diag.Error, diag.Note{}).Findings[0]
+	found := fileWith("a.md", strings.Repeat("a", 500)+"9"+strings.Repeat("b", 500), diag.Error, diag.Diagnostic{}).Findings[0]
 	line, carets := excerpt(found)
 	assert.Len(t, line, excerptLength+2*len(cutMark))
 	assert.Equal(t, strings.Index(line, "9"), strings.Index(carets, "^"))
@@ -133,7 +133,7 @@ const hostile = "::error::a\n::stop-commands::b\r::warning::c ##[error]d \x1b[2J
 // hostileRun has the same text in every place that a page or its name can reach.
 func hostileRun() Run {
 	file := fileWith(hostile, strings.ReplaceAll(hostile, "\n", " ")+"9", diag.Error,
-		diag.Note{Rule: diag.Invalid, Message: hostile, Stated: hostile, Actual: hostile, Help: hostile})
+		diag.Diagnostic{Rule: diag.Invalid, Message: hostile, Stated: hostile, Actual: hostile, Help: hostile})
 	file.Unchecked = []verify.Unchecked{{File: hostile, Line: 1, Reason: hostile}}
 	run := runOf(file)
 	run.Verbose, run.Updated = true, []string{hostile}

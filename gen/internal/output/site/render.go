@@ -60,9 +60,9 @@ func (d *Draft) render(p *sitePage, highlighter *markdown.Highlighter) error {
 	return nil
 }
 
-func (d *Draft) renderBody(p *sitePage, highlighter *markdown.Highlighter) (brokenLinks []diag.Note) {
+func (d *Draft) renderBody(p *sitePage, highlighter *markdown.Highlighter) (brokenLinks []diag.Diagnostic) {
 	p.findings, p.actions = d.findingsToShow(p), nil
-	host := &host{draft: d, page: p, lines: diag.NewLines(p.file.Source), seen: map[diag.Note]bool{}}
+	host := &host{draft: d, page: p, lines: diag.NewLines(p.file.Source), seen: map[diag.Diagnostic]bool{}}
 	p.body, p.passages = p.document.Render(host, highlighter)
 	p.body += host.notesThrough(len(p.file.Source) + 1)
 	for _, written := range p.matter.Actions {
@@ -92,8 +92,8 @@ type host struct {
 	lines *diag.Lines
 	// noted counts the findings that have been placed.
 	noted  int
-	broken []diag.Note
-	seen   map[diag.Note]bool
+	broken []diag.Diagnostic
+	seen   map[diag.Diagnostic]bool
 }
 
 // maxBrokenLinks bounds the findings for one page, each of which quotes a line that may be long.
@@ -110,7 +110,7 @@ func (h *host) Image(destination string, at diag.Span) (string, bool) {
 func (h *host) resolve(what, destination string, at diag.Span) (string, bool) {
 	link, fault := h.draft.resolve(h.page, destination)
 	if fault != "" && len(h.broken) < maxBrokenLinks {
-		if note := diag.Notef(diag.BrokenLink, at, "broken %s: %s", what, fault); !h.seen[note] {
+		if note := diag.Newf(diag.BrokenLink, at, "broken %s: %s", what, fault); !h.seen[note] {
 			h.seen[note] = true
 			h.broken = append(h.broken, note)
 		}
@@ -160,7 +160,7 @@ func (h *host) Flagged(offset int) bool {
 	return found
 }
 
-func (h *host) Notes(offset int) string {
+func (h *host) Diagnostics(offset int) string {
 	if h.noted == len(h.page.findings) {
 		return ""
 	}

@@ -46,7 +46,7 @@ var (
 
 // lookalikeAt reports a character, outside any quotes, that changes the structure of the line while the
 // text may still parse.
-func lookalikeAt(l line, i int, atStart bool) *diag.Note {
+func lookalikeAt(l line, i int, atStart bool) *diag.Diagnostic {
 	if l.text[i] < utf8.RuneSelf {
 		return nil
 	}
@@ -61,14 +61,14 @@ func lookalikeAt(l line, i int, atStart bool) *diag.Note {
 	default:
 		return nil
 	}
-	note := diag.Notef(diag.Syntax, diag.Span{Start: l.offset + i, End: l.offset + i + size}, "%s (%U) breaks the YAML", kind.name, r).
+	note := diag.Newf(diag.Syntax, diag.Span{Start: l.offset + i, End: l.offset + i + size}, "%s (%U) breaks the YAML", kind.name, r).
 		WithHelp(kind.fix)
 	return &note
 }
 
 // misspeltTypeKey reports the key that keeps a manifest from having a type: apiVersion or kind in the
 // wrong case, or with an invisible character.
-func (p *parsed) misspeltTypeKey() (note diag.Note, found bool) {
+func (p *parsed) misspeltTypeKey() (note diag.Diagnostic, found bool) {
 	if _, metadata := childOf(cmp.Or(p.root, &yaml.Node{}), "metadata"); metadata == nil {
 		return note, false
 	}
@@ -80,7 +80,7 @@ func (p *parsed) misspeltTypeKey() (note diag.Note, found bool) {
 			return note, false
 		}
 		if key := p.root.Content[at]; key.Value != name {
-			note, found = diag.Notef(diag.UnknownField, p.span(key), "unknown field %+q, and so the manifest has no %s", key.Value, name), true
+			note, found = diag.Newf(diag.UnknownField, p.span(key), "unknown field %+q, and so the manifest has no %s", key.Value, name), true
 			note.Help = "did you mean " + strconv.Quote(name) + "?"
 			note.Fix = &diag.Fix{Kind: diag.FixSuggestion, Edits: []diag.Edit{{Span: note.Span, Text: name}}}
 		}

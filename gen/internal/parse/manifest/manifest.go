@@ -49,12 +49,12 @@ type Block struct {
 	Documents []*Document
 	// Fragments are the parts that cannot be judged.
 	Fragments []Fragment
-	// Notes are the faults of the YAML itself. A document that has one is not among Documents.
-	Notes []diag.Note
+	// Diagnostics are the faults of the YAML itself. A document that has one is not among Documents.
+	Diagnostics []diag.Diagnostic
 }
 
 // IsEmpty reports whether nothing at all was found.
-func (b *Block) IsEmpty() bool { return len(b.Documents)+len(b.Fragments)+len(b.Notes) == 0 }
+func (b *Block) IsEmpty() bool { return len(b.Documents)+len(b.Fragments)+len(b.Diagnostics) == 0 }
 
 // Fragment is YAML that is not checked.
 type Fragment struct {
@@ -91,18 +91,18 @@ func (b *Block) read(source lines, from snippet, form Form) {
 	case note != nil && note.Rule == diag.Syntax && parsed.templated:
 		b.skip(source, "a template that is not YAML until it is rendered")
 	case note != nil && (isManifest || note.Rule == diag.Limit):
-		b.Notes = append(b.Notes, *note)
+		b.Diagnostics = append(b.Diagnostics, *note)
 	case note == nil && parsed.value == nil && !parsed.isElided():
 	case note != nil:
 		b.skip(source, "no apiVersion and kind, and not YAML")
 	case !parsed.isObject():
 		if isManifest && !parsed.isMapping() {
-			b.Notes = append(b.Notes, diag.Notef(diag.Syntax, source.first(), "the manifest is not a YAML mapping").
+			b.Diagnostics = append(b.Diagnostics, diag.Newf(diag.Syntax, source.first(), "the manifest is not a YAML mapping").
 				WithHelp("put a space after each key's colon"))
 			return
 		}
 		if note, found := parsed.misspeltTypeKey(); found {
-			b.Notes = append(b.Notes, note)
+			b.Diagnostics = append(b.Diagnostics, note)
 			return
 		}
 		b.skip(source, "no apiVersion and kind")

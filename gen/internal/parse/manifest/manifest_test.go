@@ -17,7 +17,7 @@ const head = "apiVersion: v1\nkind: Thing\n"
 func only(t *testing.T, text string, form Form) *Document {
 	t.Helper()
 	block := Read(text, form)
-	require.Empty(t, block.Notes)
+	require.Empty(t, block.Diagnostics)
 	require.Len(t, block.Documents, 1)
 	return block.Documents[0]
 }
@@ -112,7 +112,7 @@ func requireSpansAreSound(t *testing.T, text string, block *Block) {
 	inText := func(span diag.Span) {
 		require.True(t, 0 <= span.Start && span.Start <= span.End && span.End <= len(text), "%v", span)
 	}
-	for _, note := range block.Notes {
+	for _, note := range block.Diagnostics {
 		inText(note.Span)
 	}
 	for _, fragment := range block.Fragments {

@@ -17,7 +17,7 @@ type masked struct {
 	// templated is set when a line holds nothing but a template action.
 	templated bool
 	// lookalike is the first character that only looks like the one that YAML needs.
-	lookalike *diag.Note
+	lookalike *diag.Diagnostic
 }
 
 // privateUse is added to the punctuation of a placeholder. In that plane of Unicode it means nothing to YAML.

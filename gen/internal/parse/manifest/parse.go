@@ -40,7 +40,7 @@ func hasType(value jsontree.Value) bool {
 	return jsontree.At[string](value, "apiVersion") != "" && jsontree.At[string](value, "kind") != ""
 }
 
-func parse(source lines, expanded bool) (*parsed, *diag.Note) {
+func parse(source lines, expanded bool) (*parsed, *diag.Diagnostic) {
 	p := &parsed{source: source, expanded: expanded}
 	if last := source[len(source)-1]; last.offset+len(last.text)-source[0].offset > MaxObjectBytes {
 		return p, limitNote(source.first(), ErrTooLarge)
@@ -59,7 +59,7 @@ func parse(source lines, expanded bool) (*parsed, *diag.Note) {
 		case errors.Is(err, ErrTooDeep) || errors.Is(err, ErrTooLarge):
 			return p, limitNote(source.first(), err)
 		case errors.As(err, &repeated):
-			note := diag.Notef(diag.Syntax, p.span(repeated.key), "%v", err).
+			note := diag.Newf(diag.Syntax, p.span(repeated.key), "%v", err).
 				WithHelp("remove one of the two, or if this starts another object, put a line of --- before it")
 			return p, &note
 		}
@@ -67,7 +67,7 @@ func parse(source lines, expanded bool) (*parsed, *diag.Note) {
 	}
 	if p.value, err = decodeAsKubectl(text); err != nil {
 		message, _, _ := strings.Cut(problem(err), ", key: ")
-		note := diag.Notef(diag.Syntax, source.first(), "kubectl cannot read this YAML: %s", message)
+		note := diag.Newf(diag.Syntax, source.first(), "kubectl cannot read this YAML: %s", message)
 		return p, &note
 	}
 	return p, nil
@@ -89,8 +89,8 @@ func ParseValue(text string) (jsontree.Value, error) {
 	return decodeAsKubectl(text)
 }
 
-func limitNote(span diag.Span, err error) *diag.Note {
-	note := diag.Notef(diag.Limit, span, "%v", err)
+func limitNote(span diag.Span, err error) *diag.Diagnostic {
+	note := diag.Newf(diag.Limit, span, "%v", err)
 	return &note
 }
 
@@ -134,7 +134,7 @@ var unspacedKey = regexp.MustCompile(`^\s*[A-Za-z]+:[\w"][^:]*$`)
 const maxSearchedBytes = 256 << 10
 
 // syntaxNote finds the first line at which the document fails in the way that the whole does.
-func (p *parsed) syntaxNote(err error) *diag.Note {
+func (p *parsed) syntaxNote(err error) *diag.Diagnostic {
 	at := 0
 	if len(strings.Join(p.lines, "")) <= maxSearchedBytes {
 		at = sort.Search(len(p.lines)-1, func(i int) bool {
@@ -143,7 +143,7 @@ func (p *parsed) syntaxNote(err error) *diag.Note {
 		})
 	}
 	l := p.source[at]
-	note := diag.Notef(diag.Syntax, l.span(), "the manifest is not YAML: %v", err)
+	note := diag.Newf(diag.Syntax, l.span(), "the manifest is not YAML: %v", err)
 	for _, suspect := range p.source[max(at-1, 0) : at+1] {
 		if unspacedKey.MatchString(suspect.text) {
 			note.Span, note.Help = suspect.span(), "put a space after the key's colon"

@@ -73,7 +73,7 @@ func (p *parsed) isMarkedAsPatch() bool {
 
 // AsPatches returns the block with the chosen objects taken as patches.
 func (b *Block) AsPatches(chosen func(*Document) bool) *Block {
-	patches := &Block{Documents: slices.Clone(b.Documents), Fragments: b.Fragments, Notes: b.Notes}
+	patches := &Block{Documents: slices.Clone(b.Documents), Fragments: b.Fragments, Diagnostics: b.Diagnostics}
 	for i, document := range b.Documents {
 		if chosen(document) {
 			patches.Documents[i] = new(*document)

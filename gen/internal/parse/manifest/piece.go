@@ -15,9 +15,9 @@ func ReadPiece(text string, at jsontree.Path) *Block {
 	switch {
 	case p == nil:
 	case p.value == nil:
-		block.Notes = append(block.Notes, diag.Notef(diag.Directive, diag.Span{}, "the block has at=, and is empty"))
+		block.Diagnostics = append(block.Diagnostics, diag.Newf(diag.Directive, diag.Span{}, "the block has at=, and is empty"))
 	case p.isObject() && !slices.Contains(at, "resourceSelectors"):
-		block.Notes = append(block.Notes, diag.Notef(diag.Directive, p.source.first(), "the block has at=, and is a whole manifest").
+		block.Diagnostics = append(block.Diagnostics, diag.Newf(diag.Directive, p.source.first(), "the block has at=, and is a whole manifest").
 			WithHelp("at= is for a bare piece of a PropagationPolicy; remove it"))
 	default:
 		value := p.value
@@ -46,9 +46,9 @@ func ReadSubset(text string) *Block {
 	switch {
 	case p == nil || p.value == nil:
 	case !p.isMapping():
-		block.Notes = append(block.Notes, diag.Notef(diag.Syntax, p.source.first(), "the block is not a YAML mapping"))
+		block.Diagnostics = append(block.Diagnostics, diag.Newf(diag.Syntax, p.source.first(), "the block is not a YAML mapping"))
 	case len(p.orphaned) > 0:
-		block.Notes = append(block.Notes, diag.Notef(diag.Syntax, p.source[p.orphaned[0]].span(), "an elision stands for the parents of this line").
+		block.Diagnostics = append(block.Diagnostics, diag.Newf(diag.Syntax, p.source[p.orphaned[0]].span(), "an elision stands for the parents of this line").
 			WithHelp("write out the keys above it"))
 	default:
 		tree, _ := p.value.(jsontree.Map)
@@ -71,9 +71,9 @@ func (b *Block) readOne(text string) *parsed {
 		if note == nil {
 			return p
 		}
-		b.Notes = append(b.Notes, *note)
+		b.Diagnostics = append(b.Diagnostics, *note)
 	default:
-		b.Notes = append(b.Notes, diag.Notef(diag.Directive, documents[1].first(), "the block must hold one YAML document, and this is a second"))
+		b.Diagnostics = append(b.Diagnostics, diag.Newf(diag.Directive, documents[1].first(), "the block must hold one YAML document, and this is a second"))
 	}
 	return nil
 }

@@ -69,18 +69,18 @@ func (w *walker) directive(body string, span diag.Span) *Directive {
 	verb, arguments := cutWord(rest)
 	switch {
 	case name != toolName && nearlyNamesUs([]byte(body)):
-		w.note(diag.Notef(diag.Directive, span, "this comment is nearly a directive, and would be ignored").
+		w.report(diag.Newf(diag.Directive, span, "this comment is nearly a directive, and would be ignored").
 			WithHelp("start it with the word " + toolName + ", then a space and a verb"))
 	case name != toolName:
 		if directiveOpening.MatchString(body) {
-			w.note(diag.Notef(diag.Directive, span, "this comment is not closed before a directive, and hides it"))
+			w.report(diag.Newf(diag.Directive, span, "this comment is not closed before a directive, and hides it"))
 		}
 	case verb == "":
-		w.note(diag.Notef(diag.Directive, span, "the directive has no verb").WithHelp(spelling.Hint("", verbs)))
+		w.report(diag.Newf(diag.Directive, span, "the directive has no verb").WithHelp(spelling.Hint("", verbs)))
 	case !slices.Contains(verbs, verb):
-		w.note(diag.Notef(diag.Directive, span, "unknown verb %q", verb).WithHelp(spelling.Hint(verb, verbs)))
+		w.report(diag.Newf(diag.Directive, span, "unknown verb %q", verb).WithHelp(spelling.Hint(verb, verbs)))
 	case directiveOpening.MatchString(arguments):
-		w.note(diag.Notef(diag.Directive, span, "this directive is not closed before the next one"))
+		w.report(diag.Newf(diag.Directive, span, "this directive is not closed before the next one"))
 	default:
 		return &Directive{Span: span, Section: w.section, Verb: Verb(verb), Arguments: arguments}
 	}

@@ -59,7 +59,7 @@ func (w *walker) fence(block *ast.FencedCodeBlock) *Fence {
 	}
 	if fence.IsYAML() || hidesExamples(fence.Text.String) {
 		fence.Unclosed = true
-		w.note(diag.Notef(diag.Syntax, fence.Opening, "this code fence is not closed").
+		w.report(diag.Newf(diag.Syntax, fence.Opening, "this code fence is not closed").
 			WithHelp("end the block with a line of " + marker + ", and indent every line of it at least as far as this one"))
 	}
 	return fence

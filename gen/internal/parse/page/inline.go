@@ -55,7 +55,7 @@ func (w *walker) scan(block Text, isMarkup bool) {
 				continue
 			}
 			unclosed[style.open] = true
-			w.noteSwallowed(block, i, "comment")
+			w.reportUnclosed(block, i, "comment")
 			if isMarkup {
 				break
 			}
@@ -74,7 +74,7 @@ func (w *walker) scan(block Text, isMarkup bool) {
 			code, hasProse = nil, true
 		default:
 			if opening := brokenOpeningAt(s[i:]); opening != "" {
-				w.note(diag.Notef(diag.Directive, block.Span(diag.Span{Start: i, End: i + len(opening) - 1}), "this is not a comment, so it is not a directive").
+				w.report(diag.Newf(diag.Directive, block.Span(diag.Span{Start: i, End: i + len(opening) - 1}), "this is not a comment, so it is not a directive").
 					WithHelp("open it with <!-- or, in MDX, with {/*"))
 				i += len(opening) - 1
 			}
@@ -125,14 +125,14 @@ func (w *walker) wait(directive *Directive) {
 	w.waiting = append(w.waiting, directive)
 }
 
-func (w *walker) noteSwallowed(block Text, at int, what string) {
+func (w *walker) reportUnclosed(block Text, at int, what string) {
 	rest := block.String[at:]
 	line, _, _ := strings.Cut(rest, "\n")
 	span := block.Span(trim(line, at))
 	if directiveOpening.MatchString(rest) {
-		w.note(diag.Notef(diag.Directive, span, "this %s is never closed, so a directive is not read", what))
+		w.report(diag.Newf(diag.Directive, span, "this %s is never closed, so a directive is not read", what))
 	} else if strings.Contains(rest, "apiVersion:") {
-		w.note(diag.Notef(diag.Syntax, span, "this %s is never closed, and hides the examples below it", what))
+		w.report(diag.Newf(diag.Syntax, span, "this %s is never closed, and hides the examples below it", what))
 	}
 }
 

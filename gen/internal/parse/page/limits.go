@@ -19,9 +19,9 @@ const (
 )
 
 // Refuse says why a page cannot be parsed at all.
-func Refuse(source []byte) (diag.Note, bool) {
+func Refuse(source []byte) (diag.Diagnostic, bool) {
 	if len(source) > MaxBytes {
-		return diag.Notef(diag.Limit, diag.Span{}, "the page is larger than %d MB", MaxBytes>>20).
+		return diag.Newf(diag.Limit, diag.Span{}, "the page is larger than %d MB", MaxBytes>>20).
 			WithHelp("split it, or list it under `exclude` in docproof.yaml"), true
 	}
 	if note, bad := NotUTF8(source); bad {
@@ -32,23 +32,23 @@ func Refuse(source []byte) (diag.Note, bool) {
 		here := diag.Span{Start: offset, End: offset + len(line)}
 		offset += len(line)
 		if len(line) > MaxNesting && nesting(line) > MaxNesting {
-			return diag.Notef(diag.Limit, here, "quotes and lists are nested more than %d deep", MaxNesting), true
+			return diag.Newf(diag.Limit, here, "quotes and lists are nested more than %d deep", MaxNesting), true
 		}
 		switch rest := bytes.TrimLeft(line, " \t\r\n>"); {
 		case len(rest) == 0:
 			columns = 0
 		case line[0] == '#' || bytes.HasPrefix(rest, []byte("```")) || bytes.HasPrefix(rest, []byte("~~~")):
 			if marks++; marks > MaxMarks {
-				return diag.Notef(diag.Limit, here, "more than %d lines start a heading, or start or end a fence", MaxMarks), true
+				return diag.Newf(diag.Limit, here, "more than %d lines start a heading, or start or end a fence", MaxMarks), true
 			}
 		case (rest[0] == '|' || rest[0] == '-' || rest[0] == ':') && len(bytes.TrimLeft(rest, " \t\r\n|:-")) == 0:
 			columns = max(columns, bytes.Count(bytes.Trim(rest, " \t\r\n|"), []byte("|"))+1)
 		}
 		if cells += columns; columns > MaxColumns || cells > MaxCells {
-			return diag.Notef(diag.Limit, here, "a table has more than %d columns, or the page's tables more than %d cells", MaxColumns, MaxCells), true
+			return diag.Newf(diag.Limit, here, "a table has more than %d columns, or the page's tables more than %d cells", MaxColumns, MaxCells), true
 		}
 	}
-	return diag.Note{}, false
+	return diag.Diagnostic{}, false
 }
 
 // nesting counts the quote and list markers that open a line.
@@ -69,11 +69,11 @@ func nesting(line []byte) int {
 }
 
 // NotUTF8 points at the first byte that shows a file to be in another encoding.
-func NotUTF8(source []byte) (diag.Note, bool) {
+func NotUTF8(source []byte) (diag.Diagnostic, bool) {
 	if utf8.Valid(source) && bytes.IndexByte(source, 0) < 0 {
-		return diag.Note{}, false
+		return diag.Diagnostic{}, false
 	}
 	at := bytes.IndexFunc(source, func(r rune) bool { return r == utf8.RuneError || r == 0 })
-	return diag.Notef(diag.Syntax, diag.Span{Start: at, End: at + 1}, "the file is not UTF-8 text (byte 0x%02X)", source[at]).
+	return diag.Newf(diag.Syntax, diag.Span{Start: at, End: at + 1}, "the file is not UTF-8 text (byte 0x%02X)", source[at]).
 		WithHelp("save it as UTF-8"), true
 }

@@ -22,8 +22,8 @@ type Page struct {
 	Directives []*Directive
 	// Unfenced holds a line of each manifest that stands in no fence, such as in indented code or a shortcode.
 	Unfenced []diag.Span
-	// Notes are the faults of the Markdown itself.
-	Notes []diag.Note
+	// Diagnostics are the faults of the Markdown itself.
+	Diagnostics []diag.Diagnostic
 }
 
 // FrontMatter is the metadata that opens a page. Its span is empty if there is none.
@@ -47,7 +47,7 @@ func Parse(source []byte) *Page { return parseWith(blockParser(), source) }
 func parseWith(blocks parser.Parser, source []byte) *Page {
 	page := &Page{Source: source}
 	if note, refused := Refuse(source); refused {
-		page.Notes = append(page.Notes, note)
+		page.Diagnostics = append(page.Diagnostics, note)
 		return page
 	}
 	walker := walker{page: page, source: withLineFeeds(source), section: &Section{}}

@@ -24,7 +24,7 @@ func TestAFenceKeepsItsPlaceInAnyContainer(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			require.True(t, MayHoldExamples([]byte(source)))
 			p := Parse([]byte(source))
-			require.Empty(t, p.Notes)
+			require.Empty(t, p.Diagnostics)
 			require.Len(t, p.Fences, 1)
 			fence := p.Fences[0]
 			assert.True(t, fence.IsYAML())
@@ -39,7 +39,7 @@ func TestADirectiveIsTiedToWhatItStandsBy(t *testing.T) {
 	p := Parse([]byte("# One\n\nIt is *`a`*<!-- docproof value {field: x} -->.\n\n" +
 		"<!-- docproof placement\nreplicas: 2\n-->\n<!-- a remark -->\n| a | **b** |\n|-|-|\n| `x\\|y` | &lt; |\n\n" +
 		"Two\n---\n{/* docproof rejected */}\n\n```yaml\n```\n\n<!-- docproof nodes -->\n\nProse.\n\n| a |\n|-|\n"))
-	require.Empty(t, p.Notes)
+	require.Empty(t, p.Diagnostics)
 	require.Len(t, p.Directives, 4)
 	inline, table, block, stranded := p.Directives[0], p.Directives[1], p.Directives[2], p.Directives[3]
 
@@ -59,7 +59,7 @@ func TestCommentsThatAreNotOursAreLeftAlone(t *testing.T) {
 		"```\n<!-- docproof x -->\n```", "    <!-- docproof x -->", "<!--\n```yaml\napiVersion: v1\n```\n-->",
 	} {
 		p := Parse([]byte(source))
-		assert.Empty(t, p.Notes, source)
+		assert.Empty(t, p.Diagnostics, source)
 		assert.Empty(t, p.Directives, source)
 	}
 }
@@ -71,7 +71,7 @@ func requireQuickTestIsSound(t *testing.T, p *Page) {
 		return
 	}
 	require.Empty(t, p.Directives)
-	require.Empty(t, p.Notes)
+	require.Empty(t, p.Diagnostics)
 	for _, fence := range p.Fences {
 		require.False(t, fence.IsYAML())
 	}
@@ -88,7 +88,7 @@ func FuzzDirectives(f *testing.F) {
 		p := Parse([]byte(source))
 		requireQuickTestIsSound(t, p)
 		lines := diag.NewLines(p.Source)
-		for _, note := range p.Notes {
+		for _, note := range p.Diagnostics {
 			require.Positive(t, lines.Place("", diag.Error, note).Column)
 		}
 		for _, directive := range p.Directives {

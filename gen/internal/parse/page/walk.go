@@ -47,7 +47,7 @@ func (w *walker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		case !block.raw:
 			w.scan(w.text(block.Lines()), true)
 		case block.closer != nil:
-			w.noteSwallowed(w.text(block.Lines()), 0, "element")
+			w.reportUnclosed(w.text(block.Lines()), 0, "element")
 		default:
 			w.noteUnfenced(block)
 		}
@@ -123,4 +123,4 @@ func trim(s string, offset int) diag.Span {
 	return diag.Span{Start: start, End: start + len(strings.Trim(s, space))}
 }
 
-func (w *walker) note(note diag.Note) { w.page.Notes = append(w.page.Notes, note) }
+func (w *walker) report(note diag.Diagnostic) { w.page.Diagnostics = append(w.page.Diagnostics, note) }

@@ -32,8 +32,8 @@ func (r *recorder) Frame(target Target, offset int) (string, string) {
 	return "", ""
 }
 
-func (*recorder) Flagged(int) bool { return false }
-func (*recorder) Notes(int) string { return "" }
+func (*recorder) Flagged(int) bool       { return false }
+func (*recorder) Diagnostics(int) string { return "" }
 
 var sharedHighlighter Highlighter
 

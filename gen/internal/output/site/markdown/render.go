@@ -25,7 +25,7 @@ const (
 	Fence
 )
 
-// Host is the site that a page is rendered for. The text that Frame and Notes return is trusted:
+// Host is the site that a page is rendered for. The text that Frame and Diagnostics return is trusted:
 // it is the only way for a Hugo shortcode to get into the output.
 type Host interface {
 	// Link returns the address for a destination inside the site, or false if it leads nowhere.
@@ -36,8 +36,8 @@ type Host interface {
 	Frame(target Target, offset int) (before, after string)
 	// Flagged reports whether a finding points at the line that holds an offset.
 	Flagged(offset int) bool
-	// Notes returns whatever has yet to be said about the source before an offset.
-	Notes(offset int) string
+	// Diagnostics returns whatever has yet to be said about the source before an offset.
+	Diagnostics(offset int) string
 }
 
 // Passage is the plain text under one heading.
@@ -58,7 +58,7 @@ func (d *Document) Render(host Host, highlighter *Highlighter) (string, []Passag
 		standard.RegisterFuncs(r.standard)
 	}
 	r.children(d.root)
-	r.trusted(host.Notes(len(d.source)))
+	r.trusted(host.Diagnostics(len(d.source)))
 	r.startPassage(Heading{})
 	return r.done.String(), r.passages
 }
@@ -185,7 +185,7 @@ func (r *rendering) node(node ast.Node) {
 }
 
 func (r *rendering) writeNotes(offset int) {
-	if notes := r.host.Notes(offset); notes != "" {
+	if notes := r.host.Diagnostics(offset); notes != "" {
 		r.trusted(notes)
 	}
 }

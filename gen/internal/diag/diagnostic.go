@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 )
 
-// Note is a finding that has yet to be placed in a file. It points by bytes, and has no severity.
-type Note struct {
+// Diagnostic is a finding that has yet to be placed in a file. It points by bytes, and has no severity.
+type Diagnostic struct {
 	Rule                 Rule
 	Span                 Span
 	Message              string
@@ -21,34 +21,34 @@ type Note struct {
 	About string
 }
 
-// Notef makes a note with a formatted message.
-func Notef(rule Rule, span Span, format string, args ...any) Note {
-	return Note{Rule: rule, Span: span, Message: fmt.Sprintf(format, args...)}
+// Newf makes a diagnostic with a formatted message.
+func Newf(rule Rule, span Span, format string, args ...any) Diagnostic {
+	return Diagnostic{Rule: rule, Span: span, Message: fmt.Sprintf(format, args...)}
 }
 
-// WithHelp adds advice to a note.
-func (n Note) WithHelp(help string) Note {
-	n.Help = help
-	return n
+// WithHelp adds advice to a diagnostic.
+func (d Diagnostic) WithHelp(help string) Diagnostic {
+	d.Help = help
+	return d
 }
 
-// IsError reports whether the note's rule is an error by default.
-func (n Note) IsError() bool {
-	info, _ := n.Rule.Info()
+// IsError reports whether the diagnostic's rule is an error by default.
+func (d Diagnostic) IsError() bool {
+	info, _ := d.Rule.Info()
 	return info.Severity == Error
 }
 
-// Moved returns the note with its span and its edits translated, as from a block's text to its file.
-func (n Note) Moved(translate func(Span) Span) Note {
-	n.Span = translate(n.Span)
-	if n.Fix != nil {
-		fix := Fix{Kind: n.Fix.Kind}
-		for _, edit := range n.Fix.Edits {
+// Moved returns the diagnostic with its span and its edits translated, as from a block's text to its file.
+func (d Diagnostic) Moved(translate func(Span) Span) Diagnostic {
+	d.Span = translate(d.Span)
+	if d.Fix != nil {
+		fix := Fix{Kind: d.Fix.Kind}
+		for _, edit := range d.Fix.Edits {
 			fix.Edits = append(fix.Edits, Edit{Span: translate(edit.Span), Text: edit.Text})
 		}
-		n.Fix = &fix
+		d.Fix = &fix
 	}
-	return n
+	return d
 }
 
 // BOM is the byte order mark that Windows editors put before UTF-8.
@@ -83,21 +83,21 @@ func (l *Lines) Position(offset int) (line, column int) {
 	return line, utf8.RuneCount(l.source[start:max(offset, start)]) + 1
 }
 
-// Place makes a finding of a note.
-func (l *Lines) Place(file string, severity Severity, note Note) Finding {
-	number := l.Number(note.Span.Start)
+// Place makes a finding of a diagnostic.
+func (l *Lines) Place(file string, severity Severity, diagnostic Diagnostic) Finding {
+	number := l.Number(diagnostic.Span.Start)
 	start, end := l.starts[number-1], len(l.source)
 	if number < len(l.starts) {
 		end = l.starts[number]
 	}
 	line := strings.TrimRight(string(l.source[start:end]), "\r\n")
-	from := min(max(note.Span.Start-start, 0), len(line))
-	to := min(max(note.Span.End-start, from), len(line))
-	sum := sha256.Sum256([]byte(string(note.Rule) + "\x00" + note.Message + "\x00" + note.About + "\x00" + strings.Join(strings.Fields(line[from:]), " ")))
+	from := min(max(diagnostic.Span.Start-start, 0), len(line))
+	to := min(max(diagnostic.Span.End-start, from), len(line))
+	sum := sha256.Sum256([]byte(string(diagnostic.Rule) + "\x00" + diagnostic.Message + "\x00" + diagnostic.About + "\x00" + strings.Join(strings.Fields(line[from:]), " ")))
 	return Finding{
 		File: file, Line: number, Column: utf8.RuneCountInString(line[:from]) + 1,
-		Severity: severity, Rule: note.Rule, Message: note.Message,
-		Stated: note.Stated, Actual: note.Actual, Help: note.Help, Fix: note.Fix,
+		Severity: severity, Rule: diagnostic.Rule, Message: diagnostic.Message,
+		Stated: diagnostic.Stated, Actual: diagnostic.Actual, Help: diagnostic.Help, Fix: diagnostic.Fix,
 		Source: strings.ToValidUTF8(line, "\ufffd"), Width: max(utf8.RuneCountInString(line[from:to]), 1),
 		Fingerprint: hex.EncodeToString(sum[:8]),
 	}
