@@ -12,27 +12,27 @@ import (
 	"github.com/docproof/docproof/gen/internal/verify"
 )
 
-// Case is one example.
-type Case struct {
-	Name string
-	// Source is what the case is counted under, and Topics are what it exercises.
-	Source  string
-	Topics  []string
-	Request engine.Request
+// testCase is one example.
+type testCase struct {
+	name string
+	// source is what the case is counted under, and topics are what it exercises.
+	source  string
+	topics  []string
+	request engine.Request
 }
 
-// Random returns the first examples of a seed.
-func Random(seed uint64, count int) []Case {
-	cases := make([]Case, count)
+// randomCases returns the first examples of a seed.
+func randomCases(seed uint64, count int) []testCase {
+	cases := make([]testCase, count)
 	for n := range cases {
 		example := random.New(seed, n)
-		cases[n] = Case{Name: example.Name, Source: fmt.Sprintf("random (seed %d)", seed), Topics: example.Topics, Request: example.Request}
+		cases[n] = testCase{name: example.Name, source: fmt.Sprintf("random (seed %d)", seed), topics: example.Topics, request: example.Request}
 	}
 	return cases
 }
 
-// FromPages returns every distinct request that checking the pages under a path makes.
-func FromPages(ctx context.Context, path string, linked engine.Engine) ([]Case, error) {
+// pageCases returns every distinct request that checking the pages under a path makes.
+func pageCases(ctx context.Context, path string, linked engine.Engine) ([]testCase, error) {
 	project, err := config.Find(".")
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ type recorder struct {
 
 	mu    sync.Mutex
 	seen  map[string]bool
-	cases []Case
+	cases []testCase
 }
 
 func (r *recorder) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
@@ -76,7 +76,7 @@ func (r *recorder) Run(ctx context.Context, request engine.Request) (engine.Resu
 	r.mu.Lock()
 	if !r.seen[string(encoded)] {
 		r.seen[string(encoded)] = true
-		r.cases = append(r.cases, Case{Name: fmt.Sprintf("%s#%d", r.page, len(r.cases)+1), Source: r.source, Request: request})
+		r.cases = append(r.cases, testCase{name: fmt.Sprintf("%s#%d", r.page, len(r.cases)+1), source: r.source, request: request})
 	}
 	r.mu.Unlock()
 	return r.Engine.Run(ctx, request)

@@ -8,20 +8,20 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// Comparison is how two answers to one request relate.
-type Comparison struct {
-	Differences []string
-	// Compared counts what both answers speak of, by kind. Skipped counts the rest, by reason.
-	Compared, Skipped map[string]int
+// comparison is how two answers to one request relate.
+type comparison struct {
+	differences []string
+	// compared counts what both answers speak of, by kind. skipped counts the rest, by reason.
+	compared, skipped map[string]int
 }
 
-func (c *Comparison) differ(format string, args ...any) {
-	c.Differences = append(c.Differences, fmt.Sprintf(format, args...))
+func (c *comparison) differ(format string, args ...any) {
+	c.differences = append(c.differences, fmt.Sprintf(format, args...))
 }
 
-// Compare holds the answer in process against the live one, in all that an API can show.
-func Compare(request engine.Request, own, live engine.Result) Comparison {
-	c := Comparison{Compared: map[string]int{}, Skipped: map[string]int{}}
+// compare compares the answer in process with the live one, in all that an API can show.
+func compare(request engine.Request, own, live engine.Result) comparison {
+	c := comparison{compared: map[string]int{}, skipped: map[string]int{}}
 	if len(own.Admissions) == len(request.Objects) && len(live.Admissions) == len(request.Objects) {
 		for i, object := range request.Objects {
 			c.admission(object, own.Admissions[i], live.Admissions[i])
@@ -29,7 +29,7 @@ func Compare(request engine.Request, own, live engine.Result) Comparison {
 	}
 	switch {
 	case live.Problem != nil && (live.Problem.Kind == engine.Unanswerable || own.Problem != nil && own.Problem.Kind == live.Problem.Kind):
-		c.Skipped[fmt.Sprintf("examples with no answer (%s)", live.Problem.Message)]++
+		c.skipped[fmt.Sprintf("examples with no answer (%s)", live.Problem.Message)]++
 	case own.Problem != nil || live.Problem != nil:
 		c.differ("problem: in process %s, live %s", problemText(own.Problem), problemText(live.Problem))
 	case len(own.Admissions) != len(live.Admissions) || len(own.Trials) != len(live.Trials) || (own.Pods == nil) != (live.Pods == nil):
@@ -52,21 +52,21 @@ func problemText(problem *engine.Problem) string {
 	return fmt.Sprintf("%s (%s)", problem.Kind, problem.Message)
 }
 
-func (c *Comparison) admission(object engine.Object, own, live engine.Admission) {
+func (c *comparison) admission(object engine.Object, own, live engine.Admission) {
 	switch {
 	case live.Unchecked != "":
-		c.Skipped[fmt.Sprintf("objects not judged (%s)", live.Unchecked)]++
+		c.skipped[fmt.Sprintf("objects not judged (%s)", live.Unchecked)]++
 		return
 	case own.Unchecked != "":
-		c.Skipped[fmt.Sprintf("objects not judged (%s)", own.Unchecked)]++
+		c.skipped[fmt.Sprintf("objects not judged (%s)", own.Unchecked)]++
 		return
 	case own.Refused() != live.Refused():
 		c.differ("%s: in process %s, live %s", object.Ref, verdictText(own), verdictText(live))
 		return
 	case own.Refused():
-		c.Compared["objects refused"]++
+		c.compared["objects refused"]++
 	default:
-		c.Compared["objects accepted, field by field"]++
+		c.compared["objects accepted, field by field"]++
 		c.manifests(object.String()+" as stored", own.Stored.JSON, live.Stored.JSON)
 	}
 	// A server stops at the first step that refuses, and our engine goes on, so it may find more.
@@ -85,7 +85,7 @@ func (c *Comparison) admission(object engine.Object, own, live engine.Admission)
 }
 
 // covers reports whether our fault accounts for the server's. Below a value of the wrong type, and
-// above it, a server's further complaints are echoes.
+// above it, a server's further complaints follow from it.
 func covers(ours, theirs engine.Fault) bool {
 	if ours.Kind == engine.WrongType || theirs.Path == "" {
 		ourPath, _ := jsontree.ParsePath(ours.Path)
@@ -106,7 +106,7 @@ func verdictText(admission engine.Admission) string {
 	return fmt.Sprintf("refused %q", messages)
 }
 
-func (c *Comparison) manifests(what string, own, live []byte) {
+func (c *comparison) manifests(what string, own, live []byte) {
 	ours, theirs := jsontree.DecodeMap(own), jsontree.DecodeMap(live)
 	// A server's own controllers fill in the status of a CRD that is installed.
 	if ours["kind"] == "CustomResourceDefinition" {
@@ -118,9 +118,9 @@ func (c *Comparison) manifests(what string, own, live []byte) {
 	}
 }
 
-func (c *Comparison) pods(own, live engine.PodPlacement) {
+func (c *comparison) pods(own, live engine.PodPlacement) {
 	for _, seen := range live.Spreads {
-		c.Compared["spreads of pods"]++
+		c.compared["spreads of pods"]++
 		if !own.Sampled && !slices.ContainsFunc(own.Spreads, func(ours engine.Spread) bool {
 			return slices.Equal(ours.Pods, seen.Pods) && ours.Pending == seen.Pending && ours.Uncreated == seen.Uncreated
 		}) {
@@ -128,6 +128,6 @@ func (c *Comparison) pods(own, live engine.PodPlacement) {
 		}
 	}
 	if unseen := len(own.Spreads) - len(live.Spreads); unseen > 0 {
-		c.Skipped["spreads of pods that kube-scheduler's random choice did not show"] += unseen
+		c.skipped["spreads of pods that kube-scheduler's random choice did not show"] += unseen
 	}
 }

@@ -23,13 +23,13 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// skewed is an engine with a fault.
-type skewed struct {
+// faultyEngine is an engine with a fault.
+type faultyEngine struct {
 	engine.Engine
-	skew func(*engine.Result)
+	corrupt func(*engine.Result)
 }
 
-func (s skewed) Run(ctx context.Context, request engine.Request) (result engine.Result, err error) {
+func (s faultyEngine) Run(ctx context.Context, request engine.Request) (result engine.Result, err error) {
 	shared, err := s.Engine.Run(ctx, request)
 	if err != nil {
 		return result, err
@@ -38,16 +38,16 @@ func (s skewed) Run(ctx context.Context, request engine.Request) (result engine.
 	if err == nil {
 		err = json.Unmarshal(data, &result)
 	}
-	s.skew(&result)
+	s.corrupt(&result)
 	return result, err
 }
 
-func inBindings(skew func(*engine.Binding)) func(*engine.Result) {
+func inBindings(corrupt func(*engine.Binding)) func(*engine.Result) {
 	return func(result *engine.Result) {
 		for _, trial := range result.Trials {
 			for _, history := range trial.Histories {
 				for i := range history.States[0].Bindings {
-					skew(&history.States[0].Bindings[i])
+					corrupt(&history.States[0].Bindings[i])
 				}
 			}
 		}
@@ -61,7 +61,7 @@ var oneReplicaMore = inBindings(func(binding *engine.Binding) {
 })
 
 func TestEveryKindOfFaultIsNoticed(t *testing.T) {
-	for name, skew := range map[string]func(*engine.Result){
+	for name, corrupt := range map[string]func(*engine.Result){
 		"none":      func(*engine.Result) {},
 		"a share":   oneReplicaMore,
 		"a message": inBindings(func(binding *engine.Binding) { binding.Failure = strings.ToUpper(binding.Failure) }),
@@ -88,11 +88,11 @@ func TestEveryKindOfFaultIsNoticed(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			engines := Engines{Own: local.New(), Live: skewed{local.New(), skew}}
-			noticed := slices.ContainsFunc(Random(1, 45), func(example Case) bool {
-				got, err := engines.ask(t.Context(), example.Request)
+			engines := enginePair{own: local.New(), live: faultyEngine{local.New(), corrupt}}
+			noticed := slices.ContainsFunc(randomCases(1, 45), func(example testCase) bool {
+				got, err := engines.compareRequest(t.Context(), example.request)
 				require.NoError(t, err)
-				return len(got.Differences) > 0
+				return len(got.differences) > 0
 			})
 			assert.Equal(t, name != "none", noticed)
 		})
@@ -109,11 +109,11 @@ func errorsOn(t *testing.T, page string, using engine.Engine) []diag.Finding {
 }
 
 func TestThePageOfADisagreementReproducesIt(t *testing.T) {
-	faulty := skewed{local.New(), oneReplicaMore}
+	faulty := faultyEngine{local.New(), oneReplicaMore}
 	var page strings.Builder
-	tally, err := Engines{Own: local.New(), Live: faulty}.Run(t.Context(), Random(1, 2)[1:], &page)
+	total, err := enginePair{own: local.New(), live: faulty}.compareAll(t.Context(), randomCases(1, 2)[1:], &page)
 	require.NoError(t, err)
-	require.Equal(t, []string{"steps-1"}, tally.Disagreements)
+	require.Equal(t, []string{"steps-1"}, total.disagreements)
 
 	assert.Equal(t, 3, strings.Count(page.String(), "```yaml"), "a cluster, a workload and a policy are enough")
 	assert.Empty(t, errorsOn(t, page.String(), faulty))
@@ -123,10 +123,10 @@ func TestThePageOfADisagreementReproducesIt(t *testing.T) {
 }
 
 func TestAPageStatesItsAnswerTruly(t *testing.T) {
-	for _, example := range Random(1, 45) {
-		got, err := Engines{Own: local.New(), Live: local.New()}.ask(t.Context(), example.Request)
+	for _, example := range randomCases(1, 45) {
+		got, err := enginePair{own: local.New(), live: local.New()}.compareRequest(t.Context(), example.request)
 		require.NoError(t, err)
-		page := reproduction(example.Name, got)
+		page := reproduction(example.name, got)
 		assert.Empty(t, errorsOn(t, page, local.New()), page)
 	}
 }

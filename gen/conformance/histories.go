@@ -9,14 +9,14 @@ import (
 )
 
 // trial requires both engines to find the same set of histories.
-func (c *Comparison) trial(n int, own, live engine.Trial) {
+func (c *comparison) trial(n int, own, live engine.Trial) {
 	ours, theirs := outlines(own, false), outlines(live, false)
 	if !slices.Equal(ours, theirs) {
 		c.differ("trial %d: in process\n%s\nlive\n%s", n+1, strings.Join(ours, "\n  or\n"), strings.Join(theirs, "\n  or\n"))
 		return
 	}
 	if len(ours) > 1 {
-		c.Compared["ties, with every outcome"]++
+		c.compared["ties, with every outcome"]++
 	}
 	for _, history := range live.Histories {
 		i := slices.IndexFunc(own.Histories, func(candidate engine.History) bool { return outline(candidate, true) == outline(history, true) })
@@ -26,7 +26,7 @@ func (c *Comparison) trial(n int, own, live engine.Trial) {
 		}
 		for step, state := range history.States {
 			for j, binding := range state.Bindings {
-				c.Compared["placements"]++
+				c.compared["placements"]++
 				c.deliveries(own.Histories[i].States[step].Bindings[j], binding)
 			}
 		}
@@ -94,9 +94,9 @@ func describe(binding engine.Binding, messages bool) string {
 	return text
 }
 
-func (c *Comparison) deliveries(own, live engine.Binding) {
+func (c *comparison) deliveries(own, live engine.Binding) {
 	for i, delivery := range live.Deliveries {
-		c.Compared["delivered manifests, field by field"]++
+		c.compared["delivered manifests, field by field"]++
 		c.manifests(fmt.Sprintf("%s as %s receives it", live.Object, delivery.Cluster), own.Deliveries[i].JSON, delivery.JSON)
 	}
 }

@@ -40,7 +40,7 @@ func run() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	start, own := time.Now(), local.New()
-	cases, err := gather(ctx, own)
+	cases, err := collectCases(ctx, own)
 	if err != nil {
 		return err
 	}
@@ -49,36 +49,36 @@ func run() error {
 		return err
 	}
 	fmt.Printf("Comparing %d examples with Karmada %s and Kubernetes %s\n", len(cases), plane.Versions().Karmada, plane.Versions().Kubernetes)
-	tally, err := Engines{Own: own, Live: plane}.Run(ctx, cases, os.Stdout)
+	total, err := enginePair{own: own, live: plane}.compareAll(ctx, cases, os.Stdout)
 	if err := errors.Join(err, plane.Close()); err != nil {
 		return err
 	}
-	if err := tally.Write(os.Stdout); err != nil {
+	if err := total.write(os.Stdout); err != nil {
 		return err
 	}
 	fmt.Printf("\nIn all %s, of which the control plane used %s of CPU time\n", time.Since(start).Round(time.Second), plane.CPUTime().Round(time.Second))
-	if len(tally.Disagreements) > 0 {
-		return fmt.Errorf("%d of %d examples disagree: %s", len(tally.Disagreements), len(cases), strings.Join(tally.Disagreements, " "))
+	if len(total.disagreements) > 0 {
+		return fmt.Errorf("%d of %d examples disagree: %s", len(total.disagreements), len(cases), strings.Join(total.disagreements, " "))
 	}
 	fmt.Printf("All %d examples agree\n", len(cases))
 	return nil
 }
 
-func gather(ctx context.Context, own engine.Engine) ([]Case, error) {
+func collectCases(ctx context.Context, own engine.Engine) ([]testCase, error) {
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
 		return nil, err
 	}
-	var cases []Case
+	var cases []testCase
 	for _, path := range flag.Args() {
-		found, err := FromPages(ctx, path, own)
+		found, err := pageCases(ctx, path, own)
 		if err != nil {
 			return nil, err
 		}
 		cases = append(cases, found...)
 	}
-	cases = append(cases, Random(*seed, max(*count, 0))...)
-	cases = slices.DeleteFunc(cases, func(example Case) bool { return !wanted.MatchString(example.Name) })
+	cases = append(cases, randomCases(*seed, max(*count, 0))...)
+	cases = slices.DeleteFunc(cases, func(example testCase) bool { return !wanted.MatchString(example.name) })
 	if len(cases) == 0 {
 		return nil, errors.New("there is no example to compare")
 	}

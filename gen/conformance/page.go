@@ -12,13 +12,13 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// draft is a page as it is written.
-type draft struct{ strings.Builder }
+// pageWriter is a page as it is written.
+type pageWriter struct{ strings.Builder }
 
 // reproduction writes a page that states the live answer, so that checking it in process shows the disagreement.
-func reproduction(name string, got outcome) string {
-	var page draft
-	fmt.Fprintf(&page, "# Disagreement in %s\n\n```text\n%s\n```\n", name, strings.Join(got.Differences, "\n"))
+func reproduction(name string, got comparedRun) string {
+	var page pageWriter
+	fmt.Fprintf(&page, "# Disagreement in %s\n\n```text\n%s\n```\n", name, strings.Join(got.differences, "\n"))
 	request := got.request
 	if settings := request.Settings; settings.Profile != "" || len(settings.Gates)+len(settings.Flags) > 0 {
 		page.directive("given", settings)
@@ -50,12 +50,12 @@ func reproduction(name string, got outcome) string {
 	return page.String()
 }
 
-func (d *draft) directive(verb string, arguments jsontree.Value) {
+func (d *pageWriter) directive(verb string, arguments jsontree.Value) {
 	// An escape keeps a message from ending the comment.
 	fmt.Fprintf(d, "\n<!-- docproof %s %s -->\n", verb, strings.ReplaceAll(string(jsontree.Encode(arguments)), ">", `\u003e`))
 }
 
-func (d *draft) block(id string, manifests ...[]byte) {
+func (d *pageWriter) block(id string, manifests ...[]byte) {
 	var documents []string
 	for _, manifest := range manifests {
 		document, _ := yaml.JSONToYAML(manifest) // Both engines have read it as JSON.
@@ -64,7 +64,7 @@ func (d *draft) block(id string, manifests ...[]byte) {
 	fmt.Fprintf(d, "\n```%s\n%s```\n", strings.TrimSpace("yaml "+id), strings.Join(documents, "---\n"))
 }
 
-func (d *draft) table(header []string, rows [][]string) {
+func (d *pageWriter) table(header []string, rows [][]string) {
 	fmt.Fprintf(d, "\n| %s |\n|%s\n", strings.Join(header, " | "), strings.Repeat("---|", len(header)))
 	for _, row := range rows {
 		fmt.Fprintf(d, "| %s |\n", strings.Join(row, " | "))
@@ -79,7 +79,7 @@ func alternatives(values []string) string {
 	return strings.Join(values, " or ")
 }
 
-func (d *draft) placements(request engine.Request, trials []engine.Trial) {
+func (d *pageWriter) placements(request engine.Request, trials []engine.Trial) {
 	ask := request.Propagate
 	var clusters []string
 	objects, steps := slices.Clone(request.Objects), jsontree.List{}
@@ -120,15 +120,15 @@ func (d *draft) placements(request engine.Request, trials []engine.Trial) {
 	}
 }
 
-// ending is one way that a row can read.
-type ending struct {
+// rowValue is one way that a row can read.
+type rowValue struct {
 	shares  []int32
 	outcome string
 }
 
-func endingOf(state engine.State, subject engine.Binding, clusters []string) ending {
+func rowValueOf(state engine.State, subject engine.Binding, clusters []string) rowValue {
 	binding, exists := state.Binding(subject.Object)
-	end := ending{shares: make([]int32, len(clusters)), outcome: cmp.Or(binding.Failure, "scheduled")}
+	end := rowValue{shares: make([]int32, len(clusters)), outcome: cmp.Or(binding.Failure, "scheduled")}
 	for _, target := range binding.Targets {
 		i := slices.Index(clusters, target.Cluster)
 		if end.shares[i] = target.Replicas; !subject.HasReplicas {
@@ -147,19 +147,19 @@ func endingOf(state engine.State, subject engine.Binding, clusters []string) end
 }
 
 func placementRow(trial engine.Trial, step int, subject engine.Binding, clusters []string) []string {
-	var endings []ending
+	var values []rowValue
 	for _, history := range trial.Histories {
-		endings = append(endings, endingOf(history.States[step], subject, clusters))
+		values = append(values, rowValueOf(history.States[step], subject, clusters))
 	}
-	order := func(a, b ending) int {
+	order := func(a, b rowValue) int {
 		return cmp.Or(slices.Compare(b.shares, a.shares), cmp.Compare(a.outcome, b.outcome))
 	}
-	slices.SortFunc(endings, order)
-	endings = slices.CompactFunc(endings, func(a, b ending) bool { return order(a, b) == 0 })
+	slices.SortFunc(values, order)
+	values = slices.CompactFunc(values, func(a, b rowValue) bool { return order(a, b) == 0 })
 	row := []string{fmt.Sprint(step)}
 	for i := range len(clusters) + 1 {
 		var cells []string
-		for _, end := range endings {
+		for _, end := range values {
 			switch {
 			case i == len(clusters):
 				cells = append(cells, end.outcome)
@@ -175,7 +175,7 @@ func placementRow(trial engine.Trial, step int, subject engine.Binding, clusters
 }
 
 // step returns a step as a directive has it, and writes the block that it applies.
-func (d *draft) step(n int, step engine.Step) jsontree.Map {
+func (d *pageWriter) step(n int, step engine.Step) jsontree.Map {
 	switch {
 	case step.Scale != nil:
 		return jsontree.Map{"scale": *step.Scale}
@@ -203,7 +203,7 @@ func (d *draft) step(n int, step engine.Step) jsontree.Map {
 	return jsontree.Map{"apply": id}
 }
 
-func (d *draft) pods(ask engine.PlacePods, placement engine.PodPlacement) {
+func (d *pageWriter) pods(ask engine.PlacePods, placement engine.PodPlacement) {
 	arguments := jsontree.Map{"object": ask.Workload.String()}
 	if ask.Replicas != nil {
 		arguments["replicas"] = *ask.Replicas

@@ -12,71 +12,71 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// Engines are the two that are compared.
-type Engines struct{ Own, Live engine.Engine }
+// enginePair is the two engines that are compared.
+type enginePair struct{ own, live engine.Engine }
 
-// outcome is one request put to both.
-type outcome struct {
-	Comparison
+// comparedRun is one request put to both.
+type comparedRun struct {
+	comparison
 	request           engine.Request
 	live              engine.Result
 	ownTime, liveTime time.Duration
 }
 
-func (e Engines) ask(ctx context.Context, request engine.Request) (outcome, error) {
+func (e enginePair) compareRequest(ctx context.Context, request engine.Request) (comparedRun, error) {
 	start := time.Now()
-	own, err := e.Own.Run(ctx, request)
+	own, err := e.own.Run(ctx, request)
 	if err != nil {
-		return outcome{}, err
+		return comparedRun{}, err
 	}
 	middle := time.Now()
-	live, err := e.Live.Run(ctx, request)
+	live, err := e.live.Run(ctx, request)
 	ownTime, liveTime := middle.Sub(start), time.Since(middle)
-	return outcome{Comparison: Compare(request, own, live), request: request, live: live, ownTime: ownTime, liveTime: liveTime}, err
+	return comparedRun{comparison: compare(request, own, live), request: request, live: live, ownTime: ownTime, liveTime: liveTime}, err
 }
 
-// mostShrunk bounds the time that a run with many disagreements takes.
-const mostShrunk = 5
+// maxShrunk bounds the time that a run with many disagreements takes.
+const maxShrunk = 5
 
-// Run compares every case, and writes a page for each disagreement.
-func (e Engines) Run(ctx context.Context, cases []Case, out io.Writer) (*Tally, error) {
+// compareAll compares every case, and writes a page for each disagreement.
+func (e enginePair) compareAll(ctx context.Context, cases []testCase, out io.Writer) (*summary, error) {
 	// A change of settings restarts programs.
 	cases = slices.Clone(cases)
-	slices.SortStableFunc(cases, func(a, b Case) int {
-		return slices.Compare(jsontree.Encode(b.Request.Settings), jsontree.Encode(a.Request.Settings))
+	slices.SortStableFunc(cases, func(a, b testCase) int {
+		return slices.Compare(jsontree.Encode(b.request.Settings), jsontree.Encode(a.request.Settings))
 	})
-	tally := &Tally{}
+	total := &summary{sources: counts{}, topics: counts{}, compared: counts{}, skipped: counts{}}
 	for i, example := range cases {
-		got, err := e.ask(ctx, example.Request)
+		got, err := e.compareRequest(ctx, example.request)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", example.Name, cmp.Or(ctx.Err(), err))
+			return nil, fmt.Errorf("%s: %w", example.name, cmp.Or(ctx.Err(), err))
 		}
-		tally.add(example, got)
-		if len(got.Differences) > 0 {
-			if len(tally.Disagreements) <= mostShrunk {
+		total.add(example, got)
+		if len(got.differences) > 0 {
+			if len(total.disagreements) <= maxShrunk {
 				got = e.shrink(ctx, got)
 			}
-			fmt.Fprintf(out, "\n%s\n", reproduction(example.Name, got))
+			fmt.Fprintf(out, "\n%s\n", reproduction(example.name, got))
 		}
 		if (i+1)%100 == 0 {
 			fmt.Fprintf(out, "%d of %d\n", i+1, len(cases))
 		}
 	}
-	return tally, nil
+	return total, nil
 }
 
 // shrink leaves out each part of a request without which the engines still disagree.
-func (e Engines) shrink(ctx context.Context, found outcome) outcome {
-	for i := parts(found.request) - 1; i >= 0; i-- {
-		if smaller, err := e.ask(ctx, without(found.request, i)); err == nil && len(smaller.Differences) > 0 {
+func (e enginePair) shrink(ctx context.Context, found comparedRun) comparedRun {
+	for i := countParts(found.request) - 1; i >= 0; i-- {
+		if smaller, err := e.compareRequest(ctx, without(found.request, i)); err == nil && len(smaller.differences) > 0 {
 			found = smaller
 		}
 	}
 	return found
 }
 
-// parts counts a request's objects and then its steps.
-func parts(request engine.Request) int {
+// countParts counts a request's objects and then its steps.
+func countParts(request engine.Request) int {
 	if request.Propagate == nil {
 		return len(request.Objects)
 	}

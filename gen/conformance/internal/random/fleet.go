@@ -13,68 +13,68 @@ var (
 	taintKeys    = []string{"upkeep", "dedicated"}
 )
 
-func (m *maker) fleet() {
-	m.clusters = clusterNames[:m.between(2, len(clusterNames))]
-	for _, name := range m.clusters {
-		m.add(m.cluster(name))
+func (g *generator) fleet() {
+	g.clusters = clusterNames[:g.between(2, len(clusterNames))]
+	for _, name := range g.clusters {
+		g.add(g.cluster(name))
 	}
 }
 
-func (m *maker) cluster(name string) tree {
-	region := pick(m, regions...)
-	spec := tree{"syncMode": "Pull", "provider": pick(m, "acme", "initech"), "region": region, "zones": list{region + pick(m, "-a", "-b")}}
-	if m.oneIn(7) {
-		m.covers("taints")
-		spec["taints"] = list{tree{"key": pick(m, taintKeys...), "value": "true", "effect": pick(m, "NoSchedule", "NoSchedule", "NoExecute")}}
+func (g *generator) cluster(name string) tree {
+	region := pick(g, regions...)
+	spec := tree{"syncMode": "Pull", "provider": pick(g, "acme", "initech"), "region": region, "zones": list{region + pick(g, "-a", "-b")}}
+	if g.oneIn(7) {
+		g.covers("taints")
+		spec["taints"] = list{tree{"key": pick(g, taintKeys...), "value": "true", "effect": pick(g, "NoSchedule", "NoSchedule", "NoExecute")}}
 	}
 	cluster := manifest("cluster.karmada.io/v1alpha1", "Cluster", name, spec)
-	jsontree.Set(cluster, tree{"tier": pick(m, tiers...)}, "metadata", "labels")
-	summary := tree{"allocatable": m.capacity()}
-	if m.oneIn(6) {
+	jsontree.Set(cluster, tree{"tier": pick(g, tiers...)}, "metadata", "labels")
+	summary := tree{"allocatable": g.capacity()}
+	if g.oneIn(6) {
 		summary["allocated"] = tree{"pods": "1", "cpu": "500m"}
 	}
 	cluster["status"] = tree{"resourceSummary": summary}
-	if m.oneIn(25) {
-		m.covers("cluster not ready")
+	if g.oneIn(25) {
+		g.covers("cluster not ready")
 		jsontree.Set(cluster, list{tree{
-			"type": "Ready", "status": pick(m, "False", "Unknown"), "reason": "ClusterNotReady", "message": "", "lastTransitionTime": "2024-01-01T00:00:00Z",
+			"type": "Ready", "status": pick(g, "False", "Unknown"), "reason": "ClusterNotReady", "message": "", "lastTransitionTime": "2024-01-01T00:00:00Z",
 		}}, "status", "conditions")
 	}
 	return cluster
 }
 
-func (m *maker) capacity() tree {
-	if m.oneIn(3) {
+func (g *generator) capacity() tree {
+	if g.oneIn(3) {
 		return tree{"pods": "110", "cpu": "64", "memory": "256Gi"}
 	}
-	m.covers("capacities")
-	return tree{"pods": fmt.Sprint(m.between(2, 20)), "cpu": fmt.Sprint(m.between(2, 16)), "memory": fmt.Sprint(m.between(4, 32), "Gi")}
+	g.covers("capacities")
+	return tree{"pods": fmt.Sprint(g.between(2, 20)), "cpu": fmt.Sprint(g.between(2, 16)), "memory": fmt.Sprint(g.between(4, 32), "Gi")}
 }
 
-func (m *maker) podTemplate(app string) tree {
+func (g *generator) podTemplate(app string) tree {
 	container := tree{"name": "main", "image": "registry.example/team/" + app + ":1.0", "args": list{"--quiet"}}
-	if m.oneIn(2) {
-		container["resources"] = tree{"requests": tree{"cpu": pick(m, "250m", "1", "2"), "memory": pick(m, "512Mi", "1Gi", "3Gi")}}
+	if g.oneIn(2) {
+		container["resources"] = tree{"requests": tree{"cpu": pick(g, "250m", "1", "2"), "memory": pick(g, "512Mi", "1Gi", "3Gi")}}
 	}
 	return tree{"metadata": tree{"labels": tree{"app": app}}, "spec": tree{"containers": list{container}}}
 }
 
 // replicated makes a workload whose replicas Karmada can read.
-func (m *maker) replicated(kind, name string, replicas int) tree {
-	template := m.podTemplate(name)
+func (g *generator) replicated(kind, name string, replicas int) tree {
+	template := g.podTemplate(name)
 	made := manifest("apps/v1", kind, name, tree{"replicas": replicas, "selector": tree{"matchLabels": tree{"app": name}}, "template": template})
 	if kind == "Job" {
 		jsontree.Set(template, "Never", "spec", "restartPolicy")
-		made = manifest("batch/v1", kind, name, tree{"parallelism": replicas, "completions": replicas * m.between(1, 3), "template": template})
+		made = manifest("batch/v1", kind, name, tree{"parallelism": replicas, "completions": replicas * g.between(1, 3), "template": template})
 	}
 	jsontree.Set(made, tree{"app": name}, "metadata", "labels")
 	return made
 }
 
 // subject adds the workload that the example is about.
-func (m *maker) subject(workload tree) {
-	m.add(workload)
-	m.workload = object(workload).Ref
+func (g *generator) subject(workload tree) {
+	g.add(workload)
+	g.workload = object(workload).Ref
 }
 
 func configMap(name string) tree {
@@ -101,9 +101,9 @@ func widgetCRD() tree {
 	})
 }
 
-func (m *maker) widget(size int) tree {
-	m.covers("custom resources")
-	m.request.CRDs = append(m.request.CRDs, object(widgetCRD()))
+func (g *generator) widget(size int) tree {
+	g.covers("custom resources")
+	g.request.CRDs = append(g.request.CRDs, object(widgetCRD()))
 	return manifest("shop.example.com/v1", "Widget", "web", tree{"size": size})
 }
 

@@ -8,35 +8,35 @@ import (
 )
 
 // pods is an example for kube-scheduler.
-func (m *maker) pods() {
-	m.covers("pods on nodes")
-	for i := range m.between(2, 4) {
+func (g *generator) pods() {
+	g.covers("pods on nodes")
+	for i := range g.between(2, 4) {
 		node := manifest("v1", "Node", fmt.Sprint("node", i), tree{})
-		jsontree.Set(node, tree{"tier": pick(m, tiers...), "topology.kubernetes.io/zone": pick(m, regions[:2]...)}, "metadata", "labels")
-		jsontree.Set(node, m.capacity(), "status", "allocatable")
-		if m.oneIn(5) {
-			jsontree.Set(node, list{tree{"key": "dedicated", "effect": pick(m, "NoSchedule", "PreferNoSchedule")}}, "spec", "taints")
+		jsontree.Set(node, tree{"tier": pick(g, tiers...), "topology.kubernetes.io/zone": pick(g, regions[:2]...)}, "metadata", "labels")
+		jsontree.Set(node, g.capacity(), "status", "allocatable")
+		if g.oneIn(5) {
+			jsontree.Set(node, list{tree{"key": "dedicated", "effect": pick(g, "NoSchedule", "PreferNoSchedule")}}, "spec", "taints")
 		}
-		m.add(node)
+		g.add(node)
 	}
-	workload := m.replicated(pick(m, "Deployment", "Deployment", "StatefulSet", "Job"), "web", m.between(1, 5))
+	workload := g.replicated(pick(g, "Deployment", "Deployment", "StatefulSet", "Job"), "web", g.between(1, 5))
 	spec := jsontree.At[tree](workload, "spec", "template", "spec")
-	tier := tree{"matchExpressions": list{tree{"key": "tier", "operator": "In", "values": list{pick(m, tiers...)}}}}
-	peers := tree{"labelSelector": tree{"matchLabels": tree{"app": "web"}}, "topologyKey": pick(m, "kubernetes.io/hostname", "topology.kubernetes.io/zone")}
-	switch m.IntN(5) {
+	tier := tree{"matchExpressions": list{tree{"key": "tier", "operator": "In", "values": list{pick(g, tiers...)}}}}
+	peers := tree{"labelSelector": tree{"matchLabels": tree{"app": "web"}}, "topologyKey": pick(g, "kubernetes.io/hostname", "topology.kubernetes.io/zone")}
+	switch g.IntN(5) {
 	case 0:
 		jsontree.Set(spec, list{tier}, "affinity", "nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution", "nodeSelectorTerms")
 	case 1:
-		jsontree.Set(spec, list{tree{"weight": m.between(1, 100), "preference": tier}}, "affinity", "nodeAffinity", "preferredDuringSchedulingIgnoredDuringExecution")
+		jsontree.Set(spec, list{tree{"weight": g.between(1, 100), "preference": tier}}, "affinity", "nodeAffinity", "preferredDuringSchedulingIgnoredDuringExecution")
 	case 2:
-		jsontree.Set(spec, list{peers}, "affinity", pick(m, "podAffinity", "podAntiAffinity"), "requiredDuringSchedulingIgnoredDuringExecution")
+		jsontree.Set(spec, list{peers}, "affinity", pick(g, "podAffinity", "podAntiAffinity"), "requiredDuringSchedulingIgnoredDuringExecution")
 	case 3:
-		peers["maxSkew"], peers["whenUnsatisfiable"] = 1, pick(m, "DoNotSchedule", "ScheduleAnyway")
+		peers["maxSkew"], peers["whenUnsatisfiable"] = 1, pick(g, "DoNotSchedule", "ScheduleAnyway")
 		spec["topologySpreadConstraints"] = list{peers}
 	}
-	if m.oneIn(4) {
+	if g.oneIn(4) {
 		spec["tolerations"] = list{tree{"key": "dedicated", "operator": "Exists"}}
 	}
-	m.subject(workload)
-	m.request.PlacePods = &engine.PlacePods{Workload: m.workload}
+	g.subject(workload)
+	g.request.PlacePods = &engine.PlacePods{Workload: g.workload}
 }

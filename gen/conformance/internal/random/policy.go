@@ -10,141 +10,141 @@ import (
 const policyAPI = "policy.karmada.io/v1alpha1"
 
 // placement is an example with no history: one workload, and one policy or a few that compete for it.
-func (m *maker) placement() {
-	m.fleet()
-	m.request.Propagate = &engine.Propagate{}
+func (g *generator) placement() {
+	g.fleet()
+	g.request.Propagate = &engine.Propagate{}
 	kind := "PropagationPolicy"
-	switch m.IntN(24) {
+	switch g.IntN(24) {
 	case 0, 1:
-		m.covers("kinds without replicas")
-		m.subject(configMap("web"))
+		g.covers("kinds without replicas")
+		g.subject(configMap("web"))
 	case 2:
-		m.covers("kinds without replicas")
+		g.covers("kinds without replicas")
 		kind = "ClusterPropagationPolicy"
-		m.subject(manifest("rbac.authorization.k8s.io/v1", "ClusterRole", "web", nil))
+		g.subject(manifest("rbac.authorization.k8s.io/v1", "ClusterRole", "web", nil))
 	case 3:
-		m.subject(m.widget(m.between(1, 12)))
-		if !m.oneIn(3) {
-			m.covers("Lua interpreters")
-			m.add(widgetInterpreter())
+		g.subject(g.widget(g.between(1, 12)))
+		if !g.oneIn(3) {
+			g.covers("Lua interpreters")
+			g.add(widgetInterpreter())
 		}
 	default:
-		m.subject(m.replicated(pick(m, "Deployment", "Deployment", "Deployment", "StatefulSet", "Job"), "web", m.between(0, 14)))
-		if m.oneIn(4) {
-			m.request.Propagate.Replicas = []int32{int32(m.between(1, 5)), int32(m.between(6, 40))}
+		g.subject(g.replicated(pick(g, "Deployment", "Deployment", "Deployment", "StatefulSet", "Job"), "web", g.between(0, 14)))
+		if g.oneIn(4) {
+			g.request.Propagate.Replicas = []int32{int32(g.between(1, 5)), int32(g.between(6, 40))}
 		}
 	}
-	m.request.Propagate.Workload = m.workload
-	m.add(m.policy(kind, "main"))
-	if m.oneIn(5) {
-		m.add(m.rival("rival"))
+	g.request.Propagate.Workload = g.workload
+	g.add(g.policy(kind, "main"))
+	if g.oneIn(5) {
+		g.add(g.competingPolicy("rival"))
 	}
 }
 
-func (m *maker) policy(kind, name string) tree {
-	return manifest(policyAPI, kind, name, tree{"resourceSelectors": list{m.selector()}, "placement": m.where()})
+func (g *generator) policy(kind, name string) tree {
+	return manifest(policyAPI, kind, name, tree{"resourceSelectors": list{g.selector()}, "placement": g.placementSpec()})
 }
 
-func (m *maker) rival(name string) tree {
-	m.covers("competing policies")
-	rival := m.policy(pick(m, "PropagationPolicy", "PropagationPolicy", "ClusterPropagationPolicy"), name)
-	jsontree.Set(rival, m.between(-1, 1), "spec", "priority")
-	return rival
+func (g *generator) competingPolicy(name string) tree {
+	g.covers("competing policies")
+	policy := g.policy(pick(g, "PropagationPolicy", "PropagationPolicy", "ClusterPropagationPolicy"), name)
+	jsontree.Set(policy, g.between(-1, 1), "spec", "priority")
+	return policy
 }
 
-func (m *maker) selector() tree {
-	selector := tree{"apiVersion": m.workload.APIVersion, "kind": m.workload.Kind}
+func (g *generator) selector() tree {
+	selector := tree{"apiVersion": g.workload.APIVersion, "kind": g.workload.Kind}
 	switch {
-	case m.oneIn(6) && m.workload.APIVersion == "apps/v1":
-		selector["labelSelector"] = tree{"matchLabels": tree{"app": m.workload.Name}}
-	case m.oneIn(6):
+	case g.oneIn(6) && g.workload.APIVersion == "apps/v1":
+		selector["labelSelector"] = tree{"matchLabels": tree{"app": g.workload.Name}}
+	case g.oneIn(6):
 	default:
-		selector["name"] = m.workload.Name
+		selector["name"] = g.workload.Name
 	}
 	return selector
 }
 
-func (m *maker) where() tree {
+func (g *generator) placementSpec() tree {
 	placement := tree{}
-	switch m.IntN(5) {
+	switch g.IntN(5) {
 	case 0, 1:
-		m.covers("clusterAffinity")
-		placement["clusterAffinity"] = m.affinity()
+		g.covers("clusterAffinity")
+		placement["clusterAffinity"] = g.affinity()
 	case 2:
-		m.covers("clusterAffinities")
+		g.covers("clusterAffinities")
 		var groups list
-		for i := range m.between(2, 3) {
-			group := m.affinity()
+		for i := range g.between(2, 3) {
+			group := g.affinity()
 			group["affinityName"] = fmt.Sprint("group", i)
 			groups = append(groups, group)
 		}
 		placement["clusterAffinities"] = groups
 	}
-	if m.oneIn(4) {
-		m.covers("tolerations")
-		placement["clusterTolerations"] = list{pick(m,
-			tree{"key": pick(m, taintKeys...), "operator": "Exists"},
-			tree{"key": pick(m, taintKeys...), "value": pick(m, "true", "false"), "effect": "NoSchedule"},
+	if g.oneIn(4) {
+		g.covers("tolerations")
+		placement["clusterTolerations"] = list{pick(g,
+			tree{"key": pick(g, taintKeys...), "operator": "Exists"},
+			tree{"key": pick(g, taintKeys...), "value": pick(g, "true", "false"), "effect": "NoSchedule"},
 		)}
 	}
-	if m.oneIn(4) {
-		placement["spreadConstraints"] = m.spread()
+	if g.oneIn(4) {
+		placement["spreadConstraints"] = g.spread()
 	}
-	if strategy := m.strategy(); strategy != nil {
+	if strategy := g.strategy(); strategy != nil {
 		placement["replicaScheduling"] = strategy
 	}
 	return placement
 }
 
-func (m *maker) affinity() tree {
-	switch m.IntN(6) {
+func (g *generator) affinity() tree {
+	switch g.IntN(6) {
 	case 0:
-		return tree{"exclude": list{pick(m, m.clusters...)}}
+		return tree{"exclude": list{pick(g, g.clusters...)}}
 	case 1:
-		return tree{"labelSelector": tree{"matchLabels": tree{"tier": pick(m, tiers...)}}}
+		return tree{"labelSelector": tree{"matchLabels": tree{"tier": pick(g, tiers...)}}}
 	case 2:
-		return tree{"fieldSelector": tree{"matchExpressions": list{tree{"key": "region", "operator": pick(m, "In", "In", "NotIn"), "values": m.some(regions)}}}}
+		return tree{"fieldSelector": tree{"matchExpressions": list{tree{"key": "region", "operator": pick(g, "In", "In", "NotIn"), "values": g.some(regions)}}}}
 	}
-	return tree{"clusterNames": m.some(m.clusters)}
+	return tree{"clusterNames": g.some(g.clusters)}
 }
 
-func (m *maker) spread() list {
-	m.covers("spread constraints")
-	least := m.between(1, 2)
-	constraints := list{tree{"spreadByField": "cluster", "minGroups": least, "maxGroups": least + m.IntN(3)}}
-	if m.oneIn(2) {
-		least = m.between(1, least)
-		constraints = append(constraints, tree{"spreadByField": pick(m, "region", "region", "region", "zone", "provider"), "minGroups": least, "maxGroups": least + m.IntN(2)})
+func (g *generator) spread() list {
+	g.covers("spread constraints")
+	least := g.between(1, 2)
+	constraints := list{tree{"spreadByField": "cluster", "minGroups": least, "maxGroups": least + g.IntN(3)}}
+	if g.oneIn(2) {
+		least = g.between(1, least)
+		constraints = append(constraints, tree{"spreadByField": pick(g, "region", "region", "region", "zone", "provider"), "minGroups": least, "maxGroups": least + g.IntN(2)})
 	}
 	return constraints
 }
 
-func (m *maker) strategy() tree {
+func (g *generator) strategy() tree {
 	divided := tree{"replicaSchedulingType": "Divided", "replicaDivisionPreference": "Weighted"}
-	switch m.IntN(10) {
+	switch g.IntN(10) {
 	case 0:
-		m.covers("Duplicated")
+		g.covers("Duplicated")
 		return nil
 	case 1:
-		m.covers("Duplicated")
+		g.covers("Duplicated")
 		return tree{"replicaSchedulingType": "Duplicated"}
 	case 2:
-		m.covers("default strategy")
+		g.covers("default strategy")
 		return tree{}
 	case 3, 4:
-		m.covers("Aggregated")
+		g.covers("Aggregated")
 		divided["replicaDivisionPreference"] = "Aggregated"
 	case 5, 6:
-		m.covers("dynamic weights")
+		g.covers("dynamic weights")
 		divided["weightPreference"] = tree{"dynamicWeight": "AvailableReplicas"}
 	default:
-		m.covers("static weights")
+		g.covers("static weights")
 		var weights list
-		for _, name := range m.some(m.clusters) {
-			weights = append(weights, tree{"targetCluster": tree{"clusterNames": list{name}}, "weight": m.between(1, 3)})
+		for _, name := range g.some(g.clusters) {
+			weights = append(weights, tree{"targetCluster": tree{"clusterNames": list{name}}, "weight": g.between(1, 3)})
 		}
-		if m.oneIn(4) {
-			weights = append(weights, tree{"targetCluster": m.affinity(), "weight": m.between(1, 3)})
+		if g.oneIn(4) {
+			weights = append(weights, tree{"targetCluster": g.affinity(), "weight": g.between(1, 3)})
 		}
 		divided["weightPreference"] = tree{"staticWeightList": weights}
 	}

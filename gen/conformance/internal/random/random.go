@@ -22,39 +22,39 @@ type Example struct {
 	Request engine.Request
 }
 
-// families are dealt in turn, so that any run of examples has its share of each.
+// families take turns, so that any run of examples has its share of each.
 var families = []struct {
 	name string
-	make func(*maker)
+	make func(*generator)
 }{
-	{"placement", (*maker).placement},
-	{"steps", (*maker).history},
-	{"overrides", (*maker).overrides},
-	{"admission", (*maker).admission},
-	{"placement", (*maker).placement},
-	{"steps", (*maker).history},
-	{"placement", (*maker).placement},
-	{"admission", (*maker).admission},
-	{"gates", (*maker).gated},
-	{"placement", (*maker).placement},
-	{"steps", (*maker).history},
-	{"overrides", (*maker).overrides},
-	{"admission", (*maker).admission},
-	{"placement", (*maker).placement},
-	{"pods", (*maker).pods},
+	{"placement", (*generator).placement},
+	{"steps", (*generator).history},
+	{"overrides", (*generator).overrides},
+	{"admission", (*generator).admission},
+	{"placement", (*generator).placement},
+	{"steps", (*generator).history},
+	{"placement", (*generator).placement},
+	{"admission", (*generator).admission},
+	{"gates", (*generator).gated},
+	{"placement", (*generator).placement},
+	{"steps", (*generator).history},
+	{"overrides", (*generator).overrides},
+	{"admission", (*generator).admission},
+	{"placement", (*generator).placement},
+	{"pods", (*generator).pods},
 }
 
 // New makes example number n of a seed. It does not depend on which others are made.
 func New(seed uint64, n int) Example {
 	family := families[n%len(families)]
-	m := &maker{Rand: rand.New(rand.NewPCG(seed, uint64(n)))}
-	family.make(m)
-	slices.Sort(m.topics)
-	return Example{Name: fmt.Sprintf("%s-%d", family.name, n), Topics: slices.Compact(m.topics), Request: m.request}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, uint64(n)))}
+	family.make(g)
+	slices.Sort(g.topics)
+	return Example{Name: fmt.Sprintf("%s-%d", family.name, n), Topics: slices.Compact(g.topics), Request: g.request}
 }
 
-// maker holds an example while it is made.
-type maker struct {
+// generator holds an example while it is made.
+type generator struct {
 	*rand.Rand
 	request engine.Request
 	topics  []string
@@ -63,26 +63,26 @@ type maker struct {
 	workload engine.Ref
 }
 
-func (m *maker) covers(topic string) { m.topics = append(m.topics, topic) }
+func (g *generator) covers(topic string) { g.topics = append(g.topics, topic) }
 
-func (m *maker) oneIn(n int) bool { return m.IntN(n) == 0 }
+func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
-func (m *maker) between(low, high int) int { return low + m.IntN(high-low+1) }
+func (g *generator) between(low, high int) int { return low + g.IntN(high-low+1) }
 
-func pick[T any](m *maker, choices ...T) T { return choices[m.IntN(len(choices))] }
+func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
 
 // some returns at least one of the names, in any order.
-func (m *maker) some(names []string) list {
+func (g *generator) some(names []string) list {
 	var chosen list
-	for _, i := range m.Perm(len(names))[:m.between(1, len(names))] {
+	for _, i := range g.Perm(len(names))[:g.between(1, len(names))] {
 		chosen = append(chosen, names[i])
 	}
 	return chosen
 }
 
-func (m *maker) add(manifests ...tree) {
+func (g *generator) add(manifests ...tree) {
 	for _, manifest := range manifests {
-		m.request.Objects = append(m.request.Objects, object(manifest))
+		g.request.Objects = append(g.request.Objects, object(manifest))
 	}
 }
 

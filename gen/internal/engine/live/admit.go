@@ -52,7 +52,7 @@ func (x *example) admit(ctx context.Context, object engine.Object) (engine.Admis
 	reply, verdict, err := x.submit(ctx, http.MethodPost, path+"?dryRun=All&", manifest)
 	if err == nil && reply.Code == http.StatusConflict {
 		// The plane has its own, such as the namespace default. The server found that out last of all.
-		if reply, _, err = x.rehearseUpdate(ctx, path+"/"+object.Name, manifest); !reply.OK() {
+		if reply, _, err = x.dryRunUpdate(ctx, path+"/"+object.Name, manifest); !reply.OK() {
 			reply.Body = object.JSON
 		}
 		verdict.Denial = ""
@@ -70,8 +70,8 @@ func (x *example) admit(ctx context.Context, object engine.Object) (engine.Admis
 	return result, nil
 }
 
-func (x *example) rehearseUpdate(ctx context.Context, path string, manifest jsontree.Map) (plane.Reply, admission.Verdict, error) {
-	present, err := x.plane.Must(ctx, http.MethodGet, path, nil)
+func (x *example) dryRunUpdate(ctx context.Context, path string, manifest jsontree.Map) (plane.Reply, admission.Verdict, error) {
+	present, err := x.plane.MustCall(ctx, http.MethodGet, path, nil)
 	if err != nil {
 		return plane.Reply{}, admission.Verdict{}, err
 	}
@@ -87,7 +87,7 @@ func (x *example) submit(ctx context.Context, method, url string, manifest jsont
 	if err == nil && len(unknown) > 0 {
 		reply, err = x.plane.Call(ctx, method, url+"dryRun=All&fieldValidation=Ignore", manifest)
 	}
-	if err == nil && isOutage(reply) {
+	if err == nil && isServerError(reply) {
 		err = fmt.Errorf("%s %s: %s", method, url, reply.Status().Message)
 	}
 	verdict := verdictOf(reply)

@@ -55,7 +55,7 @@ func (c *catalog) install(ctx context.Context, crd jsontree.Map) error {
 		return nil
 	}
 	// The controller manager looks for new kinds when it starts, and then only twice a minute.
-	if err := c.plane.Dismiss(ctx, plane.Karmada); err != nil {
+	if err := c.plane.StopControllers(ctx, plane.Karmada); err != nil {
 		return err
 	}
 	// Within a group, names of any sort may clash.
@@ -129,8 +129,8 @@ func (x *example) provide(ctx context.Context, crd jsontree.Map) error {
 	return err
 }
 
-// provideStandIns gives each kind that has no CRD one that takes anything, so that its objects can be propagated.
-func (x *example) provideStandIns(ctx context.Context) error {
+// providePlaceholderCRDs gives each kind that has no CRD one that takes anything, so that its objects can be propagated.
+func (x *example) providePlaceholderCRDs(ctx context.Context) error {
 	for _, object := range x.everyObject() {
 		kind := typeOf(object.Ref)
 		if _, served := x.kinds[kind]; served || x.catalog.ownsGroup(kind.Group) || object.IsKarmada() {

@@ -19,9 +19,9 @@ import (
 )
 
 // worksOf returns an object's Works by cluster.
-func (w *world) worksOf(object *entry, b binding) map[string]jsontree.Map {
+func (r *trialRun) worksOf(object *storedObject, b binding) map[string]jsontree.Map {
 	found := map[string]jsontree.Map{}
-	for _, record := range w.plane.Relay.Records(works) {
+	for _, record := range r.plane.Relay.Records(works) {
 		work := jsontree.DecodeMap(record.JSON)
 		annotation := func(key string) string { return jsontree.At[string](work, "metadata", "annotations", key) }
 		bindingName := annotation(workv1alpha2.ResourceBindingNameAnnotationKey) + annotation(workv1alpha2.ClusterResourceBindingAnnotationKey)
@@ -39,33 +39,33 @@ func manifestIn(work jsontree.Map) jsontree.Map {
 }
 
 // readWorks fills in what the clusters receive.
-func (w *world) readWorks(ctx context.Context, shown *engine.Binding, object *entry, b binding) error {
-	byCluster := w.worksOf(object, b)
-	for _, member := range w.objects {
-		if b.Name == "" && member.IsCluster() && w.exists(member) && byCluster[member.Name] != nil {
-			shown.Targets = append(shown.Targets, engine.Target{Cluster: member.Name})
-			slices.SortFunc(shown.Targets, func(a, b engine.Target) int { return cmp.Compare(a.Cluster, b.Cluster) })
+func (r *trialRun) readWorks(ctx context.Context, result *engine.Binding, object *storedObject, b binding) error {
+	byCluster := r.worksOf(object, b)
+	for _, member := range r.objects {
+		if b.Name == "" && member.IsCluster() && r.exists(member) && byCluster[member.Name] != nil {
+			result.Targets = append(result.Targets, engine.Target{Cluster: member.Name})
+			slices.SortFunc(result.Targets, func(a, b engine.Target) int { return cmp.Compare(a.Cluster, b.Cluster) })
 		}
 	}
-	if !w.ask.Deliver {
+	if !r.spec.Deliver {
 		return nil
 	}
-	failure, _ := w.plane.Relay.LastNote(string(b.UID), events.EventReasonSyncWorkFailed)
-	if len(w.ask.Steps) > 0 && failure.Message != "" && !isLostRace(failure.Message) || directlyEvicted(b) {
+	failure, _ := r.plane.Relay.LastEvent(string(b.UID), events.EventReasonSyncWorkFailed)
+	if len(r.spec.Steps) > 0 && failure.Message != "" && !isLostRace(failure.Message) || directlyEvicted(b) {
 		return problemf(engine.Unanswerable, &object.Ref, "the API does not say which Works of %s are out of date", object.Ref)
 	}
-	for _, target := range shown.Targets {
+	for _, target := range result.Targets {
 		work := byCluster[target.Cluster]
 		if work == nil {
-			shown.Deliveries = append(shown.Deliveries, engine.Delivery{Cluster: target.Cluster, Failure: cmp.Or(failure.Message, "Karmada made no Work")})
+			result.Deliveries = append(result.Deliveries, engine.Delivery{Cluster: target.Cluster, Failure: cmp.Or(failure.Message, "Karmada made no Work")})
 			continue
 		}
 		received := engine.Object{Ref: refOf(manifestIn(work)), JSON: jsontree.Encode(manifestIn(work))}
-		faults, err := w.memberFaults(ctx, received)
+		faults, err := r.memberFaults(ctx, received)
 		if err != nil {
 			return err
 		}
-		shown.Deliveries = append(shown.Deliveries, engine.Delivery{
+		result.Deliveries = append(result.Deliveries, engine.Delivery{
 			Cluster: target.Cluster, JSON: admission.MaskAgainst(received.JSON, object.applied.JSON), Faults: faults,
 			Overrides: overridesOf(work, object.Namespace), Suspended: jsontree.At[bool](work, "spec", "suspendDispatching"),
 		})
@@ -100,15 +100,15 @@ func overridesOf(work jsontree.Map, namespace string) []engine.Ref {
 }
 
 // memberFaults has the API server stand in for a member's. It holds the template, which is no fault.
-func (w *world) memberFaults(ctx context.Context, received engine.Object) ([]engine.Fault, error) {
-	kind, served := w.kinds[typeOf(received.Ref)]
+func (r *trialRun) memberFaults(ctx context.Context, received engine.Object) ([]engine.Fault, error) {
+	kind, served := r.kinds[typeOf(received.Ref)]
 	if !served || !fitsInPath(kind, received.Ref) {
-		return w.linkedAdmission(received).Faults, nil
+		return r.linkedAdmission(received).Faults, nil
 	}
-	reply, verdict, err := w.submit(ctx, http.MethodPost, kind.Path(namespaceOf(received.Ref))+"?dryRun=All&", jsontree.DecodeMap(received.JSON))
+	reply, verdict, err := r.submit(ctx, http.MethodPost, kind.Path(namespaceOf(received.Ref))+"?dryRun=All&", jsontree.DecodeMap(received.JSON))
 	if reply.Code == http.StatusConflict || dependsOnCluster(reply) != "" {
 		verdict = admission.Verdict{Unknown: verdict.Unknown}
 	}
 	verdict.Warnings = nil
-	return w.locate(received, verdict), err
+	return r.locate(received, verdict), err
 }

@@ -1,5 +1,5 @@
-// Package live answers requests with real processes, through their API alone. It plays the parts
-// that are missing: the user with kubectl, the member clusters' agents and the kubelets.
+// Package live answers requests with real processes, through their API alone. It stands in for
+// what is missing: the user with kubectl, the member clusters' agents and the kubelets.
 package live
 
 import (
@@ -14,23 +14,23 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/live/process"
 )
 
-// patience bounds a start, or one pass through an example. Only a plane that is stuck reaches it.
-const patience = 5 * time.Minute
+// timeout bounds a start, or one pass through an example. Only a plane that is stuck reaches it.
+const timeout = 5 * time.Minute
 
-var errStuck = fmt.Errorf("the control plane did not come to rest within %s", patience)
+var errTimeout = fmt.Errorf("the control plane did not become idle within %s", timeout)
 
 // Engine runs one example at a time on a control plane that it starts when first asked.
 type Engine struct {
 	folder *plane.Folder
 	linked engine.Engine
 
-	// turn is held by whoever uses the fields below.
-	turn    chan struct{}
+	// lock is held by whoever uses the fields below.
+	lock    chan struct{}
 	plane   *plane.Plane
 	catalog *catalog
-	// broken is why the plane will not start, so that it is tried only once.
-	broken error
-	spent  time.Duration
+	// startErr is why the plane will not start, so that it is tried only once.
+	startErr error
+	cpuTime  time.Duration
 }
 
 // Open checks a folder of programs and starts nothing. The linked engine places nothing. It says which
@@ -40,7 +40,7 @@ func Open(ctx context.Context, dir string, linked engine.Engine) (*Engine, error
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{folder: folder, linked: linked, turn: make(chan struct{}, 1)}, nil
+	return &Engine{folder: folder, linked: linked, lock: make(chan struct{}, 1)}, nil
 }
 
 // Versions names the programs in the folder, as they name themselves.
@@ -48,42 +48,42 @@ func (e *Engine) Versions() engine.Versions { return e.folder.Versions }
 
 // Close stops the control plane and removes its data.
 func (e *Engine) Close() error {
-	e.turn <- struct{}{}
-	defer func() { <-e.turn }()
-	e.broken = errors.New("the control plane is closed")
+	e.lock <- struct{}{}
+	defer func() { <-e.lock }()
+	e.startErr = errors.New("the control plane is closed")
 	return e.stop()
 }
 
 // CPUTime is what the control plane's programs used. Call it after Close.
-func (e *Engine) CPUTime() time.Duration { return e.spent }
+func (e *Engine) CPUTime() time.Duration { return e.cpuTime }
 
 func (e *Engine) stop() error {
 	if e.plane == nil {
 		return nil
 	}
-	spent, err := e.plane.Close()
-	e.plane, e.spent = nil, e.spent+spent
+	cpuTime, err := e.plane.Close()
+	e.plane, e.cpuTime = nil, e.cpuTime+cpuTime
 	return err
 }
 
 // Run puts a request to the control plane, and leaves nothing of it behind.
 func (e *Engine) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
 	select {
-	case e.turn <- struct{}{}:
-		defer func() { <-e.turn }()
+	case e.lock <- struct{}{}:
+		defer func() { <-e.lock }()
 	case <-ctx.Done():
 		return engine.Result{}, ctx.Err()
 	}
-	if e.broken != nil {
-		return engine.Result{}, e.broken
+	if e.startErr != nil {
+		return engine.Result{}, e.startErr
 	}
 	x := &example{request: request, linked: e.linked}
 	if err := x.resolveSettings(e.folder); err != nil {
 		return engine.Result{Problem: problemIn(err)}, nil
 	}
 	if err := e.prepare(ctx, x.settings); err != nil {
-		e.broken = errors.Join(fmt.Errorf("starting the control plane: %w", err), e.stop())
-		return engine.Result{}, e.broken
+		e.startErr = errors.Join(fmt.Errorf("starting the control plane: %w", err), e.stop())
+		return engine.Result{}, e.startErr
 	}
 	x.plane, x.catalog = e.plane, e.catalog
 	if err := x.run(ctx); err != nil {
@@ -101,9 +101,9 @@ func (e *Engine) Run(ctx context.Context, request engine.Request) (engine.Result
 
 // prepare leaves a running plane with the given settings.
 func (e *Engine) prepare(ctx context.Context, settings plane.Settings) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errStuck)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errTimeout)
 	defer cancel()
-	if e.plane != nil && e.plane.Takes(settings) {
+	if e.plane != nil && e.plane.CanConfigure(settings) {
 		ctx, cancel := e.plane.Watch(ctx)
 		defer cancel()
 		return e.plane.Configure(ctx, settings)
@@ -142,8 +142,8 @@ func problemIn(err error) *engine.Problem {
 	if exit, ok := errors.AsType[*process.ExitError](err); ok && exit.Crashed() {
 		return &engine.Problem{Kind: engine.Crashed, Message: exit.Error()}
 	}
-	if errors.Is(err, errStuck) {
-		return &engine.Problem{Kind: engine.Unanswerable, Message: errStuck.Error()}
+	if errors.Is(err, errTimeout) {
+		return &engine.Problem{Kind: engine.Unanswerable, Message: errTimeout.Error()}
 	}
 	return nil
 }

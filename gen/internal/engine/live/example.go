@@ -18,12 +18,12 @@ type example struct {
 	result  engine.Result
 
 	linked engine.Engine
-	// screened is the linked engine's answer.
-	screened engine.Result
-	flags    settings.Resolved
-	settings plane.Settings
-	plane    *plane.Plane
-	catalog  *catalog
+	// linkedResult is the linked engine's answer.
+	linkedResult engine.Result
+	flags        settings.Resolved
+	settings     plane.Settings
+	plane        *plane.Plane
+	catalog      *catalog
 	// locator finds the fields that the server's messages are about.
 	locator *admission.Server
 	// kinds is what the example may use: the plane's own kinds and those of its CRDs.
@@ -43,12 +43,12 @@ func (x *example) run(ctx context.Context) error {
 		return err
 	}
 	if len(x.plane.Relay.Records()) > 0 {
-		err = x.patiently(ctx, func(ctx context.Context) error { return x.plane.Sweep(ctx, 0) })
+		err = x.withTimeout(ctx, func(ctx context.Context) error { return x.plane.Cleanup(ctx, 0) })
 	}
 	x.plane.Relay.Reset()
 	// Globals outlive a script in the controller manager's pool of Lua machines.
 	if err == nil && x.request.Propagate != nil && slices.ContainsFunc(x.everyObject(), isCustomization) {
-		return x.plane.Dismiss(ctx, plane.Karmada)
+		return x.plane.StopControllers(ctx, plane.Karmada)
 	}
 	return err
 }
@@ -58,14 +58,14 @@ func isCustomization(object engine.Object) bool {
 }
 
 func (x *example) answer(ctx context.Context) error {
-	if err := x.patiently(ctx, x.admitAll); err != nil {
+	if err := x.withTimeout(ctx, x.admitAll); err != nil {
 		return err
 	}
 	if x.request.ShapeOnly || x.request.Propagate == nil && x.request.PlacePods == nil ||
 		slices.ContainsFunc(x.result.Admissions, engine.Admission.Refused) {
 		return nil
 	}
-	if err := x.screen(ctx); err != nil {
+	if err := x.precheck(ctx); err != nil {
 		return err
 	}
 	if x.request.Propagate != nil {
@@ -79,9 +79,9 @@ func (x *example) answer(ctx context.Context) error {
 	return nil
 }
 
-// patiently runs one part of the example, and gives up if it is stuck or a program stops.
-func (x *example) patiently(ctx context.Context, part func(context.Context) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errStuck)
+// withTimeout runs one part of the example, and fails if it times out or a program stops.
+func (x *example) withTimeout(ctx context.Context, part func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errTimeout)
 	defer cancel()
 	ctx, release := x.plane.Watch(ctx)
 	defer release()
@@ -92,8 +92,8 @@ func (x *example) patiently(ctx context.Context, part func(context.Context) erro
 	return err
 }
 
-// screen refuses what docproof refuses on any engine.
-func (x *example) screen(ctx context.Context) error {
+// precheck returns the problem of a request that docproof supports on no engine.
+func (x *example) precheck(ctx context.Context) error {
 	request := x.request
 	request.Settings.Gates = maps.Clone(request.Settings.Gates)
 	maps.DeleteFunc(request.Settings.Gates, func(gate string, _ bool) bool { return !slices.Contains(settings.GateNames(), gate) })
@@ -101,7 +101,7 @@ func (x *example) screen(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	x.screened = result
+	x.linkedResult = result
 	if problem := result.Problem; problem != nil && problem.Kind != engine.Crashed && problem.Kind != engine.Unanswerable {
 		return &problemError{*problem}
 	}

@@ -21,51 +21,51 @@ import (
 // usage is what runs on each cluster.
 type usage map[string]corev1.ResourceList
 
-// outages are the taints that Karmada keeps in step with a cluster's Ready condition. A page that
+// conditionTaints are the taints that Karmada keeps in step with a cluster's Ready condition. A page that
 // writes one means that outage, and Karmada would lift it from a cluster that said it was ready.
-var outages = map[string]metav1.ConditionStatus{
+var conditionTaints = map[string]metav1.ConditionStatus{
 	clusterv1alpha1.TaintClusterNotReady:    metav1.ConditionFalse,
 	clusterv1alpha1.TaintClusterUnreachable: metav1.ConditionUnknown,
 }
 
 // report writes a cluster's status, as its agent would.
-func (w *world) report(ctx context.Context, member *entry) error {
+func (r *trialRun) report(ctx context.Context, member *storedObject) error {
 	var written clusterv1alpha1.Cluster
 	if err := json.Unmarshal(member.applied.JSON, &written); err != nil {
 		return err
 	}
-	cluster := w.current(member)
+	cluster := r.current(member)
 	tainted := cluster
-	if slices.Contains(w.joining, member) {
+	if slices.Contains(r.joining, member) {
 		// Karmada taints a cluster that has yet to report, and that is no outage of the page's.
 		tainted = jsontree.DecodeMap(member.applied.JSON)
 	}
 	for _, taint := range jsontree.Maps(tainted, "spec", "taints") {
-		if status, ok := outages[jsontree.At[string](taint, "key")]; ok && taint["effect"] == string(corev1.TaintEffectNoSchedule) &&
+		if status, ok := conditionTaints[jsontree.At[string](taint, "key")]; ok && taint["effect"] == string(corev1.TaintEffectNoSchedule) &&
 			meta.FindStatusCondition(written.Status.Conditions, clusterv1alpha1.ClusterConditionReady) == nil {
 			meta.SetStatusCondition(&written.Status.Conditions, metav1.Condition{Type: clusterv1alpha1.ClusterConditionReady, Status: status, Reason: "ClusterNotReady"})
 		}
 	}
 	var kinds []engine.Ref
-	for _, object := range w.everyObject() {
+	for _, object := range r.everyObject() {
 		if kind := (engine.Ref{APIVersion: object.APIVersion, Kind: object.Kind}); !slices.Contains(kinds, kind) {
 			kinds = append(kinds, kind)
 		}
 	}
 	karmada.CompleteCluster(&written, kinds)
-	if summary, used := written.Status.ResourceSummary, w.used[member.Name]; summary != nil && len(used) > 0 {
+	if summary, used := written.Status.ResourceSummary, r.used[member.Name]; summary != nil && len(used) > 0 {
 		summary.Allocated = quota.Add(summary.Allocated, used)
 	}
 	cluster["status"] = written.Status
 	jsontree.Delete(cluster, "metadata", "managedFields")
-	_, err := w.plane.Must(ctx, http.MethodPut, member.path+"/status", cluster)
+	_, err := r.plane.MustCall(ctx, http.MethodPut, member.path+"/status", cluster)
 	return err
 }
 
-// welcome has the new clusters report for the first time.
-func (w *world) welcome(ctx context.Context) error {
-	for ; len(w.joining) > 0; w.joining = w.joining[1:] {
-		if err := w.report(ctx, w.joining[0]); err != nil {
+// reportJoining has the new clusters report for the first time.
+func (r *trialRun) reportJoining(ctx context.Context) error {
+	for ; len(r.joining) > 0; r.joining = r.joining[1:] {
+		if err := r.report(ctx, r.joining[0]); err != nil {
 			return err
 		}
 	}
@@ -73,7 +73,7 @@ func (w *world) welcome(ctx context.Context) error {
 }
 
 // usage adds up the pods that the bindings place, and what they request.
-func (w *world) usage() usage {
+func (r *trialRun) usage() usage {
 	used := usage{}
 	add := func(cluster string, pods int32, each corev1.ResourceList) {
 		total := corev1.ResourceList{corev1.ResourcePods: *resource.NewQuantity(int64(pods), resource.DecimalSI)}
@@ -86,7 +86,7 @@ func (w *world) usage() usage {
 			used[cluster] = quota.Add(used[cluster], total)
 		}
 	}
-	for _, b := range w.bindings() {
+	for _, b := range r.bindings() {
 		for _, target := range b.Spec.Clusters {
 			for _, component := range b.Spec.Components {
 				var each corev1.ResourceList
@@ -108,13 +108,13 @@ func (w *world) usage() usage {
 }
 
 // reportUsage tells the scheduler of the clusters whose usage has changed.
-func (w *world) reportUsage(ctx context.Context, used usage) error {
-	before := w.used
-	w.used = used
-	err := w.plane.Unseen(func() error {
-		for _, member := range w.objects {
-			if member.IsCluster() && w.exists(member) && !quota.Equals(before[member.Name], used[member.Name]) {
-				if err := w.report(ctx, member); err != nil {
+func (r *trialRun) reportUsage(ctx context.Context, used usage) error {
+	before := r.used
+	r.used = used
+	err := r.plane.Batch(func() error {
+		for _, member := range r.objects {
+			if member.IsCluster() && r.exists(member) && !quota.Equals(before[member.Name], used[member.Name]) {
+				if err := r.report(ctx, member); err != nil {
 					return err
 				}
 			}
@@ -122,34 +122,34 @@ func (w *world) reportUsage(ctx context.Context, used usage) error {
 		return nil
 	})
 	if err == nil {
-		_, err = w.plane.Drain(ctx)
+		_, err = r.plane.Drain(ctx)
 	}
 	return err
 }
 
-// settle waits for the controllers, and does the members' part: a deleted Work goes, and the room
+// converge waits for the controllers, and does the members' part: a deleted Work goes, and the room
 // that a step has freed is given back to a binding that waits for some.
-func (w *world) settle(ctx context.Context) error {
+func (r *trialRun) converge(ctx context.Context) error {
 	for acted := true; acted; {
-		if err := w.plane.Settle(ctx); err != nil {
+		if err := r.plane.Quiesce(ctx); err != nil {
 			return err
 		}
 		// A cluster that joins is tainted until it reports, and lifting that taint is what wakes the scheduler.
-		acted = len(w.joining) > 0
-		if err := w.welcome(ctx); err != nil {
+		acted = len(r.joining) > 0
+		if err := r.reportJoining(ctx); err != nil {
 			return err
 		}
-		for _, work := range w.plane.Relay.Records(works) {
+		for _, work := range r.plane.Relay.Records(works) {
 			if work.Meta.DeletionTimestamp != "" {
 				acted = true
-				if err := w.plane.Remove(ctx, work); err != nil {
+				if err := r.plane.Remove(ctx, work); err != nil {
 					return err
 				}
 			}
 		}
-		if remaining, freed := w.used.lowerTo(w.usage()); freed && slices.ContainsFunc(w.bindings(), func(b binding) bool { return b.failure() != "" }) {
+		if remaining, freed := r.used.lowerTo(r.usage()); freed && slices.ContainsFunc(r.bindings(), func(b binding) bool { return b.failure() != "" }) {
 			acted = true
-			if err := w.reportUsage(ctx, remaining); err != nil {
+			if err := r.reportUsage(ctx, remaining); err != nil {
 				return err
 			}
 		}

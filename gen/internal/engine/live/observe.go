@@ -46,9 +46,9 @@ func (b binding) failure() string {
 	return ""
 }
 
-func (w *world) bindings() []binding {
+func (r *trialRun) bindings() []binding {
 	var all []binding
-	for _, record := range w.plane.Relay.Records(bindingResources...) {
+	for _, record := range r.plane.Relay.Records(bindingResources...) {
 		var b binding
 		// A field that another release types differently is left out, and the rest is still read.
 		_ = json.Unmarshal(record.JSON, &b)
@@ -57,28 +57,28 @@ func (w *world) bindings() []binding {
 	return all
 }
 
-// observe reads the state of a settled world after so many steps.
-func (w *world) observe(ctx context.Context, step int) (engine.State, error) {
+// observe reads the state of an idle control plane after so many steps.
+func (r *trialRun) observe(ctx context.Context, step int) (engine.State, error) {
 	var state engine.State
-	bindings := w.bindings()
-	for _, object := range w.objects {
-		shown := engine.Binding{Object: object.Ref, Policy: claimOn(w.current(object))}
-		if !w.exists(object) || !object.IsTemplate() && shown.Policy == nil {
+	bindings := r.bindings()
+	for _, object := range r.objects {
+		result := engine.Binding{Object: object.Ref, Policy: claimOn(r.current(object))}
+		if !r.exists(object) || !object.IsTemplate() && result.Policy == nil {
 			continue
 		}
 		var b binding
 		if i := slices.IndexFunc(bindings, func(b binding) bool { return b.subject().Same(object.Ref) }); i >= 0 {
 			b = bindings[i]
 		}
-		w.readBinding(&shown, b, bindings)
-		w.readPolicies(&shown, object, b, step)
-		if shown.SchedulingType == string(policyv1alpha1.ReplicaSchedulingTypeDivided) && len(shown.Targets) > 0 && !slices.Contains(w.divided, object.applied.Ref) {
-			w.divided = append(w.divided, object.applied.Ref)
+		r.readBinding(&result, b, bindings)
+		r.readPolicies(&result, object, b, step)
+		if result.SchedulingType == string(policyv1alpha1.ReplicaSchedulingTypeDivided) && len(result.Targets) > 0 && !slices.Contains(r.divided, object.applied.Ref) {
+			r.divided = append(r.divided, object.applied.Ref)
 		}
-		if err := w.readWorks(ctx, &shown, object, b); err != nil {
+		if err := r.readWorks(ctx, &result, object, b); err != nil {
 			return state, err
 		}
-		state.Bindings = append(state.Bindings, shown)
+		state.Bindings = append(state.Bindings, result)
 	}
 	return state, nil
 }
@@ -95,33 +95,33 @@ func claimOn(object jsontree.Map) *engine.Ref {
 	return nil
 }
 
-func (w *world) readBinding(shown *engine.Binding, b binding, all []binding) {
+func (r *trialRun) readBinding(result *engine.Binding, b binding, all []binding) {
 	for _, target := range b.Spec.Clusters {
-		shown.Targets = append(shown.Targets, engine.Target{Cluster: target.Name, Replicas: target.Replicas})
+		result.Targets = append(result.Targets, engine.Target{Cluster: target.Name, Replicas: target.Replicas})
 	}
 	for _, workload := range b.Spec.RequiredBy {
 		for _, target := range workload.Clusters {
-			shown.Targets = append(shown.Targets, engine.Target{Cluster: target.Name})
+			result.Targets = append(result.Targets, engine.Target{Cluster: target.Name})
 		}
 		if i := slices.IndexFunc(all, func(other binding) bool { return other.Namespace == workload.Namespace && other.Name == workload.Name }); i >= 0 {
-			shown.RequiredBy = append(shown.RequiredBy, all[i].subject())
+			result.RequiredBy = append(result.RequiredBy, all[i].subject())
 		}
 	}
-	slices.SortStableFunc(shown.Targets, func(a, b engine.Target) int { return cmp.Compare(a.Cluster, b.Cluster) })
-	shown.Targets = slices.CompactFunc(shown.Targets, func(a, b engine.Target) bool { return a.Cluster == b.Cluster })
-	slices.SortFunc(shown.RequiredBy, func(a, b engine.Ref) int { return cmp.Compare(a.String(), b.String()) })
+	slices.SortStableFunc(result.Targets, func(a, b engine.Target) int { return cmp.Compare(a.Cluster, b.Cluster) })
+	result.Targets = slices.CompactFunc(result.Targets, func(a, b engine.Target) bool { return a.Cluster == b.Cluster })
+	slices.SortFunc(result.RequiredBy, func(a, b engine.Ref) int { return cmp.Compare(a.String(), b.String()) })
 
 	placement := b.Spec.Placement
 	if placement == nil {
 		return
 	}
-	_, shown.HasReplicas = w.plane.Relay.LastNote(string(b.Spec.Resource.UID), events.EventReasonGetReplicasSucceed)
-	shown.Replicas, shown.Failure, shown.HasComponents = b.Spec.Replicas, b.failure(), len(b.Spec.Components) > 0
-	if shown.Policy != nil {
-		shown.SchedulingType = string(placement.ReplicaSchedulingType())
+	_, result.HasReplicas = r.plane.Relay.LastEvent(string(b.Spec.Resource.UID), events.EventReasonGetReplicasSucceed)
+	result.Replicas, result.Failure, result.HasComponents = b.Spec.Replicas, b.failure(), len(b.Spec.Components) > 0
+	if result.Policy != nil {
+		result.SchedulingType = string(placement.ReplicaSchedulingType())
 	}
 	if len(placement.ClusterAffinities) > 0 {
-		shown.Group = b.Status.SchedulerObservedAffinityName
+		result.Group = b.Status.SchedulerObservedAffinityName
 	}
 }
 
@@ -134,39 +134,39 @@ var (
 func isLostRace(message string) bool { return lostRace.MatchString(message) }
 
 // readPolicies fills in which policies select an object, and whether the detector and the scheduler have acted on it.
-func (w *world) readPolicies(shown *engine.Binding, object *entry, b binding, step int) {
+func (r *trialRun) readPolicies(result *engine.Binding, object *storedObject, b binding, step int) {
 	template := &unstructured.Unstructured{}
-	if record, written := w.plane.Relay.Record(object.path); !written || template.UnmarshalJSON(record.JSON) != nil {
+	if record, written := r.plane.Relay.Record(object.path); !written || template.UnmarshalJSON(record.JSON) != nil {
 		return
 	}
 	// Without a binding, no API says whether Karmada could read the kind's replicas.
-	if histories := w.screenedHistories(); b.Spec.Placement == nil && len(histories) > 0 {
+	if histories := r.linkedHistories(); b.Spec.Placement == nil && len(histories) > 0 {
 		linked, _ := histories[0].States[step].Binding(object.Ref)
-		shown.HasReplicas, shown.Replicas = linked.HasReplicas, linked.Replicas
+		result.HasReplicas, result.Replicas = linked.HasReplicas, linked.Replicas
 	}
-	selecting := shown.Policy
-	for _, other := range w.objects {
+	selecting := result.Policy
+	for _, other := range r.objects {
 		var policy policyv1alpha1.PropagationPolicy
-		record, exists := w.plane.Relay.Record(other.path)
+		record, exists := r.plane.Relay.Record(other.path)
 		if !exists || !other.IsPropagationPolicy() || json.Unmarshal(record.JSON, &policy) != nil {
 			continue
 		}
-		if shown.Policy != nil && shown.Policy.Same(other.Ref) && shown.SchedulingType == "" {
-			shown.SchedulingType = string(policy.Spec.Placement.ReplicaSchedulingType())
+		if result.Policy != nil && result.Policy.Same(other.Ref) && result.SchedulingType == "" {
+			result.SchedulingType = string(policy.Spec.Placement.ReplicaSchedulingType())
 		}
 		if other.Namespace != "" && other.Namespace != object.Namespace || !util.ResourceMatchSelectors(template, policy.Spec.ResourceSelectors...) {
 			continue
 		}
 		if selecting == nil {
 			selecting = new(other.Ref)
-		} else if w.ask.Explain && !selecting.Same(other.Ref) {
-			shown.Rivals = append(shown.Rivals, engine.Rival{Policy: other.Ref, Reason: "Karmada gave the claim to " + selecting.String()})
+		} else if r.spec.Explain && !selecting.Same(other.Ref) {
+			result.Rivals = append(result.Rivals, engine.Rival{Policy: other.Ref, Reason: "Karmada gave the claim to " + selecting.String()})
 		}
 	}
-	note, _ := w.plane.Relay.LastNote(string(template.GetUID()), events.EventReasonApplyPolicyFailed, events.EventReasonApplyPolicySucceed)
-	if reason := applyFailed.ReplaceAllString(note.Message, ""); note.Reason == events.EventReasonApplyPolicyFailed && !isLostRace(reason) {
-		shown.Failure = reason
-	} else if selecting != nil && (shown.Policy == nil || b.scheduled() == nil) {
-		shown.Stalled = &engine.Stall{Policy: *selecting, Reason: "Karmada's controllers came to rest without scheduling it"}
+	event, _ := r.plane.Relay.LastEvent(string(template.GetUID()), events.EventReasonApplyPolicyFailed, events.EventReasonApplyPolicySucceed)
+	if reason := applyFailed.ReplaceAllString(event.Message, ""); event.Reason == events.EventReasonApplyPolicyFailed && !isLostRace(reason) {
+		result.Failure = reason
+	} else if selecting != nil && (result.Policy == nil || b.scheduled() == nil) {
+		result.Stalled = &engine.Stall{Policy: *selecting, Reason: "Karmada's controllers became idle without scheduling it"}
 	}
 }

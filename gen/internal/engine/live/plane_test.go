@@ -29,7 +29,7 @@ func TestOnAPlane(t *testing.T) {
 	if dir == "" {
 		t.Skip("DOCPROOF_LIVE names no folder of programs")
 	}
-	live, err := Open(t.Context(), dir, silent{})
+	live, err := Open(t.Context(), dir, permissiveEngine{})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, live.Close()) })
 	run := func(t *testing.T, request engine.Request) engine.Result {
@@ -53,12 +53,12 @@ func TestOnAPlane(t *testing.T) {
 	})
 
 	t.Run("an example leaves nothing behind", func(t *testing.T) {
-		stubborn := `{apiVersion: v1, kind: Namespace, metadata: {name: team, finalizers: [example.com/never],
+		protected := `{apiVersion: v1, kind: Namespace, metadata: {name: team, finalizers: [example.com/never],
  labels: {resourcetemplate.karmada.io/deletion-protected: Always}}}`
-		greedy := `{apiVersion: policy.karmada.io/v1alpha1, kind: ClusterPropagationPolicy, metadata: {name: all},
+		broad := `{apiVersion: policy.karmada.io/v1alpha1, kind: ClusterPropagationPolicy, metadata: {name: all},
  spec: {resourceSelectors: [{apiVersion: v1, kind: Service}, {apiVersion: apps/v1, kind: Deployment}], placement: {}}}`
-		run(t, engine.Request{Objects: append(parse(t, stubborn, greedy, web), fleet...), Propagate: &engine.Propagate{Deliver: true}})
-		alone := run(t, engine.Request{Objects: append(parse(t, stubborn, web), fleet...), Propagate: &engine.Propagate{}})
+		run(t, engine.Request{Objects: append(parse(t, protected, broad, web), fleet...), Propagate: &engine.Propagate{Deliver: true}})
+		alone := run(t, engine.Request{Objects: append(parse(t, protected, web), fleet...), Propagate: &engine.Propagate{}})
 		assert.Nil(t, alone.Trials[0].Histories[0].States[0].Bindings[1].Policy)
 
 		node := `{apiVersion: v1, kind: Node, metadata: {name: small}, status: {allocatable: {pods: "3"}}}`

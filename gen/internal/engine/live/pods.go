@@ -20,7 +20,7 @@ import (
 // nothing new. One side of an even tie then stays unseen once in 4,096 times.
 const (
 	enoughRepeats = 12
-	mostSamples   = 60
+	maxSamples    = 60
 )
 
 func makesPods(object engine.Object) bool {
@@ -31,8 +31,8 @@ func makesPods(object engine.Object) bool {
 func (x *example) placePods(ctx context.Context) error {
 	placement := &engine.PodPlacement{Sampled: true}
 	var workloads []engine.Object
-	var start relay.Mark
-	if err := x.patiently(ctx, func(ctx context.Context) (err error) {
+	var start relay.Counters
+	if err := x.withTimeout(ctx, func(ctx context.Context) (err error) {
 		if workloads, err = x.storeCluster(ctx, placement); err == nil {
 			start, err = x.plane.Drain(ctx)
 		}
@@ -40,8 +40,8 @@ func (x *example) placePods(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	for samples, repeats := 0, 0; samples < mostSamples && repeats < enoughRepeats; samples++ {
-		if err := x.patiently(ctx, func(ctx context.Context) error {
+	for samples, repeats := 0, 0; samples < maxSamples && repeats < enoughRepeats; samples++ {
+		if err := x.withTimeout(ctx, func(ctx context.Context) error {
 			spread, err := x.sample(ctx, workloads, placement.Nodes)
 			if err != nil {
 				return err
@@ -49,7 +49,7 @@ func (x *example) placePods(ctx context.Context) error {
 			if repeats++; !slices.ContainsFunc(placement.Spreads, func(seen engine.Spread) bool { return slices.Equal(seen.Pods, spread.Pods) }) {
 				placement.Spreads, repeats = append(placement.Spreads, spread), 0
 			}
-			return x.plane.Sweep(ctx, start.Changes)
+			return x.plane.Cleanup(ctx, start.Changes)
 		}); err != nil {
 			return err
 		}
@@ -61,19 +61,19 @@ func (x *example) placePods(ctx context.Context) error {
 
 // storeCluster stores what the pods will find, and returns the workloads in the order that they are placed.
 func (x *example) storeCluster(ctx context.Context, placement *engine.PodPlacement) (workloads []engine.Object, err error) {
-	if err := x.plane.Attend(ctx, plane.Kubernetes); err != nil {
+	if err := x.plane.StartControllers(ctx, plane.Kubernetes); err != nil {
 		return nil, err
 	}
-	ask := x.request.PlacePods
+	spec := x.request.PlacePods
 	var subject []engine.Object
 	for _, object := range x.request.Objects {
 		switch {
 		case object.Kind == "PersistentVolumeClaim":
 			err = problemf(engine.Unanswerable, &object.Ref, "nothing binds volume claims on a live control plane")
-		case object.Same(ask.Workload):
+		case object.Same(spec.Workload):
 			subject = append(subject, object)
-			if ask.Replicas != nil {
-				subject[0], err = withReplicas(object, *ask.Replicas)
+			if spec.Replicas != nil {
+				subject[0], err = withReplicas(object, *spec.Replicas)
 			}
 		case makesPods(object) && jsontree.At[string](jsontree.DecodeMap(object.JSON), "spec", "nodeName") != "":
 			workloads = slices.Insert(workloads, 0, object)
@@ -81,7 +81,7 @@ func (x *example) storeCluster(ctx context.Context, placement *engine.PodPlaceme
 			workloads = append(workloads, object)
 		case object.IsNode():
 			placement.Nodes = append(placement.Nodes, engine.NodeVerdict{Node: object.Name})
-			if object, err = joined(object); err == nil {
+			if object, err = readyNode(object); err == nil {
 				_, err = x.create(ctx, object, nil)
 			}
 		case x.canStore(object.Ref) && !object.IsKarmada():
@@ -92,7 +92,7 @@ func (x *example) storeCluster(ctx context.Context, placement *engine.PodPlaceme
 		}
 	}
 	if len(subject) == 0 {
-		return nil, problemf(engine.BadRequest, nil, "%s is not in the example", ask.Workload)
+		return nil, problemf(engine.BadRequest, nil, "%s is not in the example", spec.Workload)
 	}
 	return append(workloads, subject...), nil
 }
@@ -105,8 +105,8 @@ func asProblem(err error) error {
 	return err
 }
 
-// joined is a node as its kubelet and the node controller would leave it.
-func joined(object engine.Object) (engine.Object, error) {
+// readyNode is a node as its kubelet and the node controller would leave it.
+func readyNode(object engine.Object) (engine.Object, error) {
 	var node corev1.Node
 	err := json.Unmarshal(object.JSON, &node)
 	if err == nil {
@@ -118,13 +118,13 @@ func joined(object engine.Object) (engine.Object, error) {
 
 // sample places every workload once, and returns where the pods of the last one went.
 func (x *example) sample(ctx context.Context, workloads []engine.Object, fleet []engine.NodeVerdict) (engine.Spread, error) {
-	var last *entry
+	var last *storedObject
 	for _, workload := range workloads {
 		var err error
 		if last, err = x.create(ctx, workload, nil); err != nil {
 			return engine.Spread{}, asProblem(err)
 		}
-		if err := x.settlePods(ctx); err != nil {
+		if err := x.convergePods(ctx); err != nil {
 			return engine.Spread{}, err
 		}
 	}
@@ -150,7 +150,7 @@ func (x *example) sample(ctx context.Context, workloads []engine.Object, fleet [
 }
 
 // descendsFrom reports whether a record is the workload's, or is owned by it through any number of others.
-func (x *example) descendsFrom(record relay.Record, workload *entry) bool {
+func (x *example) descendsFrom(record relay.Record, workload *storedObject) bool {
 	if record.Path == workload.path {
 		return true
 	}
@@ -159,11 +159,11 @@ func (x *example) descendsFrom(record relay.Record, workload *entry) bool {
 	})
 }
 
-// settlePods waits for the scheduler, and plays the kubelet as far as it matters: a preempted pod goes,
+// convergePods waits for the scheduler, and stands in for the kubelet as far as it matters: a preempted pod goes,
 // and a StatefulSet's pod becomes ready, so that the next one is made.
-func (x *example) settlePods(ctx context.Context) error {
+func (x *example) convergePods(ctx context.Context) error {
 	for acted := true; acted; {
-		if err := x.plane.Settle(ctx); err != nil {
+		if err := x.plane.Quiesce(ctx); err != nil {
 			return err
 		}
 		acted = false
@@ -175,10 +175,10 @@ func (x *example) settlePods(ctx context.Context) error {
 			case record.Meta.DeletionTimestamp != "":
 				err = x.plane.Remove(ctx, record)
 			case !isBound && conditionOf(pod, "PodScheduled") == nil:
-				// It sits out a backoff in the scheduler's queue.
+				// It is in backoff in the scheduler's queue.
 			case isBound && jsontree.At[string](pod, "metadata", "ownerReferences", "0", "kind") == "StatefulSet" && conditionOf(pod, "Ready") == nil:
-				_, err = x.plane.Must(ctx, http.MethodPatch, record.Path+"/status", jsontree.Map{"status": jsontree.Map{
-					"phase": "Running", "conditions": jsontree.List{jsontree.Map{"type": "Ready", "status": "True", "lastTransitionTime": longAgo}},
+				_, err = x.plane.MustCall(ctx, http.MethodPatch, record.Path+"/status", jsontree.Map{"status": jsontree.Map{
+					"phase": "Running", "conditions": jsontree.List{jsontree.Map{"type": "Ready", "status": "True", "lastTransitionTime": fixedTime}},
 				}})
 			default:
 				continue
@@ -191,7 +191,7 @@ func (x *example) settlePods(ctx context.Context) error {
 	return nil
 }
 
-const longAgo = "2000-01-01T00:00:00Z"
+const fixedTime = "2000-01-01T00:00:00Z"
 
 func conditionOf(object jsontree.Map, kind string) jsontree.Map {
 	for _, condition := range jsontree.Maps(object, "status", "conditions") {

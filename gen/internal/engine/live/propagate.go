@@ -12,26 +12,26 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// mostCombinedTies is how many divided workloads have their tie orders combined in every way.
+// maxCombinedTies is how many divided workloads have their tie orders combined in every way.
 // Further ones go with the last of those.
-const mostCombinedTies = 4
+const maxCombinedTies = 4
 
 // propagation is an example on Karmada's controllers.
 type propagation struct {
 	*example
-	ask engine.Propagate
+	spec engine.Propagate
 	// fixtures are the clusters, policies and so on. They are stored before the templates, and stay
 	// from one run to the next unless steps may have changed them.
-	fixtures entries
-	// fixed is the relay's count of changes once they were stored.
-	fixed int
+	fixtures storedObjects
+	// fixturesEnd is the relay's count of changes once they were stored.
+	fixturesEnd int
 }
 
-// world is one run from the start.
-type world struct {
+// trialRun is one run from the start.
+type trialRun struct {
 	*propagation
 	// objects are in the order that they were first applied.
-	objects entries
+	objects storedObjects
 	// descending holds each template's order of ties. One that is not set beforehand takes that of its first UID.
 	descending map[engine.Ref]bool
 	// divided lists the workloads whose replicas were divided, so that their tie order may matter.
@@ -39,18 +39,18 @@ type world struct {
 	// used is what the members have last reported as running.
 	used usage
 	// joining are the clusters that have not reported yet.
-	joining entries
+	joining storedObjects
 }
 
 func (x *example) propagate(ctx context.Context) error {
-	p := &propagation{example: x, ask: *x.request.Propagate}
-	if err := x.patiently(ctx, p.prepare); err != nil {
+	p := &propagation{example: x, spec: *x.request.Propagate}
+	if err := x.withTimeout(ctx, p.prepare); err != nil {
 		return err
 	}
 	counts := []*int32{nil}
-	if len(p.ask.Replicas) > 0 {
+	if len(p.spec.Replicas) > 0 {
 		counts = nil
-		for _, count := range p.ask.Replicas {
+		for _, count := range p.spec.Replicas {
 			counts = append(counts, &count)
 		}
 	}
@@ -61,14 +61,14 @@ func (x *example) propagate(ctx context.Context) error {
 		}
 		x.result.Trials = append(x.result.Trials, trial)
 	}
-	return x.patiently(ctx, func(ctx context.Context) error { return x.plane.Sweep(ctx, 0) })
+	return x.withTimeout(ctx, func(ctx context.Context) error { return x.plane.Cleanup(ctx, 0) })
 }
 
 func (p *propagation) prepare(ctx context.Context) error {
 	if err := p.checkClock(); err != nil {
 		return err
 	}
-	if err := p.provideStandIns(ctx); err != nil {
+	if err := p.providePlaceholderCRDs(ctx); err != nil {
 		return err
 	}
 	objects := p.everyObject()
@@ -82,18 +82,20 @@ func (p *propagation) prepare(ctx context.Context) error {
 		}
 	}
 	// Members' namespaces need not exist, and Works are most of all writes.
-	if p.ask.Deliver || slices.ContainsFunc(objects, func(object engine.Object) bool { return isNamespace(object.Ref) }) {
+	if p.spec.Deliver || slices.ContainsFunc(objects, func(object engine.Object) bool { return isNamespace(object.Ref) }) {
 		p.plane.Relay.Discard("namespaces")
 	} else {
 		p.plane.Relay.Discard("namespaces", works)
 	}
-	return p.plane.Attend(ctx, plane.Karmada)
+	return p.plane.StartControllers(ctx, plane.Karmada)
 }
+
+var errWait = problemf(engine.Unanswerable, nil, "a live control plane's clock cannot be moved on")
 
 // checkClock refuses an example whose answer would depend on how fast the machine is, or take minutes.
 func (p *propagation) checkClock() error {
-	if slices.ContainsFunc(p.ask.Steps, func(step engine.Step) bool { return step.WaitSeconds != nil }) {
-		return problemf(engine.Unanswerable, nil, "a live control plane's clock cannot be moved on")
+	if slices.ContainsFunc(p.spec.Steps, func(step engine.Step) bool { return step.WaitSeconds != nil }) {
+		return errWait
 	}
 	soon := p.flags.GracefulEvictionTimeout < time.Minute
 	for _, object := range p.everyObject() {
@@ -111,25 +113,25 @@ func (p *propagation) checkClock() error {
 // trial runs the example with whatever UIDs come, and then with every other order of ties that could matter.
 func (p *propagation) trial(ctx context.Context, count *int32) (engine.Trial, error) {
 	var trial engine.Trial
-	first := &world{}
-	for flips := 0; flips < 1<<min(len(first.divided), mostCombinedTies); flips++ {
-		w := &world{propagation: p, descending: map[engine.Ref]bool{}}
+	first := &trialRun{}
+	for flips := 0; flips < 1<<min(len(first.divided), maxCombinedTies); flips++ {
+		r := &trialRun{propagation: p, descending: map[engine.Ref]bool{}}
 		for i, workload := range first.divided {
-			w.descending[workload] = first.descending[workload] != (flips>>min(i, mostCombinedTies-1)&1 == 1)
+			r.descending[workload] = first.descending[workload] != (flips>>min(i, maxCombinedTies-1)&1 == 1)
 		}
 		var history engine.History
-		if err := p.patiently(ctx, func(ctx context.Context) (err error) {
-			history, err = w.run(ctx, count)
+		if err := p.withTimeout(ctx, func(ctx context.Context) (err error) {
+			history, err = r.run(ctx, count)
 			return err
 		}); err != nil {
 			return trial, err
 		}
 		if flips == 0 {
-			first = w
+			first = r
 		}
-		for _, worded := range wordings(history, p.screenedHistories()) {
-			if !slices.ContainsFunc(trial.Histories, func(seen engine.History) bool { return jsontree.Equal(seen, worded) }) {
-				trial.Histories = append(trial.Histories, worded)
+		for _, variant := range failureVariants(history, p.linkedHistories()) {
+			if !slices.ContainsFunc(trial.Histories, func(seen engine.History) bool { return jsontree.Equal(seen, variant) }) {
+				trial.Histories = append(trial.Histories, variant)
 			}
 		}
 	}
@@ -137,36 +139,36 @@ func (p *propagation) trial(ctx context.Context, count *int32) (engine.Trial, er
 	return trial, nil
 }
 
-// screenedHistories are the linked engine's for the trial that is under way, if it has any.
-func (p *propagation) screenedHistories() []engine.History {
-	if n := len(p.result.Trials); n < len(p.screened.Trials) {
-		return p.screened.Trials[n].Histories
+// linkedHistories are the linked engine's for the trial that is under way, if it has any.
+func (p *propagation) linkedHistories() []engine.History {
+	if n := len(p.result.Trials); n < len(p.linkedResult.Trials) {
+		return p.linkedResult.Trials[n].Histories
 	}
 	return nil
 }
 
-func (w *world) run(ctx context.Context, count *int32) (history engine.History, err error) {
-	if err := w.start(ctx, count); err != nil {
+func (r *trialRun) run(ctx context.Context, count *int32) (history engine.History, err error) {
+	if err := r.start(ctx, count); err != nil {
 		return history, asProblem(err)
 	}
 	var refusals []engine.Refusal
 	for n := 0; ; n++ {
-		state, err := w.observe(ctx, n)
+		state, err := r.observe(ctx, n)
 		if err != nil {
 			return history, err
 		}
 		state.Refusals = refusals
-		if history.States = append(history.States, state); n == len(w.ask.Steps) {
+		if history.States = append(history.States, state); n == len(r.spec.Steps) {
 			break
 		}
-		if refusals, err = w.take(ctx, w.ask.Steps[n]); err != nil {
+		if refusals, err = r.applyStep(ctx, r.spec.Steps[n]); err != nil {
 			return history, err
 		}
 	}
-	if len(w.ask.Steps) > 0 || slices.ContainsFunc(w.fixtures, func(fixture *entry) bool { return !isPassive(fixture.Ref) }) {
-		w.fixtures, w.fixed = nil, 0
+	if len(r.spec.Steps) > 0 || slices.ContainsFunc(r.fixtures, func(fixture *storedObject) bool { return !isPassive(fixture.Ref) }) {
+		r.fixtures, r.fixturesEnd = nil, 0
 	}
-	return history, w.plane.Sweep(ctx, w.fixed)
+	return history, r.plane.Cleanup(ctx, r.fixturesEnd)
 }
 
 // isPassive reports whether an object stays as it is while workloads come and go.
@@ -176,85 +178,85 @@ func isPassive(object engine.Ref) bool {
 
 // start stores the starting state. Templates come once the controllers know all else, which is how
 // they would find things if everything had been there before they started.
-func (w *world) start(ctx context.Context, count *int32) error {
-	objects := slices.DeleteFunc(slices.Clone(w.request.Objects), func(object engine.Object) bool {
+func (r *trialRun) start(ctx context.Context, count *int32) error {
+	objects := slices.DeleteFunc(slices.Clone(r.request.Objects), func(object engine.Object) bool {
 		// Bindings and Works on a page show what Karmada wrote. Here it writes its own.
-		return object.Group() == workGroup || !w.canStore(object.Ref)
+		return object.Group() == workGroup || !r.canStore(object.Ref)
 	})
-	if i := slices.IndexFunc(objects, func(object engine.Object) bool { return object.Same(w.ask.Workload) }); i >= 0 && count != nil {
+	if i := slices.IndexFunc(objects, func(object engine.Object) bool { return object.Same(r.spec.Workload) }); i >= 0 && count != nil {
 		var err error
 		if objects[i], err = withReplicas(objects[i], *count); err != nil {
 			return err
 		}
 	}
 	storeAll := func(karmadas bool) error {
-		return w.plane.Unseen(func() error {
+		return r.plane.Batch(func() error {
 			for _, object := range objects {
 				if object.IsKarmada() == karmadas {
-					if err := w.add(ctx, object); err != nil {
+					if err := r.add(ctx, object); err != nil {
 						return err
 					}
 				}
 			}
-			return w.welcome(ctx)
+			return r.reportJoining(ctx)
 		})
 	}
-	if w.objects = slices.Clone(w.fixtures); w.fixtures == nil {
+	if r.objects = slices.Clone(r.fixtures); r.fixtures == nil {
 		if err := storeAll(true); err != nil {
 			return err
 		}
-		if err := w.plane.Settle(ctx); err != nil {
+		if err := r.plane.Quiesce(ctx); err != nil {
 			return err
 		}
-		mark, err := w.plane.Relay.Flush(ctx)
+		counters, err := r.plane.Relay.Flush(ctx)
 		if err != nil {
 			return err
 		}
-		w.fixtures, w.fixed = slices.Clone(w.objects), mark.Changes
+		r.fixtures, r.fixturesEnd = slices.Clone(r.objects), counters.Changes
 	}
 	if err := storeAll(false); err != nil {
 		return err
 	}
-	position := func(e *entry) int {
+	position := func(e *storedObject) int {
 		return slices.IndexFunc(objects, func(object engine.Object) bool { return object.Ref == e.applied.Ref })
 	}
-	slices.SortFunc(w.objects, func(a, b *entry) int { return cmp.Compare(position(a), position(b)) })
-	return w.settle(ctx)
+	slices.SortFunc(r.objects, func(a, b *storedObject) int { return cmp.Compare(position(a), position(b)) })
+	return r.converge(ctx)
 }
 
 // add stores a new object.
-func (w *world) add(ctx context.Context, object engine.Object) error {
+func (r *trialRun) add(ctx context.Context, object engine.Object) error {
 	var accept func(uid string) bool
 	if object.IsTemplate() {
 		accept = func(uid string) bool {
-			if _, chosen := w.descending[object.Ref]; !chosen {
-				w.descending[object.Ref] = karmada.DescendingTies(uid)
+			if _, chosen := r.descending[object.Ref]; !chosen {
+				r.descending[object.Ref] = karmada.DescendingTies(uid)
 			}
-			return w.descending[object.Ref] == karmada.DescendingTies(uid)
+			return r.descending[object.Ref] == karmada.DescendingTies(uid)
 		}
 	}
-	made, err := w.create(ctx, object, accept)
+	made, err := r.create(ctx, object, accept)
 	if err != nil {
 		return err
 	}
-	if gone := w.objects.find(made.Ref); gone != nil {
+	if gone := r.objects.find(made.Ref); gone != nil {
 		*gone = *made
 	} else {
-		w.objects = append(w.objects, made)
+		r.objects = append(r.objects, made)
 	}
 	if object.IsCluster() {
-		w.joining = append(w.joining, made)
+		r.joining = append(r.joining, made)
 	}
 	return nil
 }
 
 // exists reports whether an object has not been deleted.
-func (w *world) exists(object *entry) bool {
+func (r *trialRun) exists(object *storedObject) bool {
 	if object == nil {
 		return false
 	}
-	_, stored := w.plane.Relay.Record(object.path)
-	return stored || object.borrowed
+	_, stored := r.plane.Relay.Record(object.path)
+	return stored || object.readOnly
 }
 
 func isNamespace(object engine.Ref) bool {

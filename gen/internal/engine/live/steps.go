@@ -12,62 +12,76 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// take makes a step's changes, and returns once the controllers have dealt with them.
-func (w *world) take(ctx context.Context, step engine.Step) (refusals []engine.Refusal, err error) {
-	if err := w.reportUsage(ctx, w.usage()); err != nil {
-		return nil, err
-	}
-	var changes []func() error
-	if step.Scale != nil {
-		changes = append(changes, func() error { return w.scale(ctx, *step.Scale) })
-	}
-	for _, object := range step.Apply {
-		changes = append(changes, func() error { return w.apply(ctx, object) })
-	}
-	for _, change := range step.Taint {
-		changes = append(changes, func() error { return w.taint(ctx, change) })
-	}
-	note := func(err error) error {
-		if refusal, ok := errors.AsType[*refusalError](err); ok {
-			refusals, err = append(refusals, refusal.Refusal), nil
-		}
-		return err
-	}
-	if step.Delete != nil {
-		err = note(w.delete(ctx, *step.Delete))
-	} else {
-		err = w.plane.Unseen(func() error {
-			for _, change := range changes {
-				if err := note(change()); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+// applyStep makes a step's changes, and returns once the controllers have dealt with them.
+func (r *trialRun) applyStep(ctx context.Context, step engine.Step) (refusals []engine.Refusal, err error) {
+	changes, err := r.changesOf(ctx, step)
+	if err == nil {
+		err = r.reportUsage(ctx, r.usage())
 	}
 	if err != nil {
 		return nil, err
 	}
-	return refusals, w.settle(ctx)
+	batch := r.plane.Batch
+	if step.Delete != nil {
+		batch = func(change func() error) error { return change() } // It waits for the controllers itself.
+	}
+	err = batch(func() error {
+		for _, change := range changes {
+			err := change()
+			if refusal, ok := errors.AsType[*refusalError](err); ok {
+				refusals = append(refusals, refusal.Refusal)
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return refusals, r.converge(ctx)
+}
+
+var errUnknownStep = errors.New("the live engine does not handle this kind of step")
+
+// changesOf returns the writes that a step consists of.
+func (r *trialRun) changesOf(ctx context.Context, step engine.Step) (changes []func() error, err error) {
+	switch {
+	case step.Scale != nil:
+		changes = append(changes, func() error { return r.scale(ctx, *step.Scale) })
+	case step.Delete != nil:
+		changes = append(changes, func() error { return r.delete(ctx, *step.Delete) })
+	case step.WaitSeconds != nil:
+		err = errWait
+	case step.Apply == nil && step.Taint == nil:
+		err = errUnknownStep
+	}
+	for _, object := range step.Apply {
+		changes = append(changes, func() error { return r.apply(ctx, object) })
+	}
+	for _, change := range step.Taint {
+		changes = append(changes, func() error { return r.taint(ctx, change) })
+	}
+	return changes, err
 }
 
 // target returns the object that a step names.
-func (w *world) target(object engine.Ref) (*entry, relay.Record, error) {
-	present := w.objects.find(object)
-	if !w.exists(present) {
+func (r *trialRun) target(object engine.Ref) (*storedObject, relay.Record, error) {
+	present := r.objects.find(object)
+	if !r.exists(present) {
 		return nil, relay.Record{}, problemf(engine.Unanswerable, nil, "the live control plane does not hold %s at that step", object)
 	}
-	record, err := w.changeable(present)
+	record, err := r.changeable(present)
 	return present, record, err
 }
 
 // edit changes fields of an object and leaves its last applied manifest as it is, as kubectl scale and taint do.
-func (w *world) edit(ctx context.Context, present *entry, edited jsontree.Map) error {
-	return w.replace(ctx, present, engine.Object{Ref: present.Ref, JSON: jsontree.Encode(edited)}, edited)
+func (r *trialRun) edit(ctx context.Context, present *storedObject, edited jsontree.Map) error {
+	return r.replace(ctx, present, engine.Object{Ref: present.Ref, JSON: jsontree.Encode(edited)}, edited)
 }
 
-func (w *world) scale(ctx context.Context, count int32) error {
-	workload, record, err := w.target(w.ask.Workload)
+func (r *trialRun) scale(ctx context.Context, count int32) error {
+	workload, record, err := r.target(r.spec.Workload)
 	if err != nil {
 		return err
 	}
@@ -75,7 +89,7 @@ func (w *world) scale(ctx context.Context, count int32) error {
 	if err != nil {
 		return err
 	}
-	return w.edit(ctx, workload, jsontree.DecodeMap(scaled.JSON))
+	return r.edit(ctx, workload, jsontree.DecodeMap(scaled.JSON))
 }
 
 // withReplicas returns a workload with another count.
@@ -96,9 +110,9 @@ func withReplicas(workload engine.Object, count int32) (engine.Object, error) {
 	return workload, nil
 }
 
-func (w *world) apply(ctx context.Context, object engine.Object) error {
-	if !w.canStore(object.Ref) || object.IsCRD() {
-		judged, err := w.admit(ctx, object)
+func (r *trialRun) apply(ctx context.Context, object engine.Object) error {
+	if !r.canStore(object.Ref) || object.IsCRD() {
+		judged, err := r.admit(ctx, object)
 		if err == nil && judged.Refused() {
 			return &refusalError{engine.Refusal{Object: object.Ref, Faults: judged.Faults}}
 		} else if err == nil && object.IsCRD() {
@@ -110,18 +124,18 @@ func (w *world) apply(ctx context.Context, object engine.Object) error {
 		// It acts only if it is newer than the last scheduling, and both times are in whole seconds.
 		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
 	}
-	present := w.objects.find(object.Ref)
-	if !w.exists(present) {
-		return w.add(ctx, object)
+	present := r.objects.find(object.Ref)
+	if !r.exists(present) {
+		return r.add(ctx, object)
 	}
-	if err := w.update(ctx, present, object); err != nil || !object.IsCluster() {
+	if err := r.update(ctx, present, object); err != nil || !object.IsCluster() {
 		return err
 	}
-	return w.report(ctx, present)
+	return r.report(ctx, present)
 }
 
-func (w *world) taint(ctx context.Context, change engine.TaintChange) error {
-	cluster, record, err := w.target(engine.Ref{APIVersion: "cluster.karmada.io/v1alpha1", Kind: "Cluster", Name: change.Cluster})
+func (r *trialRun) taint(ctx context.Context, change engine.TaintChange) error {
+	cluster, record, err := r.target(engine.Ref{APIVersion: "cluster.karmada.io/v1alpha1", Kind: "Cluster", Name: change.Cluster})
 	if err != nil {
 		return err
 	}
@@ -135,43 +149,43 @@ func (w *world) taint(ctx context.Context, change engine.TaintChange) error {
 		taints = append(taints, jsontree.Map{"key": change.Key, "value": change.Value, "effect": change.Effect})
 	}
 	jsontree.Set(edited, taints, "spec", "taints")
-	if err := w.edit(ctx, cluster, edited); err != nil {
+	if err := r.edit(ctx, cluster, edited); err != nil {
 		return err
 	}
-	return w.report(ctx, cluster)
+	return r.report(ctx, cluster)
 }
 
-// delete lets Karmada's finalizers run, and plays the garbage collector and the namespace controller.
-func (w *world) delete(ctx context.Context, object engine.Ref) error {
-	present, record, err := w.target(object)
+// delete lets Karmada's finalizers run, and stands in for the garbage collector and the namespace controller.
+func (r *trialRun) delete(ctx context.Context, object engine.Ref) error {
+	present, record, err := r.target(object)
 	if err != nil {
 		return err
 	}
-	doomed := []relay.Record{record}
-	for _, other := range w.objects {
-		if inside, exists := w.plane.Relay.Record(other.path); exists && !other.borrowed && isNamespace(object) && other.Namespace == object.Name {
-			doomed = append(doomed, inside)
+	deleted := []relay.Record{record}
+	for _, other := range r.objects {
+		if inside, exists := r.plane.Relay.Record(other.path); exists && !other.readOnly && isNamespace(object) && other.Namespace == object.Name {
+			deleted = append(deleted, inside)
 		}
 	}
-	for i := 0; i < len(doomed); i++ {
-		reply, err := w.plane.Call(ctx, http.MethodDelete, doomed[i].Path, jsontree.Map{"propagationPolicy": "Background"})
+	for i := 0; i < len(deleted); i++ {
+		reply, err := r.plane.Call(ctx, http.MethodDelete, deleted[i].Path, jsontree.Map{"propagationPolicy": "Background"})
 		if err != nil {
 			return err
 		}
 		if i == 0 && !reply.OK() {
-			return &refusalError{engine.Refusal{Object: present.Ref, Faults: w.locate(present.applied, verdictOf(reply))}}
+			return &refusalError{engine.Refusal{Object: present.Ref, Faults: r.locate(present.applied, verdictOf(reply))}}
 		}
-		doomed = append(doomed, slices.DeleteFunc(w.plane.Relay.Records(bindingResources...), func(binding relay.Record) bool {
-			return !slices.Contains(binding.Meta.Owners, relay.Owner{UID: doomed[i].Meta.UID})
+		deleted = append(deleted, slices.DeleteFunc(r.plane.Relay.Records(bindingResources...), func(binding relay.Record) bool {
+			return !slices.Contains(binding.Meta.Owners, relay.Owner{UID: deleted[i].Meta.UID})
 		})...)
 	}
-	if err := w.settle(ctx); err != nil {
+	if err := r.converge(ctx); err != nil {
 		return err
 	}
 	// The finalizers that are left belong to controllers that do not run here.
-	for _, record := range doomed {
-		if left, exists := w.plane.Relay.Record(record.Path); exists && left.Meta.UID == record.Meta.UID {
-			if err := w.plane.Remove(ctx, left); err != nil {
+	for _, record := range deleted {
+		if left, exists := r.plane.Relay.Record(record.Path); exists && left.Meta.UID == record.Meta.UID {
+			if err := r.plane.Remove(ctx, left); err != nil {
 				return err
 			}
 		}

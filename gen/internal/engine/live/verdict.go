@@ -61,8 +61,8 @@ func verdictOf(reply plane.Reply) admission.Verdict {
 	return verdict
 }
 
-// isOutage reports whether a failure says nothing about the object.
-func isOutage(reply plane.Reply) bool {
+// isServerError reports whether a failure says nothing about the object.
+func isServerError(reply plane.Reply) bool {
 	switch reply.Code {
 	case http.StatusUnauthorized, http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		return true

@@ -26,10 +26,10 @@ func parse(t *testing.T, manifests ...string) []engine.Object {
 	return objects
 }
 
-// silent is a linked engine that lets every request through.
-type silent struct{ engine.Engine }
+// permissiveEngine is a linked engine that lets every request through.
+type permissiveEngine struct{ engine.Engine }
 
-func (silent) Run(context.Context, engine.Request) (engine.Result, error) {
+func (permissiveEngine) Run(context.Context, engine.Request) (engine.Result, error) {
 	return engine.Result{}, nil
 }
 
@@ -92,8 +92,8 @@ func TestUnknownFields(t *testing.T) {
 }
 
 func TestFailuresThatSayNothingOfTheObject(t *testing.T) {
-	assert.True(t, isOutage(refusal(500, `Internal error occurred: failed calling webhook "a": timeout`)))
-	assert.False(t, isOutage(refusal(500, `admission webhook "a" denied the request: panic`)))
+	assert.True(t, isServerError(refusal(500, `Internal error occurred: failed calling webhook "a": timeout`)))
+	assert.False(t, isServerError(refusal(500, `admission webhook "a" denied the request: panic`)))
 	assert.NotEmpty(t, dependsOnCluster(refusal(403, `pods "a" is forbidden: no PriorityClass with name high was found`)))
 	assert.Empty(t, dependsOnCluster(refusal(422, `Pod "a" is invalid`)))
 }

@@ -33,13 +33,13 @@ func (r Reply) Status() metav1.Status {
 	return status
 }
 
-// Call asks the API server. A PATCH is a JSON merge patch. A refusal is a reply, not an error.
+// Call asks the API server. A PATCH is a JSON merge patch. A rejection is a reply, not an error.
 func (p *Plane) Call(ctx context.Context, method, path string, body jsontree.Map) (Reply, error) {
 	return p.call(ctx, p.Relay, method, path, body)
 }
 
-// Must is Call for what the server has no reason to refuse. It returns the object in the reply.
-func (p *Plane) Must(ctx context.Context, method, path string, body jsontree.Map) (jsontree.Map, error) {
+// MustCall is Call for what the server has no reason to refuse. It returns the object in the reply.
+func (p *Plane) MustCall(ctx context.Context, method, path string, body jsontree.Map) (jsontree.Map, error) {
 	reply, err := p.Call(ctx, method, path, body)
 	if err == nil && !reply.OK() {
 		err = fmt.Errorf("%s %s: %s", method, path, reply.Status().Message)
@@ -47,8 +47,8 @@ func (p *Plane) Must(ctx context.Context, method, path string, body jsontree.Map
 	return jsontree.DecodeMap(reply.Body), err
 }
 
-// callAside keeps a call out of the relay's records, so that Sweep leaves its object alone.
-func (p *Plane) callAside(ctx context.Context, method, path string, body jsontree.Map) (Reply, error) {
+// callUntracked keeps a call out of the relay's records, so that Cleanup leaves its object alone.
+func (p *Plane) callUntracked(ctx context.Context, method, path string, body jsontree.Map) (Reply, error) {
 	return p.call(ctx, p.transport, method, path, body)
 }
 
@@ -81,10 +81,10 @@ func (p *Plane) call(ctx context.Context, via http.RoundTripper, method, path st
 	return reply, err
 }
 
-// answers is a condition: that a GET of the path succeeds.
-func (p *Plane) answers(path string) func(context.Context) bool {
+// canGet is a condition: that a GET of the path succeeds.
+func (p *Plane) canGet(path string) func(context.Context) bool {
 	return func(ctx context.Context) bool {
-		reply, err := p.callAside(ctx, http.MethodGet, path, nil)
+		reply, err := p.callUntracked(ctx, http.MethodGet, path, nil)
 		return err == nil && reply.OK()
 	}
 }

@@ -13,17 +13,17 @@ type Settings struct {
 	AggregatedServer, Webhook, Scheduler, Manager []string
 }
 
-// Team is a scheduler and its controller manager. Only one is told of changes at a time: on a real
+// ControllerSet is a scheduler and its controller manager. Only one receives watch events at a time: on a real
 // Karmada control plane nothing makes pods of a Deployment.
-type Team string
+type ControllerSet string
 
-// The teams.
+// The controller sets.
 const (
-	Karmada    Team = "karmada"
-	Kubernetes Team = "kubernetes"
+	Karmada    ControllerSet = "karmada"
+	Kubernetes ControllerSet = "kubernetes"
 )
 
-var teams = map[Team][]string{Karmada: {karmadaScheduler, karmadaManager}, Kubernetes: {kubeScheduler, kubeManager}}
+var controllerSets = map[ControllerSet][]string{Karmada: {karmadaScheduler, karmadaManager}, Kubernetes: {kubeScheduler, kubeManager}}
 
 // luaHostMemory bounds the programs that run a page's Lua.
 const luaHostMemory = 2 << 30
@@ -37,10 +37,10 @@ type controller struct {
 	watches []string
 }
 
-// Controllers run unthrottled, and retry within longestRetry, so that Settle knows how long to watch them.
+// Controllers run unthrottled, and retry within longestRetry, so that Quiesce knows how long to watch them.
 var (
 	unthrottled = []string{"--leader-elect=false", "--kube-api-qps=100000", "--kube-api-burst=100000"}
-	eager       = []string{
+	fastRetries = []string{
 		"--rate-limiter-max-delay=" + longestRetry.String(), "--rate-limiter-qps=100000", "--rate-limiter-bucket-size=100000",
 		"--metrics-bind-address=0", "--health-probe-bind-address=0", "--bind-address=" + loopback, "--secure-port=0",
 	}
@@ -49,7 +49,7 @@ var (
 func (p *Plane) controller(program string) controller {
 	switch program {
 	case karmadaScheduler:
-		return controller{args: p.settings.Scheduler, optional: eager, watches: []string{"resourcebindings.work.karmada.io", "clusters.cluster.karmada.io"}}
+		return controller{args: p.settings.Scheduler, optional: fastRetries, watches: []string{"resourcebindings.work.karmada.io", "clusters.cluster.karmada.io"}}
 	case karmadaManager:
 		// None of these controllers contacts a member cluster. No agent reports in, so none is given up on.
 		return controller{
@@ -57,7 +57,7 @@ func (p *Plane) controller(program string) controller {
 				"--controllers=binding,cluster,namespace,gracefulEviction,workloadRebalancer,clustertaintpolicy,federatedResourceQuotaEnforcement",
 				"--cluster-monitor-period=1000h", "--cluster-monitor-grace-period=2000h", "--cluster-startup-grace-period=2000h",
 			}, p.settings.Manager...),
-			optional: append([]string{"--resource-eviction-rate=100000"}, eager...),
+			optional: append([]string{"--resource-eviction-rate=100000"}, fastRetries...),
 			watches:  []string{"propagationpolicies.policy.karmada.io", "overridepolicies.policy.karmada.io"},
 		}
 	case kubeScheduler:
@@ -69,11 +69,11 @@ func (p *Plane) controller(program string) controller {
 	}
 }
 
-// Attend has a team told of changes from now on, and starts it if need be. No example may be stored.
-func (p *Plane) Attend(ctx context.Context, team Team) error {
-	p.team = team
+// StartControllers sends a set watch events from now on, and starts its programs if need be. No example may be stored.
+func (p *Plane) StartControllers(ctx context.Context, set ControllerSet) error {
+	p.active = set
 	p.deliver(relay.Pass)
-	stopped := slices.DeleteFunc(slices.Clone(teams[team]), func(program string) bool { return p.process(program) != nil })
+	stopped := slices.DeleteFunc(slices.Clone(controllerSets[set]), func(program string) bool { return p.process(program) != nil })
 	if len(stopped) == 0 {
 		return nil
 	}
@@ -89,7 +89,7 @@ func (p *Plane) Attend(ctx context.Context, team Team) error {
 			}
 		}
 	}
-	return p.Settle(ctx)
+	return p.Quiesce(ctx)
 }
 
 func (p *Plane) startController(program string) error {
@@ -98,7 +98,7 @@ func (p *Plane) startController(program string) error {
 		return err
 	}
 	how := p.controller(program)
-	args := slices.Concat([]string{"--kubeconfig=" + kubeconfig}, unthrottled, p.folder.offered(program, how.optional...), how.args)
+	args := slices.Concat([]string{"--kubeconfig=" + kubeconfig}, unthrottled, p.folder.supportedArgs(program, how.optional...), how.args)
 	if err := p.launch(program, args...); err != nil {
 		return err
 	}
@@ -108,11 +108,11 @@ func (p *Plane) startController(program string) error {
 	return nil
 }
 
-// deliver sets what becomes of the attending team's events.
+// deliver sets what becomes of the active controllers' events.
 func (p *Plane) deliver(delivery relay.Delivery) {
-	attending := teams[p.team]
+	active := controllerSets[p.active]
 	p.Relay.SetFilter(func(program string) relay.Delivery {
-		if slices.Contains(attending, program) {
+		if slices.Contains(active, program) {
 			return delivery
 		}
 		return relay.Drop
@@ -124,7 +124,7 @@ func (p *Plane) Configure(ctx context.Context, settings Settings) error {
 	old := p.settings
 	p.settings = settings
 	if !slices.Equal(old.Scheduler, settings.Scheduler) || !slices.Equal(old.Manager, settings.Manager) {
-		if err := p.Dismiss(ctx, Karmada); err != nil {
+		if err := p.StopControllers(ctx, Karmada); err != nil {
 			return err
 		}
 	}
@@ -138,14 +138,14 @@ func (p *Plane) Configure(ctx context.Context, settings Settings) error {
 	return p.awaitWebhooks(ctx)
 }
 
-// Takes reports whether Configure can bring about the settings. If not, they need a new plane.
-func (p *Plane) Takes(settings Settings) bool {
+// CanConfigure reports whether Configure can bring about the settings. If not, they need a new plane.
+func (p *Plane) CanConfigure(settings Settings) bool {
 	return slices.Equal(p.settings.AggregatedServer, settings.AggregatedServer)
 }
 
-// Dismiss stops a team, so that it starts afresh when it is next asked for.
-func (p *Plane) Dismiss(ctx context.Context, team Team) error {
-	for _, program := range teams[team] {
+// StopControllers stops a set, so that it starts afresh when it is next asked for.
+func (p *Plane) StopControllers(ctx context.Context, set ControllerSet) error {
+	for _, program := range controllerSets[set] {
 		p.stop(program)
 		if err := p.Relay.AwaitExit(ctx, program); err != nil {
 			return err

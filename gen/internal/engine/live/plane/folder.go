@@ -83,21 +83,21 @@ func OpenFolder(ctx context.Context, path string) (*Folder, error) {
 }
 
 func checkComplete(path string) error {
-	var lacks []string
+	var missing []string
 	for _, program := range programs {
 		if info, err := os.Stat(filepath.Join(path, program)); err != nil || info.IsDir() {
-			lacks = append(lacks, program)
+			missing = append(missing, program)
 		} else if info.Mode()&0o111 == 0 {
-			lacks = append(lacks, "permission to execute "+program)
+			missing = append(missing, "permission to execute "+program)
 		}
 	}
 	for _, name := range []string{crdFolder + "/", webhookFile} {
 		if _, err := os.Stat(filepath.Join(path, name)); err != nil {
-			lacks = append(lacks, name)
+			missing = append(missing, name)
 		}
 	}
-	if len(lacks) > 0 {
-		return fmt.Errorf("%s is not a whole control plane: it lacks %s", path, strings.Join(lacks, ", "))
+	if len(missing) > 0 {
+		return fmt.Errorf("%s is not a whole control plane: it lacks %s", path, strings.Join(missing, ", "))
 	}
 	return nil
 }
@@ -164,8 +164,8 @@ func (f *Folder) version(ctx context.Context, program, argument string) (string,
 	return version, nil
 }
 
-// offered returns those of the --name=value arguments that this release of a program takes.
-func (f *Folder) offered(program string, args ...string) []string {
+// supportedArgs returns those of the --name=value arguments that this release of a program takes.
+func (f *Folder) supportedArgs(program string, args ...string) []string {
 	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
 		name, _, _ := strings.Cut(arg, "=")
 		return !strings.Contains(f.help[program], " "+name+" ")
@@ -174,9 +174,9 @@ func (f *Folder) offered(program string, args ...string) []string {
 
 // Trim leaves out the arguments that this release does not take.
 func (f *Folder) Trim(settings Settings) Settings {
-	settings.Webhook = f.offered(webhook, settings.Webhook...)
-	settings.Scheduler = f.offered(karmadaScheduler, settings.Scheduler...)
-	settings.Manager = f.offered(karmadaManager, settings.Manager...)
+	settings.Webhook = f.supportedArgs(webhook, settings.Webhook...)
+	settings.Scheduler = f.supportedArgs(karmadaScheduler, settings.Scheduler...)
+	settings.Manager = f.supportedArgs(karmadaManager, settings.Manager...)
 	return settings
 }
 

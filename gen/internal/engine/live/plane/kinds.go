@@ -86,7 +86,7 @@ func (p *Plane) InstallCRDs(ctx context.Context, crds []jsontree.Map) error {
 		jsontree.Delete(crd, "metadata", "resourceVersion")
 		jsontree.Delete(crd, "metadata", "finalizers")
 		jsontree.Delete(crd, "spec", "conversion")
-		if reply, err := p.callAside(ctx, http.MethodPost, crdsPath, crd); err != nil {
+		if reply, err := p.callUntracked(ctx, http.MethodPost, crdsPath, crd); err != nil {
 			return err
 		} else if !reply.OK() {
 			return &CRDError{jsontree.At[string](crd, "metadata", "name"), reply.Status().Message}
@@ -97,7 +97,7 @@ func (p *Plane) InstallCRDs(ctx context.Context, crds []jsontree.Map) error {
 			return err
 		}
 	}
-	return until(ctx, "CRDs to be listed", func(context.Context) bool {
+	return poll(ctx, "CRDs to be listed", func(context.Context) bool {
 		kinds, _ := p.Kinds() // Discovery fails while an API is on its way.
 		for _, crd := range crds {
 			for name := range KindsOf(crd) {
@@ -128,18 +128,18 @@ func KindsOf(crd jsontree.Map) Kinds {
 // the server holds up every create by two, for the sake of peers that it does not have here.
 func (p *Plane) establish(ctx context.Context, name string) error {
 	var refusal error
-	err := until(ctx, "the CRD "+name, func(ctx context.Context) bool {
-		reply, _ := p.callAside(ctx, http.MethodGet, crdsPath+"/"+name, nil) // An empty reply has no conditions.
+	err := poll(ctx, "the CRD "+name, func(ctx context.Context) bool {
+		reply, _ := p.callUntracked(ctx, http.MethodGet, crdsPath+"/"+name, nil) // An empty reply has no conditions.
 		crd := jsontree.DecodeMap(reply.Body)
 		for _, condition := range jsontree.Maps(crd, "status", "conditions") {
 			switch {
 			case condition["type"] == "NamesAccepted" && condition["status"] == string(metav1.ConditionFalse):
 				refusal = &CRDError{name, jsontree.At[string](condition, "message")}
-				_, err := p.callAside(ctx, http.MethodDelete, crdsPath+"/"+name, nil)
+				_, err := p.callUntracked(ctx, http.MethodDelete, crdsPath+"/"+name, nil)
 				return err == nil
 			case condition["type"] == "Established" && condition["status"] == string(metav1.ConditionTrue):
 				condition["lastTransitionTime"] = "2000-01-01T00:00:00Z"
-				reply, err := p.callAside(ctx, http.MethodPut, crdsPath+"/"+name+"/status", crd)
+				reply, err := p.callUntracked(ctx, http.MethodPut, crdsPath+"/"+name+"/status", crd)
 				return err == nil && reply.OK()
 			}
 		}
@@ -154,15 +154,15 @@ func (p *Plane) establish(ctx context.Context, name string) error {
 // RemoveCRD returns once a CRD is no longer served.
 func (p *Plane) RemoveCRD(ctx context.Context, crd jsontree.Map) error {
 	path := crdsPath + "/" + jsontree.At[string](crd, "metadata", "name")
-	if _, err := p.callAside(ctx, http.MethodDelete, path, nil); err != nil {
+	if _, err := p.callUntracked(ctx, http.MethodDelete, path, nil); err != nil {
 		return err
 	}
-	return until(ctx, "the removal of "+path, func(ctx context.Context) bool {
+	return poll(ctx, "the removal of "+path, func(ctx context.Context) bool {
 		for _, kind := range KindsOf(crd) {
-			if p.answers(kind.Path("default"))(ctx) {
+			if p.canGet(kind.Path("default"))(ctx) {
 				return false
 			}
 		}
-		return !p.answers(path)(ctx)
+		return !p.canGet(path)(ctx)
 	})
 }

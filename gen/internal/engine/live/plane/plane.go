@@ -41,16 +41,16 @@ type Plane struct {
 
 	mu      sync.Mutex
 	running map[string]*process.Process
-	spent   time.Duration
+	cpuTime time.Duration
 
 	settings Settings
-	// team is the controllers that are being told of changes.
-	team Team
-	// watches is how many watches had been opened when the plane was last at rest.
+	// active is the set that receives watch events.
+	active ControllerSet
+	// watches is how many watches had been opened when the plane was last idle.
 	watches int
 }
 
-// Start runs the servers. Controllers start when Attend first asks for them.
+// Start runs the servers. Controllers start when StartControllers first asks for them.
 // Close the plane whether or not it started.
 func (p *Plane) Start(ctx context.Context, folder *Folder, settings Settings) (err error) {
 	p.folder, p.settings, p.running = folder, settings, map[string]*process.Process{}
@@ -98,7 +98,7 @@ func (p *Plane) Close() (time.Duration, error) {
 		err = p.listener.Close()
 		p.transport.CloseIdleConnections()
 	}
-	return p.spent, errors.Join(err, os.RemoveAll(p.dir))
+	return p.cpuTime, errors.Join(err, os.RemoveAll(p.dir))
 }
 
 // freePorts holds every port until all are chosen, so that they differ.
@@ -146,12 +146,12 @@ func (p *Plane) stop(program string) {
 	defer p.mu.Unlock()
 	if child := p.running[program]; child != nil {
 		delete(p.running, program)
-		p.spent += child.Stop()
+		p.cpuTime += child.Stop()
 	}
 }
 
-// until asks again and again until something that gives no notice of itself holds.
-func until(ctx context.Context, what string, holds func(context.Context) bool) error {
+// poll checks a condition that cannot be watched, until it holds.
+func poll(ctx context.Context, what string, holds func(context.Context) bool) error {
 	const interval = 40 * time.Millisecond
 	if wait.PollUntilContextCancel(ctx, interval, true, func(ctx context.Context) (bool, error) { return holds(ctx), nil }) != nil {
 		return fmt.Errorf("waiting for %s: %w", what, context.Cause(ctx))

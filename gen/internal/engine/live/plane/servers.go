@@ -56,10 +56,10 @@ func (p *Plane) startEtcd(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return until(ctx, etcd, p.listens(etcd))
+	return poll(ctx, etcd, p.listens(etcd))
 }
 
-// listens is a condition: that the program on a port is ours, and shakes hands.
+// listens is a condition: that the program on a port is ours, and completes a TLS handshake.
 func (p *Plane) listens(program string) func(context.Context) bool {
 	dialer := tls.Dialer{Config: p.credentials.trust()}
 	dialer.Config.Certificates = []tls.Certificate{p.credentials.identity}
@@ -94,7 +94,7 @@ func (p *Plane) startAPIServer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return until(ctx, apiServer, p.answers("/readyz"))
+	return poll(ctx, apiServer, p.canGet("/readyz"))
 }
 
 func (p *Plane) startAggregatedServer() error {
@@ -108,33 +108,33 @@ func (p *Plane) startAggregatedServer() error {
 	})...)
 }
 
-func (p *Plane) authority() string {
+func (p *Plane) caBundle() string {
 	return base64.StdEncoding.EncodeToString(p.credentials.certificate)
 }
 
 func (p *Plane) registerAggregatedServer(ctx context.Context) error {
 	// The API server backs off from a server that does not answer its first check.
-	if err := until(ctx, aggregatedServer, p.listens(aggregatedServer)); err != nil {
+	if err := poll(ctx, aggregatedServer, p.listens(aggregatedServer)); err != nil {
 		return err
 	}
-	if _, err := p.Must(ctx, http.MethodPost, "/api/v1/namespaces/"+ownNamespace+"/services", jsontree.Map{
+	if _, err := p.MustCall(ctx, http.MethodPost, "/api/v1/namespaces/"+ownNamespace+"/services", jsontree.Map{
 		"metadata": jsontree.Map{"name": aggregatedServer},
 		"spec":     jsontree.Map{"type": "ExternalName", "externalName": loopback},
 	}); err != nil {
 		return err
 	}
-	if _, err := p.Must(ctx, http.MethodPost, "/apis/apiregistration.k8s.io/v1/apiservices", jsontree.Map{
+	if _, err := p.MustCall(ctx, http.MethodPost, "/apis/apiregistration.k8s.io/v1/apiservices", jsontree.Map{
 		"metadata": jsontree.Map{"name": "v1alpha1.cluster.karmada.io"},
 		"spec": jsontree.Map{
 			"group": "cluster.karmada.io", "version": "v1alpha1", "groupPriorityMinimum": 2000, "versionPriority": 10,
-			"caBundle": p.authority(),
+			"caBundle": p.caBundle(),
 			"service":  jsontree.Map{"namespace": ownNamespace, "name": aggregatedServer, "port": p.ports[aggregatedServer]},
 		},
 	}); err != nil {
 		return err
 	}
-	return until(ctx, "the Cluster API", func(ctx context.Context) bool {
-		return p.answers(clustersPath)(ctx) && p.serves("cluster.karmada.io/v1alpha1", "Cluster")
+	return poll(ctx, "the Cluster API", func(ctx context.Context) bool {
+		return p.canGet(clustersPath)(ctx) && p.serves("cluster.karmada.io/v1alpha1", "Cluster")
 	})
 }
 
@@ -153,7 +153,7 @@ func (p *Plane) startWebhook(ctx context.Context) error {
 	if err := p.process(webhook).LimitMemory(luaHostMemory); err != nil {
 		return err
 	}
-	return until(ctx, webhook, p.listens(webhook))
+	return poll(ctx, webhook, p.listens(webhook))
 }
 
 // registerWebhooks keeps each webhook's rules and path, and points it at our own process.
@@ -166,12 +166,12 @@ func (p *Plane) registerWebhooks(ctx context.Context) error {
 				return fmt.Errorf("%s: %w", webhookFile, err)
 			}
 			target = &url.URL{Scheme: "https", Host: p.address(webhook), Path: target.Path + jsontree.At[string](hook, "clientConfig", "service", "path")}
-			hook["clientConfig"] = jsontree.Map{"url": target.String(), "caBundle": p.authority()}
+			hook["clientConfig"] = jsontree.Map{"url": target.String(), "caBundle": p.caBundle()}
 			// The most that is allowed. On a loaded machine a timeout would read as a refusal.
 			hook["timeoutSeconds"] = 30
 		}
 		path := "/apis/admissionregistration.k8s.io/v1/" + strings.ToLower(jsontree.At[string](configuration, "kind")) + "s"
-		if _, err := p.Must(ctx, http.MethodPost, path, configuration); err != nil {
+		if _, err := p.MustCall(ctx, http.MethodPost, path, configuration); err != nil {
 			return err
 		}
 	}
@@ -181,16 +181,16 @@ func (p *Plane) registerWebhooks(ctx context.Context) error {
 // awaitWebhooks waits until the mutating webhook changes one policy and the validating one refuses another.
 func (p *Plane) awaitWebhooks(ctx context.Context) error {
 	try := func(ctx context.Context, placement jsontree.Map) Reply {
-		reply, _ := p.callAside(ctx, http.MethodPost, "/apis/policy.karmada.io/v1alpha1/namespaces/default/propagationpolicies?dryRun=All", jsontree.Map{
+		reply, _ := p.callUntracked(ctx, http.MethodPost, "/apis/policy.karmada.io/v1alpha1/namespaces/default/propagationpolicies?dryRun=All", jsontree.Map{
 			"apiVersion": "policy.karmada.io/v1alpha1", "kind": "PropagationPolicy", "metadata": jsontree.Map{"name": self},
 			"spec": jsontree.Map{"resourceSelectors": jsontree.List{jsontree.Map{"apiVersion": "v1", "kind": "ConfigMap"}}, "placement": placement},
 		}) // A failed call has an empty reply, which meets neither condition.
 		return reply
 	}
-	contradiction := jsontree.Map{"clusterAffinity": jsontree.Map{}, "clusterAffinities": jsontree.List{jsontree.Map{"affinityName": "a"}}}
-	return until(ctx, "Karmada's webhooks", func(ctx context.Context) bool {
+	invalid := jsontree.Map{"clusterAffinity": jsontree.Map{}, "clusterAffinities": jsontree.List{jsontree.Map{"affinityName": "a"}}}
+	return poll(ctx, "Karmada's webhooks", func(ctx context.Context) bool {
 		selectors := jsontree.Maps(jsontree.DecodeMap(try(ctx, jsontree.Map{}).Body), "spec", "resourceSelectors")
 		return len(selectors) == 1 && selectors[0]["namespace"] == "default" &&
-			strings.Contains(try(ctx, contradiction).Status().Message, "denied the request")
+			strings.Contains(try(ctx, invalid).Status().Message, "denied the request")
 	})
 }

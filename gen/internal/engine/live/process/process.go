@@ -15,7 +15,7 @@ import (
 
 // environment is all that a child is told. In particular it has no KUBECONFIG, HOME, proxy or
 // KUBERNETES_SERVICE_HOST to lead it to another cluster. The rest trades memory for speed, and keeps
-// the threads that Asleep must look at few.
+// the threads that Idle must look at few.
 var environment = []string{"GOGC=300", "GOMAXPROCS=2"}
 
 // Process is a running child.

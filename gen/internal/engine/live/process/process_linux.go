@@ -23,20 +23,20 @@ func (p *Process) LimitMemory(size uint64) error {
 	return unix.Prlimit(p.cmd.Process.Pid, unix.RLIMIT_DATA, &unix.Rlimit{Cur: size, Max: size}, nil)
 }
 
-// Asleep reports whether there was a moment during the call at which no thread of the processes had
-// anything to do. A thread that waits for a core counts as awake, so the answer holds under any load.
-func Asleep(processes ...*Process) bool {
-	first, asleep := survey(processes)
-	if !asleep {
+// Idle reports whether there was a moment during the call at which no thread of the processes had
+// anything to do. A thread that waits for a core counts as running, so the answer holds under any load.
+func Idle(processes ...*Process) bool {
+	first, idle := contextSwitches(processes)
+	if !idle {
 		return false
 	}
 	// One pass could miss work that is handed to a thread it has already seen.
-	second, asleep := survey(processes)
-	return asleep && slices.Equal(first, second)
+	second, idle := contextSwitches(processes)
+	return idle && slices.Equal(first, second)
 }
 
-// survey returns each thread's counts of context switches, unless one of them is awake.
-func survey(processes []*Process) (switches []string, asleep bool) {
+// contextSwitches returns each thread's counts of context switches, unless one of them is running.
+func contextSwitches(processes []*Process) (switches []string, idle bool) {
 	for _, p := range processes {
 		tasks := fmt.Sprintf("/proc/%d/task/", p.cmd.Process.Pid)
 		threads, err := os.ReadDir(tasks)

@@ -26,11 +26,11 @@ func TestAChildInheritsNothing(t *testing.T) {
 	assert.Equal(t, "|"+dir+"\n", string(log))
 }
 
-func TestAsleep(t *testing.T) {
+func TestIdle(t *testing.T) {
 	waiting, working := shell(t, t.TempDir(), "exec sleep 600"), shell(t, t.TempDir(), "while :; do :; done")
-	require.Eventually(t, func() bool { return Asleep(waiting) }, time.Minute, time.Millisecond)
+	require.Eventually(t, func() bool { return Idle(waiting) }, time.Minute, time.Millisecond)
 	for range 20 {
-		assert.False(t, Asleep(waiting, working))
+		assert.False(t, Idle(waiting, working))
 	}
 }
 

@@ -5,21 +5,21 @@ import (
 	"slices"
 )
 
-// Mark is how much had passed through the relay at some moment.
-type Mark struct {
+// Counters is how much had passed through the relay at some moment.
+type Counters struct {
 	Changes, Calls int
 	// Watches grows when a watch opens, and when it has caught up.
 	Watches int
 }
 
 // Flush waits until no call is under way, and every change has reached each watch that is not held.
-func (r *Relay) Flush(ctx context.Context) (Mark, error) {
-	var mark Mark
+func (r *Relay) Flush(ctx context.Context) (Counters, error) {
+	var counters Counters
 	err := r.await(ctx, func() bool {
-		mark = Mark{Changes: r.ledger.changes, Calls: r.calls, Watches: r.opened}
-		return r.delivered() && r.writes == 0 && !r.answering()
+		counters = Counters{Changes: r.store.changes, Calls: r.calls, Watches: r.opened}
+		return r.delivered() && r.writes == 0 && !r.handling()
 	})
-	return mark, err
+	return counters, err
 }
 
 // delivered forgets the changes that every watch has been given, and reports whether only held ones remain.
@@ -28,14 +28,14 @@ func (r *Relay) delivered() bool {
 	for watch := range r.watches {
 		all = all && (!watch.syncing && !watch.broken || r.delivery(watch) == Hold)
 	}
-	r.ledger.debts = slices.DeleteFunc(r.ledger.debts, func(owed debt) bool {
-		paid := true
+	r.store.pending = slices.DeleteFunc(r.store.pending, func(change pendingChange) bool {
+		done := true
 		for watch := range r.watches {
-			if watch.lacks(owed) {
-				paid, all = false, all && r.delivery(watch) == Hold
+			if watch.awaits(change) {
+				done, all = false, all && r.delivery(watch) == Hold
 			}
 		}
-		return paid
+		return done
 	})
 	return all
 }

@@ -29,29 +29,29 @@ type Relay struct {
 	address string
 
 	mu sync.Mutex
-	// moved is closed and replaced whenever anything below changes.
-	moved chan struct{}
+	// changed is closed and replaced whenever anything below changes.
+	changed chan struct{}
 	// writes counts the writes that are under way.
 	writes int
 	// calls counts every call that has begun, and opened every watch.
 	calls, opened int
 	// conflicts counts, by path, the conflicts that a controller has met since it last wrote there.
 	conflicts map[string]int
-	links     map[*link]struct{}
+	conns     map[*connection]struct{}
 	// probe is the address of a connection of our own that has not been accepted yet.
 	probe     string
 	frozen    bool
 	discarded []string
-	ledger    ledger
+	store     recordSet
 	watches   map[*watch]struct{}
 	filter    Filter
 	hidden    sets.Set[string]
-	notes     notes
+	recorded  eventLog
 }
 
 // New returns a relay to the API server at server. callers maps bearer tokens to program names.
 func New(server *url.URL, transport http.RoundTripper, callers map[string]string) *Relay {
-	r := &Relay{server: server, transport: transport, callers: callers, moved: make(chan struct{}), watches: map[*watch]struct{}{}, links: map[*link]struct{}{}}
+	r := &Relay{server: server, transport: transport, callers: callers, changed: make(chan struct{}), watches: map[*watch]struct{}{}, conns: map[*connection]struct{}{}}
 	r.Reset()
 	return r
 }
@@ -59,8 +59,8 @@ func New(server *url.URL, transport http.RoundTripper, callers map[string]string
 // Reset takes whatever exists now to be the control plane's own, and forgets it.
 func (r *Relay) Reset() {
 	r.update(func() {
-		r.ledger = ledger{changes: r.ledger.changes, records: map[string]*Record{}}
-		r.hidden, r.notes, r.conflicts = sets.New[string](), notes{}, map[string]int{}
+		r.store = recordSet{changes: r.store.changes, records: map[string]*Record{}}
+		r.hidden, r.recorded, r.conflicts = sets.New[string](), eventLog{}, map[string]int{}
 		for watch := range r.watches {
 			clear(watch.deleted)
 		}
@@ -71,21 +71,21 @@ func (r *Relay) update(change func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	change()
-	close(r.moved)
-	r.moved = make(chan struct{})
+	close(r.changed)
+	r.changed = make(chan struct{})
 }
 
 // await returns once holds, which runs under the lock, is true.
 func (r *Relay) await(ctx context.Context, holds func() bool) error {
 	for {
 		r.mu.Lock()
-		done, moved := holds(), r.moved
+		done, changed := holds(), r.changed
 		r.mu.Unlock()
 		if done {
 			return nil
 		}
 		select {
-		case <-moved:
+		case <-changed:
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
@@ -132,7 +132,7 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
 	case info.Verb == "create" && discarded:
 		echo(w, call)
 	default:
-		// A write must reach the ledger even if its caller gives up.
+		// A write must reach the records even if its caller gives up.
 		r.forward(w, call.WithContext(context.WithoutCancel(call.Context())))
 	}
 }
@@ -165,7 +165,7 @@ func (r *Relay) forward(w http.ResponseWriter, call *http.Request) {
 		r.update(func() {
 			if response.StatusCode == http.StatusConflict {
 				r.conflicts[call.URL.Path]++
-				r.ledger.changes++
+				r.store.changes++
 			} else {
 				delete(r.conflicts, call.URL.Path)
 			}
@@ -184,7 +184,7 @@ func isWrite(info *request.RequestInfo) bool {
 	return info.IsResourceRequest && (info.Verb == "create" || info.Verb == "update" || info.Verb == "patch" || info.Verb == "delete")
 }
 
-// RoundTrip makes a call, and enters what it changed in the ledger before the caller hears of it.
+// RoundTrip makes a call, and enters what it changed in the records before the caller hears of it.
 func (r *Relay) RoundTrip(call *http.Request) (*http.Response, error) {
 	info := describe(call)
 	if !isWrite(info) || call.URL.Query().Has("dryRun") {
@@ -203,7 +203,7 @@ func (r *Relay) RoundTrip(call *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	response.Body = io.NopCloser(bytes.NewReader(body))
-	return response, r.enter(call, info, body)
+	return response, r.track(call, info, body)
 }
 
 func (r *Relay) send(call *http.Request) (*http.Response, error) {

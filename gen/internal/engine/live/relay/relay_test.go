@@ -21,8 +21,8 @@ import (
 
 const pods = "/api/v1/namespaces/default/pods"
 
-// rig is a relay between a test, which plays a controller, and a server that stores whatever it is sent.
-type rig struct {
+// testRelay is a relay between a test, which acts as a controller, and a server that stores whatever it is sent.
+type testRelay struct {
 	*Relay
 	t      *testing.T
 	client *http.Client
@@ -30,8 +30,8 @@ type rig struct {
 	events chan string
 }
 
-func newRig(t *testing.T) *rig {
-	r := &rig{t: t, events: make(chan string, 8)}
+func newTestRelay(t *testing.T) *testRelay {
+	r := &testRelay{t: t, events: make(chan string, 8)}
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, call *http.Request) {
 		if !call.URL.Query().Has("watch") {
 			body, _ := io.ReadAll(call.Body)
@@ -62,7 +62,7 @@ func newRig(t *testing.T) *rig {
 	return r
 }
 
-func (r *rig) open(method, path, token, body string) (int, *bufio.Reader) {
+func (r *testRelay) open(method, path, token, body string) (int, *bufio.Reader) {
 	call, err := http.NewRequestWithContext(r.t.Context(), method, "https://"+r.Address()+path, strings.NewReader(body))
 	require.NoError(r.t, err)
 	call.Header.Set("Authorization", "Bearer "+token)
@@ -72,7 +72,7 @@ func (r *rig) open(method, path, token, body string) (int, *bufio.Reader) {
 	return response.StatusCode, bufio.NewReader(response.Body)
 }
 
-func (r *rig) write(method, path, body string) int {
+func (r *testRelay) write(method, path, body string) int {
 	code, answer := r.open(method, path, "secret", body)
 	_, err := io.ReadAll(answer)
 	require.NoError(r.t, err)
@@ -86,7 +86,7 @@ func pod(name string, version int) string {
 func added(object string) string { return `{"type":"ADDED","object":` + object + "}" }
 
 func TestRecordsFollowAnObject(t *testing.T) {
-	r := newRig(t)
+	r := newTestRelay(t)
 	r.write(http.MethodPost, pods, pod("a", 5))
 	r.write(http.MethodPut, pods+"/a/status", pod("a", 7))
 	r.write(http.MethodPut, pods+"/a", pod("a", 6))
@@ -107,22 +107,22 @@ func TestRecordsFollowAnObject(t *testing.T) {
 }
 
 func TestFlushWaitsUntilAChangeIsDelivered(t *testing.T) {
-	r := newRig(t)
+	r := newTestRelay(t)
 	_, stream := r.open(http.MethodGet, "/api/v1/pods?watch=true&resourceVersion=1", "secret", "")
 	r.write(http.MethodPost, pods, pod("a", 2))
 
 	r.requireUnflushed()
 
 	r.events <- added(pod("a", 2))
-	mark, err := r.Flush(t.Context())
+	counters, err := r.Flush(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, Mark{Changes: 1, Calls: 2, Watches: 1}, mark)
+	assert.Equal(t, Counters{Changes: 1, Calls: 2, Watches: 1}, counters)
 	line, err := stream.ReadString('\n')
 	require.NoError(t, err)
 	assert.Contains(t, line, "uid-a")
 }
 
-func (r *rig) requireUnflushed() {
+func (r *testRelay) requireUnflushed() {
 	brief, cancel := context.WithTimeout(r.t.Context(), 20*time.Millisecond)
 	defer cancel()
 	_, err := r.Flush(brief)
@@ -130,7 +130,7 @@ func (r *rig) requireUnflushed() {
 }
 
 func TestFlushWaitsForAWatchToCatchUpOrComeBack(t *testing.T) {
-	r := newRig(t)
+	r := newTestRelay(t)
 	_, stream := r.open(http.MethodGet, "/api/v1/pods?watch=true&sendInitialEvents=true", "secret", "")
 	r.requireUnflushed()
 	r.events <- `{"type":"BOOKMARK","object":{"metadata":{"resourceVersion":"3"}}}`
@@ -147,7 +147,7 @@ func TestFlushWaitsForAWatchToCatchUpOrComeBack(t *testing.T) {
 }
 
 func TestAnObjectHiddenWhileHeldIsNeverSeen(t *testing.T) {
-	r := newRig(t)
+	r := newTestRelay(t)
 	_, stream := r.open(http.MethodGet, "/api/v1/pods?watch=true", "secret", "")
 	r.SetFilter(func(string) Delivery { return Hold })
 	r.events <- added(pod("hidden", 2))
@@ -161,7 +161,7 @@ func TestAnObjectHiddenWhileHeldIsNeverSeen(t *testing.T) {
 }
 
 func TestWritesThatAreNotPassedOn(t *testing.T) {
-	r := newRig(t)
+	r := newTestRelay(t)
 	code, _ := r.open(http.MethodPost, pods, "guess", pod("a", 2))
 	assert.Equal(t, http.StatusUnauthorized, code)
 
@@ -174,8 +174,8 @@ func TestWritesThatAreNotPassedOn(t *testing.T) {
 
 	r.write(http.MethodPost, "/api/v1/namespaces/default/events",
 		`{"apiVersion":"v1","kind":"Event","reason":"Failed","message":"no room","involvedObject":{"uid":"uid-a"}}`)
-	note, _ := r.LastNote("uid-a", "Failed")
-	assert.Equal(t, "no room", note.Message)
+	event, _ := r.LastEvent("uid-a", "Failed")
+	assert.Equal(t, "no room", event.Message)
 	assert.Empty(t, r.Records())
 }
 
@@ -190,7 +190,7 @@ func TestBytesInASocketAreUnread(t *testing.T) {
 	require.NoError(t, err)
 	defer conn.Close()
 
-	accepted := conn.(*link)
+	accepted := conn.(*connection)
 	assert.True(t, accepted.unread(), "nothing listens yet")
 	accepted.parked.Store(true)
 	assert.False(t, accepted.unread())

@@ -56,14 +56,14 @@ func (r *Relay) delivery(w *watch) Delivery {
 	return r.filter(w.program)
 }
 
-func (w *watch) lacks(owed debt) bool {
+func (w *watch) awaits(change pendingChange) bool {
 	switch {
-	case w.partial || w.resource != owed.resource:
+	case w.partial || w.resource != change.resource:
 		return false
-	case owed.deleted != "":
-		return w.opened < owed.change && !w.deleted.Has(owed.deleted)
+	case change.deleted != "":
+		return w.opened < change.number && !w.deleted.Has(change.deleted)
 	}
-	return w.version < owed.version
+	return w.version < change.version
 }
 
 // AwaitWatch waits until a program watches a resource.
@@ -110,7 +110,7 @@ func (r *Relay) serveWatch(w http.ResponseWriter, call *http.Request, info *requ
 			}
 		}
 		r.opened++
-		stream.opened, r.watches[stream] = r.ledger.changes, struct{}{}
+		stream.opened, r.watches[stream] = r.store.changes, struct{}{}
 	})
 	served := true
 	defer r.update(func() {
@@ -131,7 +131,7 @@ func (r *Relay) serveWatch(w http.ResponseWriter, call *http.Request, info *requ
 		return
 	}
 	w.Header().Set("Content-Type", response.Header.Get("Content-Type"))
-	r.setState(linkOf(call.Context()), streaming)
+	r.setState(connOf(call.Context()), streaming)
 	// However the stream ends, the caller sees that it did and starts another.
 	_ = r.pump(call.Context(), stream, bufio.NewReader(response.Body), w)
 }

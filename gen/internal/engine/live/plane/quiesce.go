@@ -21,58 +21,58 @@ const (
 	timerSlack = 4 * time.Millisecond
 )
 
-// Drain waits for a moment at which the attending team has been given every change, has no call under
-// way, and has no thread that wants to run.
-func (p *Plane) Drain(ctx context.Context) (relay.Mark, error) {
-	var attending []*process.Process
-	for _, program := range teams[p.team] {
-		attending = append(attending, p.process(program))
+// Drain waits for a moment at which the active controllers have been given every change, have no call under
+// way, and have no thread that wants to run.
+func (p *Plane) Drain(ctx context.Context) (relay.Counters, error) {
+	var active []*process.Process
+	for _, program := range controllerSets[p.active] {
+		active = append(active, p.process(program))
 	}
 	for {
 		before, err := p.Relay.Flush(ctx)
 		if err != nil {
 			return before, err
 		}
-		if process.Asleep(attending...) {
+		if process.Idle(active...) {
 			// A controller may be asleep because it waits for an answer.
-			unheard, err := p.Relay.Unheard(ctx)
+			unread, err := p.Relay.HasUnreadRequest(ctx)
 			if err != nil {
 				return before, err
 			}
-			if after, err := p.Relay.Flush(ctx); err != nil || !unheard && after == before {
+			if after, err := p.Relay.Flush(ctx); err != nil || !unread && after == before {
 				return before, err
 			}
 		}
-		if err := pause(ctx, 2*time.Millisecond); err != nil {
+		if err := sleep(ctx, 2*time.Millisecond); err != nil {
 			return before, err
 		}
 	}
 }
 
-// Settle waits until the attending team has nothing left to do: it is drained, every retry that it
-// was sleeping on has run, and none of them has changed anything.
-func (p *Plane) Settle(ctx context.Context) error {
+// Quiesce waits until the active controllers have nothing left to do: they are drained, every retry that they
+// were sleeping on has run, and none of them has changed anything.
+func (p *Plane) Quiesce(ctx context.Context) error {
 	before, err := p.Drain(ctx)
-	for calm := 0; err == nil; {
+	for idleRounds := 0; err == nil; {
 		timer, rounds := p.longestTimer(before)
-		if calm >= rounds {
+		if idleRounds >= rounds {
 			p.watches = before.Watches
 			return nil
 		}
-		if err := pause(ctx, timer+timerSlack); err != nil {
+		if err := sleep(ctx, timer+timerSlack); err != nil {
 			return err
 		}
-		var after relay.Mark
+		var after relay.Counters
 		after, err = p.Drain(ctx)
-		if calm++; after.Changes != before.Changes || after.Watches != before.Watches {
-			before, calm = after, 0
+		if idleRounds++; after.Changes != before.Changes || after.Watches != before.Watches {
+			before, idleRounds = after, 0
 		}
 	}
 	return err
 }
 
 // longestTimer bounds the timer that a controller may be sleeping on, and how many can follow it unseen.
-func (p *Plane) longestTimer(now relay.Mark) (timer time.Duration, rounds int) {
+func (p *Plane) longestTimer(now relay.Counters) (timer time.Duration, rounds int) {
 	timer = conflictRetry
 	for range min(p.Relay.Conflicts(), conflictSteps) - 1 {
 		timer *= conflictFactor
@@ -83,7 +83,7 @@ func (p *Plane) longestTimer(now relay.Mark) (timer time.Duration, rounds int) {
 	return max(timer, longestRetry), 1
 }
 
-func pause(ctx context.Context, length time.Duration) error {
+func sleep(ctx context.Context, length time.Duration) error {
 	select {
 	case <-time.After(length):
 		return nil
@@ -92,8 +92,8 @@ func pause(ctx context.Context, length time.Duration) error {
 	}
 }
 
-// Unseen makes changes that the attending team hears of only once all are made.
-func (p *Plane) Unseen(change func() error) error {
+// Batch makes changes that the active controllers see only once all are made.
+func (p *Plane) Batch(change func() error) error {
 	p.deliver(relay.Hold)
 	defer p.deliver(relay.Pass)
 	return change()

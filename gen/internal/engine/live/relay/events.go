@@ -11,25 +11,25 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 )
 
-// Note is an Event that a controller recorded about an object.
-type Note struct {
+// Event is an Event that a controller recorded about an object.
+type Event struct {
 	Reason, Message string
 	name, uid       string
 }
 
-// notes are in order of their last occurrence.
-type notes []Note
+// eventLog is in order of their last occurrence.
+type eventLog []Event
 
-// LastNote returns the latest Event about an object that has one of the reasons.
-func (r *Relay) LastNote(uid string, reasons ...string) (Note, bool) {
+// LastEvent returns the latest Event about an object that has one of the reasons.
+func (r *Relay) LastEvent(uid string, reasons ...string) (Event, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, note := range slices.Backward(r.notes) {
-		if note.uid == uid && slices.Contains(reasons, note.Reason) {
-			return note, true
+	for _, event := range slices.Backward(r.recorded) {
+		if event.uid == uid && slices.Contains(reasons, event.Reason) {
+			return event, true
 		}
 	}
-	return Note{}, false
+	return Event{}, false
 }
 
 // serveEvent keeps an Event instead of storing it: Events are half of all writes, and nothing acts on them.
@@ -46,10 +46,10 @@ func (r *Relay) serveEvent(w http.ResponseWriter, call *http.Request, info *requ
 			return
 		}
 		r.update(func() {
-			r.notes = append(r.notes, Note{Reason: event.Reason, Message: event.Message, name: event.Name, uid: string(event.InvolvedObject.UID)})
+			r.recorded = append(r.recorded, Event{Reason: event.Reason, Message: event.Message, name: event.Name, uid: string(event.InvolvedObject.UID)})
 		})
 	} else {
-		r.update(func() { r.notes.repeat(info.Name) })
+		r.update(func() { r.recorded.repeat(info.Name) })
 	}
 	event.Kind, event.APIVersion = "Event", "v1"
 	if info.APIGroup != "" {
@@ -59,10 +59,10 @@ func (r *Relay) serveEvent(w http.ResponseWriter, call *http.Request, info *requ
 	_ = json.NewEncoder(w).Encode(event) // A caller that has gone needs no answer.
 }
 
-// repeat moves a note to the end. A recorder patches the count of an Event that occurs again.
-func (n *notes) repeat(name string) {
-	if i := slices.IndexFunc(*n, func(note Note) bool { return note.name == name }); i >= 0 {
-		note := (*n)[i]
-		*n = append(slices.Delete(*n, i, i+1), note)
+// repeat moves an Event to the end. A recorder patches the count of an Event that occurs again.
+func (n *eventLog) repeat(name string) {
+	if i := slices.IndexFunc(*n, func(event Event) bool { return event.name == name }); i >= 0 {
+		event := (*n)[i]
+		*n = append(slices.Delete(*n, i, i+1), event)
 	}
 }

@@ -9,10 +9,10 @@ import (
 	"time"
 )
 
-// Tally sums up a run.
-type Tally struct {
-	// Disagreements names the cases in which the engines differ.
-	Disagreements []string
+// summary sums up a run.
+type summary struct {
+	// disagreements names the cases in which the engines differ.
+	disagreements []string
 
 	sources, topics, compared, skipped counts
 	ownTimes, liveTimes                []time.Duration
@@ -20,32 +20,25 @@ type Tally struct {
 
 type counts map[string]int
 
-func (c *counts) add(name string, n int) {
-	if *c == nil {
-		*c = counts{}
+func (t *summary) add(example testCase, got comparedRun) {
+	t.sources[example.source]++
+	for _, topic := range example.topics {
+		t.topics[topic]++
 	}
-	(*c)[name] += n
-}
-
-func (t *Tally) add(example Case, got outcome) {
-	t.sources.add(example.Source, 1)
-	for _, topic := range example.Topics {
-		t.topics.add(topic, 1)
+	for what, n := range got.compared {
+		t.compared[what] += n
 	}
-	for what, n := range got.Compared {
-		t.compared.add(what, n)
-	}
-	for why, n := range got.Skipped {
-		t.skipped.add(why, n)
+	for why, n := range got.skipped {
+		t.skipped[why] += n
 	}
 	t.ownTimes, t.liveTimes = append(t.ownTimes, got.ownTime), append(t.liveTimes, got.liveTime)
-	if len(got.Differences) > 0 {
-		t.Disagreements = append(t.Disagreements, example.Name)
+	if len(got.differences) > 0 {
+		t.disagreements = append(t.disagreements, example.name)
 	}
 }
 
-// Write prints what was compared, what was not, and how long it took.
-func (t *Tally) Write(out io.Writer) error {
+// write prints what was compared, what was not, and how long it took.
+func (t *summary) write(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 8, 0, 0, ' ', tabwriter.AlignRight)
 	section := func(title string, rows counts) {
 		fmt.Fprintf(table, "\n%s\n", title)

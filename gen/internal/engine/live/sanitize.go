@@ -7,16 +7,16 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// isWithheld reports whether an object is only ever judged by dry run. Stored, these would have the
+// isDryRunOnly reports whether an object is only ever judged by dry run. Stored, these would have the
 // control plane call an address that the page chose, or change how it treats other objects.
-func isWithheld(object engine.Ref) bool {
+func isDryRunOnly(object engine.Ref) bool {
 	return object.Kind == "ResourceInterpreterWebhookConfiguration" ||
 		slices.Contains([]string{"admissionregistration.k8s.io", "apiregistration.k8s.io", "flowcontrol.apiserver.k8s.io"}, object.Group())
 }
 
-// harmless returns the form in which an object is stored. Nothing contacts a cluster in Pull mode.
+// sanitized returns the form in which an object is stored. Nothing contacts a cluster in Pull mode.
 // CRDs do not come this way: Plane.InstallCRDs drops their conversion webhooks.
-func harmless(object engine.Object) jsontree.Map {
+func sanitized(object engine.Object) jsontree.Map {
 	manifest := jsontree.DecodeMap(object.JSON)
 	jsontree.Delete(manifest, "metadata", "resourceVersion")
 	if object.IsCluster() {

@@ -11,27 +11,27 @@ import (
 	"syscall"
 )
 
-// link is a controller's connection. A call is invisible to the handler from the moment that it is
-// sent until it has been read and parsed, which on a loaded machine can be long, so links show it.
-type link struct {
+// connection is a controller's connection. A call is invisible to the handler from the moment that it is
+// sent until it has been read and parsed, which on a loaded machine can be long, so its connection has to show it.
+type connection struct {
 	net.Conn
 	raw syscall.RawConn
 	// parked is set while the server waits for bytes, having dealt with all earlier ones.
 	parked atomic.Bool
 	// state is guarded by the relay's lock.
-	state linkState
+	state connState
 }
 
-type linkState int
+type connState int
 
 const (
-	listening linkState = iota
-	answering
+	idle connState = iota
+	handling
 	// streaming is a watch, which never ends and carries no further calls.
 	streaming
 )
 
-func (l *link) Read(buffer []byte) (int, error) {
+func (l *connection) Read(buffer []byte) (int, error) {
 	err := l.raw.Read(func(socket uintptr) bool {
 		ready := readable(socket)
 		l.parked.Store(!ready)
@@ -44,9 +44,9 @@ func (l *link) Read(buffer []byte) (int, error) {
 }
 
 // unread looks at the socket first: bytes that leave it have cleared parked by then.
-func (l *link) unread() bool {
+func (l *connection) unread() bool {
 	waiting := true
-	_ = l.raw.Control(func(socket uintptr) { waiting = readable(socket) }) // A closed link is about to be dropped.
+	_ = l.raw.Control(func(socket uintptr) { waiting = readable(socket) }) // A closed connection is about to be dropped.
 	return waiting || !l.parked.Load()
 }
 
@@ -64,27 +64,27 @@ func (l listener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	accepted := &link{Conn: conn, raw: raw}
+	accepted := &connection{Conn: conn, raw: raw}
 	l.relay.update(func() {
 		if peer := conn.RemoteAddr().String(); peer == l.relay.probe {
 			l.relay.probe = ""
 			conn.Close()
 		} else {
-			l.relay.links[accepted] = struct{}{}
+			l.relay.conns[accepted] = struct{}{}
 		}
 	})
 	return accepted, nil
 }
 
-type linkKey struct{}
+type connKey struct{}
 
-func linkOf(ctx context.Context) *link { return ctx.Value(linkKey{}).(*link) }
+func connOf(ctx context.Context) *connection { return ctx.Value(connKey{}).(*connection) }
 
-func (r *Relay) setState(l *link, state linkState) { r.update(func() { l.state = state }) }
+func (r *Relay) setState(l *connection, state connState) { r.update(func() { l.state = state }) }
 
-func (r *Relay) answering() bool {
-	for link := range r.links {
-		if link.state == answering {
+func (r *Relay) handling() bool {
+	for conn := range r.conns {
+		if conn.state == handling {
 			return true
 		}
 	}
@@ -99,21 +99,21 @@ func (r *Relay) Listen(identity tls.Certificate) (io.Closer, error) {
 		return nil, err
 	}
 	r.address = socket.Addr().String()
-	unwrap := func(conn net.Conn) *link { return conn.(*tls.Conn).NetConn().(*link) }
+	unwrap := func(conn net.Conn) *connection { return conn.(*tls.Conn).NetConn().(*connection) }
 	server := &http.Server{
 		Handler:  r,
 		ErrorLog: log.New(io.Discard, "", 0),
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
-			return context.WithValue(ctx, linkKey{}, unwrap(conn))
+			return context.WithValue(ctx, connKey{}, unwrap(conn))
 		},
 		ConnState: func(conn net.Conn, state http.ConnState) {
 			switch state {
 			case http.StateActive:
-				r.setState(unwrap(conn), answering)
+				r.setState(unwrap(conn), handling)
 			case http.StateIdle:
-				r.setState(unwrap(conn), listening)
+				r.setState(unwrap(conn), idle)
 			case http.StateClosed:
-				r.update(func() { delete(r.links, unwrap(conn)) })
+				r.update(func() { delete(r.conns, unwrap(conn)) })
 			}
 		},
 	}
@@ -127,8 +127,8 @@ func (r *Relay) Listen(identity tls.Certificate) (io.Closer, error) {
 // Address is the host and port that Listen chose.
 func (r *Relay) Address() string { return r.address }
 
-// Unheard reports whether a controller has sent something that has not reached the handler yet.
-func (r *Relay) Unheard(ctx context.Context) (bool, error) {
+// HasUnreadRequest reports whether a controller has sent something that has not reached the handler yet.
+func (r *Relay) HasUnreadRequest(ctx context.Context) (bool, error) {
 	// Connections are accepted in order, so once this one is, none is still waiting in the kernel.
 	r.mu.Lock()
 	probe, err := net.Dial("tcp4", r.address)
@@ -140,15 +140,15 @@ func (r *Relay) Unheard(ctx context.Context) (bool, error) {
 	r.mu.Unlock()
 	defer probe.Close()
 
-	unheard := false
+	unread := false
 	err = r.await(ctx, func() bool {
 		if r.probe != "" {
 			return false
 		}
-		for link := range r.links {
-			unheard = unheard || link.state == answering || link.state == listening && link.unread()
+		for conn := range r.conns {
+			unread = unread || conn.state == handling || conn.state == idle && conn.unread()
 		}
 		return true
 	})
-	return unheard, err
+	return unread, err
 }

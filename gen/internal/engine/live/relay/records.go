@@ -44,24 +44,24 @@ type object struct {
 	Meta Meta   `json:"metadata"`
 }
 
-type ledger struct {
+type recordSet struct {
 	records map[string]*Record
 	// changes counts the writes that changed something, and those that will be tried again.
 	changes int
-	// debts are the changes that some watch may not have been given yet.
-	debts []debt
+	// pending are the changes that some watch may not have been given yet.
+	pending []pendingChange
 }
 
-// debt is one change. A deletion's version is not told to the writer, so it goes by UID.
-type debt struct {
+// pendingChange is one change. A deletion's version is not told to the writer, so it goes by UID.
+type pendingChange struct {
 	resource string
-	change   int
+	number   int
 	version  uint64
 	deleted  string
 }
 
-// enter records the outcome of a successful write.
-func (r *Relay) enter(call *http.Request, info *request.RequestInfo, body []byte) error {
+// track records the outcome of a successful write.
+func (r *Relay) track(call *http.Request, info *request.RequestInfo, body []byte) error {
 	var written object
 	if err := json.Unmarshal(body, &written); err != nil {
 		return err
@@ -86,7 +86,7 @@ func (r *Relay) enter(call *http.Request, info *request.RequestInfo, body []byte
 		}
 	}
 	record := &Record{Path: path, Resource: resourceOf(info), Meta: written.Meta, JSON: body, Created: created}
-	r.update(func() { r.ledger.put(keyOf(path), record) })
+	r.update(func() { r.store.put(keyOf(path), record) })
 	return nil
 }
 
@@ -113,17 +113,17 @@ func (r *Relay) fetch(write *http.Request, path string) ([]byte, object, error) 
 	return body, found, err
 }
 
-// put keeps the newer of two sightings, since answers can overtake each other. An object that is gone
+// put keeps the newer of two versions, since answers can overtake each other. An object that is gone
 // keeps its record, without JSON, so that a late answer cannot bring it back.
-func (l *ledger) put(key string, record *Record) {
+func (l *recordSet) put(key string, record *Record) {
 	old, known := l.records[key]
-	owed := debt{resource: record.Resource, version: record.Meta.Version}
+	change := pendingChange{resource: record.Resource, version: record.Meta.Version}
 	switch {
 	case record.Meta.UID == "":
 		if !known || old.JSON == nil {
 			return
 		}
-		record.Meta, owed.deleted = old.Meta, old.Meta.UID
+		record.Meta, change.deleted = old.Meta, old.Meta.UID
 	case known && old.Meta.UID == record.Meta.UID:
 		old.Created = old.Created || record.Created
 		if old.JSON == nil || old.Meta.Version >= record.Meta.Version {
@@ -136,15 +136,8 @@ func (l *ledger) put(key string, record *Record) {
 		record.Order = l.changes
 	}
 	l.changes++
-	owed.change = l.changes
-	l.records[key], l.debts = record, append(l.debts, owed)
-}
-
-// Changes counts the writes that have changed something.
-func (r *Relay) Changes() int {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.ledger.changes
+	change.number = l.changes
+	l.records[key], l.pending = record, append(l.pending, change)
 }
 
 // Records lists the objects that were written since the last Reset and still exist, oldest first.
@@ -153,7 +146,7 @@ func (r *Relay) Records(resources ...string) []Record {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var records []Record
-	for _, record := range r.ledger.records {
+	for _, record := range r.store.records {
 		if record.JSON != nil && (len(resources) == 0 || slices.Contains(resources, record.Resource)) {
 			records = append(records, *record)
 		}
@@ -166,7 +159,7 @@ func (r *Relay) Records(resources ...string) []Record {
 func (r *Relay) Record(path string) (Record, bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if record := r.ledger.records[keyOf(path)]; record != nil && record.JSON != nil {
+	if record := r.store.records[keyOf(path)]; record != nil && record.JSON != nil {
 		return *record, true
 	}
 	return Record{}, false

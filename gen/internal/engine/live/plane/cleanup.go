@@ -10,19 +10,19 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// Sweep undoes what has been written since the relay counted so many changes, and returns once the
+// Cleanup undoes what has been written since the relay counted so many changes, and returns once the
 // controllers have forgotten it.
-func (p *Plane) Sweep(ctx context.Context, since int) error {
+func (p *Plane) Cleanup(ctx context.Context, since int) error {
 	p.Relay.Freeze(true)
 	defer p.Relay.Freeze(false)
 	if _, err := p.Relay.Flush(ctx); err != nil {
 		return err
 	}
-	err := p.Unseen(func() error {
+	err := p.Batch(func() error {
 		for _, record := range p.Relay.Records() {
 			var err error
 			if !record.Created {
-				err = p.unclaim(ctx, record)
+				err = p.removeKarmadaMetadata(ctx, record)
 			} else if record.Order >= since {
 				err = p.Remove(ctx, record)
 			}
@@ -39,9 +39,9 @@ func (p *Plane) Sweep(ctx context.Context, since int) error {
 	return err
 }
 
-// unclaim takes Karmada's labels and annotations off an object. That frees one of the plane's own
+// removeKarmadaMetadata takes Karmada's labels and annotations off an object. That frees one of the plane's own
 // from the policy that claimed it, and any object from deletion protection.
-func (p *Plane) unclaim(ctx context.Context, record relay.Record) error {
+func (p *Plane) removeKarmadaMetadata(ctx context.Context, record relay.Record) error {
 	object, patch := jsontree.DecodeMap(record.JSON), jsontree.Map{}
 	for _, field := range []string{"labels", "annotations"} {
 		for key := range jsontree.At[jsontree.Map](object, "metadata", field) {
@@ -53,7 +53,7 @@ func (p *Plane) unclaim(ctx context.Context, record relay.Record) error {
 	if len(patch) == 0 {
 		return nil
 	}
-	_, err := p.Must(ctx, http.MethodPatch, record.Path, patch)
+	_, err := p.MustCall(ctx, http.MethodPatch, record.Path, patch)
 	return err
 }
 
@@ -69,7 +69,7 @@ func (p *Plane) Remove(ctx context.Context, record relay.Record) error {
 	}
 	reply, err := p.Call(ctx, http.MethodDelete, record.Path, now)
 	if err == nil && reply.Code == http.StatusForbidden {
-		if err = p.unclaim(ctx, record); err == nil {
+		if err = p.removeKarmadaMetadata(ctx, record); err == nil {
 			reply, err = p.Call(ctx, http.MethodDelete, record.Path, now)
 		}
 	}
