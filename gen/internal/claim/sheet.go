@@ -243,7 +243,7 @@ func quoted(text string) string {
 	return `"` + text + `"`
 }
 
-func resultFix(edits ...finding.Edit) *diag.Fix {
+func resultFix(edits ...diag.Edit) *diag.Fix {
 	return &diag.Fix{Kind: diag.FixResult, Edits: edits}
 }
 
