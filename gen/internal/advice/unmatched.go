@@ -21,7 +21,7 @@ func (r *review) unmatched() {
 		if binding.Stalled != nil {
 			policies = append(policies, binding.Stalled.Policy)
 		}
-		for _, rival := range binding.Rivals {
+		for _, rival := range binding.Candidates {
 			policies = append(policies, rival.Policy)
 		}
 		for _, policy := range policies {

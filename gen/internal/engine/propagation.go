@@ -1,6 +1,9 @@
 package engine
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"reflect"
+)
 
 // Propagate asks Karmada's controllers to act on a request's objects, all of which are in place first.
 // The fleet is the request's Cluster objects. Their status.resourceSummary is given; where the status
@@ -14,7 +17,7 @@ type Propagate struct {
 	Steps []Step `json:"steps,omitempty"`
 	// Deliver asks for Binding.Deliveries.
 	Deliver bool `json:"deliver,omitempty"`
-	// Explain asks for Binding.Rivals and Binding.Rounds.
+	// Explain asks for Binding.Candidates and Binding.Rounds.
 	Explain bool `json:"explain,omitempty"`
 }
 
@@ -28,6 +31,33 @@ type Step struct {
 	Taint []TaintChange `json:"taint,omitempty"`
 	// WaitSeconds moves the simulated clock on. No other step takes any time that a toleration would notice.
 	WaitSeconds *int64 `json:"waitSeconds,omitempty"`
+}
+
+// StepKind says which field of a Step is set.
+type StepKind string
+
+// The kinds of step.
+const (
+	StepScale  StepKind = "scale"
+	StepApply  StepKind = "apply"
+	StepDelete StepKind = "delete"
+	StepTaint  StepKind = "taint"
+	StepWait   StepKind = "wait"
+)
+
+// StepKinds lists every kind, in the order of Step's fields. Each engine has a test that it handles them all.
+var StepKinds = []StepKind{StepScale, StepApply, StepDelete, StepTaint, StepWait}
+
+// Kind returns the step's kind, or "" unless exactly one field is set.
+func (s Step) Kind() (kind StepKind) {
+	for i, fields := 0, reflect.ValueOf(s); i < fields.NumField(); i++ {
+		if set := !fields.Field(i).IsZero(); set && kind != "" {
+			return ""
+		} else if set {
+			kind = StepKinds[i]
+		}
+	}
+	return kind
 }
 
 // TaintChange adds a taint to a cluster, or removes one. A removal with no effect matches any effect.
@@ -103,8 +133,8 @@ type Binding struct {
 	// IdleWeights are the indexes in staticWeightList that matched no feasible cluster.
 	IdleWeights []int `json:"idleWeights,omitempty"`
 
-	// Rivals are the other policies whose selectors match the object.
-	Rivals []Rival `json:"rivals,omitempty"`
+	// Candidates are the other policies whose selectors match the object.
+	Candidates []Candidate `json:"rivals,omitempty"`
 	// Rounds are the calls to the scheduler that led from the previous state to this one. None means no rescheduling.
 	Rounds []Round `json:"rounds,omitempty"`
 	// Deliveries are what the clusters receive, by cluster name.
@@ -123,8 +153,8 @@ type Target struct {
 	Replicas int32  `json:"replicas"`
 }
 
-// Rival is a policy that matches an object and does not hold the claim.
-type Rival struct {
+// Candidate is a policy that matches an object and does not hold the claim.
+type Candidate struct {
 	Policy Ref `json:"policy"`
 	// Reason says in words why it lost.
 	Reason string `json:"reason"`

@@ -73,10 +73,10 @@ type Placement struct {
 
 // Decision is the reasoning that leads to an object's split.
 type Decision struct {
-	// Policy holds the claim, and Rivals are the other policies that match.
-	Policy     *engine.Ref    `json:"policy,omitempty"`
-	Rivals     []engine.Rival `json:"rivals,omitempty"`
-	RequiredBy []engine.Ref   `json:"requiredBy,omitempty"`
+	// Policy holds the claim, and Candidates are the other policies that match.
+	Policy     *engine.Ref        `json:"policy,omitempty"`
+	Candidates []engine.Candidate `json:"rivals,omitempty"`
+	RequiredBy []engine.Ref       `json:"requiredBy,omitempty"`
 	// Stalled is set when a policy selects the object and Karmada does not act on it.
 	Stalled *engine.Stall `json:"stalled,omitempty"`
 	// Replicas is nil for a kind that has none.

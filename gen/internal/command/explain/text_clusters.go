@@ -70,7 +70,7 @@ func (w *writer) claim(depth int, object engine.Ref, decision Decision) {
 	case len(decision.RequiredBy) == 0:
 		w.line(depth, "No policy claims it")
 	}
-	for _, rival := range decision.Rivals {
+	for _, rival := range decision.Candidates {
 		w.line(depth+1, "%s matches too: %s", nameOf(rival.Policy), rival.Reason)
 	}
 	if len(decision.RequiredBy) > 0 {

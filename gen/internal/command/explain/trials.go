@@ -92,7 +92,7 @@ func standsStill(before engine.State, binding engine.Binding) bool {
 
 func (p *Placement) add(binding engine.Binding, branch int) {
 	reasoning := Decision{
-		Policy: binding.Policy, Rivals: binding.Rivals, RequiredBy: binding.RequiredBy, SchedulingType: binding.SchedulingType,
+		Policy: binding.Policy, Candidates: binding.Candidates, RequiredBy: binding.RequiredBy, SchedulingType: binding.SchedulingType,
 		Rounds: binding.Rounds, Group: binding.Group, IdleWeights: binding.IdleWeights, Failure: binding.Failure, Stalled: binding.Stalled,
 	}
 	if binding.HasReplicas {

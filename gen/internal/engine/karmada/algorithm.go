@@ -20,24 +20,24 @@ import (
 
 // algorithm is Karmada's generic scheduler with its in-tree plugins, watched so that it can be explained.
 type algorithm struct {
-	// Cache is the cache of the world that is using it.
+	// Cache is the cache of the simulation that is using it.
 	schedulercache.Cache
 	generic core.ScheduleAlgorithm
 	plugins string
 	filters []framework.FilterPlugin
-	// verdicts is filled during a call.
-	verdicts map[string]*verdict
+	// byCluster is filled during a call.
+	byCluster map[string]*pluginResults
 }
 
-// verdict is what the plugins made of one cluster.
-type verdict struct {
+// pluginResults is what the plugins made of one cluster.
+type pluginResults struct {
 	cluster *clusterv1alpha1.Cluster
-	// objections holds every filter that refuses the cluster. Upstream reports the first.
-	objections []objection
+	// rejections holds every filter that refuses the cluster. Upstream reports the first.
+	rejections []rejection
 	scores     []engine.PluginScore
 }
 
-type objection struct {
+type rejection struct {
 	plugin string
 	result *framework.Result
 }
@@ -71,7 +71,7 @@ func takeAlgorithm(enabled []string) (*algorithm, error) {
 			a.filters = append(a.filters, filter)
 		}
 		if scorer, ok := plugin.(framework.ScorePlugin); ok {
-			watched[name] = func() (framework.Plugin, error) { return watchedScore{scorer, a}, nil }
+			watched[name] = func() (framework.Plugin, error) { return recordingScorer{scorer, a}, nil }
 		}
 	}
 	var err error
@@ -80,14 +80,14 @@ func takeAlgorithm(enabled []string) (*algorithm, error) {
 }
 
 func (a *algorithm) release() {
-	a.Cache, a.verdicts = nil, nil
+	a.Cache, a.byCluster = nil, nil
 	idleAlgorithms.Lock()
 	defer idleAlgorithms.Unlock()
 	idleAlgorithms.byPlugins[a.plugins] = append(idleAlgorithms.byPlugins[a.plugins], a)
 }
 
 // allFilters runs every filter, in order of name. Upstream runs them in a map's order and stops at
-// the first objection, so its message can change from one start of the scheduler to the next.
+// the first rejection, so its message can change from one start of the scheduler to the next.
 type allFilters struct{ algorithm *algorithm }
 
 func (allFilters) Name() string { return "Filters" }
@@ -97,8 +97,8 @@ func (f allFilters) Filter(ctx context.Context, spec *workv1alpha2.ResourceBindi
 }
 
 func (f allFilters) FilterWithContext(call *framework.FilterContext) *framework.Result {
-	v := &verdict{cluster: call.Cluster}
-	f.algorithm.verdicts[call.Cluster.Name] = v
+	v := &pluginResults{cluster: call.Cluster}
+	f.algorithm.byCluster[call.Cluster.Name] = v
 	for _, filter := range f.algorithm.filters {
 		var result *framework.Result
 		if newer, ok := filter.(framework.FilterPluginWithContext); ok {
@@ -107,24 +107,24 @@ func (f allFilters) FilterWithContext(call *framework.FilterContext) *framework.
 			result = filter.Filter(call.Context, call.BindingSpec, call.BindingStatus, call.Cluster)
 		}
 		if !result.IsSuccess() {
-			v.objections = append(v.objections, objection{filter.Name(), result})
+			v.rejections = append(v.rejections, rejection{filter.Name(), result})
 		}
 	}
-	if len(v.objections) > 0 {
-		return v.objections[0].result
+	if len(v.rejections) > 0 {
+		return v.rejections[0].result
 	}
 	return framework.NewResult(framework.Success)
 }
 
-// watchedScore notes a plugin's scores. No in-tree plugin has a weight or changes them afterwards.
-type watchedScore struct {
+// recordingScorer notes a plugin's scores. No in-tree plugin has a weight or changes them afterwards.
+type recordingScorer struct {
 	framework.ScorePlugin
 	algorithm *algorithm
 }
 
-func (s watchedScore) Score(ctx context.Context, spec *workv1alpha2.ResourceBindingSpec, cluster *clusterv1alpha1.Cluster) (int64, *framework.Result) {
+func (s recordingScorer) Score(ctx context.Context, spec *workv1alpha2.ResourceBindingSpec, cluster *clusterv1alpha1.Cluster) (int64, *framework.Result) {
 	score, result := s.ScorePlugin.Score(ctx, spec, cluster)
-	v := s.algorithm.verdicts[cluster.Name]
+	v := s.algorithm.byCluster[cluster.Name]
 	v.scores = append(v.scores, engine.PluginScore{Plugin: s.Name(), Score: score})
 	return score, result
 }

@@ -24,18 +24,18 @@ import (
 type fleet struct {
 	// ClusterLister is nil: the scheduler's cache only lists.
 	clusterlister.ClusterLister
-	world *world
+	simulation *simulation
 }
 
 func (f fleet) List(labels.Selector) ([]*clusterv1alpha1.Cluster, error) {
-	clusters := store.All[*clusterv1alpha1.Cluster](f.world.store)
+	clusters := store.All[*clusterv1alpha1.Cluster](f.simulation.store)
 	for i, stored := range clusters {
 		reported := *stored
 		if modelledNodes(stored) == 0 {
 			// The scheduler copies every cluster on every call, and the default models are most of one.
 			reported.Spec.ResourceModels = nil
 		}
-		if used := f.world.used[stored.Name]; len(used) > 0 && stored.Status.ResourceSummary != nil {
+		if used := f.simulation.used[stored.Name]; len(used) > 0 && stored.Status.ResourceSummary != nil {
 			summary := *stored.Status.ResourceSummary
 			summary.Allocated = quota.Add(summary.Allocated, used)
 			reported.Status.ResourceSummary = &summary
@@ -56,10 +56,10 @@ func modelledNodes(cluster *clusterv1alpha1.Cluster) (nodes int) {
 }
 
 // usage adds up what the bindings place on each cluster.
-func (w *world) usage() map[string]corev1.ResourceList {
+func (sim *simulation) usage() map[string]corev1.ResourceList {
 	used := map[string]corev1.ResourceList{}
-	for _, b := range w.bindings() {
-		w.spend(int64(len(b.spec.Clusters)) * costPerCluster)
+	for _, b := range sim.bindings() {
+		sim.spend(int64(len(b.spec.Clusters)) * costPerCluster)
 		for _, target := range b.spec.Clusters {
 			share := &workv1alpha2.ResourceBinding{Spec: *b.spec}
 			share.Spec.Clusters = []workv1alpha2.TargetCluster{target}
@@ -91,12 +91,12 @@ func componentsOn(spec *workv1alpha2.ResourceBindingSpec, target workv1alpha2.Ta
 
 // freeCapacity gives back the room that this step has freed, if a controller is waiting for some.
 // It reports whether there was any.
-func (w *world) freeCapacity() (freed bool) {
-	if len(w.queue.failed) == 0 || len(w.used) == 0 {
+func (sim *simulation) freeCapacity() (freed bool) {
+	if len(sim.queue.failed) == 0 || len(sim.used) == 0 {
 		return false
 	}
-	current := w.usage()
-	for cluster, used := range w.used {
+	current := sim.usage()
+	for cluster, used := range sim.used {
 		for name, before := range maps.Clone(used) {
 			if now := current[cluster][name]; now.Cmp(before) < 0 {
 				used[name], freed = now, true
@@ -104,7 +104,7 @@ func (w *world) freeCapacity() (freed bool) {
 		}
 	}
 	if freed {
-		w.queue.changes++
+		sim.queue.changes++
 	}
 	return freed
 }
@@ -119,7 +119,7 @@ func (s *scheduler) assume(b binding) {
 		s.cache.AssigningResourceBindings().Assume(names.NamespacedKey(b.GetNamespace(), b.GetName()), target.Name,
 			schedulercache.AssumedWorkload{Namespace: b.GetNamespace(), Components: componentsOn(b.spec, target)})
 	}
-	s.records[b.templateKey()].assumedUntil = s.alarm(schedulercache.DefaultAssumptionTTL)
+	s.records[b.templateKey()].assumedUntil = s.setTimer(schedulercache.DefaultAssumptionTTL)
 }
 
 func (s *scheduler) forget(b binding) {
@@ -134,8 +134,8 @@ func (s *scheduler) reviewAssumptions() {
 		case r.assumedUntil.IsZero():
 		case s.members == healthyAtOnce || s.now.After(r.assumedUntil):
 			s.forget(b)
-		case s.doubt == nil:
-			s.doubt = newProblem(engine.NeedsMembers, &r.ref, "",
+		case s.healthProblem == nil:
+			s.healthProblem = newProblem(engine.NeedsMembers, &r.ref, "",
 				"the result depends on pod health: under SchedulingOvercommitProtection the scheduler reserves room for %s "+
 					"until its pods are healthy or %s has passed; turn the gate off, or wait that long between steps",
 				r.ref, schedulercache.DefaultAssumptionTTL)

@@ -7,44 +7,44 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
-// alarm has a wait stop after the given time, and returns when that is.
-func (w *world) alarm(after time.Duration) time.Time {
-	at := w.now.Add(after)
-	if i, found := slices.BinarySearchFunc(w.alarms, at, time.Time.Compare); !found {
-		w.alarms = slices.Insert(w.alarms, i, at)
+// setTimer makes a wait stop after the given time, and returns when that is.
+func (sim *simulation) setTimer(after time.Duration) time.Time {
+	at := sim.now.Add(after)
+	if i, found := slices.BinarySearchFunc(sim.timers, at, time.Time.Compare); !found {
+		sim.timers = slices.Insert(sim.timers, i, at)
 	}
 	return at
 }
 
-// wait moves the clock on, and lets the controllers act at every alarm on the way.
-func (w *world) wait(span time.Duration) {
-	w.refuseTimedBehaviour(span)
-	end := w.now.Add(span)
-	for w.problem == nil && len(w.alarms) > 0 && !w.alarms[0].After(end) {
-		w.advanceTo(w.alarms[0])
-		w.alarms = w.alarms[1:]
-		w.settle()
+// wait moves the clock on, and lets the controllers act at every timer on the way.
+func (sim *simulation) wait(span time.Duration) {
+	sim.checkTimedBehaviour(span)
+	end := sim.now.Add(span)
+	for sim.problem == nil && len(sim.timers) > 0 && !sim.timers[0].After(end) {
+		sim.advanceTo(sim.timers[0])
+		sim.timers = sim.timers[1:]
+		sim.runUntilIdle()
 	}
-	w.advanceTo(end)
+	sim.advanceTo(end)
 }
 
 // advanceTo begins a new instant, in which the replicas placed so far are running.
-func (w *world) advanceTo(at time.Time) {
-	if at.After(w.now) {
-		w.now = at
+func (sim *simulation) advanceTo(at time.Time) {
+	if at.After(sim.now) {
+		sim.now = at
 	}
-	w.tick()
-	w.used, w.evicted, w.scheduler.last = w.usage(), nil, store.Key{}
-	w.queue.changes++
-	w.scheduler.reviewAssumptions()
-	for _, b := range w.bindings() {
+	sim.tick()
+	sim.used, sim.evicted, sim.scheduler.last = sim.usage(), map[eviction]bool{}, store.Key{}
+	sim.queue.changes++
+	sim.scheduler.reviewAssumptions()
+	for _, b := range sim.bindings() {
 		if len(b.spec.GracefulEvictionTasks) > 0 {
-			w.wake(gracefulEvictionController, b.key())
+			sim.enqueue(gracefulEvictionController, b.key())
 		}
 	}
-	for _, key := range w.order {
-		if expires := w.records[key].expires; !expires.IsZero() && w.now.After(expires) {
-			w.store.Remove(key)
+	for _, key := range sim.order {
+		if expires := sim.records[key].expires; !expires.IsZero() && sim.now.After(expires) {
+			sim.store.Remove(key)
 		}
 	}
 }

@@ -48,9 +48,9 @@ func CompleteCluster(cluster *clusterv1alpha1.Cluster, kinds []engine.Ref) {
 	}
 }
 
-// register does the cluster controller's part: a finalizer, and a taint on a cluster that is not ready.
+// initCluster does the cluster controller's part: a finalizer, and a taint on a cluster that is not ready.
 // It lifts no taint from a ready one, since pages write that taint to mean an outage.
-func register(cluster *clusterv1alpha1.Cluster) {
+func initCluster(cluster *clusterv1alpha1.Cluster) {
 	controllerutil.AddFinalizer(cluster, util.ClusterControllerFinalizer)
 	var outage *corev1.Taint
 	switch meta.FindStatusCondition(cluster.Status.Conditions, clusterv1alpha1.ClusterConditionReady).Status {
@@ -64,8 +64,8 @@ func register(cluster *clusterv1alpha1.Cluster) {
 	cluster.Spec.Taints = helper.SetCurrentClusterTaints([]*corev1.Taint{outage}, nil, cluster)
 }
 
-// dateTaints puts a cluster's taints on the simulated clock: those that old lacks were added now.
-func dateTaints(old, cluster *clusterv1alpha1.Cluster, now time.Time) {
+// setTaintTimes puts a cluster's taints on the simulated clock: those that old lacks were added now.
+func setTaintTimes(old, cluster *clusterv1alpha1.Cluster, now time.Time) {
 	for i := range cluster.Spec.Taints {
 		taint := &cluster.Spec.Taints[i]
 		taint.TimeAdded = &metav1.Time{Time: now}
@@ -84,7 +84,7 @@ func conditionsDiffer(a, b *clusterv1alpha1.Cluster) bool {
 	})
 }
 
-func (w *world) isLeaving(target workv1alpha2.TargetCluster) bool {
-	cluster := w.store.Find(clusterKey(target.Name))
+func (sim *simulation) isLeaving(target workv1alpha2.TargetCluster) bool {
+	cluster := sim.store.Find(clusterKey(target.Name))
 	return cluster != nil && cluster.GetDeletionTimestamp() != nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/karmada-io/karmada/pkg/controllers/taint"
 	"github.com/karmada-io/karmada/pkg/controllers/workloadrebalancer"
 	"github.com/karmada-io/karmada/pkg/dependenciesdistributor"
-	"k8s.io/apimachinery/pkg/runtime"
+	events "k8s.io/client-go/tools/record"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -17,69 +17,64 @@ import (
 )
 
 // reconcile hands a task to its controller. An error means that upstream would try again.
-func (w *world) reconcile(t task) error {
+func (sim *simulation) reconcile(t task) error {
 	defer func() {
 		if cause := recover(); cause != nil {
-			w.refuse(engine.Crashed, w.subject(t.key), "", "Karmada panicked on %s/%s: %v", t.key.Kind, t.key.Name, cause)
+			sim.abort(engine.Crashed, sim.subject(t.key), "", "Karmada panicked on %s/%s: %v", t.key.Kind, t.key.Name, cause)
 		}
 	}()
 	switch t.controller {
 	case taintPolicyController:
-		return w.call(&taint.ClusterTaintPolicyController{Client: w.store.Client(), EventRecorder: noEvents{}}, t.key)
+		return sim.call(&taint.ClusterTaintPolicyController{Client: sim.store.Client(), EventRecorder: noEvents}, t.key)
 	case quotaController:
-		return w.call(&federatedresourcequota.QuotaEnforcementController{Client: w.store.Client(), EventRecorder: noEvents{}}, t.key)
+		return sim.call(&federatedresourcequota.QuotaEnforcementController{Client: sim.store.Client(), EventRecorder: noEvents}, t.key)
 	case policyDetector:
-		return w.detector.reconcilePolicy(t.key)
+		return sim.detector.reconcilePolicy(t.key)
 	case templateDetector:
-		return w.detector.reconcileTemplate(t)
+		return sim.detector.reconcileTemplate(t)
 	case rebalancerController:
-		return w.rebalance(t.key)
+		return sim.rebalance(t.key)
 	case bindingScheduler:
-		return w.scheduler.reconcile(t.key)
+		return sim.scheduler.reconcile(t.key)
 	case dependenciesDistributor:
-		return w.call(&dependenciesdistributor.DependenciesDistributor{
-			Client: w.store.Client(), DynamicClient: w.store.Dynamic(), InformerManager: w.store.Informers(),
-			RESTMapper: store.Mapper{}, ResourceInterpreter: w.interpreter, EventRecorder: noEvents{},
+		return sim.call(&dependenciesdistributor.DependenciesDistributor{
+			Client: sim.store.Client(), DynamicClient: sim.store.Dynamic(), InformerManager: sim.store.Informers(),
+			RESTMapper: store.Mapper{}, ResourceInterpreter: sim.interpreter, EventRecorder: noEvents,
 		}, t.key)
 	case gracefulEvictionController:
-		return w.assessEvictions(t.key)
+		return sim.assessEvictions(t.key)
 	case bindingController:
-		return w.makeWorks(t.key)
+		return sim.makeWorks(t.key)
 	case namespaceController:
-		return w.syncNamespace(t.key)
+		return sim.syncNamespace(t.key)
 	}
 	panic(fmt.Sprintf("no controller %d", t.controller))
 }
 
-func (w *world) call(controller reconcile.Reconciler, key store.Key) error {
-	_, err := controller.Reconcile(w.ctx, reconcile.Request{NamespacedName: key.ObjectKey})
+func (sim *simulation) call(controller reconcile.Reconciler, key store.Key) error {
+	_, err := controller.Reconcile(sim.ctx, reconcile.Request{NamespacedName: key.ObjectKey})
 	return err
 }
 
 // subject returns the example's object that a key stands for, or nil.
-func (w *world) subject(key store.Key) *engine.Ref {
-	if b, ok := asBinding(w.store.Find(key)); ok {
+func (sim *simulation) subject(key store.Key) *engine.Ref {
+	if b, ok := asBinding(sim.store.Find(key)); ok {
 		key = b.templateKey()
 	}
-	if r := w.records[key]; r != nil {
+	if r := sim.records[key]; r != nil {
 		return &r.ref
 	}
 	return nil
 }
 
-func (w *world) rebalance(key store.Key) error {
-	err := w.call(&workloadrebalancer.RebalancerController{Client: w.store.Client()}, key)
+func (sim *simulation) rebalance(key store.Key) error {
+	err := sim.call(&workloadrebalancer.RebalancerController{Client: sim.store.Client()}, key)
 	// Upstream counts the time to live on the real clock.
-	if rebalancer, ok := w.store.Find(key).(*appsv1alpha1.WorkloadRebalancer); ok && rebalancer.Spec.TTLSecondsAfterFinished != nil {
-		w.records[key].expires = w.alarm(time.Duration(*rebalancer.Spec.TTLSecondsAfterFinished) * time.Second)
+	if rebalancer, ok := sim.store.Find(key).(*appsv1alpha1.WorkloadRebalancer); ok && rebalancer.Spec.TTLSecondsAfterFinished != nil {
+		sim.records[key].expires = sim.setTimer(time.Duration(*rebalancer.Spec.TTLSecondsAfterFinished) * time.Second)
 	}
 	return err
 }
 
 // noEvents drops the events that controllers record.
-type noEvents struct{}
-
-func (noEvents) Event(runtime.Object, string, string, string)          {}
-func (noEvents) Eventf(runtime.Object, string, string, string, ...any) {}
-func (noEvents) AnnotatedEventf(runtime.Object, map[string]string, string, string, string, ...any) {
-}
+var noEvents = &events.FakeRecorder{}

@@ -21,58 +21,58 @@ import (
 var workKind = store.KeyOf(&workv1alpha1.Work{}).GroupKind
 
 // makeWorks runs the binding controller.
-func (w *world) makeWorks(key store.Key) error {
-	b, exists := asBinding(w.store.Find(key))
+func (sim *simulation) makeWorks(key store.Key) error {
+	b, exists := asBinding(sim.store.Find(key))
 	if !exists {
 		return nil
 	}
-	r := w.records[b.templateKey()]
-	if w.checkCompletions(b); w.problem != nil {
+	r := sim.records[b.templateKey()]
+	if sim.checkCompletions(b); sim.problem != nil {
 		return nil
 	}
-	r.unwound = nil
+	r.panicked = nil
 	for cluster, last := range r.attempts {
 		last.current = false
 		r.attempts[cluster] = last
 	}
 	controller := bindingcontroller.ResourceBindingController{
-		Client: w.store.Client(), DynamicClient: w.store.Dynamic(), InformerManager: w.store.Informers(), RESTMapper: store.Mapper{},
-		ResourceInterpreter: w.interpreter, OverrideManager: watchedOverrides{w, r}, EventRecorder: noEvents{},
+		Client: sim.store.Client(), DynamicClient: sim.store.Dynamic(), InformerManager: sim.store.Informers(), RESTMapper: store.Mapper{},
+		ResourceInterpreter: sim.interpreter, OverrideManager: recordingOverrides{sim, r}, EventRecorder: noEvents,
 	}
 	if key.GroupKind == clusterBindingKind {
-		r.workError = w.call(ptr.To(bindingcontroller.ClusterResourceBindingController(controller)), key)
+		r.workError = sim.call(ptr.To(bindingcontroller.ClusterResourceBindingController(controller)), key)
 	} else {
-		r.workError = w.call(&controller, key)
+		r.workError = sim.call(&controller, key)
 	}
 	return r.workError
 }
 
 // syncNamespace runs the controller that copies namespaces to every cluster, with no policy.
-func (w *world) syncNamespace(key store.Key) error {
-	r := w.records[key]
-	r.workError = w.call(&namespace.Controller{
-		Client: w.store.Client(), OverrideManager: watchedOverrides{w, r}, EventRecorder: noEvents{},
-		SkippedPropagatingNamespaces: w.Settings.SkippedPropagatingNamespaces,
+func (sim *simulation) syncNamespace(key store.Key) error {
+	r := sim.records[key]
+	r.workError = sim.call(&namespace.Controller{
+		Client: sim.store.Client(), OverrideManager: recordingOverrides{sim, r}, EventRecorder: noEvents,
+		SkippedPropagatingNamespaces: sim.Settings.SkippedPropagatingNamespaces,
 	}, key)
 	return r.workError
 }
 
 // delivery reads the Work that an object has for a cluster.
-func (w *world) delivery(r *record, cluster string) engine.Delivery {
+func (sim *simulation) delivery(r *record, cluster string) engine.Delivery {
 	last := r.attempts[cluster]
 	delivery := engine.Delivery{Cluster: cluster}
 	var work *workv1alpha1.Work
 	if last.after != nil {
-		work, _ = w.store.Find(store.Key{GroupKind: workKind, ObjectKey: client.ObjectKey{
+		work, _ = sim.store.Find(store.Key{GroupKind: workKind, ObjectKey: client.ObjectKey{
 			Namespace: names.GenerateExecutionSpaceName(cluster),
 			Name:      names.GenerateWorkName(last.after.GetKind(), last.after.GetName(), last.after.GetNamespace()),
 		}}).(*workv1alpha1.Work)
 	}
 	switch {
 	case last.current && last.err != nil:
-		delivery.Failure, delivery.FailedPolicy = last.err.Error(), last.culprit
-	case r.unwound != nil && !last.current:
-		delivery.Failure, delivery.FailedPolicy = r.unwound.err.Error(), r.unwound.culprit
+		delivery.Failure, delivery.FailedPolicy = last.err.Error(), last.failedPolicy
+	case r.panicked != nil && !last.current:
+		delivery.Failure, delivery.FailedPolicy = r.panicked.err.Error(), r.panicked.failedPolicy
 	case r.workError != nil && (!last.current || work == nil):
 		delivery.Failure = r.workError.Error()
 	}
@@ -87,12 +87,12 @@ func (w *world) delivery(r *record, cluster string) engine.Delivery {
 	}
 	// The Work's mutating webhook does this once it has given the Work an id.
 	util.SetLabelsAndAnnotationsForWorkload(manifest, work)
-	received := w.encode(manifest)
-	w.spend(costPerAdmission)
-	delivery.JSON, delivery.Faults = admission.MaskJSON(received), w.Server.Member(received)
+	received := sim.encode(manifest)
+	sim.spend(costPerAdmission)
+	delivery.JSON, delivery.Faults = admission.MaskJSON(received), sim.Server.Member(received)
 	delivery.Overrides, delivery.Suspended = last.applied, ptr.Deref(work.Spec.SuspendDispatching, false)
 	if delivery.Base = delivery.JSON; len(last.applied) > 0 {
-		delivery.Base = admission.MaskJSON(w.encode(withoutOverrides(manifest, last)))
+		delivery.Base = admission.MaskJSON(sim.encode(withoutOverrides(manifest, last)))
 	}
 	return delivery
 }

@@ -16,12 +16,12 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
-// resourceDetector is Karmada's detector, with the world's queue as its Processor.
+// resourceDetector is Karmada's detector, with the simulation's queue as its Processor.
 type resourceDetector struct {
 	// AsyncPriorityWorker is nil: the detector calls only the methods below.
 	util.AsyncPriorityWorker
-	world    *world
-	upstream *detector.ResourceDetector
+	simulation *simulation
+	upstream   *detector.ResourceDetector
 	// seen holds every key that may be on upstream's list of objects that wait for a policy.
 	seen []keys.ClusterWideKey
 }
@@ -42,13 +42,13 @@ func (noCache) GetInformer(context.Context, client.Object, ...cache.InformerGetO
 	return nil, errors.ErrUnsupported
 }
 
-func newDetector(w *world) *resourceDetector {
+func newDetector(sim *simulation) *resourceDetector {
 	upstream := idleDetectors.Get().(*detector.ResourceDetector)
-	d := &resourceDetector{world: w, upstream: upstream}
+	d := &resourceDetector{simulation: sim, upstream: upstream}
 	upstream.Processor = d
-	upstream.Client, upstream.DynamicClient, upstream.InformerManager = w.store.Client(), w.store.Dynamic(), w.store.Informers()
-	upstream.RESTMapper, upstream.ResourceInterpreter, upstream.EventRecorder = store.Mapper{}, w.interpreter, noEvents{}
-	upstream.SkippedPropagatingNamespaces = w.Settings.SkippedPropagatingNamespaces
+	upstream.Client, upstream.DynamicClient, upstream.InformerManager = sim.store.Client(), sim.store.Dynamic(), sim.store.Informers()
+	upstream.RESTMapper, upstream.ResourceInterpreter, upstream.EventRecorder = store.Mapper{}, sim.interpreter, noEvents
+	upstream.SkippedPropagatingNamespaces = sim.Settings.SkippedPropagatingNamespaces
 	return d
 }
 
@@ -61,7 +61,7 @@ func (d *resourceDetector) release() {
 
 // watchesKind and watchesNamespace report whether the detector hears of an object at all.
 func (d *resourceDetector) watchesKind(template *unstructured.Unstructured) bool {
-	kind, skipped := template.GroupVersionKind(), d.world.skippedAPIs
+	kind, skipped := template.GroupVersionKind(), d.simulation.skippedAPIs
 	return !skipped.GroupDisabled(kind.Group) && !skipped.GroupVersionDisabled(kind.GroupVersion()) && !skipped.GroupVersionKindDisabled(kind)
 }
 
@@ -79,14 +79,14 @@ func (d *resourceDetector) reconcilePolicy(key store.Key) error {
 func (d *resourceDetector) reconcileTemplate(t task) error {
 	wide := keys.ClusterWideKey{Group: t.key.Group, Version: t.version, Kind: t.key.Kind, Namespace: t.key.Namespace, Name: t.key.Name}
 	key := keys.ClusterWideKeyWithConfig{ClusterWideKey: wide, ResourceChangeByKarmada: t.byKarmada}
-	d.world.spend(costPerDetection)
+	d.simulation.spend(costPerDetection)
 	d.seen = append(d.seen, wide)
 	err := d.upstream.Reconcile(key)
 	if err != nil {
 		// An object that no policy selects fails once, so that it is looked at again before it waits.
 		err = d.upstream.Reconcile(key)
 	}
-	d.world.records[t.key].detectorError = err
+	d.simulation.records[t.key].detectorError = err
 	return err
 }
 
@@ -102,7 +102,7 @@ func (d *resourceDetector) AddWithOpts(_ util.AddOpts, items ...any) {
 	for _, item := range items {
 		key := item.(keys.ClusterWideKeyWithConfig)
 		wide := key.ClusterWideKey
-		d.world.queue.add(task{
+		d.simulation.queue.add(task{
 			controller: templateDetector,
 			key: store.Key{
 				GroupKind: schema.GroupKind{Group: wide.Group, Kind: wide.Kind},

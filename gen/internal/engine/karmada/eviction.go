@@ -23,18 +23,18 @@ type eviction struct {
 
 // evict stands in for the taint manager, whose workers are unexported and read the real clock.
 // It reports whether it evicted anything.
-func (w *world) evict() (evicted bool) {
-	if !w.Settings.Enabled(features.Failover) || !w.Settings.EnableTaintManager || !w.Settings.EnableNoExecuteTaintEviction {
+func (sim *simulation) evict() (evicted bool) {
+	if !sim.Settings.Enabled(features.Failover) || !sim.Settings.EnableTaintManager || !sim.Settings.EnableNoExecuteTaintEviction {
 		return false
 	}
-	for _, b := range w.bindings() {
+	for _, b := range sim.bindings() {
 		for _, target := range b.spec.Clusters {
-			switch left := w.tolerance(b, target.Name); {
+			switch left := sim.tolerance(b, target.Name); {
 			case left == 0:
-				w.evictFrom(eviction{b.key(), target.Name})
+				sim.evictFrom(eviction{b.key(), target.Name})
 				evicted = true
 			case left > 0 && left <= maxWait:
-				w.alarm(left)
+				sim.setTimer(left)
 			}
 		}
 	}
@@ -42,8 +42,8 @@ func (w *world) evict() (evicted bool) {
 }
 
 // tolerance follows needEviction. It returns how long a binding may stay on a cluster, negative for ever.
-func (w *world) tolerance(b binding, name string) time.Duration {
-	cluster, exists := w.store.Find(clusterKey(name)).(*clusterv1alpha1.Cluster)
+func (sim *simulation) tolerance(b binding, name string) time.Duration {
+	cluster, exists := sim.store.Find(clusterKey(name)).(*clusterv1alpha1.Cluster)
 	if !exists || !helper.HasNoExecuteTaints(cluster.Spec.Taints) {
 		return -1
 	}
@@ -53,28 +53,25 @@ func (w *world) tolerance(b binding, name string) time.Duration {
 	if !tolerated {
 		return 0
 	}
-	return helper.GetMinTolerationTimeWithCurrentTime(taints, tolerations, w.now)
+	return helper.GetMinTolerationTimeWithCurrentTime(taints, tolerations, sim.now)
 }
 
 // evictFrom follows syncBindingEviction.
-func (w *world) evictFrom(e eviction) {
-	stored, _ := asBinding(w.store.Find(e.binding))
-	b, ref := stored.editable(), w.subject(e.binding)
-	if w.evicted[e] {
-		w.refuse(engine.NeedsMembers, ref, "", "the result depends on timing: the scheduler puts %s back on %s, "+
+func (sim *simulation) evictFrom(e eviction) {
+	stored, _ := asBinding(sim.store.Find(e.binding))
+	b, ref := stored.editable(), sim.subject(e.binding)
+	if sim.evicted[e] {
+		sim.abort(engine.NeedsMembers, ref, "", "the result depends on timing: the scheduler puts %s back on %s, "+
 			"whose taint it tolerates, and the taint manager evicts it again because the toleration has run out", ref, e.cluster)
 		return
 	}
-	if w.evicted == nil {
-		w.evicted = map[eviction]bool{}
-	}
-	w.evicted[e] = true
+	sim.evicted[e] = true
 
-	mode := policyv1alpha1.PurgeMode(w.Settings.NoExecuteTaintEvictionPurgeMode)
+	mode := policyv1alpha1.PurgeMode(sim.Settings.NoExecuteTaintEvictionPurgeMode)
 	if failover := b.spec.Failover; failover != nil && failover.Cluster != nil {
 		mode = failover.Cluster.PurgeMode
-		if failover.Cluster.StatePreservation != nil && w.Settings.Enabled(features.StatefulFailoverInjection) {
-			w.refuse(engine.NeedsMembers, w.claimant(b.Object), "spec.failover.cluster.statePreservation",
+		if failover.Cluster.StatePreservation != nil && sim.Settings.Enabled(features.StatefulFailoverInjection) {
+			sim.abort(engine.NeedsMembers, sim.claimingPolicyRef(b.Object), "spec.failover.cluster.statePreservation",
 				"statePreservation reads the status of %s on %s, which needs a running member cluster", ref, e.cluster)
 			return
 		}
@@ -85,37 +82,37 @@ func (w *world) evictFrom(e eviction) {
 		workv1alpha2.WithReason(workv1alpha2.EvictionReasonTaintUntolerated)))
 	for i := range b.spec.GracefulEvictionTasks {
 		task := &b.spec.GracefulEvictionTasks[i]
-		task.CreationTimestamp = cmp.Or(task.CreationTimestamp, &metav1.Time{Time: w.now})
+		task.CreationTimestamp = cmp.Or(task.CreationTimestamp, &metav1.Time{Time: sim.now})
 	}
 	// This only gives quota back, which is never refused.
-	_ = w.store.Client().Update(w.ctx, b.Object)
+	_ = sim.store.Client().Update(sim.ctx, b.Object)
 
-	w.alarm(w.Settings.GracefulEvictionTimeout)
-	w.doubt = cmp.Or(w.doubt, newProblem(engine.NeedsMembers, ref, "",
+	sim.setTimer(sim.Settings.GracefulEvictionTimeout)
+	sim.healthProblem = cmp.Or(sim.healthProblem, newProblem(engine.NeedsMembers, ref, "",
 		"the result depends on pod health: %s stays barred from %s until its pods are healthy elsewhere or %s has passed "+
-			"(graceful eviction); wait that long before the next step", ref, e.cluster, w.Settings.GracefulEvictionTimeout))
+			"(graceful eviction); wait that long before the next step", ref, e.cluster, sim.Settings.GracefulEvictionTimeout))
 }
 
 // assessEvictions runs the graceful eviction controller, which ends an eviction once the binding's
 // clusters are healthy or its time is up.
-func (w *world) assessEvictions(key store.Key) error {
-	stored, exists := asBinding(w.store.Find(key))
+func (sim *simulation) assessEvictions(key store.Key) error {
+	stored, exists := asBinding(sim.store.Find(key))
 	if !exists {
 		return nil
 	}
-	if w.members == healthyAtOnce {
+	if sim.members == healthyAtOnce {
 		b := stored.editable()
 		b.status.AggregatedStatus = nil
 		for _, target := range b.spec.Clusters {
 			b.status.AggregatedStatus = append(b.status.AggregatedStatus,
 				workv1alpha2.AggregatedStatusItem{ClusterName: target.Name, Health: workv1alpha2.ResourceHealthy})
 		}
-		w.store.Put(b.Object)
+		sim.store.Put(b.Object)
 	}
 	// The controller reads the real clock, so its timeout makes up the difference.
-	timeout := w.Settings.GracefulEvictionTimeout + time.Since(w.tick())
+	timeout := sim.Settings.GracefulEvictionTimeout + time.Since(sim.tick())
 	if key.GroupKind == clusterBindingKind {
-		return w.call(&gracefuleviction.CRBGracefulEvictionController{Client: w.store.Client(), EventRecorder: noEvents{}, GracefulEvictionTimeout: timeout}, key)
+		return sim.call(&gracefuleviction.CRBGracefulEvictionController{Client: sim.store.Client(), EventRecorder: noEvents, GracefulEvictionTimeout: timeout}, key)
 	}
-	return w.call(&gracefuleviction.RBGracefulEvictionController{Client: w.store.Client(), EventRecorder: noEvents{}, GracefulEvictionTimeout: timeout}, key)
+	return sim.call(&gracefuleviction.RBGracefulEvictionController{Client: sim.store.Client(), EventRecorder: noEvents, GracefulEvictionTimeout: timeout}, key)
 }

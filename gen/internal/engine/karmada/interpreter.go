@@ -28,7 +28,7 @@ import (
 type interpreter struct {
 	// ResourceInterpreter is nil: its other methods are for what members report.
 	resourceinterpreter.ResourceInterpreter
-	world *world
+	simulation *simulation
 	// custom is nil until it is needed, and again when a customization changes.
 	custom *declarative.ConfigurableInterpreter
 }
@@ -49,7 +49,7 @@ type scripts interface {
 // lookUp finds who answers for an operation: scripts, a webhook, or with both nil the native code.
 func (i *interpreter) lookUp(kind schema.GroupVersionKind, operation configv1alpha1.InterpreterOperation) (scripts, *engine.Ref) {
 	if i.custom == nil {
-		if customizations := store.All[*configv1alpha1.ResourceInterpreterCustomization](i.world.store); len(customizations) > 0 {
+		if customizations := store.All[*configv1alpha1.ResourceInterpreterCustomization](i.simulation.store); len(customizations) > 0 {
 			i.custom = declarative.NewConfigurableInterpreter(nil)
 			i.custom.LoadConfig(customizations)
 		}
@@ -57,11 +57,11 @@ func (i *interpreter) lookUp(kind schema.GroupVersionKind, operation configv1alp
 	if i.custom != nil && i.custom.HookEnabled(kind, operation) {
 		return i.custom, nil
 	}
-	for _, configuration := range store.All[*configv1alpha1.ResourceInterpreterWebhookConfiguration](i.world.store) {
+	for _, configuration := range store.All[*configv1alpha1.ResourceInterpreterWebhookConfiguration](i.simulation.store) {
 		for _, webhook := range configuration.Webhooks {
 			for _, rule := range webhook.Rules {
 				if matcher := (interpreterutil.Matcher{ObjGVK: kind, Operation: operation, Rule: rule}); matcher.Matches() {
-					return nil, i.world.subject(store.KeyOf(configuration))
+					return nil, i.simulation.subject(store.KeyOf(configuration))
 				}
 			}
 		}
@@ -85,11 +85,11 @@ func isBundled(kind schema.GroupVersionKind) bool {
 func (i *interpreter) scriptsFor(object *unstructured.Unstructured, operation configv1alpha1.InterpreterOperation) scripts {
 	lua, webhook := i.lookUp(object.GroupVersionKind(), operation)
 	if webhook != nil {
-		i.world.refuse(engine.NeedsMembers, webhook, "webhooks",
+		i.simulation.abort(engine.NeedsMembers, webhook, "webhooks",
 			"%s of %s/%s is answered by an interpreter webhook, which docproof never calls", operation, object.GetKind(), object.GetName())
 	}
 	if lua != nil {
-		i.world.spend(costPerScript)
+		i.simulation.spend(costPerScript)
 	}
 	return lua
 }
@@ -100,7 +100,7 @@ func (i *interpreter) timed(object *unstructured.Unstructured, err error) error 
 		return nil
 	}
 	if strings.Contains(err.Error(), context.DeadlineExceeded.Error()) {
-		i.world.refuse(engine.OverLimit, i.world.subject(store.KeyOf(object)), "", ScriptTimeout)
+		i.simulation.abort(engine.OverLimit, i.simulation.subject(store.KeyOf(object)), "", ScriptTimeout)
 	}
 	message, _, _ := strings.Cut(err.Error(), "\nstack traceback:")
 	return errors.New(message)

@@ -31,13 +31,13 @@ const maxWait = 366 * 24 * time.Hour
 const (
 	maxWork = 1_100_000_000
 
-	costPerWorld        = 30_000
+	costPerSimulation   = 30_000
 	costPerSeed         = 1_500
 	costPerTask         = 45_000
 	costPerDetection    = 50_000
 	costPerListed       = 300
 	costPerCluster      = 7_000
-	costPerSeat         = 60
+	costPerReplica      = 60
 	costPerRegionSet    = 300
 	costPerModelledNode = 30_000
 	costPerScript       = 300_000
@@ -48,15 +48,15 @@ const (
 	costPerResultByte   = 20
 )
 
-func (e *example) spend(cost int64) {
+func (e *explorer) spend(cost int64) {
 	if e.spent += cost; e.spent > maxWork {
-		e.refuse(engine.OverLimit, nil, "", "the example is too much work for one check; "+
+		e.abort(engine.OverLimit, nil, "", "the example is too much work for one check; "+
 			"use fewer rows, replicas, clusters or objects, or fewer workloads that tie or contend")
 	}
 }
 
 // CheckLimits refuses a request that is past a limit, as far as that shows before anything is admitted.
-func CheckLimits(objects []engine.Object, ask engine.Propagate) *engine.Problem {
+func CheckLimits(objects []engine.Object, request engine.Propagate) *engine.Problem {
 	clusters := 0
 	for _, object := range objects {
 		if object.IsCluster() {
@@ -66,12 +66,12 @@ func CheckLimits(objects []engine.Object, ask engine.Propagate) *engine.Problem 
 	if clusters > engine.MaxClusters {
 		return tooMany(nil, "", "clusters", int64(clusters), engine.MaxClusters)
 	}
-	if rows := max(1, len(ask.Replicas)) * (1 + len(ask.Steps)); rows > engine.MaxRows {
+	if rows := max(1, len(request.Replicas)) * (1 + len(request.Steps)); rows > engine.MaxRows {
 		return tooMany(nil, "", "rows", int64(rows), engine.MaxRows)
 	}
-	counts := slices.Clone(ask.Replicas)
+	counts := slices.Clone(request.Replicas)
 	secondsLeft := int64(maxWait / time.Second)
-	for _, step := range ask.Steps {
+	for _, step := range request.Steps {
 		if step.Scale != nil {
 			counts = append(counts, *step.Scale)
 		}
@@ -100,39 +100,39 @@ func tooMany(object *engine.Ref, path, what string, count, limit int64) *engine.
 	return newProblem(engine.OverLimit, object, path, "%d %s are past the limit of %d", count, what, limit)
 }
 
-func (e *example) limit(object *engine.Ref, path, what string, count, limit int64) {
+func (e *explorer) limit(object *engine.Ref, path, what string, count, limit int64) {
 	if count > limit && e.problem == nil {
 		e.problem = tooMany(object, path, what, count, limit)
 	}
 }
 
 // checkFleet refuses clusters that the scheduler cannot add up.
-func (w *world) checkFleet() {
-	clusters := store.All[*clusterv1alpha1.Cluster](w.store)
-	w.limit(nil, "", "clusters", int64(len(clusters)), engine.MaxClusters)
+func (sim *simulation) checkFleet() {
+	clusters := store.All[*clusterv1alpha1.Cluster](sim.store)
+	sim.limit(nil, "", "clusters", int64(len(clusters)), engine.MaxClusters)
 	var pods float64
 	for _, cluster := range clusters {
 		summary := cluster.Status.ResourceSummary
 		if summary == nil {
 			continue
 		}
-		ref := w.subject(store.KeyOf(cluster))
-		w.limit(ref, "status.resourceSummary.allocatableModelings", "modelled nodes", int64(modelledNodes(cluster)), engine.MaxNodes)
+		ref := sim.subject(store.KeyOf(cluster))
+		sim.limit(ref, "status.resourceSummary.allocatableModelings", "modelled nodes", int64(modelledNodes(cluster)), engine.MaxNodes)
 		for _, list := range []corev1.ResourceList{summary.Allocatable, summary.Allocated, summary.Allocating} {
-			w.checkQuantities(ref, "status.resourceSummary", list)
+			sim.checkQuantities(ref, "status.resourceSummary", list)
 		}
 		// No estimate is above a cluster's free pods.
 		pods += max(0, summary.Allocatable.Pods().AsApproximateFloat64()-
 			summary.Allocated.Pods().AsApproximateFloat64()-summary.Allocating.Pods().AsApproximateFloat64())
 		if pods > math.MaxInt32 {
-			w.refuse(engine.OverLimit, ref, "status.resourceSummary.allocatable.pods",
+			sim.abort(engine.OverLimit, ref, "status.resourceSummary.allocatable.pods",
 				"the clusters' total capacity is past the limit of %d pods, where Karmada's sums overflow", math.MaxInt32)
 		}
 	}
 }
 
 // checkQuantities refuses amounts that Karmada's sums overflow on, or take unbounded time to line up.
-func (e *example) checkQuantities(object *engine.Ref, path string, list corev1.ResourceList) {
+func (e *explorer) checkQuantities(object *engine.Ref, path string, list corev1.ResourceList) {
 	for _, name := range slices.Sorted(maps.Keys(list)) {
 		amount := list[name]
 		size := math.Abs(amount.AsApproximateFloat64())
@@ -140,7 +140,7 @@ func (e *example) checkQuantities(object *engine.Ref, path string, list corev1.R
 			size *= 1000
 		}
 		if math.IsNaN(size) || size >= math.MaxInt64 {
-			e.refuse(engine.OverLimit, object, path, "the amount of %s is past the limit of Karmada's 64-bit sums", name)
+			e.abort(engine.OverLimit, object, path, "the amount of %s is past the limit of Karmada's 64-bit sums", name)
 		}
 	}
 }
@@ -154,7 +154,7 @@ func (s *scheduler) checkLimits(b binding) {
 	}
 	s.limit(ref, path, "replicas", int64(b.spec.Replicas), engine.MaxReplicas)
 	if i := regionConstraint(b.spec); i >= 0 {
-		s.limit(s.claimant(b.Object), fmt.Sprintf("spec.placement.spreadConstraints[%d]", i),
+		s.limit(s.claimingPolicyRef(b.Object), fmt.Sprintf("spec.placement.spreadConstraints[%d]", i),
 			"regions under a region constraint", int64(s.regions()), engine.MaxRegions)
 	}
 	if !readsCapacity(b.spec) || b.spec.ReplicaRequirements == nil || len(s.used) == 0 {
@@ -162,26 +162,26 @@ func (s *scheduler) checkLimits(b binding) {
 	}
 	for _, cluster := range store.All[*clusterv1alpha1.Cluster](s.store) {
 		if modelledNodes(cluster) > 0 && len(s.used[cluster.Name]) > 0 {
-			s.refuse(engine.NeedsMembers, s.subject(store.KeyOf(cluster)), "status.resourceSummary.allocatableModelings",
+			s.abort(engine.NeedsMembers, s.subject(store.KeyOf(cluster)), "status.resourceSummary.allocatableModelings",
 				"the resource models of %s change with the nodes that earlier replicas ran on, which needs a running member cluster", cluster.Name)
 		}
 	}
 }
 
 // checkCompletions bounds the other count that Karmada divides.
-func (w *world) checkCompletions(b binding) {
-	if job := w.template(b.templateKey()); job != nil && job.GetKind() == util.JobKind && b.spec.Placement != nil && divides(b.spec) {
+func (sim *simulation) checkCompletions(b binding) {
+	if job := sim.template(b.templateKey()); job != nil && job.GetKind() == util.JobKind && b.spec.Placement != nil && divides(b.spec) {
 		completions, _, _ := unstructured.NestedInt64(job.Object, util.SpecField, util.CompletionsField)
-		w.limit(w.subject(b.key()), "spec.completions", "completions", completions, engine.MaxReplicas)
-		w.spend(costOfDividing(completions, len(b.spec.Clusters)))
+		sim.limit(sim.subject(b.key()), "spec.completions", "completions", completions, engine.MaxReplicas)
+		sim.spend(costOfDividing(completions, len(b.spec.Clusters)))
 	}
 }
 
 // costOfOverriding counts a pass over the manifest for the Work, and one for every overrider that might apply.
-func (w *world) costOfOverriding(manifest []byte) int64 {
+func (sim *simulation) costOfOverriding(manifest []byte) int64 {
 	passes, size := 2, len(manifest)
-	for _, policy := range append(w.store.OfKind(overrideKind), w.store.OfKind(clusterOverrideKind)...) {
-		written := w.records[store.KeyOf(policy)].applied
+	for _, policy := range append(sim.store.OfKind(overrideKind), sim.store.OfKind(clusterOverrideKind)...) {
+		written := sim.records[store.KeyOf(policy)].applied
 		passes += bytes.Count(written, []byte(`"overriders"`)) + bytes.Count(written, []byte(`"operator"`))
 		size += len(written)
 	}
@@ -194,20 +194,20 @@ func regionConstraint(spec *workv1alpha2.ResourceBindingSpec) int {
 	})
 }
 
-func (w *world) regions() int {
+func (sim *simulation) regions() int {
 	regions := map[string]bool{}
-	for _, cluster := range store.All[*clusterv1alpha1.Cluster](w.store) {
+	for _, cluster := range store.All[*clusterv1alpha1.Cluster](sim.store) {
 		regions[cluster.Spec.Region] = true
 	}
 	delete(regions, "")
 	return len(regions)
 }
 
-func (w *world) costOfScheduling(spec *workv1alpha2.ResourceBindingSpec) int64 {
-	clusters := store.All[*clusterv1alpha1.Cluster](w.store)
+func (sim *simulation) costOfScheduling(spec *workv1alpha2.ResourceBindingSpec) int64 {
+	clusters := store.All[*clusterv1alpha1.Cluster](sim.store)
 	count := int64(len(clusters))
 	// Each cluster is matched against every weight, and against the clusters already in use.
-	cost := count * (costPerCluster + count*costPerSeat/2)
+	cost := count * (costPerCluster + count*costPerReplica/2)
 	for _, cluster := range clusters {
 		// The estimator fills the nodes one pod at a time, from the first node each time.
 		if nodes := int64(modelledNodes(cluster)); spec.ReplicaRequirements != nil || len(spec.Components) > 0 {
@@ -218,12 +218,12 @@ func (w *world) costOfScheduling(spec *workv1alpha2.ResourceBindingSpec) int64 {
 		cost += costOfDividing(int64(spec.Replicas), len(clusters))
 	}
 	if regionConstraint(spec) >= 0 {
-		cost += costPerRegionSet << w.regions()
+		cost += costPerRegionSet << sim.regions()
 	}
 	return cost
 }
 
 // costOfDividing counts a pass through a heap of the clusters for each replica.
 func costOfDividing(replicas int64, clusters int) int64 {
-	return max(0, replicas) * costPerSeat * int64(2+bits.Len(uint(clusters)))
+	return max(0, replicas) * costPerReplica * int64(2+bits.Len(uint(clusters)))
 }

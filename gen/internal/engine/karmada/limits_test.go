@@ -36,9 +36,9 @@ type excess struct {
 
 func pastLimits() map[string]excess {
 	divided := objects{web, policy("p", evenly)}
-	var rivals objects
+	var contenders objects
 	for i := range 12 {
-		rivals = append(rivals, deployment(fmt.Sprint("web", i), 1, "metadata.labels.team: x"))
+		contenders = append(contenders, deployment(fmt.Sprint("web", i), 1, "metadata.labels.team: x"))
 	}
 	return map[string]excess{
 		"row":   {scenario{objects: divided, replicas: []int32{100_001}}, "100001 replicas are past the limit of 100000", "", ""},
@@ -69,7 +69,7 @@ func pastLimits() map[string]excess {
 		"rows times clusters": {scenario{objects: divided, replicas: upTo(1000), fleet: regions(300)}, "too much work", "", ""},
 		"rows times regions":  {scenario{objects: objects{web, policy("p", halfTheRegions)}, replicas: upTo(1000), fleet: regions(16)}, "too much work", "", ""},
 		"rows times Works":    {scenario{objects: objects{web, policy("p")}, replicas: upTo(1000), fleet: regions(50), deliver: true}, "too much work", "", ""},
-		"orders":              {scenario{objects: append(rivals, policy("p", oneOnly, apart)), settings: gates("WorkloadAffinity")}, "too much work", "", ""},
+		"orders":              {scenario{objects: append(contenders, policy("p", oneOnly, apart)), settings: gates("WorkloadAffinity")}, "too much work", "", ""},
 	}
 }
 

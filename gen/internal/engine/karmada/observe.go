@@ -13,31 +13,31 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
-// observe reads the state of a settled world.
-func (w *world) observe(refusals []engine.Refusal) engine.State {
+// observe reads the state of an idle simulation.
+func (sim *simulation) observe(refusals []engine.Refusal) engine.State {
 	state := engine.State{Refusals: refusals}
-	for _, key := range w.order {
-		template, r := w.template(key), w.records[key]
-		if w.problem == nil && template != nil && (r.ref.IsTemplate() || w.holder(template).Object != nil) {
-			state.Bindings = append(state.Bindings, w.describe(key, template))
+	for _, key := range sim.order {
+		template, r := sim.template(key), sim.records[key]
+		if sim.problem == nil && template != nil && (r.ref.IsTemplate() || sim.claimingPolicy(template).Object != nil) {
+			state.Bindings = append(state.Bindings, sim.describe(key, template))
 		}
 	}
 	return state
 }
 
-func (w *world) describe(key store.Key, template *unstructured.Unstructured) engine.Binding {
-	r, holder := w.records[key], w.holder(template)
-	w.refuseMultiClusterService(key)
-	w.refuseOlderVersion(key, template)
-	shown := engine.Binding{Object: r.ref, Policy: w.refOf(holder), HasReplicas: w.hasReplicas(template), Rounds: r.rounds}
+func (sim *simulation) describe(key store.Key, template *unstructured.Unstructured) engine.Binding {
+	r, holder := sim.records[key], sim.claimingPolicy(template)
+	sim.checkMultiClusterService(key)
+	sim.checkAPIVersion(key, template)
+	shown := engine.Binding{Object: r.ref, Policy: sim.refOf(holder), HasReplicas: sim.hasReplicas(template), Rounds: r.rounds}
 
-	b, bound := asBinding(w.store.Find(bindingKey(key)))
+	b, bound := asBinding(sim.store.Find(bindingKey(key)))
 	if bound && b.templateKey() != key {
 		// Two kinds of one name from different groups cannot share the binding's name.
 		b, bound = binding{}, false
 	}
 	if bound {
-		shown.Targets, shown.RequiredBy = targetsOf(b.spec), w.requiredBy(b)
+		shown.Targets, shown.RequiredBy = targetsOf(b.spec), sim.requiredBy(b)
 	}
 	if bound && b.spec.Placement != nil {
 		shown.Replicas, shown.Failure, shown.IdleWeights = b.spec.Replicas, b.failure(), r.idleWeights
@@ -46,45 +46,44 @@ func (w *world) describe(key store.Key, template *unstructured.Unstructured) eng
 			shown.Group = b.status.SchedulerObservedAffinityName
 		}
 	} else {
-		shown.Replicas = w.readReplicas(template)
+		shown.Replicas = sim.readReplicas(template)
 	}
 
 	winner := holder
 	if holder.Object == nil {
-		winner = w.favourite(template)
+		winner = sim.bestMatch(template)
 	} else if shown.SchedulingType = string(holder.spec.Placement.ReplicaSchedulingType()); bound && b.spec.Placement != nil {
 		shown.SchedulingType = string(b.spec.Placement.ReplicaSchedulingType())
 	}
 	if winner.Object != nil {
-		if reason := w.stall(template, winner, b); reason != "" {
-			shown.Stalled = &engine.Stall{Policy: *w.refOf(winner), Reason: reason}
+		if reason := sim.stall(template, winner, b); reason != "" {
+			shown.Stalled = &engine.Stall{Policy: *sim.refOf(winner), Reason: reason}
 		} else if r.detectorError != nil {
 			shown.Failure = r.detectorError.Error()
 		}
-		if w.Ask.Explain {
-			shown.Rivals = w.rivals(template, winner)
+		if sim.Request.Explain {
+			shown.Candidates = sim.candidates(template, winner)
 		}
 	}
 
 	if key.GroupKind == namespaceKind && !bound {
 		// The namespace controller makes Works with no binding.
 		for _, cluster := range slices.Sorted(maps.Keys(r.attempts)) {
-			if w.store.Find(clusterKey(cluster)) != nil {
+			if sim.store.Find(clusterKey(cluster)) != nil {
 				shown.Targets = append(shown.Targets, engine.Target{Cluster: cluster})
 			}
 		}
 	}
-	if w.Ask.Deliver {
+	if sim.Request.Deliver {
 		for _, target := range shown.Targets {
-			shown.Deliveries = append(shown.Deliveries, w.delivery(r, target.Cluster))
+			shown.Deliveries = append(shown.Deliveries, sim.delivery(r, target.Cluster))
 		}
 	}
 	return shown
 }
 
 // targetsOf lists a binding's own clusters and those of the workloads that it follows, by name.
-func targetsOf(spec *workv1alpha2.ResourceBindingSpec) []engine.Target {
-	var targets []engine.Target
+func targetsOf(spec *workv1alpha2.ResourceBindingSpec) (targets []engine.Target) {
 	for _, target := range spec.Clusters {
 		targets = append(targets, engine.Target{Cluster: target.Name, Replicas: target.Replicas})
 	}
@@ -97,11 +96,10 @@ func targetsOf(spec *workv1alpha2.ResourceBindingSpec) []engine.Target {
 	return slices.CompactFunc(targets, func(a, b engine.Target) bool { return a.Cluster == b.Cluster })
 }
 
-func (w *world) requiredBy(b binding) []engine.Ref {
-	var workloads []engine.Ref
+func (sim *simulation) requiredBy(b binding) (workloads []engine.Ref) {
 	for _, workload := range b.spec.RequiredBy {
 		key := store.Key{GroupKind: bindingKind, ObjectKey: client.ObjectKey{Namespace: workload.Namespace, Name: workload.Name}}
-		if ref := w.subject(key); ref != nil {
+		if ref := sim.subject(key); ref != nil {
 			workloads = append(workloads, *ref)
 		}
 	}

@@ -28,46 +28,43 @@ type attempt struct {
 	before, after *unstructured.Unstructured
 	applied       []engine.Ref
 	// current is unset if the last reconciliation failed before it came to overrides.
-	current bool
-	err     error
-	culprit *engine.Ref
+	current      bool
+	err          error
+	failedPolicy *engine.Ref
 }
 
-// watchedOverrides is Karmada's override manager, with each call noted in an object's record.
-type watchedOverrides struct {
-	world  *world
-	record *record
+// recordingOverrides is Karmada's override manager, with each call noted in an object's record.
+type recordingOverrides struct {
+	simulation *simulation
+	record     *record
 }
 
-func (o watchedOverrides) ApplyOverridePolicies(object *unstructured.Unstructured, cluster string) (clusterWide, namespaced *overridemanager.AppliedOverrides, err error) {
-	w, r := o.world, o.record
-	w.overriding.Lock()
-	defer w.overriding.Unlock()
-	if w.spend(w.costOfOverriding(r.applied)); w.problem != nil {
-		return nil, nil, errors.New(w.problem.Message)
+func (o recordingOverrides) ApplyOverridePolicies(object *unstructured.Unstructured, cluster string) (clusterWide, namespaced *overridemanager.AppliedOverrides, err error) {
+	sim, r := o.simulation, o.record
+	sim.overriding.Lock()
+	defer sim.overriding.Unlock()
+	if sim.spend(sim.costOfOverriding(r.applied)); sim.problem != nil {
+		return nil, nil, errors.New(sim.problem.Message)
 	}
 
-	if r.unwound != nil && object.GetKind() != namespaceKind.Kind {
-		return nil, nil, r.unwound.err
+	if r.panicked != nil && object.GetKind() != namespaceKind.Kind {
+		return nil, nil, r.panicked.err
 	}
 
 	before := object.DeepCopy()
-	clusterWide, namespaced, err = applyOverrides(w.store.Client(), object, cluster)
+	clusterWide, namespaced, err = applyOverrides(sim.store.Client(), object, cluster)
 	last := r.attempts[cluster]
-	last.current, last.err, last.culprit = true, err, nil
+	last.current, last.err, last.failedPolicy = true, err, nil
 	if err != nil {
-		last.culprit = w.blame(before, cluster, w.costOfOverriding(r.applied))
+		last.failedPolicy = sim.findFailedOverride(before, cluster, sim.costOfOverriding(r.applied))
 	} else {
 		last.before, last.after = before, object.DeepCopy()
-		last.applied = slices.Concat(w.overrideRefs(clusterWide, ""), w.overrideRefs(namespaced, object.GetNamespace()))
-	}
-	if r.attempts == nil {
-		r.attempts = map[string]attempt{}
+		last.applied = slices.Concat(sim.overrideRefs(clusterWide, ""), sim.overrideRefs(namespaced, object.GetNamespace()))
 	}
 	r.attempts[cluster] = last
 	if _, panicked := errors.AsType[overridePanic](err); panicked {
 		// A real controller unwinds here, and comes to no later cluster.
-		r.unwound = &last
+		r.panicked = &last
 	}
 	return clusterWide, namespaced, err
 }
@@ -83,10 +80,10 @@ func applyOverrides(c client.Client, object *unstructured.Unstructured, cluster 
 			err = overridePanic(fmt.Sprint(cause))
 		}
 	}()
-	return overridemanager.New(c, noEvents{}).ApplyOverridePolicies(object, cluster)
+	return overridemanager.New(c, noEvents).ApplyOverridePolicies(object, cluster)
 }
 
-func (w *world) overrideRefs(applied *overridemanager.AppliedOverrides, namespace string) []engine.Ref {
+func (sim *simulation) overrideRefs(applied *overridemanager.AppliedOverrides, namespace string) []engine.Ref {
 	if applied == nil {
 		return nil
 	}
@@ -97,18 +94,18 @@ func (w *world) overrideRefs(applied *overridemanager.AppliedOverrides, namespac
 	var refs []engine.Ref
 	for _, item := range applied.AppliedItems {
 		key.Name = item.PolicyName
-		if ref := w.subject(key); ref != nil {
+		if ref := sim.subject(key); ref != nil {
 			refs = append(refs, *ref)
 		}
 	}
 	return slices.Compact(refs)
 }
 
-// blame finds the policy behind a failure, which neither upstream's error nor a panic names. It brings
+// findFailedOverride finds the policy behind a failure, which neither upstream's error nor a panic names. It brings
 // the policies in one at a time, in the order in which they are applied, until the failure shows.
-func (w *world) blame(object *unstructured.Unstructured, cluster string, cost int64) *engine.Ref {
-	trial := store.New(unwatched{})
-	target := w.store.Find(clusterKey(cluster))
+func (sim *simulation) findFailedOverride(object *unstructured.Unstructured, cluster string, cost int64) *engine.Ref {
+	trial := store.New(noHooks{})
+	target := sim.store.Find(clusterKey(cluster))
 	if target == nil {
 		return nil
 	}
@@ -118,25 +115,25 @@ func (w *world) blame(object *unstructured.Unstructured, cluster string, cost in
 		return max(util.PriorityMatchAll, util.ResourceMatchSelectorsPriority(object, selectors...))
 	}
 	for _, kind := range []schema.GroupKind{clusterOverrideKind, overrideKind} {
-		policies := w.store.OfKind(kind)
+		policies := sim.store.OfKind(kind)
 		slices.SortFunc(policies, func(a, b client.Object) int {
 			return cmp.Or(cmp.Compare(closeness(a), closeness(b)), cmp.Compare(a.GetName(), b.GetName()))
 		})
 		for _, policy := range policies {
-			if w.spend(cost); w.problem != nil {
+			if sim.spend(cost); sim.problem != nil {
 				return nil
 			}
 			trial.Seed(policy)
 			if _, _, err := applyOverrides(trial.Client(), object.DeepCopy(), cluster); err != nil {
-				return w.subject(store.KeyOf(policy))
+				return sim.subject(store.KeyOf(policy))
 			}
 		}
 	}
 	return nil
 }
 
-// unwatched is the hooks of a store that no controller runs on.
-type unwatched struct{}
+// noHooks is the hooks of a store that no controller runs on.
+type noHooks struct{}
 
-func (unwatched) Admit(_, _ client.Object) error { return nil }
-func (unwatched) Changed(_, _ client.Object)     {}
+func (noHooks) Admit(_, _ client.Object) error { return nil }
+func (noHooks) Changed(_, _ client.Object)     {}

@@ -82,9 +82,9 @@ func TestWhichPolicyWins(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			binding := scenario{objects: objects{web, c.loser, c.winner}, explain: true}.last(t)
 			assert.Equal(t, c.winner.Name, binding.Policy.Name)
-			if assert.Len(t, binding.Rivals, 1) {
-				assert.Equal(t, c.loser.Name, binding.Rivals[0].Policy.Name)
-				assert.Equal(t, c.reason, binding.Rivals[0].Reason)
+			if assert.Len(t, binding.Candidates, 1) {
+				assert.Equal(t, c.loser.Name, binding.Candidates[0].Policy.Name)
+				assert.Equal(t, c.reason, binding.Candidates[0].Reason)
 			}
 		})
 	}

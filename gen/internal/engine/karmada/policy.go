@@ -39,16 +39,16 @@ func asPolicy(object client.Object) policy {
 
 func (p policy) priority() int32 { return ptr.Deref(p.spec.Priority, 0) }
 
-func (w *world) refOf(p policy) *engine.Ref {
+func (sim *simulation) refOf(p policy) *engine.Ref {
 	if p.Object == nil {
 		return nil
 	}
-	ref := w.records[store.KeyOf(p.Object)].ref
+	ref := sim.records[store.KeyOf(p.Object)].ref
 	return &ref
 }
 
-// holder returns the policy whose claim a template or a binding carries.
-func (w *world) holder(object client.Object) policy {
+// claimingPolicy returns the policy whose claim a template or a binding carries.
+func (sim *simulation) claimingPolicy(object client.Object) policy {
 	annotations := object.GetAnnotations()
 	key := store.Key{GroupKind: policyKind, ObjectKey: client.ObjectKey{
 		Namespace: annotations[policyv1alpha1.PropagationPolicyNamespaceAnnotation],
@@ -57,64 +57,66 @@ func (w *world) holder(object client.Object) policy {
 	if key.Name == "" {
 		key = store.Key{GroupKind: clusterPolicyKind, ObjectKey: client.ObjectKey{Name: annotations[policyv1alpha1.ClusterPropagationPolicyAnnotation]}}
 	}
-	return asPolicy(w.store.Find(key))
+	return asPolicy(sim.store.Find(key))
 }
 
-func (w *world) claimant(object client.Object) *engine.Ref { return w.refOf(w.holder(object)) }
+func (sim *simulation) claimingPolicyRef(object client.Object) *engine.Ref {
+	return sim.refOf(sim.claimingPolicy(object))
+}
 
-// favourite returns the policy that the detector would pick for a template with no claim.
-func (w *world) favourite(template *unstructured.Unstructured) policy {
+// bestMatch returns the policy that the detector would pick for a template with no claim.
+func (sim *simulation) bestMatch(template *unstructured.Unstructured) policy {
 	key := keys.ClusterWideKey{Namespace: template.GetNamespace()}
 	// The store's lists cannot fail.
-	if found, _ := w.detector.upstream.LookForMatchedPolicy(template, key); found != nil {
+	if found, _ := sim.detector.upstream.LookForMatchedPolicy(template, key); found != nil {
 		return asPolicy(found)
 	}
-	if found, _ := w.detector.upstream.LookForMatchedClusterPolicy(template, key); found != nil {
+	if found, _ := sim.detector.upstream.LookForMatchedClusterPolicy(template, key); found != nil {
 		return asPolicy(found)
 	}
 	return policy{}
 }
 
 // stall says why Karmada does not act on the policy that selects a template, or returns "".
-func (w *world) stall(template *unstructured.Unstructured, p policy, b binding) string {
+func (sim *simulation) stall(template *unstructured.Unstructured, p policy, b binding) string {
 	switch {
-	case !w.detector.watchesKind(template):
+	case !sim.detector.watchesKind(template):
 		return "Karmada never propagates this kind (see --skipped-propagating-apis)"
-	case !w.detector.watchesNamespace(template):
+	case !sim.detector.watchesNamespace(template):
 		return "Karmada never propagates from this namespace (see --skipped-propagating-namespaces)"
-	case !w.hasDependentOverrides(p):
+	case !sim.hasDependentOverrides(p):
 		return "it is waiting for dependent overrides"
 	case b.Object != nil && b.spec.Placement != nil:
-		if !w.scheduler.answersTo(b.spec) {
+		if !sim.scheduler.isResponsible(b.spec) {
 			return fmt.Sprintf("it is left to the scheduler named %q", b.spec.SchedulerName)
 		}
-	case util.IsLazyActivationEnabled(p.spec.ActivationPreference) && w.records[store.KeyOf(template)].detectorError == nil:
+	case util.IsLazyActivationEnabled(p.spec.ActivationPreference) && sim.records[store.KeyOf(template)].detectorError == nil:
 		return "the policy is Lazy, and waits for the object's next change"
 	}
 	return ""
 }
 
-func (w *world) hasDependentOverrides(p policy) (present bool) {
+func (sim *simulation) hasDependentOverrides(p policy) (present bool) {
 	// The store's only error is that of an absent object, which these report as false.
 	if namespaced, ok := p.Object.(*policyv1alpha1.PropagationPolicy); ok {
-		present, _ = helper.IsDependentOverridesPresent(w.store.Client(), namespaced)
+		present, _ = helper.IsDependentOverridesPresent(sim.store.Client(), namespaced)
 	} else {
-		present, _ = helper.IsDependentClusterOverridesPresent(w.store.Client(), p.Object.(*policyv1alpha1.ClusterPropagationPolicy))
+		present, _ = helper.IsDependentClusterOverridesPresent(sim.store.Client(), p.Object.(*policyv1alpha1.ClusterPropagationPolicy))
 	}
 	return present
 }
 
-// rivals lists the policies that select a template, other than its winner.
-func (w *world) rivals(template *unstructured.Unstructured, winner policy) []engine.Rival {
-	var rivals []engine.Rival
-	for _, object := range append(w.store.OfKind(policyKind), w.store.OfKind(clusterPolicyKind)...) {
-		rival := asPolicy(object)
-		if store.KeyOf(object) != store.KeyOf(winner.Object) && (rival.GetNamespace() == "" || rival.GetNamespace() == template.GetNamespace()) &&
-			util.ResourceMatchSelectors(template, rival.spec.ResourceSelectors...) {
-			rivals = append(rivals, engine.Rival{Policy: *w.refOf(rival), Reason: w.whyLost(template, rival, winner)})
+// candidates lists the policies that select a template, other than its winner.
+func (sim *simulation) candidates(template *unstructured.Unstructured, winner policy) []engine.Candidate {
+	var candidates []engine.Candidate
+	for _, object := range append(sim.store.OfKind(policyKind), sim.store.OfKind(clusterPolicyKind)...) {
+		candidate := asPolicy(object)
+		if store.KeyOf(object) != store.KeyOf(winner.Object) && (candidate.GetNamespace() == "" || candidate.GetNamespace() == template.GetNamespace()) &&
+			util.ResourceMatchSelectors(template, candidate.spec.ResourceSelectors...) {
+			candidates = append(candidates, engine.Candidate{Policy: *sim.refOf(candidate), Reason: sim.whyLost(template, candidate, winner)})
 		}
 	}
-	return rivals
+	return candidates
 }
 
 var selectorWords = map[util.ImplicitPriority]string{
@@ -124,21 +126,21 @@ var selectorWords = map[util.ImplicitPriority]string{
 }
 
 // whyLost puts into words a decision that the detector has made.
-func (w *world) whyLost(template *unstructured.Unstructured, rival, winner policy) string {
-	name := w.refOf(winner)
-	ours := util.ResourceMatchSelectorsPriority(template, rival.spec.ResourceSelectors...)
+func (sim *simulation) whyLost(template *unstructured.Unstructured, candidate, winner policy) string {
+	name := sim.refOf(winner)
+	ours := util.ResourceMatchSelectorsPriority(template, candidate.spec.ResourceSelectors...)
 	theirs := util.ResourceMatchSelectorsPriority(template, winner.spec.ResourceSelectors...)
-	sameKind := rival.GetNamespace() == winner.GetNamespace()
+	sameKind := candidate.GetNamespace() == winner.GetNamespace()
 	switch {
-	case !sameKind && rival.GetNamespace() == "":
+	case !sameKind && candidate.GetNamespace() == "":
 		return "a PropagationPolicy comes before any ClusterPropagationPolicy"
-	case sameKind && rival.priority() < winner.priority():
-		return fmt.Sprintf("its priority is %d, and that of %s is %d", rival.priority(), name, winner.priority())
-	case sameKind && rival.priority() == winner.priority() && ours < theirs:
+	case sameKind && candidate.priority() < winner.priority():
+		return fmt.Sprintf("its priority is %d, and that of %s is %d", candidate.priority(), name, winner.priority())
+	case sameKind && candidate.priority() == winner.priority() && ours < theirs:
 		return fmt.Sprintf("at equal priority, it selects %s and %s selects %s", selectorWords[ours], name, selectorWords[theirs])
-	case sameKind && rival.priority() == winner.priority() && ours == theirs && rival.GetName() > winner.GetName():
+	case sameKind && candidate.priority() == winner.priority() && ours == theirs && candidate.GetName() > winner.GetName():
 		return fmt.Sprintf("at equal priority, the name of %s sorts first", name)
-	case rival.spec.Preemption == policyv1alpha1.PreemptAlways && !w.Settings.Enabled(features.PolicyPreemption):
+	case candidate.spec.Preemption == policyv1alpha1.PreemptAlways && !sim.Settings.Enabled(features.PolicyPreemption):
 		return fmt.Sprintf("%s claimed the object first, and preemption needs the gate %s", name, features.PolicyPreemption)
 	}
 	return fmt.Sprintf("%s claimed the object first, and a claim sticks", name)

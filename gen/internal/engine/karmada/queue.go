@@ -3,6 +3,7 @@ package karmada
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
@@ -43,18 +44,8 @@ func (t task) compare(other task) int {
 	return cmp.Or(
 		cmp.Compare(t.key.Namespace, other.key.Namespace), cmp.Compare(t.key.Name, other.key.Name),
 		cmp.Compare(t.key.Kind, other.key.Kind), cmp.Compare(t.key.Group, other.key.Group),
-		cmp.Compare(t.version, other.version), compareBools(t.byKarmada, other.byKarmada),
+		cmp.Compare(t.version, other.version), cmp.Compare(strconv.FormatBool(t.byKarmada), strconv.FormatBool(other.byKarmada)),
 	)
-}
-
-func compareBools(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
 }
 
 // queue holds every controller's work.
@@ -77,9 +68,6 @@ func (q *queue) done(t task, err error) {
 		delete(q.failed, t)
 		return
 	}
-	if q.failed == nil {
-		q.failed = map[task]int{}
-	}
 	q.failed[t] = q.changes
 }
 
@@ -93,25 +81,27 @@ func (q *queue) retry() bool {
 	return len(q.waiting) > 0
 }
 
-func (w *world) wake(c controller, key store.Key) { w.queue.add(task{controller: c, key: key}) }
+func (sim *simulation) enqueue(c controller, key store.Key) {
+	sim.queue.add(task{controller: c, key: key})
+}
 
-// settle runs the controllers until none has anything left to do.
-func (w *world) settle() {
-	for w.problem == nil && (len(w.queue.waiting) > 0 || w.queue.retry() || w.evict() || w.freeCapacity()) {
-		if len(w.queue.waiting) == 0 {
+// runUntilIdle runs the controllers until none has anything left to do.
+func (sim *simulation) runUntilIdle() {
+	for sim.problem == nil && (len(sim.queue.waiting) > 0 || sim.queue.retry() || sim.evict() || sim.freeCapacity()) {
+		if len(sim.queue.waiting) == 0 {
 			continue
 		}
 		next := 0
-		if w.queue.waiting[0].controller == bindingScheduler {
-			next = w.scheduler.pick(w.queue.waiting)
+		if sim.queue.waiting[0].controller == bindingScheduler {
+			next = sim.scheduler.pick(sim.queue.waiting)
 		}
-		t := w.queue.waiting[next]
-		w.queue.waiting = slices.Delete(w.queue.waiting, next, next+1)
-		w.queue.done(t, w.reconcile(t))
+		t := sim.queue.waiting[next]
+		sim.queue.waiting = slices.Delete(sim.queue.waiting, next, next+1)
+		sim.queue.done(t, sim.reconcile(t))
 
-		w.spend(costPerTask + int64(w.store.Listed())*costPerListed)
-		if err := w.ctx.Err(); err != nil {
-			w.refuse(engine.Unanswerable, nil, "", "%v", err)
+		sim.spend(costPerTask + int64(sim.store.Listed())*costPerListed)
+		if err := sim.ctx.Err(); err != nil {
+			sim.abort(engine.Unanswerable, nil, "", "%v", err)
 		}
 	}
 }

@@ -13,12 +13,12 @@ import (
 )
 
 // startWithReplicas gives the workload another count before any controller has seen it.
-func (w *world) startWithReplicas(count int32) {
-	key, revised := w.revise(count)
+func (sim *simulation) startWithReplicas(count int32) {
+	key, revised := sim.revise(count)
 	if revised == nil {
 		return
 	}
-	r := w.records[key]
+	r := sim.records[key]
 	if key.GroupKind == jobKind {
 		// completions defaults to 1 only while parallelism is unset, and would cap the count.
 		if _, written := jsontree.Get(jsontree.DecodeMap(r.applied), util.SpecField, util.CompletionsField); !written {
@@ -27,50 +27,49 @@ func (w *world) startWithReplicas(count int32) {
 	}
 	// Kubernetes' own workloads take any count within our limit. A CRD may not.
 	if !nativeInterpreter().HookEnabled(revised.GroupVersionKind(), configv1alpha1.InterpreterOperationInterpretReplica) {
-		w.spend(costPerAdmission)
-		for _, fault := range w.Server.Create(engine.Object{Ref: r.ref, JSON: w.encode(revised)}).Faults {
+		sim.spend(costPerAdmission)
+		for _, fault := range sim.Server.Create(engine.Object{Ref: r.ref, JSON: sim.encode(revised)}).Faults {
 			if fault.Kind.Refuses() {
-				w.refuse(engine.BadRequest, &r.ref, fault.Path, "%s is refused with %d replicas: %s", r.ref, count, fault.Message)
+				sim.abort(engine.BadRequest, &r.ref, fault.Path, "%s is refused with %d replicas: %s", r.ref, count, fault.Message)
 			}
 		}
 	}
-	w.store.Reseed(revised)
+	sim.store.Reseed(revised)
 }
 
 // scale is `kubectl scale`.
-func (w *world) scale(count int32) []engine.Refusal {
-	key, revised := w.revise(count)
-	if revised == nil {
-		return nil
+func (sim *simulation) scale(count int32) []engine.Refusal {
+	if key, revised := sim.revise(count); revised != nil {
+		return sim.update(key, revised.GetAPIVersion(), sim.encode(revised))
 	}
-	return w.update(key, revised.GetAPIVersion(), w.encode(revised))
+	return nil
 }
 
 // revise returns a copy of the workload with another count, or nil if there is nothing to change.
-func (w *world) revise(count int32) (store.Key, *unstructured.Unstructured) {
-	key, _ := w.find(w.Ask.Workload)
-	workload := w.template(key)
+func (sim *simulation) revise(count int32) (store.Key, *unstructured.Unstructured) {
+	key, _ := sim.find(sim.Request.Workload)
+	workload := sim.template(key)
 	if workload == nil {
-		w.refuse(engine.BadRequest, nil, "", "the replicas of %s cannot be set: no such workload exists at that point", w.Ask.Workload)
+		sim.abort(engine.BadRequest, nil, "", "the replicas of %s cannot be set: no such workload exists at that point", sim.Request.Workload)
 		return key, nil
 	}
-	ref, revised := &w.records[key].ref, workload.DeepCopy()
+	ref, revised := &sim.records[key].ref, workload.DeepCopy()
 	var err error
-	if w.interpreter.HookEnabled(workload.GroupVersionKind(), configv1alpha1.InterpreterOperationReviseReplica) {
-		revised, err = w.interpreter.ReviseReplica(revised, int64(count))
+	if sim.interpreter.HookEnabled(workload.GroupVersionKind(), configv1alpha1.InterpreterOperationReviseReplica) {
+		revised, err = sim.interpreter.ReviseReplica(revised, int64(count))
 	} else if _, found, _ := unstructured.NestedInt64(workload.Object, util.SpecField, util.ReplicasField); found {
 		err = helper.ApplyReplica(revised, int64(count), util.ReplicasField)
 	} else {
-		if w.readReplicas(workload) != count {
-			w.refuse(engine.BadRequest, ref, "kind", "%s cannot be given %d replicas: it has no spec.replicas, and no interpreter revises its kind", ref, count)
+		if sim.readReplicas(workload) != count {
+			sim.abort(engine.BadRequest, ref, "kind", "%s cannot be given %d replicas: it has no spec.replicas, and no interpreter revises its kind", ref, count)
 		}
 		return key, nil
 	}
 	switch {
 	case err != nil:
-		w.refuse(engine.BadRequest, ref, "", "the replicas of %s cannot be set: %v", ref, err)
+		sim.abort(engine.BadRequest, ref, "", "the replicas of %s cannot be set: %v", ref, err)
 	case store.KeyOf(revised) != key:
-		w.refuse(engine.BadRequest, ref, "", "the replicas of %s cannot be set: its interpreter returns another object", ref)
+		sim.abort(engine.BadRequest, ref, "", "the replicas of %s cannot be set: its interpreter returns another object", ref)
 	default:
 		return key, revised
 	}
@@ -78,19 +77,19 @@ func (w *world) revise(count int32) (store.Key, *unstructured.Unstructured) {
 }
 
 // hasReplicas follows applyReplicaInterpretation: a kind with components has no count of its own.
-func (w *world) hasReplicas(template *unstructured.Unstructured) bool {
+func (sim *simulation) hasReplicas(template *unstructured.Unstructured) bool {
 	kind := template.GroupVersionKind()
-	if w.Settings.Enabled(features.MultiplePodTemplatesScheduling) && w.interpreter.HookEnabled(kind, configv1alpha1.InterpreterOperationInterpretComponent) {
+	if sim.Settings.Enabled(features.MultiplePodTemplatesScheduling) && sim.interpreter.HookEnabled(kind, configv1alpha1.InterpreterOperationInterpretComponent) {
 		return false
 	}
-	return w.interpreter.HookEnabled(kind, configv1alpha1.InterpreterOperationInterpretReplica)
+	return sim.interpreter.HookEnabled(kind, configv1alpha1.InterpreterOperationInterpretReplica)
 }
 
 // readReplicas returns the count of an object that Karmada has not read, or 0 if that takes a webhook or fails.
-func (w *world) readReplicas(template *unstructured.Unstructured) int32 {
-	if _, webhook := w.interpreter.lookUp(template.GroupVersionKind(), configv1alpha1.InterpreterOperationInterpretReplica); webhook != nil || !w.hasReplicas(template) {
+func (sim *simulation) readReplicas(template *unstructured.Unstructured) int32 {
+	if _, webhook := sim.interpreter.lookUp(template.GroupVersionKind(), configv1alpha1.InterpreterOperationInterpretReplica); webhook != nil || !sim.hasReplicas(template) {
 		return 0
 	}
-	replicas, _, _ := w.interpreter.GetReplicas(template)
+	replicas, _, _ := sim.interpreter.GetReplicas(template)
 	return replicas
 }

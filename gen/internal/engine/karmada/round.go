@@ -16,7 +16,7 @@ import (
 )
 
 // round explains an outcome.
-func (s *scheduler) round(b binding, trigger string, result outcome) engine.Round {
+func (s *scheduler) round(b binding, trigger string, result scheduleResult) engine.Round {
 	round := engine.Round{Trigger: trigger}
 	if len(b.spec.Placement.ClusterAffinities) > 0 {
 		round.Group = result.group
@@ -25,12 +25,12 @@ func (s *scheduler) round(b binding, trigger string, result outcome) engine.Roun
 		round.Failure = result.err.Error()
 	}
 	// With no constraint that would drop a cluster, selection gives the estimate for each.
-	feasible, selected := s.selection(b, &policyv1alpha1.Placement{}, result.verdicts), map[string]*int32(nil)
+	feasible, selected := s.selection(b, &policyv1alpha1.Placement{}, result.byCluster), map[string]*int32(nil)
 	if result.err == nil && len(b.spec.Placement.SpreadConstraints) > 0 {
-		selected = s.selection(b, b.spec.Placement.DeepCopy(), result.verdicts)
+		selected = s.selection(b, b.spec.Placement.DeepCopy(), result.byCluster)
 	}
-	for _, name := range slices.Sorted(maps.Keys(result.verdicts)) {
-		v := result.verdicts[name]
+	for _, name := range slices.Sorted(maps.Keys(result.byCluster)) {
+		v := result.byCluster[name]
 		slices.SortFunc(v.scores, func(a, b engine.PluginScore) int { return cmp.Compare(a.Plugin, b.Plugin) })
 		shown := engine.ClusterVerdict{Cluster: name, Scores: v.scores}
 		if room := feasible[name]; room != nil {
@@ -39,8 +39,8 @@ func (s *scheduler) round(b binding, trigger string, result outcome) engine.Roun
 				shown.Room = room
 			}
 		}
-		if len(v.objections) > 0 {
-			shown.FilteredBy, shown.Reason = v.objections[0].plugin, strings.Join(v.objections[0].result.Reasons(), ", ")
+		if len(v.rejections) > 0 {
+			shown.FilteredBy, shown.Reason = v.rejections[0].plugin, strings.Join(v.rejections[0].result.Reasons(), ", ")
 		}
 		round.Clusters = append(round.Clusters, shown)
 	}
@@ -48,10 +48,10 @@ func (s *scheduler) round(b binding, trigger string, result outcome) engine.Roun
 }
 
 // selection has upstream select among the feasible clusters again, and returns the room on each that it keeps.
-func (s *scheduler) selection(b binding, placement *policyv1alpha1.Placement, verdicts map[string]*verdict) map[string]*int32 {
+func (s *scheduler) selection(b binding, placement *policyv1alpha1.Placement, byCluster map[string]*pluginResults) map[string]*int32 {
 	var feasible framework.ClusterScoreList
-	for _, name := range slices.Sorted(maps.Keys(verdicts)) {
-		if v := verdicts[name]; len(v.objections) == 0 {
+	for _, name := range slices.Sorted(maps.Keys(byCluster)) {
+		if v := byCluster[name]; len(v.rejections) == 0 {
 			scored := framework.ClusterScore{Cluster: v.cluster}
 			for _, part := range v.scores {
 				scored.Score += part.Score
@@ -68,8 +68,7 @@ func (s *scheduler) selection(b binding, placement *policyv1alpha1.Placement, ve
 	return room
 }
 
-func weightsOf(placement *policyv1alpha1.Placement, cluster *clusterv1alpha1.Cluster) []int64 {
-	var weights []int64
+func weightsOf(placement *policyv1alpha1.Placement, cluster *clusterv1alpha1.Cluster) (weights []int64) {
 	if scheduling := placement.ReplicaScheduling; scheduling != nil && scheduling.WeightPreference != nil {
 		for _, weight := range scheduling.WeightPreference.StaticWeightList {
 			if util.ClusterMatches(cluster, weight.TargetCluster) {

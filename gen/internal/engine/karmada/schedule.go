@@ -20,9 +20,9 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
-// scheduler is a world's karmada-scheduler.
+// scheduler is a simulation's karmada-scheduler.
 type scheduler struct {
-	*world
+	*simulation
 	cache schedulercache.Cache
 	// algorithm is nil until it is needed.
 	algorithm *algorithm
@@ -32,9 +32,9 @@ type scheduler struct {
 	filterOrder []string
 }
 
-func newScheduler(w *world) *scheduler {
+func newScheduler(sim *simulation) *scheduler {
 	var groups cache.Indexer
-	if w.Settings.Enabled(features.WorkloadAffinity) {
+	if sim.Settings.Enabled(features.WorkloadAffinity) {
 		groups = cache.NewIndexer(cache.MetaNamespaceKeyFunc, cache.Indexers{
 			indexregistry.ResourceBindingIndexByAffinityGroup: func(object any) ([]string, error) {
 				return []string{groupsOf(&object.(*workv1alpha2.ResourceBinding).Spec).AffinityGroup}, nil
@@ -45,7 +45,7 @@ func newScheduler(w *world) *scheduler {
 		})
 	}
 	// Assumptions expire on the simulated clock, so the real one must never get there.
-	return &scheduler{world: w, cache: schedulercache.NewCache(fleet{world: w}, groups, maxWait)}
+	return &scheduler{simulation: sim, cache: schedulercache.NewCache(fleet{simulation: sim}, groups, maxWait)}
 }
 
 func groupsOf(spec *workv1alpha2.ResourceBindingSpec) workv1alpha2.WorkloadAffinityGroups {
@@ -72,18 +72,18 @@ func (s *scheduler) release() {
 	}
 }
 
-// outcome is the result of one call to the generic scheduler.
-type outcome struct {
-	group    string
-	clusters []workv1alpha2.TargetCluster
-	err      error
-	verdicts map[string]*verdict
+// scheduleResult is the result of one call to the generic scheduler.
+type scheduleResult struct {
+	group     string
+	clusters  []workv1alpha2.TargetCluster
+	err       error
+	byCluster map[string]*pluginResults
 	// unordered counts the clusters at the end whose order is a map's.
 	unordered int
 }
 
 // schedule calls the generic scheduler for one clusterAffinities term, making whatever choices that takes.
-func (s *scheduler) schedule(b binding, group string) outcome {
+func (s *scheduler) schedule(b binding, group string) scheduleResult {
 	r := s.records[b.templateKey()]
 	spec := *b.spec
 	spec.Clusters = s.chooseClusterOrder(&spec, r.unordered)
@@ -101,11 +101,11 @@ func divides(spec *workv1alpha2.ResourceBindingSpec) bool {
 	return spec.Replicas > 0 && spec.Placement.ReplicaSchedulingType() == policyv1alpha1.ReplicaSchedulingTypeDivided
 }
 
-func (s *scheduler) call(spec workv1alpha2.ResourceBindingSpec, status workv1alpha2.ResourceBindingStatus, group string, uid types.UID) outcome {
-	result := outcome{group: group, verdicts: map[string]*verdict{}}
+func (s *scheduler) call(spec workv1alpha2.ResourceBindingSpec, status workv1alpha2.ResourceBindingStatus, group string, uid types.UID) scheduleResult {
+	result := scheduleResult{group: group, byCluster: map[string]*pluginResults{}}
 	if s.algorithm == nil {
 		if s.algorithm, result.err = takeAlgorithm(s.Settings.Plugins); result.err != nil {
-			s.refuse(engine.Crashed, nil, "", "Karmada's scheduler cannot start: %v", result.err)
+			s.abort(engine.Crashed, nil, "", "Karmada's scheduler cannot start: %v", result.err)
 		}
 	}
 	if s.spend(s.costOfScheduling(&spec)); s.problem != nil {
@@ -113,7 +113,7 @@ func (s *scheduler) call(spec workv1alpha2.ResourceBindingSpec, status workv1alp
 	}
 	// The scheduler writes into the placement that it is given.
 	spec.Placement, spec.Resource.UID, status.SchedulerObservedAffinityName = spec.Placement.DeepCopy(), uid, group
-	s.algorithm.Cache, s.algorithm.verdicts = s.cache, result.verdicts
+	s.algorithm.Cache, s.algorithm.byCluster = s.cache, result.byCluster
 	scheduled, err := s.algorithm.generic.Schedule(s.ctx, &spec, &status,
 		&core.ScheduleAlgorithmOption{EnableEmptyWorkloadPropagation: s.Settings.EnableEmptyWorkloadPropagation})
 	result.clusters, result.err = scheduled.SuggestedClusters, err
@@ -121,28 +121,28 @@ func (s *scheduler) call(spec workv1alpha2.ResourceBindingSpec, status workv1alp
 	return result
 }
 
-// account notes a scheduling in the object's record.
-func (s *scheduler) account(old, updated binding, result outcome, rounds []engine.Round) {
+// recordResult notes a scheduling in the object's record.
+func (s *scheduler) recordResult(old, updated binding, result scheduleResult, rounds []engine.Round) {
 	r := s.records[old.templateKey()]
 	moved := !slices.Equal(old.spec.Clusters, updated.spec.Clusters)
 	if moved {
 		r.unordered = result.unordered
 	}
-	r.idleWeights = idleWeights(old.spec.Placement, result.verdicts)
-	// The scheduler's own write wakes it again, and a second call that changes nothing explains nothing.
+	r.idleWeights = idleWeights(old.spec.Placement, result.byCluster)
+	// The scheduler's own write enqueues it again, and a second call that changes nothing explains nothing.
 	if len(r.rounds) == 0 || !slices.Equal(targetsOf(old.spec), targetsOf(updated.spec)) || old.failure() != updated.failure() {
 		r.rounds = append(r.rounds, rounds...)
 	}
 }
 
 // idleWeights lists the static weights that match no cluster that could receive replicas.
-func idleWeights(placement *policyv1alpha1.Placement, verdicts map[string]*verdict) []int {
+func idleWeights(placement *policyv1alpha1.Placement, byCluster map[string]*pluginResults) []int {
 	if placement.ReplicaScheduling == nil || placement.ReplicaScheduling.WeightPreference == nil {
 		return nil
 	}
 	var feasible []*clusterv1alpha1.Cluster
-	for _, v := range verdicts {
-		if len(v.objections) == 0 || waitsInAnotherTerm(placement, v) {
+	for _, v := range byCluster {
+		if len(v.rejections) == 0 || waitsInAnotherTerm(placement, v) {
 			feasible = append(feasible, v.cluster)
 		}
 	}
@@ -156,8 +156,8 @@ func idleWeights(placement *policyv1alpha1.Placement, verdicts map[string]*verdi
 }
 
 // waitsInAnotherTerm reports whether a cluster would be feasible under another clusterAffinities term.
-func waitsInAnotherTerm(placement *policyv1alpha1.Placement, v *verdict) bool {
-	return len(v.objections) == 1 && v.objections[0].plugin == clusteraffinity.Name &&
+func waitsInAnotherTerm(placement *policyv1alpha1.Placement, v *pluginResults) bool {
+	return len(v.rejections) == 1 && v.rejections[0].plugin == clusteraffinity.Name &&
 		slices.ContainsFunc(placement.ClusterAffinities, func(term policyv1alpha1.ClusterAffinityTerm) bool {
 			return util.ClusterMatches(v.cluster, term.ClusterAffinity)
 		})

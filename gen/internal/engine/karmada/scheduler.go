@@ -24,14 +24,14 @@ import (
 // This file stands in for the unexported driver in upstream's pkg/scheduler: event_handler.go,
 // scheduler.go and helper.go. Each function names the one that it follows.
 
-// answersTo follows schedulerNameFilter.
-func (s *scheduler) answersTo(spec *workv1alpha2.ResourceBindingSpec) bool {
+// isResponsible follows schedulerNameFilter.
+func (s *scheduler) isResponsible(spec *workv1alpha2.ResourceBindingSpec) bool {
 	return cmp.Or(spec.SchedulerName, corev1.DefaultSchedulerName) == s.Settings.SchedulerName
 }
 
 // watches follows resourceBindingEventFilter.
 func (s *scheduler) watches(b binding) bool {
-	return b.Object != nil && s.answersTo(b.spec) &&
+	return b.Object != nil && s.isResponsible(b.spec) &&
 		(b.GetLabels()[policyv1alpha1.PropagationPolicyPermanentIDLabel] != "" ||
 			b.GetLabels()[policyv1alpha1.ClusterPropagationPolicyPermanentIDLabel] != "")
 }
@@ -41,7 +41,7 @@ func (s *scheduler) bindingChanged(old, current binding) {
 	s.index(old, current)
 	switch was, is := s.watches(old), s.watches(current); {
 	case is && (!was || old.GetGeneration() != current.GetGeneration()):
-		s.wake(bindingScheduler, current.key())
+		s.enqueue(bindingScheduler, current.key())
 	case was && !is:
 		s.forget(old)
 	}
@@ -51,7 +51,7 @@ func (s *scheduler) bindingChanged(old, current binding) {
 func (s *scheduler) clusterChanged(cluster *clusterv1alpha1.Cluster) {
 	for _, b := range s.bindings() {
 		placement := b.spec.Placement
-		if placement == nil || !s.answersTo(b.spec) {
+		if placement == nil || !s.isResponsible(b.spec) {
 			continue
 		}
 		affinity := placement.ClusterAffinity
@@ -59,7 +59,7 @@ func (s *scheduler) clusterChanged(cluster *clusterv1alpha1.Cluster) {
 			affinity = &remainingTerms(b)[0].ClusterAffinity
 		}
 		if affinity == nil || util.ClusterMatches(cluster, *affinity) {
-			s.wake(bindingScheduler, b.key())
+			s.enqueue(bindingScheduler, b.key())
 		}
 	}
 }
@@ -142,7 +142,7 @@ func (s *scheduler) reconcile(key store.Key) error {
 	}
 	s.setCondition(updated, err)
 	s.store.Put(updated.Object)
-	s.account(b, updated, result, rounds)
+	s.recordResult(b, updated, result, rounds)
 	if nothingFits {
 		return nil
 	}
@@ -151,7 +151,7 @@ func (s *scheduler) reconcile(key store.Key) error {
 
 // tryTerms follows scheduleResourceBindingWithClusterAffinities: the first term that works wins,
 // and if none does, the first one's error stands.
-func (s *scheduler) tryTerms(b binding, trigger string) (outcome, []engine.Round) {
+func (s *scheduler) tryTerms(b binding, trigger string) (scheduleResult, []engine.Round) {
 	groups := []string{b.status.SchedulerObservedAffinityName}
 	if len(b.spec.Placement.ClusterAffinities) > 0 {
 		groups = nil
@@ -159,11 +159,11 @@ func (s *scheduler) tryTerms(b binding, trigger string) (outcome, []engine.Round
 			groups = append(groups, term.AffinityName)
 		}
 	}
-	var first outcome
+	var first scheduleResult
 	var rounds []engine.Round
 	for i, group := range groups {
 		result := s.schedule(b, group)
-		if s.Ask.Explain {
+		if s.Request.Explain {
 			rounds = append(rounds, s.round(b, trigger, result))
 		}
 		if result.err == nil {
@@ -173,7 +173,7 @@ func (s *scheduler) tryTerms(b binding, trigger string) (outcome, []engine.Round
 			first = result
 		}
 	}
-	if s.chooseReasons(first); s.Ask.Explain {
+	if s.chooseReasons(first); s.Request.Explain {
 		rounds[0] = s.round(b, trigger, first)
 	}
 	return first, rounds

@@ -23,57 +23,61 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
-// take makes a step's changes, all before any controller acts, and returns those that admission refused.
-func (w *world) take(step engine.Step) (refusals []engine.Refusal) {
-	for _, r := range w.records {
+// runStep makes a step's changes, all before any controller acts, and returns those that admission refused.
+func (sim *simulation) runStep(step engine.Step) (refusals []engine.Refusal) {
+	for _, r := range sim.records {
 		r.rounds = nil
 	}
-	w.advanceTo(w.now)
-	switch {
-	case step.Scale != nil:
-		refusals = w.scale(*step.Scale)
-	case step.Delete != nil:
-		refusals = w.delete(*step.Delete)
-	case step.WaitSeconds != nil:
-		w.wait(time.Duration(*step.WaitSeconds) * time.Second)
+	sim.advanceTo(sim.now)
+	switch step.Kind() {
+	case engine.StepScale:
+		refusals = sim.scale(*step.Scale)
+	case engine.StepDelete:
+		refusals = sim.delete(*step.Delete)
+	case engine.StepWait:
+		sim.wait(time.Duration(*step.WaitSeconds) * time.Second)
+	case engine.StepApply:
+		for _, object := range step.Apply {
+			refusals = append(refusals, sim.apply(object)...)
+		}
+	case engine.StepTaint:
+		for _, change := range step.Taint {
+			refusals = append(refusals, sim.taint(change)...)
+		}
+	default:
+		sim.abort(engine.BadRequest, nil, "", "a step must make exactly one kind of change")
 	}
-	for _, object := range step.Apply {
-		refusals = append(refusals, w.apply(object)...)
-	}
-	for _, change := range step.Taint {
-		refusals = append(refusals, w.taint(change)...)
-	}
-	w.checkFleet()
+	sim.checkFleet()
 	return refusals
 }
 
-func (w *world) apply(object engine.Object) []engine.Refusal {
+func (sim *simulation) apply(object engine.Object) []engine.Refusal {
 	if object.Group() == workv1alpha2.GroupName {
-		w.refuse(engine.Unanswerable, &object.Ref, "kind", "a step cannot apply a %s: Karmada's controllers write those", object.Kind)
+		sim.abort(engine.Unanswerable, &object.Ref, "kind", "a step cannot apply a %s: Karmada's controllers write those", object.Kind)
 		return nil
 	}
-	key, exists := w.find(object.Ref)
+	key, exists := sim.find(object.Ref)
 	if !exists {
-		w.spend(costPerAdmission)
-		admitted := w.server().Create(object)
+		sim.spend(costPerAdmission)
+		admitted := sim.server().Create(object)
 		if admitted.Refused() {
 			return refusal(object.Ref, admitted)
 		}
-		if created := w.decode(admitted.Stored, nil, w.tick()); created != nil {
-			w.store.Put(w.enrol(seed{ref: admitted.Stored.Ref, written: object.JSON, object: created}))
+		if created := sim.decode(admitted.Stored, nil, sim.tick()); created != nil {
+			sim.store.Put(sim.register(seed{ref: admitted.Stored.Ref, written: object.JSON, object: created}))
 		}
 		return nil
 	}
-	r := w.records[key]
-	merged, err := MergeApplied(r.applied, object.JSON, w.encode(w.store.Find(key)))
+	r := sim.records[key]
+	merged, err := MergeApplied(r.applied, object.JSON, sim.encode(sim.store.Find(key)))
 	if err != nil {
 		// What cannot be merged has a field of the wrong shape, which admission names.
-		if shape := w.Server.Shape(object); shape.Refused() {
+		if shape := sim.Server.Shape(object); shape.Refused() {
 			return refusal(r.ref, shape)
 		}
 		return []engine.Refusal{{Object: r.ref, Faults: []engine.Fault{{Kind: engine.Invalid, Message: err.Error()}}}}
 	}
-	refusals := w.update(key, object.APIVersion, merged)
+	refusals := sim.update(key, object.APIVersion, merged)
 	if len(refusals) == 0 {
 		r.applied = object.JSON
 	}
@@ -114,18 +118,18 @@ func MergeApplied(lastApplied, modified, live []byte) ([]byte, error) {
 }
 
 // update puts a changed object through admission, and stores it unless it is refused.
-func (w *world) update(key store.Key, apiVersion string, changed []byte) []engine.Refusal {
-	w.spend(costPerAdmission)
-	r, old := w.records[key], w.store.Find(key)
+func (sim *simulation) update(key store.Key, apiVersion string, changed []byte) []engine.Refusal {
+	sim.spend(costPerAdmission)
+	r, old := sim.records[key], sim.store.Find(key)
 	ref := r.ref
 	ref.APIVersion = apiVersion
-	admitted := w.server().Update(engine.Object{Ref: r.ref, JSON: w.encode(old)}, engine.Object{Ref: ref, JSON: changed})
+	admitted := sim.server().Update(engine.Object{Ref: r.ref, JSON: sim.encode(old)}, engine.Object{Ref: ref, JSON: changed})
 	if admitted.Refused() {
 		return refusal(r.ref, admitted)
 	}
-	if updated := w.decode(admitted.Stored, old, w.tick()); updated != nil {
+	if updated := sim.decode(admitted.Stored, old, sim.tick()); updated != nil {
 		r.ref = admitted.Stored.Ref
-		w.store.Put(updated)
+		sim.store.Put(updated)
 	}
 	return nil
 }
@@ -133,64 +137,64 @@ func (w *world) update(key store.Key, apiVersion string, changed []byte) []engin
 var customizationKind = store.KeyOf(&configv1alpha1.ResourceInterpreterCustomization{}).GroupKind
 
 // server returns an API server whose webhooks see the customizations that exist now.
-func (w *world) server() *admission.Server {
-	var neighbours []engine.Object
-	for _, object := range w.store.OfKind(customizationKind) {
-		neighbours = append(neighbours, engine.Object{Ref: w.records[store.KeyOf(object)].ref, JSON: w.encode(object)})
+func (sim *simulation) server() *admission.Server {
+	var customizations []engine.Object
+	for _, object := range sim.store.OfKind(customizationKind) {
+		customizations = append(customizations, engine.Object{Ref: sim.records[store.KeyOf(object)].ref, JSON: sim.encode(object)})
 	}
-	return w.Server.Beside(neighbours)
+	return sim.Server.Beside(customizations)
 }
 
 func refusal(object engine.Ref, admitted engine.Admission) []engine.Refusal {
 	return []engine.Refusal{{Object: object, Faults: admission.Mask(admitted).Faults}}
 }
 
-func (w *world) encode(object client.Object) []byte {
+func (sim *simulation) encode(object client.Object) []byte {
 	data, err := json.Marshal(object)
 	if err != nil {
-		w.refuse(engine.Crashed, w.subject(store.KeyOf(object)), "", "Karmada wrote an object that is not JSON: %v", err)
+		sim.abort(engine.Crashed, sim.subject(store.KeyOf(object)), "", "Karmada wrote an object that is not JSON: %v", err)
 	}
 	return data
 }
 
-func (w *world) delete(ref engine.Ref) []engine.Refusal {
-	key, exists := w.find(ref)
+func (sim *simulation) delete(ref engine.Ref) []engine.Refusal {
+	key, exists := sim.find(ref)
 	if !exists {
-		w.refuse(engine.BadRequest, nil, "", "a step deletes %s, which does not exist at that point", ref)
+		sim.abort(engine.BadRequest, nil, "", "a step deletes %s, which does not exist at that point", ref)
 		return nil
 	}
-	ref = w.records[key].ref
-	if faults := w.Server.Delete(engine.Object{Ref: ref, JSON: w.encode(w.store.Find(key))}); len(faults) > 0 {
+	ref = sim.records[key].ref
+	if faults := sim.Server.Delete(engine.Object{Ref: ref, JSON: sim.encode(sim.store.Find(key))}); len(faults) > 0 {
 		return []engine.Refusal{{Object: ref, Faults: faults}}
 	}
-	doomed := []store.Key{key}
+	deleted := []store.Key{key}
 	if key.GroupKind == namespaceKind {
-		doomed = append(doomed, slices.DeleteFunc(slices.Clone(w.order), func(other store.Key) bool { return other.Namespace != key.Name })...)
+		deleted = append(deleted, slices.DeleteFunc(slices.Clone(sim.order), func(other store.Key) bool { return other.Namespace != key.Name })...)
 	}
-	for _, key := range doomed {
-		w.store.Remove(key)
+	for _, key := range deleted {
+		sim.store.Remove(key)
 	}
-	w.settle()
+	sim.runUntilIdle()
 	// The finalizers that are left belong to controllers that do not run here.
-	for _, key := range doomed {
-		if object := w.store.Find(key); object != nil {
+	for _, key := range deleted {
+		if object := sim.store.Find(key); object != nil {
 			object = store.Copy(object)
 			object.SetFinalizers(nil)
-			w.store.Put(object)
+			sim.store.Put(object)
 		}
 	}
 	return nil
 }
 
-func (w *world) taint(change engine.TaintChange) []engine.Refusal {
+func (sim *simulation) taint(change engine.TaintChange) []engine.Refusal {
 	key := clusterKey(change.Cluster)
-	stored, exists := w.store.Find(key).(*clusterv1alpha1.Cluster)
+	stored, exists := sim.store.Find(key).(*clusterv1alpha1.Cluster)
 	if !exists {
 		var known []string
-		for _, cluster := range w.store.OfKind(clusterKind) {
+		for _, cluster := range sim.store.OfKind(clusterKind) {
 			known = append(known, cluster.GetName())
 		}
-		w.refuse(engine.BadRequest, nil, "", "a step taints %q, which is no cluster of the example; %s", change.Cluster, spelling.Hint(change.Cluster, known))
+		sim.abort(engine.BadRequest, nil, "", "a step taints %q, which is no cluster of the example; %s", change.Cluster, spelling.Hint(change.Cluster, known))
 		return nil
 	}
 	cluster, effect := stored.DeepCopy(), corev1.TaintEffect(change.Effect)
@@ -201,8 +205,8 @@ func (w *world) taint(change engine.TaintChange) []engine.Refusal {
 	case !change.Remove:
 		cluster.Spec.Taints = append(cluster.Spec.Taints, corev1.Taint{Key: change.Key, Value: change.Value, Effect: effect})
 	case len(cluster.Spec.Taints) == len(stored.Spec.Taints):
-		w.refuse(engine.BadRequest, nil, "", "a step removes the taint %q, which %s does not have at that point", change.Key, change.Cluster)
+		sim.abort(engine.BadRequest, nil, "", "a step removes the taint %q, which %s does not have at that point", change.Key, change.Cluster)
 		return nil
 	}
-	return w.update(key, cluster.APIVersion, w.encode(cluster))
+	return sim.update(key, cluster.APIVersion, sim.encode(cluster))
 }

@@ -1,6 +1,7 @@
 package karmada_test
 
 import (
+	"reflect"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -71,6 +72,21 @@ func TestSteps(t *testing.T) {
 		{"scaling what is gone", scenario{objects: objects{web}, steps: steps{remove(web), scale(1)}},
 			"bad-request: the replicas of Deployment/web cannot be set: no such workload exists at that point"},
 	})
+}
+
+func TestEveryKindOfStepIsHandled(t *testing.T) {
+	examples := map[engine.StepKind]engine.Step{
+		engine.StepScale: scale(3), engine.StepApply: apply(web), engine.StepDelete: remove(web),
+		engine.StepTaint: taint("a", "NoSchedule"), engine.StepWait: wait(1),
+	}
+	assert.Len(t, engine.StepKinds, reflect.TypeFor[engine.Step]().NumField())
+	for _, kind := range engine.StepKinds {
+		assert.Equal(t, kind, examples[kind].Kind())
+		assert.Nil(t, scenario{objects: objects{web}, steps: steps{examples[kind]}}.run(t).Problem, kind)
+	}
+	for _, step := range (steps{{}, {Scale: new(int32(1)), Delete: &web.Ref}}) {
+		assert.Equal(t, "bad-request: a step must make exactly one kind of change", summary(scenario{objects: objects{web}, steps: steps{step}}.run(t)))
+	}
 }
 
 func TestEviction(t *testing.T) {

@@ -35,20 +35,20 @@ func DescendingTies(uid string) bool {
 const maxCombinedTies = 4
 
 // chooseTie settles an object's tie order for the rest of its life.
-func (w *world) chooseTie(r *record) types.UID {
-	if len(w.ties) >= maxCombinedTies && !w.workloadsInteract() {
-		r.tie = w.ties[len(w.ties)-1]
+func (sim *simulation) chooseTie(r *record) types.UID {
+	if len(sim.ties) >= maxCombinedTies && !sim.workloadsInteract() {
+		r.tie = sim.ties[len(sim.ties)-1]
 	} else {
-		r.tie = []types.UID{ascendingUID, descendingUID}[w.choices.choose(2)]
+		r.tie = []types.UID{ascendingUID, descendingUID}[sim.choices.choose(2)]
 	}
-	w.ties = append(w.ties, r.tie)
+	sim.ties = append(sim.ties, r.tie)
 	return r.tie
 }
 
-func (w *world) workloadsInteract() bool {
-	return slices.ContainsFunc(w.bindings(), func(b binding) bool {
+func (sim *simulation) workloadsInteract() bool {
+	return slices.ContainsFunc(sim.bindings(), func(b binding) bool {
 		return b.spec.PropagateDeps || b.spec.WorkloadAffinityGroups != nil ||
-			readsCapacity(b.spec) && (len(w.Ask.Steps) > 0 || w.Settings.Enabled(features.SchedulingOvercommitProtection))
+			readsCapacity(b.spec) && (len(sim.Request.Steps) > 0 || sim.Settings.Enabled(features.SchedulingOvercommitProtection))
 	})
 }
 
@@ -101,26 +101,26 @@ func (s *scheduler) pick(waiting []task) int {
 // contend reports whether scheduling one binding can change where the other goes.
 func (s *scheduler) contend(a, b binding) bool {
 	x, y := groupsOf(a.spec), groupsOf(b.spec)
-	neighbours, workloads := a.GetNamespace() == b.GetNamespace(), a.spec.IsWorkload() && b.spec.IsWorkload()
-	return neighbours && x.AffinityGroup != "" && x.AffinityGroup == y.AffinityGroup ||
-		neighbours && x.AntiAffinityGroup != "" && x.AntiAffinityGroup == y.AntiAffinityGroup ||
-		neighbours && workloads && s.underQuota() ||
+	sameNamespace, workloads := a.GetNamespace() == b.GetNamespace(), a.spec.IsWorkload() && b.spec.IsWorkload()
+	return sameNamespace && x.AffinityGroup != "" && x.AffinityGroup == y.AffinityGroup ||
+		sameNamespace && x.AntiAffinityGroup != "" && x.AntiAffinityGroup == y.AntiAffinityGroup ||
+		sameNamespace && workloads && s.underQuota() ||
 		workloads && s.Settings.Enabled(features.SchedulingOvercommitProtection) && (readsCapacity(a.spec) || readsCapacity(b.spec))
 }
 
 // chooseReasons decides which filter the message of a failure blames for each cluster that several refuse.
-func (s *scheduler) chooseReasons(result outcome) {
+func (s *scheduler) chooseReasons(result scheduleResult) {
 	failure, ok := errors.AsType[*framework.FitError](result.err)
 	if !ok {
 		return
 	}
 	for {
 		undecided := map[string]bool{}
-		for name, v := range result.verdicts {
-			slices.SortStableFunc(v.objections, func(a, b objection) int { return cmp.Compare(s.turnOf(a), s.turnOf(b)) })
-			failure.Diagnosis.ClusterToResultMap[name] = v.objections[0].result
-			if len(v.objections) > 1 && s.turnOf(v.objections[0]) == len(s.filterOrder) {
-				for _, o := range v.objections {
+		for name, v := range result.byCluster {
+			slices.SortStableFunc(v.rejections, func(a, b rejection) int { return cmp.Compare(s.filterIndex(a), s.filterIndex(b)) })
+			failure.Diagnosis.ClusterToResultMap[name] = v.rejections[0].result
+			if len(v.rejections) > 1 && s.filterIndex(v.rejections[0]) == len(s.filterOrder) {
+				for _, o := range v.rejections {
 					undecided[o.plugin] = true
 				}
 			}
@@ -132,7 +132,7 @@ func (s *scheduler) chooseReasons(result outcome) {
 	}
 }
 
-func (s *scheduler) turnOf(o objection) int {
+func (s *scheduler) filterIndex(o rejection) int {
 	if turn := slices.Index(s.filterOrder, o.plugin); turn >= 0 {
 		return turn
 	}

@@ -27,12 +27,12 @@ import (
 var quotaKind = store.KeyOf(&policyv1alpha1.FederatedResourceQuota{}).GroupKind
 
 // Admit does to a controller's write what Karmada's webhooks would.
-func (w *world) Admit(old, current client.Object) error {
+func (sim *simulation) Admit(old, current client.Object) error {
 	switch object := current.(type) {
 	case *workv1alpha2.ResourceBinding:
 		assignID(object, workv1alpha2.ResourceBindingPermanentIDLabel)
-		if len(object.Spec.Components) > 0 || w.underQuota() {
-			return w.validateBinding(old, object)
+		if len(object.Spec.Components) > 0 || sim.underQuota() {
+			return sim.validateBinding(old, object)
 		}
 	case *workv1alpha2.ClusterResourceBinding:
 		assignID(object, workv1alpha2.ClusterResourceBindingPermanentIDLabel)
@@ -41,7 +41,7 @@ func (w *world) Admit(old, current client.Object) error {
 		// There is no member to clean up, so a deleted Work goes at once.
 		object.Finalizers = nil
 	case *clusterv1alpha1.Cluster:
-		dateTaints(old.(*clusterv1alpha1.Cluster), object, w.now)
+		setTaintTimes(old.(*clusterv1alpha1.Cluster), object, sim.now)
 	}
 	return nil
 }
@@ -53,12 +53,12 @@ func assignID(object client.Object, label string) {
 	}
 }
 
-func (w *world) underQuota() bool {
-	return w.Settings.Enabled(features.FederatedQuotaEnforcement) && len(w.store.OfKind(quotaKind)) > 0
+func (sim *simulation) underQuota() bool {
+	return sim.Settings.Enabled(features.FederatedQuotaEnforcement) && len(sim.store.OfKind(quotaKind)) > 0
 }
 
 // validateBinding calls the webhook that checks components and enforces FederatedResourceQuotas.
-func (w *world) validateBinding(old client.Object, current *workv1alpha2.ResourceBinding) (err error) {
+func (sim *simulation) validateBinding(old client.Object, current *workv1alpha2.ResourceBinding) (err error) {
 	request := admission.Request{AdmissionRequest: admissionv1.AdmissionRequest{Operation: admissionv1.Create}}
 	if request.Object.Raw, err = json.Marshal(current); err != nil {
 		return err
@@ -69,17 +69,17 @@ func (w *world) validateBinding(old client.Object, current *workv1alpha2.Resourc
 			return err
 		}
 	}
-	refused := w.review(w.store, request)
+	refused := sim.review(sim.store, request)
 	if apierrors.ReasonForError(refused) != util.QuotaExceededReason {
 		return refused
 	}
-	return w.chooseExcess(current, request)
+	return sim.chooseExcess(current, request)
 }
 
-func (w *world) review(objects *store.Store, request admission.Request) error {
-	w.spend(costPerWebhook)
+func (sim *simulation) review(objects *store.Store, request admission.Request) error {
+	sim.spend(costPerWebhook)
 	handler := &resourcebinding.ValidatingAdmission{Client: objects.Client(), Decoder: jsonDecoder{}}
-	if response := handler.Handle(w.ctx, request); !response.Allowed {
+	if response := handler.Handle(sim.ctx, request); !response.Allowed {
 		return webhookerrors.ToStatusErr("resourcebinding.karmada.io", response.Result)
 	}
 	return nil
@@ -87,14 +87,14 @@ func (w *world) review(objects *store.Store, request admission.Request) error {
 
 // chooseExcess decides which of the limits that a binding exceeds is named. The webhook names the
 // first in a map's order, so it is shown one limit at a time. A retry that changes nothing keeps the message.
-func (w *world) chooseExcess(refused *workv1alpha2.ResourceBinding, request admission.Request) error {
+func (sim *simulation) chooseExcess(refused *workv1alpha2.ResourceBinding, request admission.Request) error {
 	var excesses []error
-	for _, quota := range store.All[*policyv1alpha1.FederatedResourceQuota](w.store) {
+	for _, quota := range store.All[*policyv1alpha1.FederatedResourceQuota](sim.store) {
 		for _, name := range slices.Sorted(maps.Keys(quota.Spec.Overall)) {
-			single, alone := quota.DeepCopy(), store.New(unwatched{})
+			single, alone := quota.DeepCopy(), store.New(noHooks{})
 			single.Spec.Overall = corev1.ResourceList{name: quota.Spec.Overall[name]}
 			alone.Seed(single)
-			if err := w.review(alone, request); err != nil {
+			if err := sim.review(alone, request); err != nil {
 				excesses = append(excesses, err)
 			}
 		}
@@ -103,7 +103,7 @@ func (w *world) chooseExcess(refused *workv1alpha2.ResourceBinding, request admi
 	if i := slices.IndexFunc(excesses, func(err error) bool { return err.Error() == b.failure() }); i >= 0 {
 		return excesses[i]
 	}
-	return excesses[w.choices.choose(len(excesses))]
+	return excesses[sim.choices.choose(len(excesses))]
 }
 
 // jsonDecoder reads back what validateBinding wrote, which needs no scheme.

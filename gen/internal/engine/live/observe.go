@@ -160,7 +160,7 @@ func (r *trialRun) readPolicies(result *engine.Binding, object *storedObject, b 
 		if selecting == nil {
 			selecting = new(other.Ref)
 		} else if r.spec.Explain && !selecting.Same(other.Ref) {
-			result.Rivals = append(result.Rivals, engine.Rival{Policy: other.Ref, Reason: "Karmada gave the claim to " + selecting.String()})
+			result.Candidates = append(result.Candidates, engine.Candidate{Policy: other.Ref, Reason: "Karmada gave the claim to " + selecting.String()})
 		}
 	}
 	event, _ := r.plane.Relay.LastEvent(string(template.GetUID()), events.EventReasonApplyPolicyFailed, events.EventReasonApplyPolicySucceed)

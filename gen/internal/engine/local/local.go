@@ -91,7 +91,7 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 
 	if request.Propagate != nil {
 		result.Trials, result.Problem = karmada.Propagate(ctx, karmada.Input{
-			Settings: resolved, Server: server, Written: request.Objects, Stored: stored, Ask: *request.Propagate,
+			Settings: resolved, Server: server, Written: request.Objects, Stored: stored, Request: *request.Propagate,
 		})
 	}
 	if request.PlacePods != nil && result.Problem == nil {

@@ -75,10 +75,8 @@ func (s *Store) OfKind(kind schema.GroupKind) []client.Object {
 }
 
 // All is OfKind for a kind that is stored as a T.
-func All[T client.Object](s *Store) []T {
-	var zero T
-	var typed []T
-	for _, object := range s.OfKind(kindOfType(reflect.TypeOf(zero))) {
+func All[T client.Object](s *Store) (typed []T) {
+	for _, object := range s.OfKind(kindOfType(reflect.TypeFor[T]())) {
 		typed = append(typed, object.(T))
 	}
 	return typed

@@ -17,13 +17,13 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
-// world is one control plane, run once from nothing.
-type world struct {
-	*example
+// simulation is one control plane, run once from nothing.
+type simulation struct {
+	*explorer
 	choices *choices
-	members pace
-	// doubt is set once a controller waits for a member's report.
-	doubt *engine.Problem
+	members healthTiming
+	// healthProblem is set once a controller waits for a member's report.
+	healthProblem *engine.Problem
 
 	store       *store.Store
 	queue       queue
@@ -36,8 +36,8 @@ type world struct {
 	order   []store.Key
 
 	now time.Time
-	// alarms are the times at which a controller wants to look again.
-	alarms []time.Time
+	// timers are the times at which a controller wants to look again.
+	timers []time.Time
 	// used is what earlier steps have placed, by cluster.
 	used map[string]corev1.ResourceList
 	// evicted holds the evictions of this instant.
@@ -49,7 +49,7 @@ type world struct {
 	overriding sync.Mutex
 }
 
-// record is what a world knows of an object besides its stored form.
+// record is what a simulation knows of an object besides its stored form.
 type record struct {
 	ref engine.Ref
 	// applied is the manifest as last written, which `kubectl apply` keeps.
@@ -68,82 +68,82 @@ type record struct {
 	// attempts holds the last attempt to make each cluster's Work, and workError the last error of all.
 	attempts  map[string]attempt
 	workError error
-	// unwound is the attempt whose panic ended the last reconciliation.
-	unwound *attempt
+	// panicked is the attempt whose panic ended the last reconciliation.
+	panicked *attempt
 
 	// expires is when the object deletes itself, and assumedUntil when the scheduler stops reserving room for it.
 	expires, assumedUntil time.Time
 }
 
-func newWorld(e *example, series *choices, members pace) *world {
-	w := &world{example: e, choices: series, members: members, now: epoch, records: map[store.Key]*record{}}
-	w.store = store.New(w)
-	w.interpreter = &interpreter{world: w}
-	w.scheduler = newScheduler(w)
-	w.detector = newDetector(w)
-	return w
+func newSimulation(e *explorer, series *choices, members healthTiming) *simulation {
+	sim := &simulation{explorer: e, choices: series, members: members, now: epoch, evicted: map[eviction]bool{}, queue: queue{failed: map[task]int{}}, records: map[store.Key]*record{}}
+	sim.store = store.New(sim)
+	sim.interpreter = &interpreter{simulation: sim}
+	sim.scheduler = newScheduler(sim)
+	sim.detector = newDetector(sim)
+	return sim
 }
 
-// run takes the world from the start through every step.
-func (w *world) run(count *int32) (history engine.History) {
-	w.start(count)
-	w.settle()
-	history.States = append(history.States, w.observe(nil))
-	for _, step := range w.Ask.Steps {
-		if w.problem != nil {
+// run takes the simulation from the start through every step.
+func (sim *simulation) run(count *int32) (history engine.History) {
+	sim.start(count)
+	sim.runUntilIdle()
+	history.States = append(history.States, sim.observe(nil))
+	for _, step := range sim.Request.Steps {
+		if sim.problem != nil {
 			break
 		}
-		refusals := w.take(step)
-		w.settle()
-		history.States = append(history.States, w.observe(refusals))
+		refusals := sim.runStep(step)
+		sim.runUntilIdle()
+		history.States = append(history.States, sim.observe(refusals))
 	}
-	w.detector.release()
-	w.scheduler.release()
+	sim.detector.release()
+	sim.scheduler.release()
 	return history
 }
 
-func (w *world) start(count *int32) {
-	w.spend(costPerWorld + int64(len(w.seeds))*costPerSeed)
-	for _, seed := range w.seeds {
-		w.store.Seed(w.enrol(seed))
+func (sim *simulation) start(count *int32) {
+	sim.spend(costPerSimulation + int64(len(sim.seeds))*costPerSeed)
+	for _, seed := range sim.seeds {
+		sim.store.Seed(sim.register(seed))
 	}
-	w.checkFleet()
+	sim.checkFleet()
 	if count != nil {
-		w.startWithReplicas(*count)
+		sim.startWithReplicas(*count)
 	}
 }
 
-// enrol starts the record of a new object, and returns the object to store.
-func (w *world) enrol(seed seed) client.Object {
+// register starts the record of a new object, and returns the object to store.
+func (sim *simulation) register(seed seed) client.Object {
 	key := store.KeyOf(seed.object)
-	if _, known := w.records[key]; !known {
-		w.order = append(w.order, key)
+	if _, known := sim.records[key]; !known {
+		sim.order = append(sim.order, key)
 	}
-	r := &record{ref: seed.ref, applied: seed.written}
-	w.records[key] = r
-	if w.Ask.Deliver && key.GroupKind == jobKind {
+	r := &record{ref: seed.ref, applied: seed.written, attempts: map[string]attempt{}}
+	sim.records[key] = r
+	if sim.Request.Deliver && key.GroupKind == jobKind {
 		// The binding controller divides a Job's completions by the stored UID, so it cannot be chosen later.
 		seed.object = store.Copy(seed.object)
-		seed.object.SetUID(w.chooseTie(r))
+		seed.object.SetUID(sim.chooseTie(r))
 	}
 	return seed.object
 }
 
 // find returns the key of the existing object that ref names.
-func (w *world) find(ref engine.Ref) (store.Key, bool) {
-	i := slices.IndexFunc(w.order, func(key store.Key) bool {
-		return key.Name == ref.Name && w.records[key].ref.Same(ref) && w.store.Find(key) != nil
+func (sim *simulation) find(ref engine.Ref) (store.Key, bool) {
+	i := slices.IndexFunc(sim.order, func(key store.Key) bool {
+		return key.Name == ref.Name && sim.records[key].ref.Same(ref) && sim.store.Find(key) != nil
 	})
 	if i < 0 {
 		return store.Key{}, false
 	}
-	return w.order[i], true
+	return sim.order[i], true
 }
 
 // tick returns a time later than every one before it, by too little for any timeout to notice.
-func (w *world) tick() time.Time {
-	w.now = w.now.Add(time.Nanosecond)
-	return w.now
+func (sim *simulation) tick() time.Time {
+	sim.now = sim.now.Add(time.Nanosecond)
+	return sim.now
 }
 
 var (
@@ -197,9 +197,8 @@ func bindingKey(template store.Key) store.Key {
 }
 
 // bindings returns the bindings of both scopes.
-func (w *world) bindings() []binding {
-	var all []binding
-	for _, object := range append(w.store.OfKind(bindingKind), w.store.OfKind(clusterBindingKind)...) {
+func (sim *simulation) bindings() (all []binding) {
+	for _, object := range append(sim.store.OfKind(bindingKind), sim.store.OfKind(clusterBindingKind)...) {
 		b, _ := asBinding(object)
 		all = append(all, b)
 	}
@@ -207,7 +206,7 @@ func (w *world) bindings() []binding {
 }
 
 // template returns an object that the detector watches, or nil.
-func (w *world) template(key store.Key) *unstructured.Unstructured {
-	template, _ := w.store.Find(key).(*unstructured.Unstructured)
+func (sim *simulation) template(key store.Key) *unstructured.Unstructured {
+	template, _ := sim.store.Find(key).(*unstructured.Unstructured)
 	return template
 }

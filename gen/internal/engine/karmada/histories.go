@@ -10,7 +10,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// choices walks every series of choices, depth first. A world replays the series so far, and takes
+// choices walks every series of choices, depth first. A simulation replays the series so far, and takes
 // the first option wherever it goes further.
 type choices struct {
 	made []choice
@@ -45,22 +45,22 @@ func (c *choices) advance() bool {
 	return false
 }
 
-// pace is how soon members report new pods as healthy. Nothing here can know that, so an example
+// healthTiming is how soon members report new pods as healthy. Nothing here can know that, so an example
 // that waits for a report is run at both extremes, and has an answer only if they agree.
-type pace bool
+type healthTiming bool
 
 const (
-	neverHealthy  pace = false
-	healthyAtOnce pace = true
+	neverHealthy  healthTiming = false
+	healthyAtOnce healthTiming = true
 )
 
 // trial finds every history of the example, with the workload's replicas set to count unless that is nil.
-func (e *example) trial(count *int32) engine.Trial {
-	slow, doubt := e.histories(count, neverHealthy)
-	if doubt != nil && e.problem == nil {
+func (e *explorer) trial(count *int32) engine.Trial {
+	slow, healthProblem := e.histories(count, neverHealthy)
+	if healthProblem != nil && e.problem == nil {
 		prompt, _ := e.histories(count, healthyAtOnce)
 		if e.problem == nil && !slices.Equal(slices.Sorted(maps.Keys(slow)), slices.Sorted(maps.Keys(prompt))) {
-			e.problem = doubt
+			e.problem = healthProblem
 		}
 	}
 	var trial engine.Trial
@@ -71,21 +71,21 @@ func (e *example) trial(count *int32) engine.Trial {
 	return trial
 }
 
-// histories returns the distinct histories by outcome. doubt is set if one of them waited for a member.
-func (e *example) histories(count *int32, members pace) (found map[string]engine.History, doubt *engine.Problem) {
+// histories returns the distinct histories by outcome. healthProblem is set if one of them waited for a member.
+func (e *explorer) histories(count *int32, members healthTiming) (found map[string]engine.History, healthProblem *engine.Problem) {
 	found = map[string]engine.History{}
 	series := &choices{}
 	for more := true; more && e.problem == nil; more = series.advance() {
-		w := newWorld(e, series, members)
-		history := w.run(count)
-		doubt = cmp.Or(doubt, w.doubt)
+		sim := newSimulation(e, series, members)
+		history := sim.run(count)
+		healthProblem = cmp.Or(healthProblem, sim.healthProblem)
 		outcome := outcomeOf(history)
 		if _, seen := found[outcome]; !seen {
 			e.spend(int64(len(outcome)) * costPerResultByte)
 			found[outcome] = history
 		}
 	}
-	return found, doubt
+	return found, healthProblem
 }
 
 // outcomeOf encodes a history without the account of how it came about.

@@ -16,11 +16,11 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
-// epoch is when every world starts.
+// epoch is when every simulation starts.
 var epoch = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-// example is what all the worlds of one request share.
-type example struct {
+// explorer is what all the simulations of one request share.
+type explorer struct {
 	Input
 	ctx context.Context
 	// seeds is the starting state, decoded once.
@@ -35,19 +35,19 @@ type example struct {
 	problem *engine.Problem
 }
 
-// seed is an admitted object on its way into a world.
+// seed is an admitted object on its way into a simulation.
 type seed struct {
 	ref     engine.Ref
 	written []byte
 	object  client.Object
 }
 
-func newExample(ctx context.Context, input Input) (*example, *engine.Problem) {
-	e := &example{Input: input, ctx: ctx, skippedAPIs: util.NewSkippedResourceConfig()}
+func newExplorer(ctx context.Context, input Input) (*explorer, *engine.Problem) {
+	e := &explorer{Input: input, ctx: ctx, skippedAPIs: util.NewSkippedResourceConfig()}
 	if err := e.skippedAPIs.Parse(input.Settings.SkippedPropagatingAPIs); err != nil {
 		return nil, newProblem(engine.BadRequest, nil, "", "%v", err)
 	}
-	for _, object := range allObjects(input.Stored, input.Ask) {
+	for _, object := range allObjects(input.Stored, input.Request) {
 		if !slices.ContainsFunc(e.kinds, func(known engine.Ref) bool { return kindOf(known) == kindOf(object.Ref) }) {
 			e.kinds = append(e.kinds, object.Ref)
 		}
@@ -66,9 +66,9 @@ func newExample(ctx context.Context, input Input) (*example, *engine.Problem) {
 }
 
 // allObjects returns the starting objects and those that steps apply.
-func allObjects(start []engine.Object, ask engine.Propagate) []engine.Object {
+func allObjects(start []engine.Object, request engine.Propagate) []engine.Object {
 	objects := slices.Clip(start)
-	for _, step := range ask.Steps {
+	for _, step := range request.Steps {
 		objects = append(objects, step.Apply...)
 	}
 	return objects
@@ -79,10 +79,10 @@ func kindOf(ref engine.Ref) schema.GroupVersionKind {
 }
 
 // decode reads an admitted object that is stored at the given time, in place of old if that is not nil.
-func (e *example) decode(stored engine.Object, old client.Object, now time.Time) client.Object {
+func (e *explorer) decode(stored engine.Object, old client.Object, now time.Time) client.Object {
 	object, err := store.Decode(kindOf(stored.Ref).GroupKind(), stored.JSON)
 	if err != nil {
-		e.refuse(engine.Crashed, &stored.Ref, "", "Karmada cannot read %s: %v", stored.Ref, err)
+		e.abort(engine.Crashed, &stored.Ref, "", "Karmada cannot read %s: %v", stored.Ref, err)
 		return nil
 	}
 	object.SetNamespace(stored.Namespace)
@@ -94,14 +94,14 @@ func (e *example) decode(stored engine.Object, old client.Object, now time.Time)
 	if cluster, ok := object.(*clusterv1alpha1.Cluster); ok {
 		before, _ := old.(*clusterv1alpha1.Cluster)
 		CompleteCluster(cluster, e.kinds)
-		register(cluster)
-		dateTaints(before, cluster, now)
+		initCluster(cluster)
+		setTaintTimes(before, cluster, now)
 	}
 	return object
 }
 
-// refuse ends the request, unless it has ended already.
-func (e *example) refuse(kind engine.ProblemKind, object *engine.Ref, path, format string, args ...any) {
+// abort ends the request, unless it has ended already.
+func (e *explorer) abort(kind engine.ProblemKind, object *engine.Ref, path, format string, args ...any) {
 	if e.problem == nil {
 		e.problem = newProblem(kind, object, path, format, args...)
 	}
