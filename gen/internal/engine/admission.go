@@ -81,4 +81,23 @@ type Fault struct {
 	Respelling string `json:"respelling,omitempty"`
 	// FitsStatus is set for an unknown field that the object's status could have.
 	FitsStatus bool `json:"fitsStatus,omitempty"`
+	// Reason is empty unless the fault is a field error. The fields after it let callers ignore Message's wording.
+	Reason Reason `json:"reason,omitempty"`
+	// WantType is the JSON type that the field must have, such as "array" or "object".
+	WantType string `json:"wantType,omitempty"`
+	// Incomplete is set if upstream asks for more than is written, and for nothing to be taken away.
+	Incomplete bool `json:"incomplete,omitempty"`
+	// When is the key of another field whose value makes the rule apply.
+	When string `json:"when,omitempty"`
+	// Limit is the resource, such as "cpu", whose limit a request is compared with.
+	Limit string `json:"limit,omitempty"`
 }
+
+// Reason is the type of upstream's field error, as in a StatusCause: FieldValueInvalid, FieldValueRequired and so on.
+type Reason string
+
+// The reasons that callers act on. Upstream reports a selector that misses its own pods as FieldValueInvalid.
+const (
+	ReasonNotFound         Reason = "FieldValueNotFound"
+	ReasonSelectorMismatch Reason = "SelectorMismatch"
+)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 )
@@ -35,14 +36,7 @@ func (r Ref) Group() string {
 // Same reports whether two refs name one stored object.
 func (r Ref) Same(other Ref) bool {
 	return r.Kind == other.Kind && r.Name == other.Name && r.Group() == other.Group() &&
-		r.namespaceOrDefault() == other.namespaceOrDefault()
-}
-
-func (r Ref) namespaceOrDefault() string {
-	if r.Namespace == "" {
-		return DefaultNamespace
-	}
-	return r.Namespace
+		cmp.Or(r.Namespace, DefaultNamespace) == cmp.Or(other.Namespace, DefaultNamespace)
 }
 
 // String is Kind/name.

@@ -242,8 +242,8 @@ func kubernetesStrategies() map[string]map[string]strategy {
 		"resource.k8s.io": {
 			"DeviceClass":           deviceclass.Strategy,
 			"DeviceTaintRule":       devicetaintrule.Strategy,
-			"ResourceClaim":         resourceclaim.NewStrategy(openNamespaces{}),
-			"ResourceClaimTemplate": resourceclaimtemplate.NewStrategy(openNamespaces{}),
+			"ResourceClaim":         resourceclaim.NewStrategy(permissiveNamespaces{}),
+			"ResourceClaimTemplate": resourceclaimtemplate.NewStrategy(permissiveNamespaces{}),
 			"ResourceSlice":         resourceslice.Strategy,
 		},
 		"scheduling.k8s.io": {
@@ -264,12 +264,12 @@ func kubernetesStrategies() map[string]map[string]strategy {
 	}
 }
 
-// openNamespaces answers for namespaces, which are taken to exist and to allow what the object asks of them.
-type openNamespaces struct {
+// permissiveNamespaces answers for namespaces, which are taken to exist and to allow what the object asks of them.
+type permissiveNamespaces struct {
 	corev1client.NamespaceInterface
 }
 
-func (openNamespaces) Get(_ context.Context, name string, _ metav1.GetOptions) (*corev1.Namespace, error) {
+func (permissiveNamespaces) Get(_ context.Context, name string, _ metav1.GetOptions) (*corev1.Namespace, error) {
 	labels := map[string]string{resourceapi.DRAAdminNamespaceLabelKey: "true"}
 	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}}, nil
 }

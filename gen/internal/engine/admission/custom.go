@@ -71,7 +71,7 @@ func schemaOf(crd *apiextensions.CustomResourceDefinition, version string, heade
 		return nil, nil, err
 	}
 	for _, err := range structural.ValidateStructural(nil, layout) {
-		// A v1beta1 schema need not be structural, but a broken pattern would refuse every value.
+		// A v1beta1 schema need not be structural, but a broken pattern would reject every value.
 		if !legacy || strings.HasSuffix(err.Field, ".pattern") {
 			return nil, nil, fmt.Errorf("its schema is not structural: %w", err)
 		}
@@ -147,7 +147,7 @@ func reachesRules(node *structural.Structural, value jsontree.Value) bool {
 
 func (k *customKind) admit(r *request) {
 	r.shape = schemaShape{node: k.schema, resource: true}
-	r.mendTypes(r.shape)
+	r.coerceTypes(r.shape)
 	for _, path := range k.prune(r.tree) {
 		r.reportUnknownField(path)
 	}
@@ -206,9 +206,9 @@ func (k *customKind) validate(r *request) {
 	}
 	r.fillSystemFields(object, old)
 	r.applyStrategy(r.context(), strategy(), object, old)
-	for _, o := range r.objections {
+	for _, o := range r.rawFaults {
 		if _, reason, found := strings.Cut(o.message, "rule compile error: "); found {
-			r.distrustCRD("a rule does not compile: " + reason)
+			r.markCRDUnusable("a rule does not compile: " + reason)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package admission
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -8,7 +10,7 @@ import (
 )
 
 // fieldErrorStart matches where the next error begins in the text of an aggregate of field errors.
-var fieldErrorStart = lazyPattern(`, [a-zA-Z]\w*(?:\.[\w/-]+|\[[^\]]*\])*: (?:` + errorTypes + `)`)
+var fieldErrorStart = lazyPattern(`, [a-zA-Z]\w*(?:\.[\w/-]+|\[[^\]]*\])*: (?:` + strings.Join(slices.Sorted(maps.Keys(errorTypes)), "|") + `)`)
 
 // reportDenial takes a webhook's message apart, since a denial is only text.
 func (r *request) reportDenial(message string) {
@@ -17,7 +19,7 @@ func (r *request) reportDenial(message string) {
 		rest = strings.TrimSuffix(rest[1:], "]")
 	}
 	if start := fieldErrorStart().FindStringIndex(", " + rest); start == nil || start[0] != 0 {
-		r.report(engine.Invalid, subjectOfDenial(message), message)
+		r.report(engine.Invalid, fieldOfDenial(message), message)
 		return
 	}
 	for count := 0; rest != "" && count < maxFieldErrors; count++ {
@@ -39,8 +41,8 @@ func (r *request) reportDenial(message string) {
 
 var namedLabel = lazyPattern(`label:? (\S+/\S+)`)
 
-// subjectOfDenial knows the field of each denial that has no path in it.
-func subjectOfDenial(message string) jsontree.Path {
+// fieldOfDenial knows the field of each denial that has no path in it.
+func fieldOfDenial(message string) jsontree.Path {
 	if strings.Contains(message, "schedulerName should not be updated") {
 		return jsontree.Path{"spec", "schedulerName"}
 	}

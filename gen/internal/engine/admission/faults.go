@@ -9,23 +9,23 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// objection is a fault as one step raised it, before echoes and duplicates are weeded out.
-type objection struct {
+// rawFault is a fault as one step raised it, before cascading errors and duplicates are dropped.
+type rawFault struct {
 	kind                      engine.FaultKind
 	path                      jsontree.Path
 	message, help, respelling string
 	fitsStatus                bool
-	// cause is set if the objection is a field error.
+	// cause is set if the fault is a field error.
 	cause fieldError
 }
 
 func (r *request) report(kind engine.FaultKind, path jsontree.Path, message string) {
-	r.add(objection{kind: kind, path: path, message: message})
+	r.add(rawFault{kind: kind, path: path, message: message})
 }
 
-func (r *request) add(o objection) {
+func (r *request) add(o rawFault) {
 	o.message = oneLine(o.message)
-	r.objections = append(r.objections, o)
+	r.rawFaults = append(r.rawFaults, o)
 }
 
 var (
@@ -47,28 +47,42 @@ func oneLine(message string) string {
 
 // faults returns one fault a field, in the order of their paths.
 func (r *request) faults() []engine.Fault {
-	kept := r.withoutEchoes()
-	slices.SortFunc(kept, func(a, b objection) int {
+	kept := r.withoutCascadingErrors()
+	slices.SortFunc(kept, func(a, b rawFault) int {
 		return cmp.Or(slices.CompareFunc(a.path, b.path, compareElements), rank(a.kind)-rank(b.kind),
 			trueFirst(a.cause.isRequired(), b.cause.isRequired()), strings.Compare(a.message, b.message))
 	})
 	var faults []engine.Fault
-	var first objection
+	var first rawFault
 	for i, o := range kept {
 		if i == 0 || !slices.Equal(o.path, first.path) {
 			first = o
-			faults = append(faults, engine.Fault{
-				Kind: o.kind, Path: o.path.String(), Message: o.message, Help: o.help, Respelling: o.respelling, FitsStatus: o.fitsStatus,
-			})
-			continue
+			faults = append(faults, engine.Fault{Kind: o.kind, Path: o.path.String(), Message: o.message,
+				Help: o.help, Respelling: o.respelling, FitsStatus: o.fitsStatus, Reason: engine.Reason(errorTypes[o.cause.label])})
+		} else if last, more := &faults[len(faults)-1], cmp.Or(o.cause.detail, o.message); o.kind == first.kind &&
+			!first.cause.isRequired() && o.kind != engine.WrongType && !strings.Contains(last.Message, more) {
+			last.Message += "; " + more
 		}
-		fault := &faults[len(faults)-1]
-		more := cmp.Or(o.cause.detail, o.message)
-		if o.kind == first.kind && !first.cause.isRequired() && o.kind != engine.WrongType && !strings.Contains(fault.Message, more) {
-			fault.Message += "; " + more
-		}
+		classify(&faults[len(faults)-1])
 	}
 	return faults
+}
+
+var (
+	wantsMore = lazyPattern(`(?i)required|must (be )?(specif|set|provid|have|populate|enabled in one)|at least one|exactly one|(not be|is) empty|no such key|missing`)
+	wantsLess = lazyPattern(`(?i)at most|more than|too many|mutually|both|duplicate`)
+	details   = lazyPattern("must be of type (\\w+)|when `([^`]+)`| (\\S+) limit of ")
+)
+
+// classify fills in what upstream says only in words. Nothing outside the engine reads those words.
+func classify(f *engine.Fault) {
+	f.Incomplete = wantsMore().MatchString(f.Message) && !wantsLess().MatchString(f.Message)
+	for _, match := range details().FindAllStringSubmatch(f.Message, -1) {
+		f.WantType, f.When, f.Limit = cmp.Or(f.WantType, match[1]), cmp.Or(f.When, match[2]), cmp.Or(f.Limit, match[3])
+	}
+	if strings.HasSuffix(f.Path, "template.metadata.labels") && strings.Contains(f.Message, "`selector` does not match") {
+		f.Reason = engine.ReasonSelectorMismatch
+	}
 }
 
 // rank orders the faults of one field, the most basic first.
@@ -79,13 +93,8 @@ func rank(kind engine.FaultKind) int {
 }
 
 func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
+	order := map[bool]int{true: 0, false: 1}
+	return order[a] - order[b]
 }
 
 // compareElements puts index 2 before index 10, and numbers before names.

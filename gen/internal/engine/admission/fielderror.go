@@ -10,13 +10,19 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
-// errorTypes are the words that the body of a field error starts with.
-const errorTypes = "Invalid value|Required value|Unsupported value|Duplicate value|Forbidden|Not found|Too long|Too many|Internal error"
+// errorTypes holds upstream's types of field error, by the words that such an error's body starts with.
+var errorTypes = map[string]field.ErrorType{
+	"Invalid value": field.ErrorTypeInvalid, "Required value": field.ErrorTypeRequired, "Unsupported value": field.ErrorTypeNotSupported,
+	"Duplicate value": field.ErrorTypeDuplicate, "Forbidden": field.ErrorTypeForbidden, "Not found": field.ErrorTypeNotFound,
+	"Too long": field.ErrorTypeTooLong, "Too many": field.ErrorTypeTooMany, "Internal error": field.ErrorTypeInternal,
+}
 
 // fieldError is the body of one of upstream's field errors: `Invalid value: "x": must be so`.
 // The registry and the webhooks both hand them over as text.
@@ -95,10 +101,10 @@ func (r *request) reportFieldError(upstreamPath, body string) {
 		return
 	}
 	written, _ := jsontree.Get(r.written, path...)
-	if key, ok := culprit(written, err.text()); ok && isMap(shapeAt(r.shape, path)) {
+	if key, ok := offendingKey(written, err.text()); ok && isMap(shapeAt(r.shape, path)) {
 		path, written = path.Child(key), key
 	}
-	found := objection{kind: engine.Invalid, path: path, message: fmt.Sprintf("%s: %s", path, err), cause: err}
+	found := rawFault{kind: engine.Invalid, path: path, message: fmt.Sprintf("%s: %s", path, err), cause: err}
 	_, isObject := written.(jsontree.Map)
 	switch {
 	case strings.Contains(err.detail, " in body must be of type ") && written == nil: // a null in a list
@@ -107,15 +113,17 @@ func (r *request) reportFieldError(upstreamPath, body string) {
 		found.kind = engine.Missing
 	}
 	if err.label == "Unsupported value" {
-		if meant, ok := spelling.Nearest(err.text(), quotedWords(err.detail)); ok && err.text() != "" && meant != err.text() {
+		_, list, _ := strings.Cut(err.detail, `"`)
+		supported := strings.Split(strings.TrimSuffix(list, `"`), `", "`)
+		if meant, ok := spelling.Nearest(err.text(), supported); ok && err.text() != "" && meant != err.text() {
 			found.help = fmt.Sprintf("did you mean %q?", meant)
 		}
 	}
 	r.add(found)
 }
 
-// culprit finds the one entry of a map that an error is about. Errors in labels name only the map.
-func culprit(written jsontree.Value, bad string) (string, bool) {
+// offendingKey finds the one entry of a map that an error is about. Errors in labels name only the map.
+func offendingKey(written jsontree.Value, bad string) (string, bool) {
 	entries, _ := written.(jsontree.Map)
 	if _, isKey := entries[bad]; isKey {
 		return bad, true
@@ -132,21 +140,11 @@ func culprit(written jsontree.Value, bad string) (string, bool) {
 	return slices.Min(keys), true
 }
 
-func quotedWords(text string) []string {
-	var words []string
-	for i, part := range strings.Split(text, `"`) {
-		if i%2 == 1 {
-			words = append(words, part)
-		}
-	}
-	return words
-}
-
 var warningPath = lazyPattern(`^[a-z]\w*(?:\.[\w/-]+|\[[^\]]*\])+`)
 
 // AddWarning records a warning from a strategy. Most start with a path.
 func (r *request) AddWarning(_, text string) {
-	if len(r.objections) < maxFieldErrors {
+	if len(r.rawFaults) < maxFieldErrors {
 		r.report(engine.Deprecated, r.pathAsWritten(warningPath().FindString(text)), text)
 	}
 }

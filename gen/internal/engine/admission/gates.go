@@ -42,8 +42,8 @@ func gatedFields(kind string) []gatedField {
 	return nil
 }
 
-// noteClosedGates warns of written fields that need one of Karmada's gates while it is off.
-func (r *request) noteClosedGates() {
+// warnOfDisabledGates warns of written fields that need one of Karmada's gates while it is off.
+func (r *request) warnOfDisabledGates() {
 	if !isKarmadaGroup(r.gvk.Group) {
 		return
 	}
@@ -54,7 +54,7 @@ func (r *request) noteClosedGates() {
 			asked = value == field.value || slices.Contains(jsontree.Strings(value), field.value)
 		}
 		if asked && !r.server.settings.Enabled(field.gate) {
-			r.add(objection{
+			r.add(rawFault{
 				kind: engine.GatedOff, path: field.path,
 				message: fmt.Sprintf("%s has no effect while the feature gate %s is off", field.path, field.gate),
 				help:    fmt.Sprintf("if the page assumes the gate, say so: gates: {%s: true}", field.gate),
@@ -63,9 +63,9 @@ func (r *request) noteClosedGates() {
 	}
 }
 
-// noteDroppedFields warns of written fields that a strategy took out in silence, which is what
+// warnOfDroppedFields warns of written fields that a strategy took out in silence, which is what
 // Kubernetes does with a field whose gate is off. Those all lie under spec.
-func (r *request) noteDroppedFields() {
+func (r *request) warnOfDroppedFields() {
 	if r.old == nil && !isKarmadaGroup(r.gvk.Group) {
 		r.compare(jsontree.Path{"spec"}, r.written["spec"], r.tree["spec"])
 	}

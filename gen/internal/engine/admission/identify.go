@@ -44,7 +44,7 @@ func isThirdParty(group string) bool { return group == "multicluster.x-k8s.io" }
 
 func isKarmadaGroup(group string) bool { return strings.HasSuffix("."+group, ".karmada.io") }
 
-// identify returns the object's kind. If it returns nil, the object is refused or unchecked.
+// identify returns the object's kind. If it returns nil, the object is rejected or unchecked.
 func (r *request) identify() *resource {
 	r.gvk = gvkOf(r.written)
 	if jsontree.At[string](r.written, "apiVersion") == "" || r.gvk.Kind == "" {
@@ -66,7 +66,7 @@ func (r *request) identify() *resource {
 	switch {
 	case found != nil && found.unusable != "":
 		r.kind = found.Kind
-		r.distrustCRD(found.unusable)
+		r.markCRDUnusable(found.unusable)
 	case found != nil && slices.Contains(found.versions, r.gvk.Version):
 		return found
 	default:
@@ -78,7 +78,7 @@ func (r *request) identify() *resource {
 	return nil
 }
 
-func (r *request) distrustCRD(reason string) {
+func (r *request) markCRDUnusable(reason string) {
 	r.unchecked = fmt.Sprintf("the CRD of %s cannot be used: %s", r.gvk.Kind, oneLine(reason))
 }
 
@@ -118,7 +118,7 @@ func (r *request) explainUnserved(found *resource) {
 		r.reportWrongAPIVersion(schema.GroupVersion{Group: home.Group, Version: known[home].versions[0]})
 	} else if meant, ok := r.intendedKind(known); ok {
 		r.reportUnknownKind(meant)
-	} else if isClosed(r.gvk.GroupVersion()) {
+	} else if isFullyKnown(r.gvk.GroupVersion()) {
 		r.reportUnknownKind("")
 	} else {
 		r.unchecked = "there is no CRD for " + r.typeName()
@@ -129,12 +129,12 @@ func (r *request) explainUnserved(found *resource) {
 // and the bodies of subresources and webhook calls.
 func isNoResource(gvk schema.GroupVersionKind) bool {
 	others := []string{"Config", "EncryptionConfig", "Policy", "KarmadaInitConfig", "ResourceInterpreterContext", "ConversionReview", "Template"}
-	return isClosed(gvk.GroupVersion()) &&
+	return isFullyKnown(gvk.GroupVersion()) &&
 		(slices.Contains(others, gvk.Kind) || strings.HasSuffix(gvk.Kind, "List") || legacyscheme.Scheme.Recognizes(gvk))
 }
 
-// isClosed reports whether every kind of a group is known here. Anyone may add to the other groups.
-func isClosed(gv schema.GroupVersion) bool {
+// isFullyKnown reports whether every kind of a group is known here. Anyone may add to the other groups.
+func isFullyKnown(gv schema.GroupVersion) bool {
 	if gv.Group == "" {
 		return gv.Version == "v1"
 	}
@@ -154,24 +154,24 @@ func (r *request) intendedGroup(known map[schema.GroupKind]*resource) (schema.Gr
 	if written == "" && r.gvk.Version != "v1" {
 		written = r.gvk.Version // apiVersion: apps
 	}
-	isOurs := isClosed(r.gvk.GroupVersion()) || !strings.Contains(written, ".") // a CRD's group has a dot in it
-	var homes []schema.GroupKind
+	isOurs := isFullyKnown(r.gvk.GroupVersion()) || !strings.Contains(written, ".") // a CRD's group has a dot in it
+	var candidates []schema.GroupKind
 	for name, found := range known {
 		if name.Kind != r.gvk.Kind || found.unusable != "" {
 			continue
 		}
-		if isOurs || isKarmadaGroup(written) && isKarmadaGroup(name.Group) || isSlip(written, name.Group) {
-			homes = append(homes, name)
+		if isOurs || isKarmadaGroup(written) && isKarmadaGroup(name.Group) || isTypo(written, name.Group) {
+			candidates = append(candidates, name)
 		}
 	}
-	if len(homes) == 0 {
+	if len(candidates) == 0 {
 		return schema.GroupKind{}, false
 	}
-	return slices.MinFunc(homes, func(a, b schema.GroupKind) int { return strings.Compare(a.Group, b.Group) }), true
+	return slices.MinFunc(candidates, func(a, b schema.GroupKind) int { return strings.Compare(a.Group, b.Group) }), true
 }
 
 // intendedKind finds a kind of the written group that is spelt nearly alike. In an open group it must be a
-// mere slip: TLSRoute is not a misspelling of TCPRoute.
+// mere typo: TLSRoute is not a misspelling of TCPRoute.
 func (r *request) intendedKind(known map[schema.GroupKind]*resource) (string, bool) {
 	var kinds []string
 	for name := range known {
@@ -180,11 +180,11 @@ func (r *request) intendedKind(known map[schema.GroupKind]*resource) (string, bo
 		}
 	}
 	meant, ok := spelling.Nearest(r.gvk.Kind, kinds)
-	return meant, ok && (isClosed(r.gvk.GroupVersion()) || isSlip(r.gvk.Kind, meant))
+	return meant, ok && (isFullyKnown(r.gvk.GroupVersion()) || isTypo(r.gvk.Kind, meant))
 }
 
-// isSlip reports whether two words differ only in case, by one letter, or by two neighbours that are swapped.
-func isSlip(a, b string) bool {
+// isTypo reports whether two words differ only in case, by one letter, or by two adjacent letters that are swapped.
+func isTypo(a, b string) bool {
 	a, b = strings.ToLower(a), strings.ToLower(b)
 	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
 		if a[i] != b[i] && a[i] == b[i+1] && a[i+1] == b[i] && a[:i] == b[:i] && a[i+2:] == b[i+2:] {
@@ -199,14 +199,14 @@ func (r *request) noMatches() string {
 }
 
 func (r *request) reportWrongAPIVersion(meant schema.GroupVersion) {
-	r.add(objection{
+	r.add(rawFault{
 		kind: engine.Invalid, path: jsontree.Path{"apiVersion"}, message: r.noMatches(),
 		help: fmt.Sprintf("%s is served as %s", r.gvk.Kind, meant), respelling: meant.String(),
 	})
 }
 
 func (r *request) reportUnknownKind(meant string) {
-	unknown := objection{kind: engine.Invalid, path: jsontree.Path{"kind"}, message: r.noMatches(), respelling: meant}
+	unknown := rawFault{kind: engine.Invalid, path: jsontree.Path{"kind"}, message: r.noMatches(), respelling: meant}
 	if meant != "" {
 		unknown.help = fmt.Sprintf("did you mean %q?", meant)
 	}

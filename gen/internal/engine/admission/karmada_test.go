@@ -80,7 +80,7 @@ func TestWebhooksSeeNeighbours(t *testing.T) {
 	const rule = "replicaResource: {luaScript: 'x = 1'}"
 	first, rival := stored(t, s, customization("first", rule)), object(t, customization("rival", rule))
 	assertFaults(t, s.Create(rival).Faults)
-	assertFaults(t, s.Beside([]engine.Object{first}).Create(rival).Faults, "invalid spec.customizations.replicaResource.luaScript ~ conflicting")
+	assertFaults(t, s.WithStored([]engine.Object{first}).Create(rival).Faults, "invalid spec.customizations.replicaResource.luaScript ~ conflicting")
 }
 
 func TestDeletionProtection(t *testing.T) {

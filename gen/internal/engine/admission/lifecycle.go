@@ -41,8 +41,8 @@ func isServed(gvk schema.GroupVersionKind, object runtime.Object) bool {
 	return minor > kubernetesMinor
 }
 
-// noteLifecycle warns of an API that is deprecated or off by default.
-func (r *request) noteLifecycle(object runtime.Object) {
+// warnOfLifecycle warns of an API that is deprecated or off by default.
+func (r *request) warnOfLifecycle(object runtime.Object) {
 	at := jsontree.Path{"apiVersion"}
 	if deprecation.IsDeprecated(object, 1, kubernetesMinor) {
 		r.report(engine.Deprecated, at, deprecation.WarningMessage(object))
@@ -51,8 +51,8 @@ func (r *request) noteLifecycle(object runtime.Object) {
 	}
 }
 
-// forgotten lists the removed APIs whose types upstream has deleted, with the minor release that stopped serving them.
-func forgotten() map[string]int {
+// deletedAPIs lists the removed APIs whose types upstream has deleted, with the minor release that stopped serving them.
+func deletedAPIs() map[string]int {
 	return map[string]int{
 		"admissionregistration.k8s.io/v1alpha1 InitializerConfiguration":   14,
 		"auditregistration.k8s.io/v1alpha1 AuditSink":                      19,
@@ -81,7 +81,7 @@ func forgotten() map[string]int {
 
 // removal reports whether an API that is not served once was, and since which minor release if that is known.
 func removal(gvk schema.GroupVersionKind) (minor int, removed bool) {
-	if minor, ok := forgotten()[gvk.GroupVersion().String()+" "+gvk.Kind]; ok {
+	if minor, ok := deletedAPIs()[gvk.GroupVersion().String()+" "+gvk.Kind]; ok {
 		return minor, true
 	}
 	if !isPrerelease(gvk.GroupVersion()) || successor(gvk) == "" {

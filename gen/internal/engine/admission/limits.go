@@ -44,7 +44,7 @@ func (r *request) isWithinLimit() bool {
 	case size.pairedItems > maxPairedItems:
 		r.report(engine.TooLarge, nil, fmt.Sprintf("this %s lists %d ports or versions, and the limit is %d", r.gvk.Kind, size.pairedItems, maxPairedItems))
 	}
-	return !r.refused()
+	return !r.rejected()
 }
 
 type size struct {
@@ -71,7 +71,7 @@ func (s *size) measure(key string, value jsontree.Value) {
 	s.values = max(s.values, before+1)
 }
 
-// boundedStrategy passes on only the first of a flood of errors.
+// boundedStrategy passes on only the first of very many errors.
 type boundedStrategy struct{ strategy }
 
 func (s boundedStrategy) Validate(ctx context.Context, object runtime.Object) field.ErrorList {

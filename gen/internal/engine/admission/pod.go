@@ -29,9 +29,9 @@ func (r *request) applyPodPlugins(pod *core.Pod, old runtime.Object) {
 
 	// A pod that speaks of priority depends on classes that the page need not show.
 	if spec := pod.Spec; old != nil || spec.PriorityClassName == "" && spec.Priority == nil && spec.PreemptionPolicy == nil {
-		r.refuse(classlessPriority().Admit(r.context(), attributes, nil))
+		r.reject(classlessPriority().Admit(r.context(), attributes, nil))
 	}
 	tolerations := defaulttolerationseconds.NewDefaultTolerationSeconds()
 	tolerations.InspectFeatureGates(nil)
-	r.refuse(tolerations.Admit(r.context(), attributes, nil))
+	r.reject(tolerations.Admit(r.context(), attributes, nil))
 }

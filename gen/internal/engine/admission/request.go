@@ -2,6 +2,7 @@ package admission
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -39,8 +40,8 @@ type request struct {
 	written, tree jsontree.Map
 	stages        []engine.Stage
 
-	unchecked  string
-	objections []objection
+	unchecked string
+	rawFaults []rawFault
 	// discarded holds the paths of values that had the wrong type and were taken out.
 	discarded []jsontree.Path
 }
@@ -66,7 +67,7 @@ func (r *request) stage(by engine.Setter) {
 
 func (r *request) result() engine.Admission {
 	if r.unchecked != "" {
-		r.objections = nil
+		r.rawFaults = nil
 		r.storeAsWritten()
 	}
 	result := engine.Admission{Unchecked: r.unchecked, Faults: r.faults()}
@@ -105,10 +106,7 @@ func (r *request) namespace() string {
 	if !r.kind.Namespaced {
 		return ""
 	}
-	if namespace := jsontree.At[string](r.tree, "metadata", "namespace"); namespace != "" {
-		return namespace
-	}
-	return engine.DefaultNamespace
+	return cmp.Or(jsontree.At[string](r.tree, "metadata", "namespace"), engine.DefaultNamespace)
 }
 
 func (r *request) name() string { return jsontree.At[string](r.tree, "metadata", "name") }
@@ -122,10 +120,7 @@ func (r *request) placeInNamespace() {
 }
 
 func (r *request) uid() types.UID {
-	if uid := jsontree.At[string](r.old, "metadata", "uid"); uid != "" {
-		return types.UID(uid)
-	}
-	return types.UID(r.generatedID("uid"))
+	return types.UID(cmp.Or(jsontree.At[string](r.old, "metadata", "uid"), r.generatedID("uid")))
 }
 
 // administrator makes every request, as with the kubeconfig that Karmada's installers write.
@@ -175,15 +170,15 @@ func (r *request) fillSystemFields(object, old runtime.Object) {
 func (r *request) applyStrategy(ctx context.Context, strategy strategy, object, old runtime.Object) {
 	strategy = boundedStrategy{strategy}
 	if old == nil {
-		r.refuse(rest.BeforeCreate(strategy, ctx, object))
+		r.reject(rest.BeforeCreate(strategy, ctx, object))
 		return
 	}
-	r.refuse(rest.BeforeUpdate(strategy, ctx, object, old))
+	r.reject(rest.BeforeUpdate(strategy, ctx, object, old))
 	accessor(object).SetResourceVersion("")
 }
 
-// refuse records an error from the registry, if there is one.
-func (r *request) refuse(err error) {
+// reject records an error from the registry, if there is one.
+func (r *request) reject(err error) {
 	var status *apierrors.StatusError
 	switch {
 	case err == nil:
@@ -196,8 +191,8 @@ func (r *request) refuse(err error) {
 	}
 }
 
-func (r *request) refused() bool {
-	return slices.ContainsFunc(r.objections, func(o objection) bool { return o.kind.Refuses() })
+func (r *request) rejected() bool {
+	return slices.ContainsFunc(r.rawFaults, func(o rawFault) bool { return o.kind.Refuses() })
 }
 
 func accessor(object runtime.Object) metav1.Object { return must(meta.Accessor(object)) }

@@ -40,7 +40,7 @@ func (v review) admit(r *request) {
 	if r.shapeOnly {
 		return
 	}
-	r.noteLifecycle(versioned)
+	r.warnOfLifecycle(versioned)
 	object := internal(legacyscheme.Scheme, versioned)
 	accessor(object).SetNamespace(r.namespace())
 	if v.validate != nil {
@@ -48,7 +48,7 @@ func (v review) admit(r *request) {
 			r.reportFieldError(err.Field, err.ErrorBody())
 		}
 	}
-	if !r.refused() {
+	if !r.rejected() {
 		r.storeTyped(legacyscheme.Scheme, object)
 	}
 }

@@ -21,9 +21,9 @@ import (
 // Server admits objects and stores nothing. It is safe for concurrent use.
 // Its settings must be held while it is in use, since upstream reads the process's gates.
 type Server struct {
-	settings   settings.Resolved
-	crds       []engine.Object
-	neighbours []engine.Object
+	settings settings.Resolved
+	crds     []engine.Object
+	stored   []engine.Object
 }
 
 // New returns a server that knows the given CRDs beside the kinds of Kubernetes and Karmada.
@@ -32,10 +32,10 @@ func New(resolved settings.Resolved, crds []engine.Object) *Server {
 	return &Server{settings: resolved, crds: crds}
 }
 
-// Beside returns a server whose webhooks find the given stored objects when they look for others:
-// rival interpreter customizations, and federated quotas.
-func (s *Server) Beside(stored []engine.Object) *Server {
-	return &Server{settings: s.settings, crds: s.crds, neighbours: stored}
+// WithStored returns a server whose webhooks find the given stored objects when they look for others:
+// competing interpreter customizations, and federated quotas.
+func (s *Server) WithStored(stored []engine.Object) *Server {
+	return &Server{settings: s.settings, crds: s.crds, stored: stored}
 }
 
 // Kind describes a kind that a server stores.
@@ -79,14 +79,14 @@ func (s *Server) Shape(object engine.Object) engine.Admission {
 	return s.admit(&request{object: object, shapeOnly: true})
 }
 
-// Member returns the faults for which a member cluster's API server would refuse a delivered object.
+// Member returns the faults for which a member cluster's API server would reject a delivered object.
 // Members are taken to run the same Kubernetes and to have the same CRDs.
 func (s *Server) Member(delivered json.RawMessage) []engine.Fault {
 	faults := s.Create(engine.Object{JSON: delivered}).Faults
 	return slices.DeleteFunc(faults, func(fault engine.Fault) bool { return !fault.Kind.Refuses() })
 }
 
-// Delete returns the faults for which the deletion of a stored object is refused.
+// Delete returns the faults for which the deletion of a stored object is rejected.
 func (s *Server) Delete(stored engine.Object) []engine.Fault {
 	r := &request{server: s, object: stored}
 	r.written, _ = decode(stored.JSON)
@@ -107,8 +107,8 @@ func (s *Server) admit(r *request) engine.Admission {
 
 func (r *request) run() {
 	defer func() {
-		// Upstream counts on earlier steps having passed, so a panic after a fault is no news.
-		if cause := recover(); cause != nil && !r.refused() {
+		// Upstream counts on earlier steps having passed, so a panic after a fault is a cascading error.
+		if cause := recover(); cause != nil && !r.rejected() {
 			r.report(engine.Invalid, nil, fmt.Sprintf("the server's code panics on this object: %v", cause))
 		}
 	}()
@@ -123,6 +123,6 @@ func (r *request) run() {
 	r.tree = jsontree.Clone(r.written)
 	found.admit(r)
 	if !r.shapeOnly {
-		r.noteClosedGates()
+		r.warnOfDisabledGates()
 	}
 }

@@ -32,11 +32,11 @@ func (r *request) admitService(ctx context.Context, object *core.Service, old ru
 	} else {
 		_, err = store.BeginUpdate(ctx, object, old, &metav1.UpdateOptions{})
 	}
-	r.refuse(err)
+	r.reject(err)
 	r.applyStrategy(ctx, service.Strategy, object, old)
 	if err != nil {
 		// The hooks stopped early, so what they would have allocated is absent.
-		r.objections = slices.DeleteFunc(r.objections, func(o objection) bool {
+		r.rawFaults = slices.DeleteFunc(r.rawFaults, func(o rawFault) bool {
 			return o.kind == engine.Missing && len(o.path) > 1 &&
 				slices.Contains([]string{"clusterIPs", "ipFamilies", "ipFamilyPolicy", "healthCheckNodePort"}, o.path[1])
 		})

@@ -22,7 +22,7 @@ func (k typedKind) admit(r *request) {
 	if r.shapeOnly {
 		return
 	}
-	r.noteLifecycle(versioned)
+	r.warnOfLifecycle(versioned)
 	var old runtime.Object
 	if r.old != nil {
 		r.carryOver()
@@ -46,7 +46,7 @@ func (k typedKind) admit(r *request) {
 	} else {
 		r.applyStrategy(ctx, k.strategy, object, old)
 	}
-	if !r.refused() {
+	if !r.rejected() {
 		r.storeTyped(k.scheme, object)
 	}
 }
@@ -58,7 +58,7 @@ func (r *request) decodeStrictly(scheme *runtime.Scheme) runtime.Object {
 	unknown, err := kjson.UnmarshalStrict(r.object.JSON, object, kjson.DisallowUnknownFields)
 	if err != nil {
 		// The decoder names only the first wrong type, and without list indices.
-		r.mendTypes(r.shape)
+		r.coerceTypes(r.shape)
 		object = must(scheme.New(r.gvk))
 		unknown, err = kjson.UnmarshalStrict(jsontree.Encode(r.tree), object, kjson.DisallowUnknownFields)
 		check(err)
@@ -90,7 +90,7 @@ func (r *request) storeTyped(scheme *runtime.Scheme, object runtime.Object) {
 	r.tree = must(runtime.DefaultUnstructuredConverter.ToUnstructured(versioned))
 	r.keepInputStatus(status)
 	r.fixTimes()
-	r.noteDroppedFields()
+	r.warnOfDroppedFields()
 	r.stage(engine.SetByServer)
 }
 

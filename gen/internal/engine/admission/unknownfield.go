@@ -10,15 +10,15 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
-// maxAdvised bounds the search for advice in an object that is wrong throughout.
-const maxAdvised = 100
+// maxSuggestions bounds the search for advice in an object that is wrong throughout.
+const maxSuggestions = 100
 
 // reportUnknownField takes a path as upstream's decoders write it.
 func (r *request) reportUnknownField(upstreamPath string) {
 	path, found := locate(r.written, upstreamPath)
-	unknown := objection{kind: engine.UnknownField, path: path, message: fmt.Sprintf("unknown field %q", upstreamPath)}
-	if found && len(r.objections) < maxAdvised {
-		unknown.help, unknown.respelling = r.advise(path)
+	unknown := rawFault{kind: engine.UnknownField, path: path, message: fmt.Sprintf("unknown field %q", upstreamPath)}
+	if found && len(r.rawFaults) < maxSuggestions {
+		unknown.help, unknown.respelling = r.suggest(path)
 		unknown.fitsStatus = r.fitsStatus(path)
 	}
 	r.add(unknown)
@@ -46,8 +46,8 @@ func locate(value jsontree.Value, text string) (jsontree.Path, bool) {
 	return nil, false
 }
 
-// advise finds the right spelling of an unknown key, or its right parent.
-func (r *request) advise(path jsontree.Path) (help, respelling string) {
+// suggest finds the right spelling of an unknown key, or its right parent.
+func (r *request) suggest(path jsontree.Path) (help, respelling string) {
 	parentPath, key := path[:len(path)-1], path[len(path)-1]
 	parent := shapeAt(r.shape, parentPath)
 	if parent == nil {
@@ -59,11 +59,11 @@ func (r *request) advise(path jsontree.Path) (help, respelling string) {
 
 	meant, near := spelling.Nearest(key, free)
 	if !near || !strings.EqualFold(meant, key) && !fits(parent.field(meant), value) {
-		if home, ok := r.nearestHome(parentPath, key, value); ok {
-			if len(home) == 0 {
+		if parent, ok := r.nearestParent(parentPath, key, value); ok {
+			if len(parent) == 0 {
 				return key + " belongs at the top level", ""
 			}
-			return fmt.Sprintf("%s belongs under %s", key, home), ""
+			return fmt.Sprintf("%s belongs under %s", key, parent), ""
 		}
 	}
 	if !near {
@@ -93,14 +93,14 @@ func fits(field shape, value jsontree.Value) bool {
 	return slices.ContainsFunc(field.fields(), func(name string) bool { _, ok := object[name]; return ok })
 }
 
-// maxLevelsAstray is how many levels up and down a misplaced field is looked for.
-const maxLevelsAstray = 3
+// maxLevelsMisplaced is how many levels up and down a misplaced field is looked for.
+const maxLevelsMisplaced = 3
 
-// nearestHome searches outwards from a path for an object that has the field and has no value in it.
-func (r *request) nearestHome(from jsontree.Path, key string, value jsontree.Value) (jsontree.Path, bool) {
+// nearestParent searches outwards from a path for an object that has the field and has no value in it.
+func (r *request) nearestParent(from jsontree.Path, key string, value jsontree.Value) (jsontree.Path, bool) {
 	seen := map[string]bool{from.String(): true}
 	ring := []jsontree.Path{from}
-	for range maxLevelsAstray {
+	for range maxLevelsMisplaced {
 		var next []jsontree.Path
 		for _, path := range ring {
 			for _, neighbour := range r.adjacent(path) {
@@ -110,13 +110,13 @@ func (r *request) nearestHome(from jsontree.Path, key string, value jsontree.Val
 				}
 			}
 		}
-		// Of equally near homes, one that the author has written is the likeliest.
+		// Of equally near candidates, one that the author has written is the likeliest.
 		for _, mustExist := range []bool{true, false} {
-			for _, home := range next {
-				_, exists := jsontree.Get(r.written, home...)
-				_, taken := jsontree.Get(r.written, home.Child(key)...)
-				if field := shapeAt(r.shape, home).field(key); field != nil && exists == mustExist && !taken && fits(field, value) {
-					return home, true
+			for _, parent := range next {
+				_, exists := jsontree.Get(r.written, parent...)
+				_, taken := jsontree.Get(r.written, parent.Child(key)...)
+				if field := shapeAt(r.shape, parent).field(key); field != nil && exists == mustExist && !taken && fits(field, value) {
+					return parent, true
 				}
 			}
 		}

@@ -15,24 +15,24 @@ import (
 
 // Verdict is what a running API server, of any release, said of an object.
 type Verdict struct {
-	// Unknown holds the paths of the fields that strict decoding refused.
+	// Unknown holds the paths of the fields that strict decoding rejected.
 	Unknown []string
 	// Undecodable is the decoder's error, which names one wrong type and no list indices.
 	Undecodable string
 	// Causes are the errors of validation.
 	Causes []metav1.StatusCause
-	// Denial is a webhook's message, or any other refusal that is only text.
+	// Denial is a webhook's message, or any other rejection that is only text.
 	Denial   string
 	Warnings []string
 }
 
-// Locate turns a verdict into faults at the manifest's own fields. It adds no objection of its own:
-// the linked types serve only to find the fields and to advise.
+// Locate turns a verdict into faults at the manifest's own fields. It adds no fault of its own:
+// the linked types serve only to find the fields and to suggest.
 func (s *Server) Locate(object engine.Object, verdict Verdict) []engine.Fault {
 	r := &request{object: object, shapeOnly: true}
 	s.admit(r)
-	r.objections = slices.DeleteFunc(r.objections, func(o objection) bool { return verdict.Undecodable == "" || o.kind != engine.WrongType })
-	if verdict.Undecodable != "" && len(r.objections) == 0 {
+	r.rawFaults = slices.DeleteFunc(r.rawFaults, func(o rawFault) bool { return verdict.Undecodable == "" || o.kind != engine.WrongType })
+	if verdict.Undecodable != "" && len(r.rawFaults) == 0 {
 		r.report(engine.WrongType, nil, verdict.Undecodable)
 	}
 	r.discarded = nil

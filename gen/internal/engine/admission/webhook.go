@@ -104,14 +104,11 @@ func (r *request) mutate(handler webhook.Handler) bool {
 }
 
 func (r *request) validate(handler webhook.Handler) {
-	if handler == nil {
-		return
+	if handler != nil && r.old != nil {
+		r.call(handler, jsontree.Encode(withResourceVersion(r.tree)))
+	} else if handler != nil {
+		r.call(handler, jsontree.Encode(r.tree))
 	}
-	sent := r.tree
-	if r.old != nil {
-		sent = withResourceVersion(sent)
-	}
-	r.call(handler, jsontree.Encode(sent))
 }
 
 func withResourceVersion(tree jsontree.Map) jsontree.Map {
@@ -134,7 +131,7 @@ func (r *request) call(handler webhook.Handler, object json.RawMessage) webhook.
 	}
 	if typed, err := gclient.NewSchema().New(r.gvk); err == nil && response.Result.Code == http.StatusBadRequest {
 		// The schema lets through what the webhook's Go type cannot hold, such as a number past int32.
-		r.mendTypes(goShapeOf(reflect.TypeOf(typed)))
+		r.coerceTypes(goShapeOf(reflect.TypeOf(typed)))
 	}
 	r.reportDenial(response.Result.Message)
 	return response

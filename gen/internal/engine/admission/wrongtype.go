@@ -8,47 +8,47 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// mendTypes reports every value of the wrong type. It puts what was plainly meant in its place, or else
+// coerceTypes reports every value of the wrong type. It puts what was plainly meant in its place, or else
 // takes it out, so that the rest of the object can still be judged.
-func (r *request) mendTypes(root shape) { r.mendBelow(root, nil, r.tree) }
+func (r *request) coerceTypes(root shape) { r.coerceBelow(root, nil, r.tree) }
 
-func (r *request) mendBelow(parent shape, path jsontree.Path, value jsontree.Value) {
+func (r *request) coerceBelow(parent shape, path jsontree.Path, value jsontree.Value) {
 	switch node := value.(type) {
 	case jsontree.Map:
 		for key, value := range node {
-			if mended, keep := r.mend(child(parent, key), path.Child(key), value); keep {
-				node[key] = mended
+			if coerced, keep := r.coerce(child(parent, key), path.Child(key), value); keep {
+				node[key] = coerced
 			} else {
 				delete(node, key)
 			}
 		}
 	case jsontree.List:
 		for i, value := range node {
-			// An item that cannot be mended becomes null, so that later ones keep their index.
-			node[i], _ = r.mend(parent.item(), path.Index(i), value)
+			// An item that cannot be coerced becomes null, so that later ones keep their index.
+			node[i], _ = r.coerce(parent.item(), path.Index(i), value)
 		}
 	}
 }
 
-func (r *request) mend(want shape, path jsontree.Path, value jsontree.Value) (mended jsontree.Value, keep bool) {
+func (r *request) coerce(want shape, path jsontree.Path, value jsontree.Value) (coerced jsontree.Value, keep bool) {
 	if want == nil || value == nil {
 		return value, true
 	}
 	mismatch := want.mismatch(value)
 	if mismatch == "" {
-		r.mendBelow(want, path, value)
+		r.coerceBelow(want, path, value)
 		return value, true
 	}
-	mended, help := convert(want, value)
+	coerced, help := convert(want, value)
 	message := fmt.Sprintf("%s: Invalid value%s: %s", path, shown(jsontree.Encode(value)), mismatch)
-	r.add(objection{kind: engine.WrongType, path: path, message: message, help: help})
-	if mended == nil {
+	r.add(rawFault{kind: engine.WrongType, path: path, message: message, help: help})
+	if coerced == nil {
 		r.discarded = append(r.discarded, path)
 	}
-	return mended, mended != nil
+	return coerced, coerced != nil
 }
 
-// convert returns the same scalar in a type that fits, if there is one, and says how to mend the manifest.
+// convert returns the same scalar in a type that fits, if there is one, and says how to fix the manifest.
 func convert(want shape, value jsontree.Value) (converted jsontree.Value, help string) {
 	switch value := value.(type) {
 	case bool:

@@ -142,7 +142,7 @@ func (sim *simulation) server() *admission.Server {
 	for _, object := range sim.store.OfKind(customizationKind) {
 		customizations = append(customizations, engine.Object{Ref: sim.records[store.KeyOf(object)].ref, JSON: sim.encode(object)})
 	}
-	return sim.Server.Beside(customizations)
+	return sim.Server.WithStored(customizations)
 }
 
 func refusal(object engine.Ref, admitted engine.Admission) []engine.Refusal {

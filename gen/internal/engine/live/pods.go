@@ -110,7 +110,7 @@ func readyNode(object engine.Object) (engine.Object, error) {
 	var node corev1.Node
 	err := json.Unmarshal(object.JSON, &node)
 	if err == nil {
-		nodes.Join(&node)
+		nodes.Register(&node)
 		object.JSON, err = json.Marshal(node)
 	}
 	return object, err

@@ -13,8 +13,8 @@ import (
 // Most objects come again within a few requests: a block is admitted before it is run, and assumed
 // clusters and workloads are the same everywhere. These two bound what is kept to about 20 MB.
 const (
-	maxRemembered     = 512
-	maxRememberedSize = 4 << 10
+	maxCached     = 512
+	maxCachedSize = 4 << 10
 )
 
 // admitted is a server's answer for one object.
@@ -50,9 +50,9 @@ func admitAll(server *admission.Server, request engine.Request, recent *lru.Cach
 		if known, ok := recent.Get(key); ok {
 			answer = known.(admitted)
 		} else {
-			created := server.Beside(stored).Create(object)
+			created := server.WithStored(stored).Create(object)
 			answer = admitted{masked: admission.Mask(created), stored: created.Stored}
-			if len(object.JSON) <= maxRememberedSize && !dependsOnNeighbours(object) {
+			if len(object.JSON) <= maxCachedSize && !readsOtherObjects(object) {
 				recent.Add(key, answer)
 			}
 		}
@@ -64,7 +64,7 @@ func admitAll(server *admission.Server, request engine.Request, recent *lru.Cach
 	return admissions, stored
 }
 
-// dependsOnNeighbours reports whether an object's webhook reads other objects: rival customizations, or quotas.
-func dependsOnNeighbours(object engine.Object) bool {
+// readsOtherObjects reports whether an object's webhook reads other objects: competing customizations, or quotas.
+func readsOtherObjects(object engine.Object) bool {
 	return object.Group() == "config.karmada.io" || object.Group() == "work.karmada.io"
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // A page's Lua can take any amount of memory, keep globals and print. So a request that runs some, or
-// holds another hazard, is answered by a fresh copy of this program, which ends itself at a limit.
+// holds other unbounded input, is answered by a fresh copy of this program, which ends itself at a limit.
 const (
 	childVariable = "DOCPROOF_CHILD"
 
@@ -138,7 +138,7 @@ func answerWithinLimits(request engine.Request) engine.Result {
 }
 
 func overLimit(request engine.Request, limit string) engine.Result {
-	cause := findHazard(request)
+	cause := findUnboundedInput(request)
 	return engine.Result{Problem: &engine.Problem{
 		Kind: engine.OverLimit, Object: &cause.object, Path: cause.path,
 		Message: fmt.Sprintf("the example's %s is past the limit of %s", cause.name, limit),

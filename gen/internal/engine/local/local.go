@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"k8s.io/utils/lru"
 
@@ -26,7 +27,7 @@ type inProcess struct {
 	recent *lru.Cache
 }
 
-func newInProcess() inProcess { return inProcess{recent: lru.New(maxRemembered)} }
+func newInProcess() inProcess { return inProcess{recent: lru.New(maxCached)} }
 
 func (inProcess) Versions() engine.Versions { return linked }
 
@@ -37,7 +38,7 @@ func (e inProcess) Run(ctx context.Context, request engine.Request) (engine.Resu
 	if problem := checkLimits(request); problem != nil {
 		return engine.Result{Problem: problem}, nil
 	}
-	if findHazard(request) != nil {
+	if findUnboundedInput(request) != nil {
 		return runInChild(ctx, request)
 	}
 	result := e.answer(ctx, request)
@@ -54,13 +55,7 @@ func checkLimits(request engine.Request) *engine.Problem {
 			return problem
 		}
 	}
-	count := 0
-	for _, object := range request.Objects {
-		if object.IsNode() {
-			count++
-		}
-	}
-	if count > engine.MaxNodes {
+	if count := len(slices.DeleteFunc(slices.Clone(request.Objects), func(o engine.Object) bool { return !o.IsNode() })); count > engine.MaxNodes {
 		return &engine.Problem{Kind: engine.OverLimit, Message: fmt.Sprintf("%d nodes are past the limit of %d", count, engine.MaxNodes)}
 	}
 	return nil

@@ -130,11 +130,11 @@ func TestRememberedAdmissionsAreNeverStale(t *testing.T) {
 
 func TestOnlyAHazardStartsAChild(t *testing.T) {
 	lua := customization("pods", "Pod", "return 1")
-	assert.NotNil(t, findHazard(propagation(lua)))
-	assert.NotNil(t, findHazard(engine.Request{Objects: []engine.Object{lua}, Propagate: &engine.Propagate{Steps: []engine.Step{{Apply: []engine.Object{pod}}}}}))
-	assert.Nil(t, findHazard(engine.Request{Objects: []engine.Object{pod, lua}}), "admission only compiles Lua")
-	assert.Nil(t, findHazard(propagation(customization("secrets", "Secret", "return 1"))))
-	assert.Nil(t, findHazard(propagation(object("v1", "ConfigMap", "c", "data: {size: '1e9', digest: 'sha256:ab12e34567'}"))))
+	assert.NotNil(t, findUnboundedInput(propagation(lua)))
+	assert.NotNil(t, findUnboundedInput(engine.Request{Objects: []engine.Object{lua}, Propagate: &engine.Propagate{Steps: []engine.Step{{Apply: []engine.Object{pod}}}}}))
+	assert.Nil(t, findUnboundedInput(engine.Request{Objects: []engine.Object{pod, lua}}), "admission only compiles Lua")
+	assert.Nil(t, findUnboundedInput(propagation(customization("secrets", "Secret", "return 1"))))
+	assert.Nil(t, findUnboundedInput(propagation(object("v1", "ConfigMap", "c", "data: {size: '1e9', digest: 'sha256:ab12e34567'}"))))
 }
 
 func TestAHugeExponent(t *testing.T) {

@@ -34,7 +34,7 @@ func (c *controllers) create(pod *corev1.Pod, owner *engine.Ref) (*corev1.Pod, e
 	admitted := c.server.Create(engine.Object{Ref: ref, JSON: data})
 	for _, fault := range admitted.Faults {
 		if fault.Kind.Refuses() {
-			return nil, refusePods(owner, fault.Message)
+			return nil, podsRejected(owner, fault.Message)
 		}
 	}
 	c.created++
@@ -45,8 +45,8 @@ func (c *controllers) create(pod *corev1.Pod, owner *engine.Ref) (*corev1.Pod, e
 	return stored.(*corev1.Pod), nil
 }
 
-func refusePods(owner *engine.Ref, reason string) error {
-	return refuse(engine.BadRequest, owner, "", "the API server would refuse the pods of %s: %s", owner, reason)
+func podsRejected(owner *engine.Ref, reason string) error {
+	return problemf(engine.BadRequest, owner, "", "the API server would refuse the pods of %s: %s", owner, reason)
 }
 
 // applyClusterRules runs those of the server's default admission plugins that read other objects and
@@ -78,10 +78,10 @@ func (c *cluster) applyClusterRules(ctx context.Context, pod *corev1.Pod, owner 
 	request := admission.NewAttributesRecord(internal, nil, corev1.SchemeGroupVersion.WithKind("Pod"), pod.Namespace, pod.Name,
 		corev1.SchemeGroupVersion.WithResource("pods"), "", admission.Create, &metav1.CreateOptions{}, false, nil)
 	if err := chain.Admit(ctx, request, nil); err != nil {
-		return nil, refusePods(owner, err.Error())
+		return nil, podsRejected(owner, err.Error())
 	}
 	if err := chain.Validate(ctx, request, nil); err != nil {
-		return nil, refusePods(owner, err.Error())
+		return nil, podsRejected(owner, err.Error())
 	}
 	admitted := &corev1.Pod{}
 	return admitted, legacyscheme.Scheme.Convert(internal, admitted, nil)

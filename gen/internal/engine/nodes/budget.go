@@ -9,7 +9,7 @@ import (
 // Limits on one placement. They count work and not time, so that an example passes or fails alike on every machine.
 const (
 	// MaxWork bounds the search over ties. A scheduling cycle costs cycleCost, nodeCost for each node
-	// and 1 for each pod that is already placed, all multiplied by the pods' intricacy.
+	// and 1 for each pod that is already placed, all multiplied by the pods' complexity.
 	MaxWork = 2_000_000
 	// MaxOutcomes bounds the number of ways in which a tie can end.
 	MaxOutcomes = 1_000
@@ -24,8 +24,8 @@ const (
 	admissionCost = 2_000
 )
 
-// intricacy is 1 for ordinary pods, and grows with the rules that the plugins match against every node and pod.
-func intricacy(batches []*batch) int {
+// complexity is 1 for ordinary pods, and grows with the rules that the plugins match against every node and pod.
+func complexity(batches []*batch) int {
 	const bytesPerUnit = 250
 	largest := 0
 	for _, pods := range batches {
@@ -43,7 +43,7 @@ type budget struct{ spent int }
 
 func (b *budget) spend(cost int) error {
 	if b.spent += cost; b.spent > MaxWork {
-		return refuse(engine.OverLimit, nil, "",
+		return problemf(engine.OverLimit, nil, "",
 			"there are too many ways to place these pods to try them all: use fewer pods or nodes, or nodes that do not tie")
 	}
 	return nil

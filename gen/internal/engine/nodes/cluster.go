@@ -52,21 +52,18 @@ func newCluster(stored []engine.Object) (*cluster, error) {
 		c.objects = append(c.objects, typed)
 		c.add(typed)
 	}
-	switch {
-	case len(c.nodes) == 0:
-		return nil, refuse(engine.BadRequest, nil, "", "the example has no nodes")
-	case len(c.nodes) > engine.MaxNodes:
-		return nil, refuse(engine.OverLimit, nil, "", "the example has %d nodes, and the limit is %d", len(c.nodes), engine.MaxNodes)
+	if len(c.nodes) == 0 {
+		return nil, problemf(engine.BadRequest, nil, "", "the example has no nodes")
 	}
 	return c, c.bindClaims()
 }
 
-// add files the kinds that the scheduler or pod admission looks up. Workloads are filed by their controllers.
+// add stores the kinds that the scheduler or pod admission looks up. Workloads are stored by their controllers.
 func (c *cluster) add(object runtime.Object) {
 	core := c.informers.Core().V1()
 	switch object := object.(type) {
 	case *corev1.Node:
-		Join(object)
+		Register(object)
 		c.nodes = append(c.nodes, object)
 	case *corev1.Namespace:
 		put(core.Namespaces(), object)

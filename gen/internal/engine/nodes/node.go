@@ -22,9 +22,9 @@ var conditionTaints = []struct {
 	{corev1.NodeNetworkUnavailable, corev1.ConditionTrue, corev1.TaintNodeNetworkUnavailable, false},
 }
 
-// Join gives a node what it would gain on joining a cluster: the hostname label, a Ready condition
+// Register gives a node what it would gain on joining a cluster: the hostname label, a Ready condition
 // unless it states one, and the taints that follow from its conditions and from a cordon.
-func Join(node *corev1.Node) {
+func Register(node *corev1.Node) {
 	if !metav1.HasLabel(node.ObjectMeta, corev1.LabelHostname) {
 		metav1.SetMetaDataLabel(&node.ObjectMeta, corev1.LabelHostname, node.Name)
 	}

@@ -2,7 +2,7 @@
 //
 // Every filter and score is upstream's. The glue here stands in for what is unexported or needs a
 // running cluster: the workload controllers (workload.go), the node lifecycle controller (node.go),
-// one scheduling cycle (scheduler.go) and the queue (explore.go).
+// one scheduling cycle (scheduler.go) and the queue (search.go).
 package nodes
 
 import (
@@ -33,7 +33,7 @@ func Place(ctx context.Context, server Server, stored []engine.Object, ask engin
 	if err == nil {
 		return placement, nil
 	}
-	if known, ok := errors.AsType[*refusal](err); ok {
+	if known, ok := errors.AsType[*problemError](err); ok {
 		return nil, &known.Problem
 	}
 	return nil, &engine.Problem{Kind: engine.Crashed, Message: "kube-scheduler failed: " + err.Error()}
@@ -42,7 +42,7 @@ func Place(ctx context.Context, server Server, stored []engine.Object, ask engin
 func place(ctx context.Context, server Server, stored []engine.Object, ask engine.PlacePods) (*engine.PodPlacement, error) {
 	target := slices.IndexFunc(stored, func(object engine.Object) bool { return object.Same(ask.Workload) })
 	if target < 0 {
-		return nil, refuse(engine.BadRequest, nil, "", "%s is not in the example", ask.Workload)
+		return nil, problemf(engine.BadRequest, nil, "", "%s is not in the example", ask.Workload)
 	}
 	cluster, err := newCluster(stored)
 	if err != nil {
@@ -70,17 +70,17 @@ func place(ctx context.Context, server Server, stored []engine.Object, ask engin
 		return nil, err
 	}
 	if len(own) == 0 {
-		return nil, refuse(engine.BadRequest, &stored[target].Ref, "kind",
+		return nil, problemf(engine.BadRequest, &stored[target].Ref, "kind",
 			"%s has no pods to place: name a Pod, Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet or Job", ask.Workload)
 	}
 	return explore(ctx, scheduler, work, batches, own)
 }
 
-// refusal carries a Problem up as an error.
-type refusal struct{ engine.Problem }
+// problemError carries a Problem up as an error.
+type problemError struct{ engine.Problem }
 
-func (r *refusal) Error() string { return r.Message }
+func (r *problemError) Error() string { return r.Message }
 
-func refuse(kind engine.ProblemKind, object *engine.Ref, path, format string, args ...any) error {
-	return &refusal{engine.Problem{Kind: kind, Message: fmt.Sprintf(format, args...), Object: object, Path: path}}
+func problemf(kind engine.ProblemKind, object *engine.Ref, path, format string, args ...any) error {
+	return &problemError{engine.Problem{Kind: kind, Message: fmt.Sprintf(format, args...), Object: object, Path: path}}
 }

@@ -120,7 +120,7 @@ func TestVerdicts(t *testing.T) {
 		lone := place(t, pod("web", prefers), node("a", "fast: x", "")).Nodes[0]
 		assert.Equal(t, []int64{10, 100}, []int64{lone.Weight, lone.Score})
 	})
-	t.Run("a node left off a shortlist", func(t *testing.T) {
+	t.Run("a node that PreFilter rules out", func(t *testing.T) {
 		byName := `affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [
   {matchFields: [{key: metadata.name, operator: In, values: [n1]}]}]}}}`
 		verdicts := place(t, with(plainNodes(2), pod("web", byName))...).Nodes
@@ -144,7 +144,7 @@ func TestPendingReason(t *testing.T) {
 }
 
 func TestOrderedReadyWaitsOnAPendingPod(t *testing.T) {
-	for name, more := range map[string]string{"alike": "", "told apart": "mismatchLabelKeys: [statefulset.kubernetes.io/pod-name]"} {
+	for name, more := range map[string]string{"identical": "", "told apart": "mismatchLabelKeys: [statefulset.kubernetes.io/pod-name]"} {
 		t.Run(name, func(t *testing.T) {
 			placement := place(t, with(plainNodes(2), workload("StatefulSet", "web", "replicas: 5", podTerm("podAntiAffinity", "web", more)))...)
 			assert.Equal(t, []string{"1 1 +1"}, spreads(placement))

@@ -20,8 +20,8 @@ type outcome struct {
 	view int
 }
 
-// look judges the nodes for the workload's first pod, and returns the index of that view.
-func (s *search) look() (int, error) {
+// recordView judges the nodes for the workload's first pod, and returns the index of that view.
+func (s *search) recordView() (int, error) {
 	verdicts, err := s.firstVerdicts()
 	if err != nil {
 		return 0, err
@@ -55,11 +55,11 @@ func (s *search) firstVerdicts() (view, error) {
 }
 
 // record notes where the workload's pods stand once nothing more can be placed.
-func (s *search) record(at turn, pendingReason string) error {
+func (s *search) record(at queueState, pendingReason string) error {
 	spread := engine.Spread{Pods: slices.Clone(s.ownRunning), PendingReason: pendingReason}
-	for _, seat := range s.seats {
-		if seat >= seatOf(s.own, 0) {
-			spread.Pods[seat%engine.MaxNodes]++
+	for _, assignment := range s.assignments {
+		if assignment >= assignmentOf(s.own, 0) {
+			spread.Pods[assignment%engine.MaxNodes]++
 		}
 	}
 	for i := s.own; i < len(s.batches); i++ {
@@ -71,7 +71,7 @@ func (s *search) record(at turn, pendingReason string) error {
 	key, err := json.Marshal(spread)
 	s.outcomes[string(binary.AppendUvarint(key, uint64(at.view)))] = outcome{spread, at.view}
 	if len(s.outcomes) > MaxOutcomes {
-		return refuse(engine.OverLimit, s.batches[s.own].owner, "",
+		return problemf(engine.OverLimit, s.batches[s.own].owner, "",
 			"ties can place the pods of %s in more than %d ways: use fewer nodes, or nodes that do not tie", s.batches[s.own].owner, MaxOutcomes)
 	}
 	return err

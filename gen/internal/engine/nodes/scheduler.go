@@ -50,7 +50,7 @@ func (s *scheduler) attempt(ctx context.Context, pods *batch) (*cycle, error) {
 		return c, err
 	}
 	if len(c.eligible) > MaxEligible {
-		return nil, refuse(engine.NeedsMembers, pods.owner, "",
+		return nil, problemf(engine.NeedsMembers, pods.owner, "",
 			"%d nodes are eligible for %s, and past %d kube-scheduler scores only a sample of them", len(c.eligible), pods.owner, MaxEligible)
 	}
 	status := s.profile.RunPreScorePlugins(ctx, c.state, c.pod, c.feasible)
@@ -62,7 +62,7 @@ func (s *scheduler) attempt(ctx context.Context, pods *batch) (*cycle, error) {
 
 func (s *scheduler) filter(ctx context.Context, c *cycle) error {
 	refused := c.diagnosis.NodeToStatus
-	shortlist, status, shortlisters := s.profile.RunPreFilterPlugins(ctx, c.state, c.pod)
+	preFiltered, status, preFilterPlugins := s.profile.RunPreFilterPlugins(ctx, c.state, c.pod)
 	if status.IsRejected() {
 		refused.SetAbsentNodesStatus(status)
 		c.diagnosis.PreFilterMsg = status.Message()
@@ -71,14 +71,14 @@ func (s *scheduler) filter(ctx context.Context, c *cycle) error {
 	if !status.IsSuccess() {
 		return status.AsError()
 	}
-	if !shortlist.AllNodes() {
-		plugins := sets.List(shortlisters)
+	if !preFiltered.AllNodes() {
+		plugins := sets.List(preFilterPlugins)
 		reason := fmt.Sprintf("node(s) didn't satisfy plugin(s) %v", plugins)
 		refused.SetAbsentNodesStatus(fwk.NewStatus(fwk.UnschedulableAndUnresolvable, reason).WithPlugin(strings.Join(plugins, ", ")))
 	}
 	for i, node := range s.snapshot.nodes {
 		name := node.Node().Name
-		if !shortlist.AllNodes() && !shortlist.NodeNames.Has(name) {
+		if !preFiltered.AllNodes() && !preFiltered.NodeNames.Has(name) {
 			continue
 		}
 		switch status := s.profile.RunFilterPlugins(ctx, c.state, c.pod, node); {
@@ -108,8 +108,8 @@ func (c *cycle) best() []int {
 	return nodes
 }
 
-// whyPending returns the message of the pod's PodScheduled condition after a cycle that found no node.
-func (s *scheduler) whyPending(ctx context.Context, c *cycle, pods *batch) (string, error) {
+// pendingReason returns the message of the pod's PodScheduled condition after a cycle that found no node.
+func (s *scheduler) pendingReason(ctx context.Context, c *cycle, pods *batch) (string, error) {
 	if c.gate != nil {
 		return c.gate.Message(), nil
 	}
@@ -117,7 +117,7 @@ func (s *scheduler) whyPending(ctx context.Context, c *cycle, pods *batch) (stri
 	put(s.cluster.informers.Core().V1().Pods(), c.pod)
 	_, status := s.profile.RunPostFilterPlugins(ctx, c.state, c.pod, c.diagnosis.NodeToStatus)
 	if s.evictions.wanted.Load() {
-		return "", refuse(engine.NeedsMembers, pods.owner, "",
+		return "", problemf(engine.NeedsMembers, pods.owner, "",
 			"%s would preempt pods of lower priority, and what follows depends on when they stop and are replaced", pods.owner)
 	}
 	if !status.IsRejected() {

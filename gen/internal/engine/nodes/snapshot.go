@@ -46,11 +46,5 @@ func (s *snapshot) IsPVCUsedByPods(key string) bool {
 }
 
 func (s *snapshot) having(pods func(fwk.NodeInfo) []fwk.PodInfo) []fwk.NodeInfo {
-	var found []fwk.NodeInfo
-	for _, node := range s.nodes {
-		if len(pods(node)) > 0 {
-			found = append(found, node)
-		}
-	}
-	return found
+	return slices.DeleteFunc(slices.Clone(s.nodes), func(node fwk.NodeInfo) bool { return len(pods(node)) == 0 })
 }

@@ -45,13 +45,13 @@ type controllers struct {
 func (c *controllers) podsOf(index int, replicas *int32) ([]*batch, error) {
 	owner := &c.cluster.stored[index].Ref
 	if ptr.Deref(replicas, 0) < 0 {
-		return nil, refuse(engine.BadRequest, owner, "", "a replica count cannot be negative")
+		return nil, problemf(engine.BadRequest, owner, "", "a replica count cannot be negative")
 	}
 	count := func(own *int32) int { return int(ptr.Deref(replicas, ptr.Deref(own, 1))) }
 	switch workload := c.cluster.objects[index].(type) {
 	case *corev1.Pod:
 		if count(nil) != 1 {
-			return nil, refuseReplicas(owner)
+			return nil, noReplicaCount(owner)
 		}
 		only, err := c.batchOf(owner, workload, 1, "spec")
 		return []*batch{only}, err
@@ -67,7 +67,7 @@ func (c *controllers) podsOf(index int, replicas *int32) ([]*batch, error) {
 		if err := c.checkNoOrphans(owner, &metav1.LabelSelector{MatchLabels: workload.Spec.Selector}); err != nil {
 			return nil, err
 		}
-		return c.alike(owner, podFrom(workload.Spec.Template, workload, *owner), count(workload.Spec.Replicas))
+		return c.identical(owner, podFrom(workload.Spec.Template, workload, *owner), count(workload.Spec.Replicas))
 	case *appsv1.StatefulSet:
 		return c.statefulSet(owner, workload, count(workload.Spec.Replicas))
 	case *batchv1.Job:
@@ -75,15 +75,15 @@ func (c *controllers) podsOf(index int, replicas *int32) ([]*batch, error) {
 		return c.job(owner, workload, count(new(min(parallelism, ptr.Deref(workload.Spec.Completions, parallelism)))))
 	case *appsv1.DaemonSet:
 		if replicas != nil {
-			return nil, refuseReplicas(owner)
+			return nil, noReplicaCount(owner)
 		}
 		return c.daemonSet(owner, workload)
 	}
 	return nil, nil
 }
 
-func refuseReplicas(owner *engine.Ref) error {
-	return refuse(engine.BadRequest, owner, "", "%s has no replica count to replace", owner)
+func noReplicaCount(owner *engine.Ref) error {
+	return problemf(engine.BadRequest, owner, "", "%s has no replica count to replace", owner)
 }
 
 func (c *controllers) deployment(owner *engine.Ref, deployment *appsv1.Deployment, count int) ([]*batch, error) {
@@ -104,7 +104,7 @@ func (c *controllers) replicaSet(owner *engine.Ref, set *appsv1.ReplicaSet, coun
 	}
 	pod := podFrom(&set.Spec.Template, set, engine.Ref{APIVersion: "apps/v1", Kind: "ReplicaSet"})
 	pod.Name = owner.Name
-	return c.alike(owner, pod, count)
+	return c.identical(owner, pod, count)
 }
 
 // checkNoOrphans refuses a workload that would adopt one of the example's bare pods in place of making its own.
@@ -115,7 +115,7 @@ func (c *controllers) checkNoOrphans(owner *engine.Ref, selector *metav1.LabelSe
 	}
 	for _, pod := range all[*corev1.Pod](c.cluster) {
 		if pod.Namespace == owner.Namespace && metav1.GetControllerOf(pod) == nil && matcher.Matches(labels.Set(pod.Labels)) {
-			return refuse(engine.NeedsMembers, owner, "spec.selector",
+			return problemf(engine.NeedsMembers, owner, "spec.selector",
 				"%s would adopt Pod/%s, and which pods it keeps is decided in a running cluster", owner, pod.Name)
 		}
 	}
@@ -124,7 +124,7 @@ func (c *controllers) checkNoOrphans(owner *engine.Ref, selector *metav1.LabelSe
 
 func (c *controllers) statefulSet(owner *engine.Ref, set *appsv1.StatefulSet, count int) ([]*batch, error) {
 	if len(set.Spec.VolumeClaimTemplates) > 0 {
-		return nil, refuseUnbound(owner, "spec.volumeClaimTemplates")
+		return nil, unboundClaim(owner, "spec.volumeClaimTemplates")
 	}
 	put(c.cluster.informers.Apps().V1().StatefulSets(), set)
 	first := int(ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start)
@@ -146,13 +146,13 @@ func (c *controllers) statefulSet(owner *engine.Ref, set *appsv1.StatefulSet, co
 
 func (c *controllers) job(owner *engine.Ref, job *batchv1.Job, count int) ([]*batch, error) {
 	if manager := ptr.Deref(job.Spec.ManagedBy, batchv1.JobControllerName); manager != batchv1.JobControllerName {
-		return nil, refuse(engine.NeedsMembers, owner, "spec.managedBy", "%s is managed by %q, which does not run here", owner, manager)
+		return nil, problemf(engine.NeedsMembers, owner, "spec.managedBy", "%s is managed by %q, which does not run here", owner, manager)
 	}
 	if ptr.Deref(job.Spec.Suspend, false) {
 		count = 0
 	}
 	if ptr.Deref(job.Spec.CompletionMode, batchv1.NonIndexedCompletion) != batchv1.IndexedCompletion {
-		return c.alike(owner, podFrom(&job.Spec.Template, job, *owner), count)
+		return c.identical(owner, podFrom(&job.Spec.Template, job, *owner), count)
 	}
 	return c.numbered(owner, count, []string{batchv1.JobCompletionIndexAnnotation}, func(i int) *corev1.Pod {
 		pod := podFrom(&job.Spec.Template, job, *owner)
@@ -164,7 +164,7 @@ func (c *controllers) job(owner *engine.Ref, job *batchv1.Job, count int) ([]*ba
 func (c *controllers) daemonSet(owner *engine.Ref, set *appsv1.DaemonSet) ([]*batch, error) {
 	template := daemonutil.CreatePodTemplate(set.Spec.Template, new(int64(1)), controller.ComputeHash(&set.Spec.Template, nil))
 	// The empty batch comes first, so that the nodes are judged for a pod that is not yet tied to one of them.
-	batches, err := c.alike(owner, podFrom(&template, set, *owner), 0)
+	batches, err := c.identical(owner, podFrom(&template, set, *owner), 0)
 	if err != nil {
 		return nil, err
 	}
@@ -174,7 +174,7 @@ func (c *controllers) daemonSet(owner *engine.Ref, set *appsv1.DaemonSet) ([]*ba
 		}
 		pod := podFrom(&template, set, *owner)
 		pod.Spec.Affinity = daemonutil.ReplaceDaemonSetPodNodeNameNodeAffinity(pod.Spec.Affinity, node.Name)
-		one, err := c.alike(owner, pod, 1)
+		one, err := c.identical(owner, pod, 1)
 		if err != nil {
 			return nil, err
 		}
@@ -190,11 +190,11 @@ func (c *controllers) numbered(owner *engine.Ref, count int, keys []string, podA
 		return slices.ContainsFunc(keys, func(key string) bool { return bytes.Contains(object.JSON, []byte(`"`+key+`"`)) })
 	})
 	if !mentioned || count == 0 {
-		return c.alike(owner, podAt(0), count)
+		return c.identical(owner, podAt(0), count)
 	}
 	var batches []*batch
 	for i := range count {
-		one, err := c.alike(owner, podAt(i), 1)
+		one, err := c.identical(owner, podAt(i), 1)
 		if err != nil {
 			return nil, err
 		}
@@ -203,10 +203,10 @@ func (c *controllers) numbered(owner *engine.Ref, count int, keys []string, podA
 	return batches, nil
 }
 
-// alike creates one pod to stand for count of them.
-func (c *controllers) alike(owner *engine.Ref, pod *corev1.Pod, count int) ([]*batch, error) {
+// identical creates one pod to stand for count of them.
+func (c *controllers) identical(owner *engine.Ref, pod *corev1.Pod, count int) ([]*batch, error) {
 	if count > engine.MaxReplicas {
-		return nil, refuse(engine.OverLimit, owner, "", "%s has %d pods, and the limit is %d", owner, count, engine.MaxReplicas)
+		return nil, problemf(engine.OverLimit, owner, "", "%s has %d pods, and the limit is %d", owner, count, engine.MaxReplicas)
 	}
 	pod, err := c.create(pod, owner)
 	if err != nil {
@@ -217,7 +217,7 @@ func (c *controllers) alike(owner *engine.Ref, pod *corev1.Pod, count int) ([]*b
 }
 
 func (c *controllers) batchOf(owner *engine.Ref, pod *corev1.Pod, count int, specPath string) (*batch, error) {
-	if err := c.cluster.checkDecidable(pod, owner, specPath); err != nil {
+	if err := c.cluster.checkSupported(pod, owner, specPath); err != nil {
 		return nil, err
 	}
 	pod, err := c.cluster.applyClusterRules(c.ctx, pod, owner)

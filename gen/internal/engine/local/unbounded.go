@@ -9,17 +9,17 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// hazard is a part of a request on which upstream may take any amount of memory or time.
-type hazard struct {
+// unboundedInput is a part of a request on which upstream may take any amount of memory or time.
+type unboundedInput struct {
 	// name is what to call it in a message.
 	name   string
 	object engine.Ref
 	path   string
 }
 
-// findHazard returns what makes a request unsafe to answer in this process, or nil. A false find
+// findUnboundedInput returns what makes a request unsafe to answer in this process, or nil. A false find
 // costs only the start of a child.
-func findHazard(request engine.Request) *hazard {
+func findUnboundedInput(request engine.Request) *unboundedInput {
 	objects := slices.Clip(request.Objects)
 	propagates := request.Propagate != nil && !request.ShapeOnly
 	if propagates {
@@ -30,12 +30,12 @@ func findHazard(request engine.Request) *hazard {
 	for _, object := range objects {
 		switch {
 		case hasHugeExponent(object.JSON):
-			return &hazard{name: "quantity with a huge exponent", object: object.Ref}
+			return &unboundedInput{name: "quantity with a huge exponent", object: object.Ref}
 		case propagates && interpretsAny(object, objects):
-			return &hazard{name: "Lua", object: object.Ref, path: "spec.customizations"}
+			return &unboundedInput{name: "Lua", object: object.Ref, path: "spec.customizations"}
 		case propagates && object.IsOverridePolicy() && bytes.Contains(object.JSON, []byte(`"yaml"`)) && slices.ContainsFunc(objects, mayHoldAlias):
 			// A fieldOverrider parses YAML out of a string, and expands its aliases.
-			return &hazard{name: "YAML with aliases", object: object.Ref, path: "spec"}
+			return &unboundedInput{name: "YAML with aliases", object: object.Ref, path: "spec"}
 		}
 	}
 	return nil

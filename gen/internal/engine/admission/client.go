@@ -8,19 +8,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// neighbours is the client that webhooks get. It has the two calls that they make, and reaches no network.
+// webhookClient is the client that webhooks get. It has the two calls that they make, and reaches no network.
 // controller-runtime's fake client takes longer to build than a whole admission takes.
-type neighbours struct {
+type webhookClient struct {
 	client.Client
 	server *Server
 }
 
-func (s *Server) client() client.Client { return neighbours{server: s} }
+func (s *Server) client() client.Client { return webhookClient{server: s} }
 
-func (n neighbours) List(_ context.Context, list client.ObjectList, options ...client.ListOption) error {
+func (n webhookClient) List(_ context.Context, list client.ObjectList, options ...client.ListOption) error {
 	namespace := new(client.ListOptions).ApplyOptions(options).Namespace
 	var items []json.RawMessage
-	for _, object := range n.server.neighbours {
+	for _, object := range n.server.stored {
 		if object.IsKarmada() && object.Kind+"List" == reflect.TypeOf(list).Elem().Name() && (namespace == "" || namespace == object.Namespace) {
 			items = append(items, object.JSON)
 		}
@@ -32,7 +32,7 @@ func (n neighbours) List(_ context.Context, list client.ObjectList, options ...c
 	return json.Unmarshal(data, list)
 }
 
-func (neighbours) Status() client.SubResourceWriter { return discardedStatus{} }
+func (webhookClient) Status() client.SubResourceWriter { return discardedStatus{} }
 
 type discardedStatus struct{ client.SubResourceWriter }
 

@@ -9,11 +9,11 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// withoutEchoes drops the objections that only follow from another.
-func (r *request) withoutEchoes() []objection {
-	hasLocated := slices.ContainsFunc(r.objections, func(o objection) bool { return o.kind.Refuses() && len(o.path) > 0 })
-	var kept []objection
-	for i, o := range r.objections {
+// withoutCascadingErrors drops the faults that only follow from another.
+func (r *request) withoutCascadingErrors() []rawFault {
+	hasLocated := slices.ContainsFunc(r.rawFaults, func(o rawFault) bool { return o.kind.Refuses() && len(o.path) > 0 })
+	var kept []rawFault
+	for i, o := range r.rawFaults {
 		if len(o.path) == 0 && o.kind.Refuses() && hasLocated || r.followsFromWrongType(o) || r.isCopiedByDefaulting(i) || r.isAboutFaultyPart(o) {
 			continue
 		}
@@ -22,17 +22,17 @@ func (r *request) withoutEchoes() []objection {
 	return kept
 }
 
-// followsFromWrongType reports whether an objection may be about the gap that a discarded value left:
+// followsFromWrongType reports whether a fault may be caused by the absence of a discarded value:
 // it is at, below or above it, names it, or fails to find what it held.
-func (r *request) followsFromWrongType(o objection) bool {
+func (r *request) followsFromWrongType(o rawFault) bool {
 	if o.cause.label == "" {
 		return false
 	}
-	return slices.ContainsFunc(r.discarded, func(gap jsontree.Path) bool {
-		return o.path.HasPrefix(gap) || gap.HasPrefix(o.path) ||
-			o.cause.label == "Not found" && (slices.Contains(gap, "volumes") || slices.Contains(gap, "resourceClaims")) ||
-			strings.Contains(o.cause.detail, "`selector`") && slices.Contains(gap, "selector") ||
-			o.kind == engine.Missing && mentions(o.cause.detail, gap) || strings.Contains(o.cause.detail, gap.String())
+	return slices.ContainsFunc(r.discarded, func(dropped jsontree.Path) bool {
+		return o.path.HasPrefix(dropped) || dropped.HasPrefix(o.path) ||
+			o.cause.label == "Not found" && (slices.Contains(dropped, "volumes") || slices.Contains(dropped, "resourceClaims")) ||
+			strings.Contains(o.cause.detail, "`selector`") && slices.Contains(dropped, "selector") ||
+			o.kind == engine.Missing && mentions(o.cause.detail, dropped) || strings.Contains(o.cause.detail, dropped.String())
 	})
 }
 
@@ -42,14 +42,14 @@ func mentions(message string, path jsontree.Path) bool {
 	return len(key) > len("name") && strings.Contains(message, key)
 }
 
-// isCopiedByDefaulting reports whether an objection is to a field that the author did not write, and repeats
-// that to the field it was defaulted from: a Service's targetPort from its port, a Job's labels from its template's.
+// isCopiedByDefaulting reports whether a fault is at a field that the author did not write, and repeats
+// that at the field it was defaulted from: a Service's targetPort from its port, a Job's labels from its template's.
 func (r *request) isCopiedByDefaulting(index int) bool {
-	o := r.objections[index]
+	o := r.rawFaults[index]
 	if o.kind != engine.Missing || len(o.cause.value) == 0 {
 		return false
 	}
-	for i, other := range r.objections {
+	for i, other := range r.rawFaults {
 		if other.cause.detail != o.cause.detail || !bytes.Equal(other.cause.value, o.cause.value) || slices.Equal(other.path, o.path) {
 			continue
 		}
@@ -61,11 +61,11 @@ func (r *request) isCopiedByDefaulting(index int) bool {
 	return false
 }
 
-// isAboutFaultyPart reports whether an objection only says that something with a fault of its own cannot
+// isAboutFaultyPart reports whether a fault only says that something with a fault of its own cannot
 // be used: a volume that is declared and "not found", or a selector with a bad label.
-func (r *request) isAboutFaultyPart(o objection) bool {
+func (r *request) isAboutFaultyPart(o rawFault) bool {
 	if o.cause.detail == "invalid label selector" {
-		return slices.ContainsFunc(r.objections, func(other objection) bool { return len(other.path) > len(o.path) && other.path.HasPrefix(o.path) })
+		return slices.ContainsFunc(r.rawFaults, func(other rawFault) bool { return len(other.path) > len(o.path) && other.path.HasPrefix(o.path) })
 	}
 	const fromPod = 5 // containers[0].volumeMounts[0].name
 	if o.cause.label != "Not found" || len(o.path) < fromPod || !strings.HasPrefix(o.path[len(o.path)-3], "volume") {
@@ -75,7 +75,7 @@ func (r *request) isAboutFaultyPart(o objection) bool {
 	index := slices.IndexFunc(jsontree.At[jsontree.List](r.written, volumes...), func(volume jsontree.Value) bool {
 		return jsontree.At[string](volume, "name") == o.cause.text()
 	})
-	return index >= 0 && slices.ContainsFunc(r.objections, func(other objection) bool {
+	return index >= 0 && slices.ContainsFunc(r.rawFaults, func(other rawFault) bool {
 		return other.kind.Refuses() && other.path.HasPrefix(volumes)
 	})
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// bindClaims files the claims whose fate the example settles: those that name a volume which satisfies them.
+// bindClaims stores the claims that the example binds: those that name a volume which satisfies them.
 func (c *cluster) bindClaims() error {
 	for _, claim := range all[*corev1.PersistentVolumeClaim](c) {
 		for _, named := range all[*corev1.PersistentVolume](c) {
@@ -37,18 +37,18 @@ func (c *cluster) bindClaims() error {
 	return nil
 }
 
-// checkDecidable refuses a pod whose node depends on something that only a running cluster has.
+// checkSupported refuses a pod whose node depends on something that only a running cluster has.
 // spec is the path of the pod's spec in owner.
-func (c *cluster) checkDecidable(pod *corev1.Pod, owner *engine.Ref, spec string) error {
+func (c *cluster) checkSupported(pod *corev1.Pod, owner *engine.Ref, spec string) error {
 	if pod.Spec.NodeName != "" {
 		return nil
 	}
 	if pod.Spec.SchedulerName != corev1.DefaultSchedulerName {
-		return refuse(engine.NeedsMembers, owner, spec+".schedulerName",
+		return problemf(engine.NeedsMembers, owner, spec+".schedulerName",
 			"%s asks for the scheduler %q, and only kube-scheduler's default profile runs here", owner, pod.Spec.SchedulerName)
 	}
 	if len(pod.Spec.ResourceClaims) > 0 {
-		return refuse(engine.NeedsMembers, owner, spec+".resourceClaims",
+		return problemf(engine.NeedsMembers, owner, spec+".resourceClaims",
 			"%s has resource claims, and its nodes depend on the devices that a running driver offers", owner)
 	}
 	claims := c.informers.Core().V1().PersistentVolumeClaims().Lister().PersistentVolumeClaims(pod.Namespace)
@@ -59,19 +59,19 @@ func (c *cluster) checkDecidable(pod *corev1.Pod, owner *engine.Ref, spec string
 			unbound = err != nil
 		}
 		if unbound {
-			return refuseUnbound(owner, fmt.Sprintf("%s.volumes[%d]", spec, i))
+			return unboundClaim(owner, fmt.Sprintf("%s.volumes[%d]", spec, i))
 		}
 	}
 	for _, quota := range all[*corev1.ResourceQuota](c) {
 		if quota.Namespace == pod.Namespace {
-			return refuse(engine.NeedsMembers, owner, "",
+			return problemf(engine.NeedsMembers, owner, "",
 				"ResourceQuota/%s decides how many pods %s gets, and quota is counted only in a running cluster", quota.Name, owner)
 		}
 	}
 	for _, namespace := range all[*corev1.Namespace](c) {
 		level := podsecurity.Level(namespace.Labels[podsecurity.EnforceLevelLabel])
 		if namespace.Name == pod.Namespace && level != "" && level != podsecurity.LevelPrivileged {
-			return refuse(engine.NeedsMembers, owner, "",
+			return problemf(engine.NeedsMembers, owner, "",
 				"Namespace/%s enforces a Pod Security level, which may refuse the pods of %s and is not run here", namespace.Name, owner)
 		}
 	}
@@ -80,18 +80,18 @@ func (c *cluster) checkDecidable(pod *corev1.Pod, owner *engine.Ref, spec string
 
 // checkKubeletAccepts refuses a pod that bypasses the scheduler for a node that it does not fit.
 func checkKubeletAccepts(pods *batch, node fwk.NodeInfo) error {
-	if objections := kubescheduler.AdmissionCheck(pods.pod.Pod, node.(*framework.NodeInfo), false); len(objections) > 0 {
-		reason := objections[0].Reason
-		if short := objections[0].InsufficientResource; short != nil {
+	if failures := kubescheduler.AdmissionCheck(pods.pod.Pod, node.(*framework.NodeInfo), false); len(failures) > 0 {
+		reason := failures[0].Reason
+		if short := failures[0].InsufficientResource; short != nil {
 			reason = short.Reason
 		}
-		return refuse(engine.NeedsMembers, pods.owner, "",
+		return problemf(engine.NeedsMembers, pods.owner, "",
 			"%s names the node %q, whose kubelet would fail the pod (%s)", pods.owner, node.Node().Name, reason)
 	}
 	return nil
 }
 
-func refuseUnbound(owner *engine.Ref, path string) error {
-	return refuse(engine.NeedsMembers, owner, path,
+func unboundClaim(owner *engine.Ref, path string) error {
+	return problemf(engine.NeedsMembers, owner, path,
 		"%s has an unbound volume claim, and its nodes depend on the volume that a running cluster would bind", owner)
 }

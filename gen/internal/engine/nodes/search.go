@@ -17,17 +17,17 @@ import (
 // that still wait are tried again, earliest first, since the new pods may be what they were waiting for;
 // when none of them fits, the next batch is released.
 type search struct {
-	ctx       context.Context
-	scheduler *scheduler
-	work      *budget
-	intricacy int
+	ctx        context.Context
+	scheduler  *scheduler
+	work       *budget
+	complexity int
 	// batches ends with the workload's own, from index own on.
 	batches []*batch
 	own     int
 
-	// seats holds the scheduled pods, sorted, and placed counts them by batch.
-	seats  []seat
-	placed []int
+	// assignments holds the scheduled pods, sorted, and placed counts them by batch.
+	assignments []assignment
+	placed      []int
 	// running counts the pods that came with a node, and ownRunning the workload's, by node.
 	running    int
 	ownRunning []int
@@ -38,13 +38,13 @@ type search struct {
 	outcomes map[string]outcome
 }
 
-// seat is a pod on a node, as batch*MaxNodes + node.
-type seat uint32
+// assignment is a pod on a node, as batch*MaxNodes + node.
+type assignment uint32
 
-func seatOf(batch, node int) seat { return seat(batch*engine.MaxNodes + node) }
+func assignmentOf(batch, node int) assignment { return assignment(batch*engine.MaxNodes + node) }
 
-// turn is where the queue stands.
-type turn struct {
+// queueState is where the queue stands.
+type queueState struct {
 	// current is the batch that is placing pods, and released is how many batches exist so far.
 	current, released int
 	// view indexes search.views once the workload is released.
@@ -58,11 +58,11 @@ func explore(ctx context.Context, scheduler *scheduler, work *budget, others, ow
 		placed: make([]int, len(others)+len(own)), ownRunning: make([]int, len(scheduler.snapshot.nodes)),
 		visited: map[string]bool{}, viewAt: map[string]int{}, outcomes: map[string]outcome{},
 	}
-	s.intricacy = intricacy(s.batches)
+	s.complexity = complexity(s.batches)
 	if err := s.startRunning(); err != nil {
 		return nil, err
 	}
-	if err := s.release(turn{}); err != nil {
+	if err := s.release(queueState{}); err != nil {
 		return nil, err
 	}
 	return s.placement(), nil
@@ -77,7 +77,7 @@ func (s *search) startRunning() error {
 		}
 		node := slices.IndexFunc(s.scheduler.cluster.nodes, func(node *corev1.Node) bool { return node.Name == name })
 		if node < 0 {
-			return refuse(engine.BadRequest, pods.owner, "", "%s names the node %q, which is not in the example", pods.owner, name)
+			return problemf(engine.BadRequest, pods.owner, "", "%s names the node %q, which is not in the example", pods.owner, name)
 		}
 		if err := s.work.spend(pods.count * nodeCost); err != nil {
 			return err
@@ -101,21 +101,21 @@ func (s *search) startRunning() error {
 }
 
 // release lets the next batch into the queue.
-func (s *search) release(at turn) (err error) {
+func (s *search) release(at queueState) (err error) {
 	at.current = at.released
 	at.released++
 	if at.current == s.own {
-		if at.view, err = s.look(); err != nil {
+		if at.view, err = s.recordView(); err != nil {
 			return err
 		}
 	}
 	return s.visit(at)
 }
 
-func (s *search) visit(at turn) error {
+func (s *search) visit(at queueState) error {
 	key := s.key(at)
 	if s.visited[key] {
-		return s.work.spend(1 + len(s.seats)/8)
+		return s.work.spend(1 + len(s.assignments)/8)
 	}
 	s.visited[key] = true
 	firstPending, ownReason := len(s.batches), ""
@@ -128,7 +128,7 @@ func (s *search) visit(at turn) error {
 			at.current = next
 			return s.branch(at, best)
 		}
-		reason, err := s.scheduler.whyPending(s.ctx, cycle, s.batches[next])
+		reason, err := s.scheduler.pendingReason(s.ctx, cycle, s.batches[next])
 		if err != nil {
 			return err
 		}
@@ -143,11 +143,11 @@ func (s *search) visit(at turn) error {
 }
 
 // waiting lists the batches that have a pod in the queue, in the order that they are tried.
-func (s *search) waiting(at turn) []int {
+func (s *search) waiting(at queueState) []int {
 	var queue []int
 	for i := range at.released {
 		switch {
-		case s.placed[i] == s.batches[i].count || s.heldBack(i):
+		case s.placed[i] == s.batches[i].count || s.waitsForPredecessor(i):
 		case i == at.current:
 			queue = slices.Insert(queue, 0, i)
 		default:
@@ -157,8 +157,8 @@ func (s *search) waiting(at turn) []int {
 	return queue
 }
 
-// heldBack reports whether a batch's pods are not created yet, because the one before them has no node.
-func (s *search) heldBack(i int) bool {
+// waitsForPredecessor reports whether a batch's pods are not created yet, because the one before them has no node.
+func (s *search) waitsForPredecessor(i int) bool {
 	return i > 0 && s.batches[i].ordered && s.batches[i-1].owner == s.batches[i].owner && s.placed[i-1] < s.batches[i-1].count
 }
 
@@ -166,25 +166,25 @@ func (s *search) attempt(batch int) (*cycle, error) {
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}
-	if err := s.work.spend(s.intricacy * (cycleCost + nodeCost*len(s.ownRunning) + s.running + len(s.seats))); err != nil {
+	if err := s.work.spend(s.complexity * (cycleCost + nodeCost*len(s.ownRunning) + s.running + len(s.assignments))); err != nil {
 		return nil, err
 	}
 	return s.scheduler.attempt(s.ctx, s.batches[batch])
 }
 
 // branch tries the current batch's next pod on each of the nodes in turn.
-func (s *search) branch(at turn, nodes []int) error {
+func (s *search) branch(at queueState, nodes []int) error {
 	pod := s.batches[at.current].pod
 	for _, node := range nodes {
 		info := s.scheduler.snapshot.nodes[node]
-		position, _ := slices.BinarySearch(s.seats, seatOf(at.current, node))
-		s.seats = slices.Insert(s.seats, position, seatOf(at.current, node))
+		position, _ := slices.BinarySearch(s.assignments, assignmentOf(at.current, node))
+		s.assignments = slices.Insert(s.assignments, position, assignmentOf(at.current, node))
 		s.placed[at.current]++
 		info.AddPodInfo(pod)
 		if err := s.visit(at); err != nil {
 			return err
 		}
-		s.seats = slices.Delete(s.seats, position, position+1)
+		s.assignments = slices.Delete(s.assignments, position, position+1)
 		s.placed[at.current]--
 		if err := info.RemovePod(klog.FromContext(s.ctx), pod.Pod); err != nil {
 			return err
@@ -193,15 +193,15 @@ func (s *search) branch(at turn, nodes []int) error {
 	return nil
 }
 
-func (s *search) key(at turn) string {
-	key := make([]byte, 0, 8+len(s.seats))
+func (s *search) key(at queueState) string {
+	key := make([]byte, 0, 8+len(s.assignments))
 	for _, number := range []int{at.current, at.released, at.view} {
 		key = binary.AppendUvarint(key, uint64(number))
 	}
-	var previous seat
-	for _, seat := range s.seats {
-		key = binary.AppendUvarint(key, uint64(seat-previous))
-		previous = seat
+	var previous assignment
+	for _, assignment := range s.assignments {
+		key = binary.AppendUvarint(key, uint64(assignment-previous))
+		previous = assignment
 	}
 	return string(key)
 }

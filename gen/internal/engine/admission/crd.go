@@ -32,10 +32,10 @@ var karmadaResources = sync.OnceValue(func() map[schema.GroupKind]*resource {
 	return all
 })
 
-// maxRememberedCRDs bounds the memory that pages' CRDs take, however many pages there are.
-const maxRememberedCRDs = 256
+// maxCachedCRDs bounds the memory that pages' CRDs take, however many pages there are.
+const maxCachedCRDs = 256
 
-var rememberedCRDs = sync.OnceValue(func() *lru.Cache { return lru.New(maxRememberedCRDs) })
+var crdCache = sync.OnceValue(func() *lru.Cache { return lru.New(maxCachedCRDs) })
 
 // crdHeader is as much of a CRD as names its kind.
 type crdHeader struct {
@@ -68,21 +68,21 @@ func (s *Server) pageResources(words ...string) map[schema.GroupKind]*resource {
 		if !slices.ContainsFunc(words, mentions) {
 			continue
 		}
-		if parsed := remember(crd); parsed.name.Group != "" {
+		if parsed := cachedCRD(crd); parsed.name.Group != "" {
 			all[parsed.name] = parsed.resource
 		}
 	}
 	return all
 }
 
-func remember(crd engine.Object) pageCRD {
+func cachedCRD(crd engine.Object) pageCRD {
 	key := sha256.Sum256(crd.JSON)
-	if known, ok := rememberedCRDs().Get(key); ok {
+	if known, ok := crdCache().Get(key); ok {
 		return known.(pageCRD)
 	}
 	spec := readHeader(crd.JSON).Spec
 	parsed := pageCRD{name: schema.GroupKind{Group: spec.Group, Kind: spec.Names.Kind}, resource: customResource(crd.JSON)}
-	rememberedCRDs().Add(key, parsed)
+	crdCache().Add(key, parsed)
 	return parsed
 }
 
@@ -107,7 +107,7 @@ func customResource(data json.RawMessage) *resource {
 	slices.SortFunc(found.versions, newestFirst)
 	found.admit = func(r *request) {
 		if kind, err := compiled[r.gvk.Version](); err != nil {
-			r.distrustCRD(err.Error())
+			r.markCRDUnusable(err.Error())
 		} else {
 			kind.admit(r)
 		}
