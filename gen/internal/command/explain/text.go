@@ -11,27 +11,37 @@ import (
 )
 
 // Text writes the explanation as plain lines that are safe to print on a terminal.
-func (e *Explanation) Text() string { return e.write(&writer{}) }
+func (e *Explanation) Text() string { return e.text(false) }
 
 // FullText is Text with every routine default and every outcome of a wide tie.
-func (e *Explanation) FullText() string { return e.write(&writer{full: true}) }
+func (e *Explanation) FullText() string { return e.text(true) }
 
-func (e *Explanation) write(w *writer) string {
-	w.inputs(e.Inputs)
+func (e *Explanation) text(full bool) string {
+	root := &Node{}
+	root.inputs(e.Inputs)
+	root.Children = append(root.Children, e.Outline(full)...)
+	var out strings.Builder
+	root.write(&out, "")
+	return out.String()
+}
+
+// Outline puts all but the list of inputs into words.
+func (e *Explanation) Outline(full bool) []*Node {
+	n := &Node{}
 	if settings := e.Settings.Describe(); len(settings) > 0 {
-		w.heading(0, "Settings: %s", strings.Join(settings, ", "))
+		n.heading("Settings: %s", strings.Join(settings, ", "))
 	}
-	w.admission(e.Inputs)
+	n.admission(e.Inputs, full)
 	for _, trial := range e.Trials {
-		w.trial(trial, len(e.Trials) > 1)
+		n.trial(trial, len(e.Trials) > 1)
 	}
 	if e.Pods != nil {
-		w.pods(e.Pods)
+		n.pods(e.Pods, full)
 	}
 	if e.Problem != nil {
-		w.heading(0, "No answer: %s", e.Problem.Message)
+		n.heading("No answer: %s", e.Problem.Message)
 	}
-	return w.String()
+	return n.Children
 }
 
 var originNotes = map[example.Origin]string{
@@ -39,28 +49,27 @@ var originNotes = map[example.Origin]string{
 	example.Assumed:   "(assumed)",
 }
 
-func (w *writer) inputs(inputs []Input) {
+func (n *Node) inputs(inputs []Input) {
 	var rows [][]string
 	for _, input := range inputs {
 		rows = append(rows, []string{nameOf(input.Object), strings.TrimSpace(originNotes[input.Origin] + " " + strings.Join(input.Traits, ", "))})
 	}
-	w.heading(0, "Inputs")
-	w.table(1, rows...)
+	n.heading("Inputs").table(nil, rows)
 }
 
-func (w *writer) admission(inputs []Input) {
+func (n *Node) admission(inputs []Input, full bool) {
 	routine := 0
 	for _, input := range inputs {
-		defaults := slices.DeleteFunc(slices.Clone(input.Defaults), func(d Default) bool { return !w.full && isRoutine(input.Object, d) })
+		defaults := slices.DeleteFunc(slices.Clone(input.Defaults), func(d Default) bool { return !full && isRoutine(input.Object, d) })
 		routine += len(input.Defaults) - len(defaults)
 		if input.Unchecked == "" && len(input.Faults)+len(defaults) == 0 {
 			continue
 		}
-		w.heading(0, "Admission of %s", nameOf(input.Object))
+		section := n.heading("Admission of %s", nameOf(input.Object))
 		if input.Unchecked != "" {
-			w.line(1, "not checked: %s", input.Unchecked)
+			section.line("not checked: %s", input.Unchecked)
 		}
-		w.faults(1, "refused", input.Faults)
+		section.faults("refused", input.Faults)
 		var rows [][]string
 		for _, filled := range defaults {
 			value := filled.After
@@ -69,27 +78,27 @@ func (w *writer) admission(inputs []Input) {
 			}
 			rows = append(rows, []string{cmp.Or(string(filled.By), "admission") + " sets", filled.Field + ": " + value})
 		}
-		w.table(1, rows...)
+		section.table(nil, rows)
 	}
 	if routine > 0 {
-		w.heading(0, "Not shown: %s that the API server gives to Kubernetes' own kinds", count(routine, "routine default"))
+		n.heading("Not shown: %s that the API server gives to Kubernetes' own kinds", count(routine, "routine default"))
 	}
 }
 
-// telling matches the fields of Kubernetes' own kinds whose defaults can change where something lands.
-var telling = regexp.MustCompile(`\b(replicas|parallelism|completions|podManagementPolicy|resources|hostPort|affinity)\b`)
+// affectsPlacement matches the fields of Kubernetes' own kinds whose defaults can change where something lands.
+var affectsPlacement = regexp.MustCompile(`\b(replicas|parallelism|completions|podManagementPolicy|resources|hostPort|affinity)\b`)
 
 // isRoutine picks out the dozen defaults of every workload that would bury the answer.
 func isRoutine(object engine.Ref, filled Default) bool {
-	return filled.By == engine.SetByServer && !object.IsKarmada() && !telling.MatchString(filled.Field)
+	return filled.By == engine.SetByServer && !object.IsKarmada() && !affectsPlacement.MatchString(filled.Field)
 }
 
-func (w *writer) faults(depth int, refused string, faults []engine.Fault) {
+func (n *Node) faults(refused string, faults []engine.Fault) {
 	for _, fault := range faults {
 		if fault.Kind.Refuses() {
-			w.line(depth, "%s: %s", refused, fault.Message)
+			n.line("%s: %s", refused, fault.Message)
 		} else {
-			w.line(depth, "warning: %s", fault.Message)
+			n.line("warning: %s", fault.Message)
 		}
 	}
 }

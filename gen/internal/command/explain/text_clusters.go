@@ -10,37 +10,34 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-func (w *writer) trial(trial Trial, oneOfMany bool) {
-	depth := 0
+func (n *Node) trial(trial Trial, oneOfMany bool) {
 	if oneOfMany && trial.Replicas != nil {
-		w.heading(depth, "With %s", count(*trial.Replicas, "replica"))
-		depth++
+		n = n.heading("With %s", count(*trial.Replicas, "replica"))
 	}
 	if len(trial.Stages) == 1 {
-		w.stage(depth, trial.Stages[0], 0)
+		n.stage(trial.Stages[0], 0)
 		return
 	}
 	for i, stage := range trial.Stages {
 		if i == 0 {
-			w.heading(depth, "Start")
+			n.heading("Start").stage(stage, trial.Branches)
 		} else {
-			w.heading(depth, "Step %d: %s", i, stage.Step)
+			n.heading("Step %d: %s", i, stage.Step).stage(stage, trial.Branches)
 		}
-		w.stage(depth+1, stage, trial.Branches)
 	}
 }
 
 // stage names the branches of a split when it has fewer than the given number.
-func (w *writer) stage(depth int, stage Stage, branches int) {
+func (n *Node) stage(stage Stage, branches int) {
 	for _, refusal := range stage.Refusals {
-		w.faults(depth, nameOf(refusal.Object)+" is refused", refusal.Faults)
+		n.faults(nameOf(refusal.Object)+" is refused", refusal.Faults)
 	}
 	if len(stage.Placements) == 0 {
-		w.heading(depth, "There is nothing to propagate")
+		n.heading("There is nothing to propagate")
 	}
 	for _, placement := range stage.Placements {
 		if placement.Unchanged {
-			w.heading(depth, "%s is not rescheduled, and stays as it was", nameOf(placement.Object))
+			n.heading("%s is not rescheduled, and stays as it was", nameOf(placement.Object))
 			continue
 		}
 		for _, decision := range placement.Decisions {
@@ -51,34 +48,35 @@ func (w *writer) stage(depth int, stage Stage, branches int) {
 			if len(placement.Decisions) > 1 {
 				title += " (" + describeBranches(decision.Splits...) + ")"
 			}
-			w.heading(depth, "%s", title)
-			w.claim(depth+1, placement.Object, decision)
-			w.rounds(depth+1, decision)
-			w.splits(depth+1, decision, branches)
+			section := n.heading("%s", title)
+			section.claim(placement.Object, decision)
+			section.rounds(decision)
+			section.splits(decision, branches)
 		}
 	}
 }
 
-func (w *writer) claim(depth int, object engine.Ref, decision Decision) {
+func (n *Node) claim(object engine.Ref, decision Decision) {
+	claim := n
 	switch {
 	case decision.Stalled != nil:
-		w.line(depth, "Selected by %s, and held back: %s", nameOf(decision.Stalled.Policy), decision.Stalled.Reason)
+		claim = n.line("Selected by %s, and held back: %s", nameOf(decision.Stalled.Policy), decision.Stalled.Reason)
 	case decision.Policy != nil:
-		w.line(depth, "Claimed by %s, and scheduled as %s", nameOf(*decision.Policy), decision.SchedulingType)
+		claim = n.line("Claimed by %s, and scheduled as %s", nameOf(*decision.Policy), decision.SchedulingType)
 	case object.Kind == "Namespace" && len(decision.Splits[0].Targets) > 0:
-		w.line(depth, "Karmada propagates namespaces with no policy")
+		n.line("Karmada propagates namespaces with no policy")
 	case len(decision.RequiredBy) == 0:
-		w.line(depth, "No policy claims it")
+		claim = n.line("No policy claims it")
 	}
-	for _, rival := range decision.Candidates {
-		w.line(depth+1, "%s matches too: %s", nameOf(rival.Policy), rival.Reason)
+	for _, other := range decision.Candidates {
+		claim.line("%s matches too: %s", nameOf(other.Policy), other.Reason)
 	}
 	if len(decision.RequiredBy) > 0 {
-		w.line(depth, "Follows %s as a dependency", joinEach(decision.RequiredBy, nameOf))
+		n.line("Follows %s as a dependency", joinEach(decision.RequiredBy, nameOf))
 	}
 }
 
-func (w *writer) rounds(depth int, decision Decision) {
+func (n *Node) rounds(decision Decision) {
 	for i, round := range decision.Rounds {
 		title := "Scheduling"
 		if len(decision.Rounds) > 1 {
@@ -87,22 +85,21 @@ func (w *writer) rounds(depth int, decision Decision) {
 		if round.Group != "" {
 			title += " in the group " + round.Group
 		}
-		w.line(depth, "%s: %s", title, round.Trigger)
-
-		w.clusters(depth+1, round.Clusters)
+		section := n.line("%s: %s", title, round.Trigger)
+		section.clusters(round.Clusters)
 		if round.Failure != "" && (round.Failure != decision.Failure || i < len(decision.Rounds)-1) {
-			w.line(depth+1, "failed: %s", round.Failure)
+			section.line("failed: %s", round.Failure)
 		}
 	}
 	for _, index := range decision.IdleWeights {
-		w.line(depth, "staticWeightList[%d] matches no eligible cluster, so its weight does not count", index)
+		n.line("staticWeightList[%d] matches no eligible cluster, so its weight does not count", index)
 	}
 	if decision.Failure != "" {
-		w.line(depth, "Not scheduled: %s", decision.Failure)
+		n.line("Not scheduled: %s", decision.Failure)
 	}
 }
 
-func (w *writer) clusters(depth int, verdicts []engine.ClusterVerdict) {
+func (n *Node) clusters(verdicts []engine.ClusterVerdict) {
 	header := []string{"cluster"}
 	estimated := slices.ContainsFunc(verdicts, func(verdict engine.ClusterVerdict) bool { return verdict.Room != nil })
 	if estimated {
@@ -130,27 +127,25 @@ func (w *writer) clusters(depth int, verdicts []engine.ClusterVerdict) {
 			passedOver = append(passedOver, verdict.Cluster)
 		}
 	}
-	w.candidates(depth, header, clusters)
+	n.candidates(header, clusters)
 	if len(passedOver) > 0 {
-		w.line(depth, "spreadConstraints select others, and leave out %s", strings.Join(passedOver, ", "))
+		n.line("spreadConstraints select others, and leave out %s", strings.Join(passedOver, ", "))
 	}
 }
 
-func (w *writer) splits(depth int, decision Decision, branches int) {
+func (n *Node) splits(decision Decision, branches int) {
 	if len(decision.Splits) == 1 {
-		w.line(depth, "Result: %s", describeTargets(decision.Splits[0].Targets, decision.Replicas != nil))
-		w.deliveries(depth+1, decision.Splits[0].Deliveries)
+		n.line("Result: %s", describeTargets(decision.Splits[0].Targets, decision.Replicas != nil)).deliveries(decision.Splits[0].Deliveries)
 		return
 	}
-	w.line(depth, "Result: a tie, which Karmada breaks by the workload's UID")
+	result := n.line("Result: a tie, which Karmada breaks by the workload's UID")
 	lead := "either"
 	for _, split := range decision.Splits {
 		text := describeTargets(split.Targets, decision.Replicas != nil)
 		if len(split.Branches) < branches {
 			text += " (" + describeBranches(split) + ")"
 		}
-		w.line(depth+1, "%-6s %s", lead, text)
-		w.deliveries(depth+2, split.Deliveries)
+		result.line("%-6s %s", lead, text).deliveries(split.Deliveries)
 		lead = "or"
 	}
 }
@@ -176,7 +171,7 @@ func describeBranches(splits ...Split) string {
 	return "tie branch " + joinEach(branches, strconv.Itoa)
 }
 
-func (w *writer) deliveries(depth int, deliveries []Delivery) {
+func (n *Node) deliveries(deliveries []Delivery) {
 	for _, delivery := range deliveries {
 		var notes []string
 		if len(delivery.Overrides) > 0 {
@@ -190,15 +185,15 @@ func (w *writer) deliveries(depth int, deliveries []Delivery) {
 		} else if delivery.Failure != "" {
 			notes = append(notes, "not delivered: "+delivery.Failure)
 		}
-		w.line(depth, "%s: %s", delivery.Cluster, strings.Join(notes, "; "))
+		cluster := n.line("%s: %s", delivery.Cluster, strings.Join(notes, "; "))
 		for _, change := range delivery.Changes {
 			if change.Before != "" {
-				w.line(depth+1, "- %s: %s", change.Field, change.Before)
+				cluster.line("- %s: %s", change.Field, change.Before)
 			}
 			if change.After != "" {
-				w.line(depth+1, "+ %s: %s", change.Field, change.After)
+				cluster.line("+ %s: %s", change.Field, change.After)
 			}
 		}
-		w.faults(depth+1, "the cluster refuses it", delivery.Faults)
+		cluster.faults("the cluster refuses it", delivery.Faults)
 	}
 }

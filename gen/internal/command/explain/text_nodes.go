@@ -12,10 +12,10 @@ import (
 // maxSpreadsShown keeps a wide tie from filling the screen.
 const maxSpreadsShown = 12
 
-func (w *writer) pods(pods *Pods) {
-	w.heading(0, "Pods of %s", nameOf(pods.Workload))
+func (n *Node) pods(pods *Pods, full bool) {
+	section := n.heading("Pods of %s", nameOf(pods.Workload))
 	shown := pods.Spreads
-	if !w.full {
+	if !full {
 		shown = shown[:min(len(shown), maxSpreadsShown)]
 	}
 	var views [][]engine.NodeVerdict
@@ -30,15 +30,14 @@ func (w *writer) pods(pods *Pods) {
 	if pods.Scored {
 		title := "The first pod finds"
 		for _, view := range views {
-			w.line(1, "%s", title)
-			w.nodes(2, view)
+			section.line("%s", title).nodes(view)
 			title = "Or, after a tie among the other pods"
 		}
 	}
-	w.spreads(1, pods, shown)
+	section.spreads(pods, shown)
 }
 
-func (w *writer) nodes(depth int, verdicts []engine.NodeVerdict) {
+func (n *Node) nodes(verdicts []engine.NodeVerdict) {
 	header := []string{"node", "total"}
 	preferred := slices.ContainsFunc(verdicts, func(verdict engine.NodeVerdict) bool { return verdict.Weight != 0 })
 	if preferred {
@@ -51,10 +50,10 @@ func (w *writer) nodes(depth int, verdicts []engine.NodeVerdict) {
 			name: verdict.Node, filteredBy: verdict.FilteredBy, reason: verdict.Reason, figures: figures[:len(header)-1], scores: verdict.Scores,
 		})
 	}
-	w.candidates(depth, header, nodes)
+	n.candidates(header, nodes)
 }
 
-func (w *writer) spreads(depth int, pods *Pods, shown []engine.Spread) {
+func (n *Node) spreads(pods *Pods, shown []engine.Spread) {
 	var outcomes, reasons []string
 	for _, spread := range shown {
 		if text := describeSpread(pods.Nodes, spread); !slices.Contains(outcomes, text) {
@@ -64,24 +63,25 @@ func (w *writer) spreads(depth int, pods *Pods, shown []engine.Spread) {
 			reasons = append(reasons, spread.PendingReason)
 		}
 	}
+	var result *Node
 	if len(outcomes) == 1 {
-		w.line(depth, "Result: %s", outcomes[0])
+		result = n.line("Result: %s", outcomes[0])
 	} else {
-		w.line(depth, "Result: a tie, which kube-scheduler breaks at random")
+		result = n.line("Result: a tie, which kube-scheduler breaks at random")
 		lead := "either"
 		for _, outcome := range outcomes {
-			w.line(depth+1, "%-6s %s", lead, outcome)
+			result.line("%-6s %s", lead, outcome)
 			lead = "or"
 		}
 	}
 	if more := len(pods.Spreads) - len(shown); more > 0 {
-		w.line(depth+1, "and %s", count(more, "more outcome"))
+		result.line("and %s", count(more, "more outcome"))
 	}
 	if pods.Sampled {
-		w.line(depth, "These outcomes were seen, and there may be others")
+		n.line("These outcomes were seen, and there may be others")
 	}
 	for _, reason := range reasons {
-		w.line(depth, "Pending: %s", reason)
+		n.line("Pending: %s", reason)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/command/explain"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/example"
 	"github.com/docproof/docproof/gen/internal/parse/page"
@@ -41,11 +42,11 @@ type card struct {
 	Message string     `json:"message"`
 	Chart   *chart     `json:"chart"`
 	// Sweep is a claim.Split as JSON, for the slider. Start is the index of the row that it opens at.
-	Sweep    string       `json:"sweep"`
-	Start    int          `json:"start"`
-	Inputs   []inputGroup `json:"inputs"`
-	Why      []reason     `json:"why"`
-	Download string       `json:"download"`
+	Sweep    string          `json:"sweep"`
+	Start    int             `json:"start"`
+	Inputs   []inputGroup    `json:"inputs"`
+	Why      []*explain.Node `json:"why"`
+	Download string          `json:"download"`
 }
 
 type inputGroup struct {
