@@ -117,13 +117,13 @@ func foldersOf(options verify.Options, siteOptions site.Options) []string {
 }
 
 // explain reads the playground's fields as the explain command reads its flags.
-func (c *serveCommand) explain(ctx context.Context, question serve.Question) (serve.Answer, error) {
+func (c *serveCommand) explain(ctx context.Context, question serve.Request) (serve.Response, error) {
 	form := &cobra.Command{}
 	arguments := addArgumentFlags(form)
 	for _, field := range [][2]string{{"replicas", question.Replicas}, {"clusters", question.Clusters}} {
 		if name, text := field[0], strings.TrimSpace(field[1]); text != "" {
 			if err := form.Flags().Set(name, text); err != nil {
-				return serve.Answer{}, err
+				return serve.Response{}, err
 			}
 		}
 	}
@@ -131,12 +131,12 @@ func (c *serveCommand) explain(ctx context.Context, question serve.Question) (se
 	options.Project, options.Progress = c.latest.Load(), nil
 	evidence, findings, err := verify.Explain(ctx, options, []verify.Source{{Name: "playground", Data: []byte(question.Manifests)}}, arguments)
 	if err != nil {
-		return serve.Answer{}, err
+		return serve.Response{}, err
 	}
 	text := string(report.Run{Report: &verify.Report{Files: []*verify.File{{Findings: findings}}}}.FindingsText())
 	if evidence != nil {
 		text += explain.Of(evidence).Text()
 	}
 	failed := slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.Error })
-	return serve.Answer{Text: text, Failed: failed}, nil
+	return serve.Response{Text: text, Failed: failed}, nil
 }

@@ -1,8 +1,8 @@
 // The server names the build that a page came from, and sends an event after each later one.
 {
   const build = performance.getEntriesByType("navigation")[0].serverTiming.find(({ name }) => name === "build")?.description;
-  const trouble = element("div", { class: "finding error trouble", role: "alert", hidden: "" });
-  document.body.append(trouble);
+  const banner = element("div", { class: "finding error banner", role: "alert", hidden: "" });
+  document.body.append(banner);
   let events;
 
   // Only a visible tab listens, since browsers allow six connections to a host.
@@ -12,8 +12,8 @@
     events = new EventSource(new URL("events", import.meta.url));
     events.addEventListener("message", ({ data }) => {
       const state = JSON.parse(data);
-      trouble.textContent = state.trouble;
-      trouble.hidden = !state.trouble;
+      banner.textContent = state.error;
+      banner.hidden = !state.error;
       // Reloading the playground would lose what was typed into it.
       if (state.build !== build && !document.querySelector(".playground")) location.reload();
     });

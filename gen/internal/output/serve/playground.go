@@ -11,36 +11,36 @@ import (
 
 // The playground's limits.
 const (
-	maxQuestionBytes = 256 << 10
-	maxAnswerTime    = 5 * time.Second
-	maxRunning       = 2
+	maxRequestBytes = 256 << 10
+	maxResponseTime = 5 * time.Second
+	maxRunning      = 2
 )
 
-// Question is the playground's form. Replicas and Clusters are written as for `docproof explain`.
-type Question struct {
+// Request is the playground's form. Replicas and Clusters are written as for `docproof explain`.
+type Request struct {
 	Manifests string `json:"manifests"`
 	Replicas  string `json:"replicas"`
 	Clusters  string `json:"clusters"`
 }
 
-// Answer is what `docproof explain` would print.
-type Answer struct {
+// Response is what `docproof explain` would print.
+type Response struct {
 	Text   string `json:"text"`
 	Failed bool   `json:"failed"`
 }
 
-func newPlayground(explain func(context.Context, Question) (Answer, error)) http.Handler {
-	// Upstream code cannot always be interrupted, so a question keeps its place until it really ends.
+func newPlayground(explain func(context.Context, Request) (Response, error)) http.Handler {
+	// Upstream code cannot always be interrupted, so a request keeps its place until it really ends.
 	running := make(chan struct{}, maxRunning)
 
 	answer := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var question Question
-		err := json.NewDecoder(r.Body).Decode(&question)
+		var request Request
+		err := json.NewDecoder(r.Body).Decode(&request)
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			http.Error(w, fmt.Sprintf("The playground takes at most %d KB. Use docproof explain for more.", maxQuestionBytes>>10), http.StatusRequestEntityTooLarge)
+			http.Error(w, fmt.Sprintf("The playground takes at most %d KB. Use docproof explain for more.", maxRequestBytes>>10), http.StatusRequestEntityTooLarge)
 			return
 		} else if err != nil {
-			http.Error(w, "The question is not JSON: "+err.Error(), http.StatusBadRequest)
+			http.Error(w, "The request is not JSON: "+err.Error(), http.StatusBadRequest)
 			return
 		}
 		select {
@@ -49,13 +49,13 @@ func newPlayground(explain func(context.Context, Question) (Answer, error)) http
 		case <-r.Context().Done():
 			return
 		}
-		answer, err := explain(r.Context(), question)
+		answer, err := explain(r.Context(), request)
 		if err != nil {
-			answer = Answer{Text: err.Error(), Failed: true}
+			answer = Response{Text: err.Error(), Failed: true}
 		}
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(answer) // it fails only if the browser has gone
 	})
-	tooSlow := fmt.Sprintf("There was no answer within %s. Use docproof explain for an example of this size.", maxAnswerTime)
-	return http.MaxBytesHandler(http.TimeoutHandler(answer, maxAnswerTime, tooSlow), maxQuestionBytes)
+	tooSlow := fmt.Sprintf("There was no answer within %s. Use docproof explain for an example of this size.", maxResponseTime)
+	return http.MaxBytesHandler(http.TimeoutHandler(answer, maxResponseTime, tooSlow), maxRequestBytes)
 }

@@ -21,8 +21,8 @@ type preview struct{ current atomic.Pointer[state] }
 type state struct {
 	// Build names the site, also across restarts of the server.
 	Build string `json:"build"`
-	// Trouble is why the latest build failed.
-	Trouble string `json:"trouble"`
+	// Error is why the latest build failed.
+	Error string `json:"error"`
 
 	site     *site.Site
 	replaced chan struct{}
@@ -35,14 +35,14 @@ func newPreview() *preview {
 }
 
 // update keeps the last site if there is no new one.
-func (p *preview) update(built *site.Site, trouble error) {
+func (p *preview) update(built *site.Site, failure error) {
 	last := p.current.Load()
 	next := &state{Build: last.Build, site: last.site, replaced: make(chan struct{})}
 	if built != nil {
 		next.Build, next.site = strconv.FormatInt(time.Now().UnixNano(), 36), built
 	}
-	if trouble != nil {
-		next.Trouble = trouble.Error()
+	if failure != nil {
+		next.Error = failure.Error()
 	}
 	p.current.Store(next)
 	close(last.replaced)

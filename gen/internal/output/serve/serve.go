@@ -19,7 +19,7 @@ type Options struct {
 	// Build makes the site. Even when it fails, it says what the next attempt depends on.
 	Build func(ctx context.Context) (*site.Site, Sources, error)
 	// Explain answers the playground. Its error is shown to the user.
-	Explain func(ctx context.Context, question Question) (Answer, error)
+	Explain func(ctx context.Context, request Request) (Response, error)
 	// Ready is called once, when the first build is being served.
 	Ready func()
 	// Failed is told of each later build that fails. The last good site is still served.

@@ -22,8 +22,8 @@ import (
 	"github.com/docproof/docproof/gen/internal/output/site"
 )
 
-func echo(_ context.Context, question Question) (Answer, error) {
-	return Answer{Text: question.Manifests}, nil
+func echo(_ context.Context, question Request) (Response, error) {
+	return Response{Text: question.Manifests}, nil
 }
 
 func ask(handler http.Handler, method, target, body string, header ...string) *httptest.ResponseRecorder {
@@ -60,7 +60,7 @@ func TestRequests(t *testing.T) {
 		{"other port", "POST", here + "/docproof/explain", question, []string{"Sec-Fetch-Site", "same-site"}, 403, "origin"},
 		{"question to a foreign host", "POST", "http://site.invalid/docproof/explain", question, nil, 403, "only as"},
 		{"not JSON", "POST", here + "/docproof/explain", "a=b", nil, 400, "not JSON"},
-		{"too large", "POST", here + "/docproof/explain", `{"manifests": "` + strings.Repeat("a", maxQuestionBytes), nil, 413, "256 KB"},
+		{"too large", "POST", here + "/docproof/explain", `{"manifests": "` + strings.Repeat("a", maxRequestBytes), nil, 413, "256 KB"},
 	} {
 		response := ask(handler, test.method, test.target, test.body, test.header...)
 		assert.Equal(t, test.status, response.Code, test.name)
@@ -68,14 +68,14 @@ func TestRequests(t *testing.T) {
 	}
 }
 
-func TestSlowQuestionsAreCutOffAndDoNotPileUp(t *testing.T) {
+func TestSlowRequestsAreCutOffAndDoNotPileUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		started, release := make(chan struct{}, 10), make(chan struct{})
 		defer close(release)
-		playground := newPlayground(func(context.Context, Question) (Answer, error) {
+		playground := newPlayground(func(context.Context, Request) (Response, error) {
 			started <- struct{}{}
 			<-release
-			return Answer{}, nil
+			return Response{}, nil
 		})
 		for range maxRunning + 1 {
 			assert.Contains(t, ask(playground, "POST", "/", "{}").Body.String(), "no answer within 5s")
@@ -122,7 +122,7 @@ func TestRebuildsOnChange(t *testing.T) {
 	events := bufio.NewScanner(stream)
 
 	// save replaces a file as editors do, and reads events until one comes with the wanted state.
-	save := func(path, text, wantPage, wantTrouble string) {
+	save := func(path, text, wantPage, wantError string) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
 		require.NoError(t, os.WriteFile(path+"~", []byte(text), 0o666))
 		require.NoError(t, os.Rename(path+"~", path))
@@ -134,7 +134,7 @@ func TestRebuildsOnChange(t *testing.T) {
 			body := get("/")
 			served, err := io.ReadAll(body)
 			require.NoError(t, errors.Join(err, body.Close()))
-			if string(served) == wantPage && event.Trouble == wantTrouble {
+			if string(served) == wantPage && event.Error == wantError {
 				return
 			}
 		}

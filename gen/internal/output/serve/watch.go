@@ -24,8 +24,8 @@ type Sources struct {
 	Files []string
 }
 
-// settle is how long to wait for the rest of a save, which editors make in several steps.
-const settle = 30 * time.Millisecond
+// debounce is how long to wait for the rest of a save, which editors make in several steps.
+const debounce = 30 * time.Millisecond
 
 // watcher watches folders, never files, since many editors save by replacing the file.
 type watcher struct {
@@ -115,22 +115,22 @@ func (w *watcher) counts(path string) bool {
 	return w.files[path] || w.whole[filepath.Dir(path)] && !ignored(path)
 }
 
-// wait returns true once sources have changed and settled, and false when the context ends.
+// wait returns true once sources have changed and the debounce has passed, and false when the context ends.
 func (w *watcher) wait(ctx context.Context) bool {
-	var settled <-chan time.Time
+	var quiet <-chan time.Time
 	if w.missed {
-		w.missed, settled = false, time.After(settle)
+		w.missed, quiet = false, time.After(debounce)
 	}
 	for {
 		select {
 		case event := <-w.events.Events:
 			if event.Op != fsnotify.Chmod && w.counts(event.Name) {
-				settled = time.After(settle)
+				quiet = time.After(debounce)
 			}
 		case <-w.events.Errors:
 			// Events were lost, so anything may have changed.
-			settled = time.After(settle)
-		case <-settled:
+			quiet = time.After(debounce)
+		case <-quiet:
 			return true
 		case <-ctx.Done():
 			return false
