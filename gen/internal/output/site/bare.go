@@ -9,7 +9,7 @@ import (
 )
 
 // BareHugo builds a folder of Markdown with Hugo's defaults and a layout of one line, and checks
-// nothing. It is the yardstick for the time that a build takes. It writes only in work, an empty folder.
+// nothing. It is the baseline for the time that a build takes. It writes only in work, an empty folder.
 func BareHugo(content, work string) error {
 	content, err := filepath.Abs(content)
 	if err != nil {

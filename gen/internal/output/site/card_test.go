@@ -130,3 +130,13 @@ func TestTwoBuildsAreTheSame(t *testing.T) {
 	second := withProofs(t, placement(claim.Verified, "east")).build()
 	assert.Equal(t, first.site.Files, second.site.Files)
 }
+
+func TestEachResultGetsItsCard(t *testing.T) {
+	const page = "<p>`raw`</p>\n\n[^unused]: Text\n\n    | a |\n    |---|\n"
+	f := newFixture(t, map[string]string{"docs/a.md": page})
+	f.report.Files[0].Proofs = []claim.Proof{{Verb: "value", Status: claim.Verified, Target: diag.Span{Start: 3, End: 8}}}
+	assert.Contains(t, f.build().page("a/"), `id="result-1"`)
+
+	f.report.Files[0].Proofs = []claim.Proof{{Verb: "placement", Line: 5, Target: diag.Span{Start: strings.Index(page, "|"), End: len(page)}}}
+	require.ErrorContains(t, f.tryBuild(), "a.md:5: this result has no place")
+}

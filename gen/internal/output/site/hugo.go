@@ -30,7 +30,7 @@ const (
 // the way in, and is removed on the way out.
 const splitter = "\uFDD0"
 
-var disarm = strings.NewReplacer("HAHAHUGO", "HAHA"+splitter+"HUGO", "__h", "__"+splitter+"h")
+var escapePlaceholders = strings.NewReplacer("HAHAHUGO", "HAHA"+splitter+"HUGO", "__h", "__"+splitter+"h")
 
 // layOut runs Hugo on a staged project, and returns the files that it made.
 func layOut(staged staging) (map[string]File, error) {

@@ -32,7 +32,7 @@ func (d *Draft) resolve(from *sitePage, destination string) (link, fault string)
 	if name == "" {
 		return toPage(from, d.href(from.address))
 	}
-	files, addresses := d.readings(from, name)
+	files, addresses := d.candidates(from, name)
 	for _, file := range files {
 		for _, suffix := range []string{".md", ".mdx", ""} {
 			if p := d.tree.bySource[file+suffix]; p != nil {
@@ -61,9 +61,9 @@ func unescaped(text string) string {
 	return text
 }
 
-// readings lists what a link may mean: files under the site's root as GitHub reads it, and then
+// candidates lists what a link may mean: files under the site's root as GitHub reads it, and then
 // addresses as Docusaurus and Hugo do.
-func (d *Draft) readings(from *sitePage, name string) (files, addresses []string) {
+func (d *Draft) candidates(from *sitePage, name string) (files, addresses []string) {
 	if inProject, ok := strings.CutPrefix(name, "@site/"); ok {
 		file, _ := under(d.options.Root, filepath.Join(d.options.Project.Root, inProject))
 		static, _ := under(filepath.Join(d.options.Project.Root, d.options.Project.Config.Site.Static), filepath.Join(d.options.Project.Root, inProject))

@@ -20,6 +20,7 @@ type sitePage struct {
 	source   string
 	matter   frontMatter
 	document *markdown.Document
+	overrun  *int
 	// layout names the layout of a generated page that is not a folder's.
 	layout string
 
@@ -59,14 +60,10 @@ func under(folder, absolute string) (string, bool) {
 }
 
 func (p *sitePage) parse() error {
-	source := p.file.Source
-	if _, refused := page.Refuse(source); refused {
-		source = nil
-	}
-	source, matter, body := page.Split(source)
-	p.matter = parseFrontMatter(matter, source)
-	p.document = markdown.Parse(source, body, strings.EqualFold(path.Ext(p.source), ".mdx"))
-	p.document.Entitle(p.matter.Title)
+	tree := page.ParseTree(p.file.Source)
+	p.matter = parseFrontMatter(tree.FrontMatter, p.file.Source)
+	p.document, p.overrun = markdown.New(tree), tree.Overrun
+	p.document.SetTitle(p.matter.Title)
 	return nil
 }
 

@@ -46,24 +46,36 @@ func (d *Draft) render(p *sitePage, highlighter *markdown.Highlighter) error {
 		p.blocks = append(p.blocks, markOf(block.Status, block.Reason, block.Versions))
 	}
 
-	if at, overrun := p.document.Overrun(); overrun {
-		p.file.Add(d.options.Project, d.options.Strict, diag.Limit, diag.Span{Start: at, End: at + 1},
+	if at := p.overrun; at != nil {
+		p.file.Add(d.options.Project, d.options.Strict, diag.Limit, diag.Span{Start: *at, End: *at + 1},
 			"the page has too much inline markup in very long paragraphs to be rendered; split them")
 	}
-	for _, broken := range d.renderBody(p, highlighter) {
+	first := d.renderBody(p, highlighter)
+	for _, broken := range first.broken {
 		p.file.Add(d.options.Project, d.options.Strict, diag.BrokenLink, broken.Span, broken.Message)
 	}
 	// Rendering is what finds broken links, so it takes a second pass to show them.
 	if len(d.findingsToShow(p)) > len(p.findings) {
 		d.renderBody(p, highlighter)
 	}
+	for i, proof := range p.file.Proofs {
+		if !first.placed[i] {
+			return fmt.Errorf("%s:%d: this result has no place on the published page; is it in a footnote that nothing refers to?", p.file.Path, proof.Line)
+		}
+	}
 	return nil
 }
 
-func (d *Draft) renderBody(p *sitePage, highlighter *markdown.Highlighter) (brokenLinks []diag.Diagnostic) {
+func (d *Draft) renderBody(p *sitePage, highlighter *markdown.Highlighter) *host {
 	p.findings, p.actions = d.findingsToShow(p), nil
-	host := &host{draft: d, page: p, lines: diag.NewLines(p.file.Source), seen: map[diag.Diagnostic]bool{}}
+	host := &host{draft: d, page: p, lines: diag.NewLines(p.file.Source), seen: map[diag.Diagnostic]bool{}, placed: map[int]bool{}}
 	p.body, p.passages = p.document.Render(host, highlighter)
+	for i, proof := range p.file.Proofs {
+		// A code span in raw HTML or in the title is not rendered as one, and a directive may lack its table.
+		if !host.placed[i] && (isInline(proof) || slices.Contains(p.file.Directives, proof.Target)) {
+			p.body, host.placed[i] = p.body+fmt.Sprintf("{{< result %d />}}", i), true
+		}
+	}
 	p.body += host.notesThrough(len(p.file.Source) + 1)
 	for _, written := range p.matter.Actions {
 		start := max(bytes.Index(p.file.Source, []byte(written.Link)), 0)
@@ -71,7 +83,7 @@ func (d *Draft) renderBody(p *sitePage, highlighter *markdown.Highlighter) (brok
 			p.actions = append(p.actions, action{written.Text, link})
 		}
 	}
-	return host.broken
+	return host
 }
 
 // findingsToShow leaves warnings to the author's preview.
@@ -94,6 +106,8 @@ type host struct {
 	noted  int
 	broken []diag.Diagnostic
 	seen   map[diag.Diagnostic]bool
+	// placed holds the indexes of the results that have their card.
+	placed map[int]bool
 }
 
 // maxBrokenLinks bounds the findings for one page, each of which quotes a line that may be long.
@@ -127,6 +141,7 @@ func (h *host) Frame(target markdown.Target, offset int) (before, after string) 
 	for i, proof := range h.page.file.Proofs {
 		switch {
 		case !covers(proof.Target, offset) || !fits(proof, target):
+			continue
 		case target == markdown.CodeSpan:
 			wrap("value", i)
 		case proof.Verb == "":
@@ -134,6 +149,7 @@ func (h *host) Frame(target markdown.Target, offset int) (before, after string) 
 		default:
 			wrap("result", i)
 		}
+		h.placed[i] = true
 	}
 	if target == markdown.Fence && before == "" {
 		for i, block := range h.page.file.Blocks {

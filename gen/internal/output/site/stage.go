@@ -26,7 +26,7 @@ type stagedConfig struct {
 type siteParams struct {
 	Engines    []engine.Versions `json:"engines"`
 	Search     string            `json:"search"`
-	Ledger     *link             `json:"ledger"`
+	Results    *link             `json:"ledger"`
 	Playground *link             `json:"playground"`
 	Preview    bool              `json:"preview"`
 	// Small is set when the sidebar has room for every page.
@@ -57,7 +57,7 @@ type pageParams struct {
 	Cards    []card             `json:"cards,omitempty"`
 	Blocks   []mark             `json:"blocks,omitempty"`
 	Findings []shownFinding     `json:"findings,omitempty"`
-	Ledger   *ledger            `json:"ledger,omitempty"`
+	Results  *resultList        `json:"ledger,omitempty"`
 }
 
 type link struct {
@@ -79,13 +79,13 @@ func (d *Draft) stage() (staging, error) {
 	}
 	config, err := json.Marshal(stagedConfig{d.base.String(), d.siteTitle(), siteParams{
 		Engines: d.report.Engines, Search: d.href(searchIndexPath),
-		Ledger: d.linkTo(d.tree.ledger), Playground: d.linkTo(d.tree.playground),
+		Results: d.linkTo(d.tree.results), Playground: d.linkTo(d.tree.playground),
 		Preview: d.options.Preview, Small: len(d.tree.pages) <= smallSite,
 	}})
 	if err != nil {
 		return nil, err
 	}
-	staged[projectConfig] = []byte(disarm.Replace(string(config)))
+	staged[projectConfig] = []byte(escapePlaceholders.Replace(string(config)))
 
 	// Pages are staged under numbers, since Hugo reads meaning into names such as index.md and a.fr.md.
 	folders := map[*sitePage]string{d.tree.home: "content"}
@@ -99,7 +99,7 @@ func (d *Draft) stage() (staging, error) {
 		if err != nil {
 			return nil, err
 		}
-		staged[name+".html"] = []byte(disarm.Replace(string(matter) + "\n" + p.body))
+		staged[name+".html"] = []byte(escapePlaceholders.Replace(string(matter) + "\n" + p.body))
 	}
 	return staged, nil
 }
@@ -138,8 +138,8 @@ func (d *Draft) matterOf(p *sitePage, index int) stagedMatter {
 	if p != d.tree.home {
 		matter.URL = "/" + p.address
 	}
-	if p == d.tree.ledger {
-		params.Ledger = d.ledger()
+	if p == d.tree.results {
+		params.Results = d.listResults()
 	}
 	if p.file != nil {
 		params.Heading, params.Edit = p.document.Title, d.editLink(p.file.Absolute)

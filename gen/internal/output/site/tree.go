@@ -21,7 +21,7 @@ type tree struct {
 	pages []*sitePage
 	// bySource has every file and every folder. byAddress has no slashes at the ends of its keys.
 	bySource, byAddress map[string]*sitePage
-	ledger, playground  *sitePage
+	results, playground *sitePage
 }
 
 // indexNames are the pages that can stand for their folder, best first.
@@ -34,13 +34,13 @@ func (d *Draft) arrange(pages []*sitePage) {
 	for _, p := range pages {
 		t.bySource[p.source] = p
 		if p.matter.Slug != "" && p.wantedAddress() == "" {
-			t.offerIndex(".", p)
+			t.setIndex(".", p)
 		}
 	}
 	for _, name := range indexNames {
 		for _, p := range pages {
 			if folder := path.Dir(p.source); strings.EqualFold(stem(p.source), name) && (folder != "." || p.matter.Slug == "") {
-				t.offerIndex(folder, p)
+				t.setIndex(folder, p)
 			}
 		}
 	}
@@ -54,19 +54,19 @@ func (d *Draft) arrange(pages []*sitePage) {
 		case p.isFolder:
 			d.folder(path.Dir(p.source))
 		default:
-			d.folder(path.Dir(p.source)).adopt(p)
+			d.folder(path.Dir(p.source)).addChild(p)
 		}
 	}
 	t.order(t.home, collate.New(language.Und, collate.Numeric, collate.IgnoreCase))
 
-	t.ledger = &sitePage{source: "verified", layout: "verified", matter: frontMatter{Title: "What is verified"}}
+	t.results = &sitePage{source: "verified", layout: "verified", matter: frontMatter{Title: "What is verified"}}
 	if d.options.Preview {
 		t.playground = &sitePage{source: "playground", layout: "playground", matter: frontMatter{Title: "Playground"}}
 	}
 	d.assignAddresses()
 }
 
-func (t *tree) offerIndex(folder string, p *sitePage) {
+func (t *tree) setIndex(folder string, p *sitePage) {
 	if t.bySource[folder] == nil && !p.isFolder {
 		t.bySource[folder], p.isFolder = p, true
 	}
@@ -87,11 +87,11 @@ func (d *Draft) folder(source string) *sitePage {
 			p.matter.addCategory(data)
 		}
 	}
-	d.folder(path.Dir(source)).adopt(p)
+	d.folder(path.Dir(source)).addChild(p)
 	return p
 }
 
-func (p *sitePage) adopt(child *sitePage) {
+func (p *sitePage) addChild(child *sitePage) {
 	child.parent = p
 	p.children = append(p.children, child)
 }
@@ -117,7 +117,7 @@ func (t *tree) order(p *sitePage, names *collate.Collator) {
 
 // all adds the pages that stand outside the sidebar's tree.
 func (t *tree) all() []*sitePage {
-	all := append(slices.Clip(t.pages), t.ledger)
+	all := append(slices.Clip(t.pages), t.results)
 	if t.playground != nil {
 		all = append(all, t.playground)
 	}

@@ -1,4 +1,5 @@
-// Package page finds the fenced blocks, directives and tables of a Markdown page, with their byte ranges.
+// Package page holds docproof's one Markdown grammar. Parse finds a page's fenced blocks, directives and
+// tables for checking, and ParseTree gives the same blocks with their inline content for publishing.
 package page
 
 import (
@@ -51,13 +52,9 @@ func parseWith(blocks parser.Parser, source []byte) *Page {
 		return page
 	}
 	walker := walker{page: page, source: withLineFeeds(source), section: &Section{}}
-	body := len(source) - len(bytes.TrimPrefix(source, []byte(diag.BOM)))
-	page.FrontMatter = readFrontMatter(walker.source, body)
-	body = max(body, page.FrontMatter.Span.End)
-
 	// goldmark is given the body alone, and walker.base moves its offsets back.
-	walker.base = body
-	_ = ast.Walk(blocks.Parse(text.NewReader(walker.source[body:])), walker.visit)
+	page.FrontMatter, walker.base = splitFrontMatter(walker.source)
+	_ = ast.Walk(blocks.Parse(text.NewReader(walker.source[walker.base:])), walker.visit)
 	return page
 }
 
@@ -120,7 +117,9 @@ func withLineFeeds(source []byte) []byte {
 	return fed
 }
 
-func readFrontMatter(source []byte, start int) FrontMatter {
+// splitFrontMatter also returns the offset at which the page's body starts.
+func splitFrontMatter(source []byte) (FrontMatter, int) {
+	start := len(source) - len(bytes.TrimPrefix(source, []byte(diag.BOM)))
 	end, body, mark := start, start, ""
 	for line := range bytes.Lines(source[start:]) {
 		trimmed := string(bytes.TrimRight(line, " \t\r\n"))
@@ -128,15 +127,15 @@ func readFrontMatter(source []byte, start int) FrontMatter {
 		case mark == "" && (trimmed == "---" || trimmed == "+++"):
 			mark, body = trimmed, end+len(line)
 		case mark == "" || strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "<!--"):
-			return FrontMatter{} // the page opens with a rule, or with something else
+			return FrontMatter{}, start // the page opens with a rule, or with something else
 		case trimmed == mark:
 			matter := FrontMatter{Span: diag.Span{Start: start, End: end + len(line)}}
 			if mark == "---" {
 				matter.YAML, matter.YAMLStart = string(source[body:end]), body
 			}
-			return matter
+			return matter, matter.Span.End
 		}
 		end += len(line)
 	}
-	return FrontMatter{}
+	return FrontMatter{}, start
 }

@@ -53,6 +53,13 @@ func TestADirectiveIsTiedToWhatItStandsBy(t *testing.T) {
 	assert.Nil(t, stranded.Table)
 }
 
+func TestADirectiveInAFootnoteIsRead(t *testing.T) {
+	p := Parse([]byte("# One\n\n[^a]: First.\n\n# Two\n\n[^b]: Second.\n\n    <!-- docproof placement -->\n\n    | a |\n    |---|\n    | 1 |\n"))
+	require.Len(t, p.Directives, 1)
+	assert.Equal(t, "Two", p.Directives[0].Section.Heading)
+	assert.Equal(t, "| 1 |", textAt(p, p.Directives[0].Table.Rows[0].Span))
+}
+
 func TestCommentsThatAreNotOursAreLeftAlone(t *testing.T) {
 	for _, source := range []string{
 		"<!-- docroot is /srv -->", "<!-- TODO: run docproof here -->", "`<!-- docproof x -->`",

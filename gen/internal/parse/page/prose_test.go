@@ -13,10 +13,11 @@ var sampleLines = []string{
 	"", "", "", "text", "more text", "- item", "  - inner", "1. first", "  indented", "    code", "> quote", ">", "[a]: b", "* * *", "---", "===", "-",
 	"# Heading", "```sh\nls\n```", "```sh", "```yaml", "  ```yaml", "    ```", "```", "- ```", "~~~", "apiVersion: v1", "<details>", "</details>", ":::tip", "!!! note",
 	"<!-- docproof placement -->", "`a`<!-- docproof value -->", "<!--", "-->", "{/*", "| a |", "|---|", "a | b", "\ttab", "docproof given",
+	"[^a]: note", "    <!-- docproof nodes -->", "    | a |", "    |---|", "<Tabs", "a=\"b\">",
 }
 
 func requireSameWithoutShortcut(t *testing.T, source string) {
-	want, got := parseWith(newBlockParser(), []byte(source)), Parse([]byte(source))
+	want, got := parseWith(newOutlineParser(), []byte(source)), Parse([]byte(source))
 	for _, page := range []*Page{want, got} {
 		page.Fences = slices.Concat(nil, slices.DeleteFunc(page.Fences, func(fence *Fence) bool {
 			return !fence.IsYAML() && fence.ID == "" && !strings.Contains(fence.Text.String, typeKey)

@@ -42,7 +42,7 @@ func (w *walker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 	case *ast.Paragraph, *ast.TextBlock:
 		w.noteUnfenced(block)
 		w.paragraph(block)
-	case *markup:
+	case *Markup:
 		switch {
 		case !block.raw:
 			w.scan(w.text(block.Lines()), true)
@@ -51,6 +51,7 @@ func (w *walker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		default:
 			w.noteUnfenced(block)
 		}
+		return ast.WalkSkipChildren, nil
 	case *ast.CodeBlock, *ast.ThematicBreak:
 		w.noteUnfenced(block)
 		w.waiting = nil

@@ -17,8 +17,8 @@ var (
 // fenceInfo is what a fence's first line asks for. Words that it does not know are ignored.
 type fenceInfo struct {
 	language, title string
-	// stressed holds the first and last line of each range in `{1,3-5}`.
-	stressed [][2]int
+	// highlighted holds the first and last line of each range in `{1,3-5}`.
+	highlighted [][2]int
 }
 
 func parseFenceInfo(line string) fenceInfo {
@@ -31,14 +31,14 @@ func parseFenceInfo(line string) fenceInfo {
 			from, to, _ := strings.Cut(strings.TrimSpace(part), "-")
 			first, _ := strconv.Atoi(from)
 			last, _ := strconv.Atoi(cmp.Or(to, from))
-			info.stressed = append(info.stressed, [2]int{first, last})
+			info.highlighted = append(info.highlighted, [2]int{first, last})
 		}
 	}
 	return info
 }
 
-func (f fenceInfo) stresses(line int) bool {
-	for _, lines := range f.stressed {
+func (f fenceInfo) highlights(line int) bool {
+	for _, lines := range f.highlighted {
 		if lines[0] <= line && line <= lines[1] {
 			return true
 		}
@@ -80,7 +80,7 @@ func (r *rendering) writeCode(node ast.Node, info fenceInfo) {
 		switch {
 		case i < node.Lines().Len() && r.host.Flagged(node.Lines().At(i).Start):
 			r.WriteString(`<mark class="flagged">` + line + "\n</mark>")
-		case info.stresses(i + 1):
+		case info.highlights(i + 1):
 			r.WriteString("<mark>" + line + "\n</mark>")
 		default:
 			r.WriteString(line + "\n")

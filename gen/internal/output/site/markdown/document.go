@@ -1,23 +1,19 @@
 // Package markdown turns a page into HTML that is safe to host, whoever wrote the page.
 //
-// It reads CommonMark, GitHub's extensions, and as much of Docusaurus's MDX as can be understood
-// without running it. Nodes keep their byte offsets, so results and findings land where they belong.
+// It renders CommonMark, GitHub's extensions, and as much of Docusaurus's MDX as can be understood
+// without running it. The grammar is that of the page package.
 package markdown
 
 import (
-	"bytes"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
+
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 // Document is a parsed page.
@@ -30,7 +26,8 @@ type Document struct {
 	source  []byte
 	root    ast.Node
 	anchors map[string]bool
-	state   *parseState
+	// imports maps the names that an MDX page imports to their paths.
+	imports map[string]string
 }
 
 // Heading is a heading and its anchor.
@@ -40,54 +37,17 @@ type Heading struct {
 	Text  string `json:"text"`
 }
 
-var pageParser = sync.OnceValue(func() parser.Parser {
-	blocks := []util.PrioritizedValue{
-		util.Prioritized(parser.NewSetextHeadingParser(), 100),
-		util.Prioritized(parser.NewThematicBreakParser(), 200),
-		util.Prioritized(parser.NewListParser(), 300),
-		util.Prioritized(parser.NewListItemParser(), 400),
-		util.Prioritized(indentParser{}, 450),
-		util.Prioritized(parser.NewCodeBlockParser(), 500),
-		util.Prioritized(parser.NewATXHeadingParser(), 600),
-		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-		util.Prioritized(parser.NewBlockquoteParser(), 800),
-		util.Prioritized(admonitionParser{}, 850),
-		util.Prioritized(commentParser{}, 860),
-		util.Prioritized(moduleParser{}, 870),
-		util.Prioritized(tagParser{parser.NewHTMLBlockParser()}, 900),
-		util.Prioritized(parser.NewParagraphParser(), 1000),
-	}
-	return goldmark.New(
-		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(blocks...),
-			parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(budgetParser{}, -1), util.Prioritized(commentParser{}, 50))...),
-			parser.WithParagraphTransformers(util.Prioritized(budgetedReferences{}, 100)),
-			parser.WithHeadingAttribute(),
-		)),
-		goldmark.WithExtensions(extension.GFM, extension.Footnote),
-	).Parser()
-})
-
-// Parse reads the part of source from body on. In MDX, indented text is not code.
-func Parse(source []byte, body int, mdx bool) *Document {
-	// Line ends take the place of the front matter, so that offsets stay those of the file.
-	source = append(bytes.Repeat([]byte{'\n'}, body), source[body:]...)
-	state := &parseState{mdx: mdx, imports: map[string]string{}}
-	context := parser.NewContext()
-	context.Set(stateKey, state)
-	document := &Document{
-		source:  source,
-		root:    pageParser().Parse(text.NewReader(source), parser.WithContext(context)),
-		anchors: map[string]bool{},
-		state:   state,
-	}
+// New prepares a parsed page for rendering. It changes the tree.
+func New(tree *page.Tree) *Document {
+	document := &Document{source: tree.Source, root: tree.Root, anchors: map[string]bool{}, imports: map[string]string{}}
+	document.removeModules()
 	document.collectAnchors()
-	document.liftTitle()
+	document.extractTitle()
 	return document
 }
 
-// Entitle gives a page with no title of its own the one from its front matter, and an anchor for it.
-func (d *Document) Entitle(title string) {
+// SetTitle gives a page with no title of its own the one from its front matter, and an anchor for it.
+func (d *Document) SetTitle(title string) {
 	if id := slug(title); d.Title.ID == "" && title != "" && !d.anchors[id] {
 		d.Title, d.anchors[id] = Heading{Level: 1, ID: id, Text: title}, true
 	}
@@ -115,7 +75,7 @@ func (d *Document) collectAnchors() {
 			node.SetAttributeString("id", heading.ID)
 			d.anchors[heading.ID] = true
 			d.Headings = append(d.Headings, heading)
-		case *ast.HTMLBlock, *ast.RawHTML:
+		case *page.Markup, *ast.RawHTML:
 			for token := range tokens(d.rawText(node)) {
 				for _, attribute := range token.Attr {
 					if attribute.Key == "id" || attribute.Key == "name" && token.Data == "a" {
@@ -127,7 +87,7 @@ func (d *Document) collectAnchors() {
 	})
 }
 
-func (d *Document) liftTitle() {
+func (d *Document) extractTitle() {
 	node := d.root.FirstChild()
 	for node != nil && d.isInvisible(node) {
 		node = node.NextSibling()
@@ -139,9 +99,11 @@ func (d *Document) liftTitle() {
 }
 
 func (d *Document) isInvisible(node ast.Node) bool {
-	block, isHTML := node.(*ast.HTMLBlock)
-	return node.Kind() == kindHidden || node.Kind() == ast.KindLinkReferenceDefinition ||
-		isHTML && block.HTMLBlockType == ast.HTMLBlockType2
+	if node.Kind() != page.KindMarkup {
+		return node.Kind() == ast.KindLinkReferenceDefinition
+	}
+	raw := strings.TrimSpace(d.rawText(node))
+	return strings.HasPrefix(raw, "<!--") || strings.HasPrefix(raw, "{/*")
 }
 
 // slug makes the anchor that GitHub and Docusaurus would, so that links written for them still work.
@@ -197,9 +159,5 @@ func (d *Document) rawText(node ast.Node) string {
 	if inline, ok := node.(*ast.RawHTML); ok {
 		return string(inline.Segments.Value(d.source))
 	}
-	raw := string(node.Lines().Value(d.source))
-	if block, ok := node.(*ast.HTMLBlock); ok && block.HasClosure() {
-		raw += string(block.ClosureLine.Value(d.source))
-	}
-	return raw
+	return string(node.Lines().Value(d.source))
 }

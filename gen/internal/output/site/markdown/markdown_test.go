@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 // recorder resolves every link but "gone", and notes the offsets of the nodes that can be framed.
@@ -39,7 +40,7 @@ var sharedHighlighter Highlighter
 
 func render(source string) (string, *recorder) {
 	host := &recorder{frames: map[Target][]int{}}
-	rendered, _ := Parse([]byte(source), 0, false).Render(host, &sharedHighlighter)
+	rendered, _ := New(page.ParseTree([]byte(source))).Render(host, &sharedHighlighter)
 	return rendered, host
 }
 
@@ -51,6 +52,10 @@ var renderings = []struct{ name, source, want, unwanted string }{
 	{"fence right after summary", "<details>\n<summary>More</summary>\n```yaml\na: 1\n```\n</details>", `<span class="t">a</span>`, "```"},
 	{"tabs", "import Tabs from '@theme/Tabs';\n\n<Tabs>\n  <TabItem value=\"a\" label=\"First\" default>\n\n    **bold**\n\n  </TabItem>\n</Tabs>", "data-default><p class=\"tab-label\">First</p>\n<p><strong>bold</strong>", "import"},
 	{"tabs with listed values", "<Tabs defaultValue=\"b\" values={[{label: 'A', value: 'a'}, {value: 'b', label: 'Second'}]}>\n<TabItem value=\"b\">x</TabItem>\n</Tabs>", `data-default><p class="tab-label">Second<`, "values"},
+	{"tag over several lines", "<Tabs\n  values={[\n    {label: 'First', value: 'a'},\n  ]}>\n<TabItem value=\"a\">x</TabItem>\n</Tabs>", `"tab-label">First<`, "values"},
+	{"indented HTML", "<table>\n  <thead><tr>\n  </tr></thead>\n    <tr>\n      <td>a</td>\n    </tr>\n</table>", "<td>a</td>", "<pre"},
+	{"address alone on a line", "<https://example.com/a>", `<a href="https://example.com/a">`, "&lt;"},
+	{"exported component", "export const A = () => (\n<div>\nhidden\n</div>\n);\n\nText", "<p>Text</p>", "hidden"},
 	{"prose that starts like a module", "import \"the file\" now\n\nexport default settings first.", "now</p>\n<p>export default settings", "\x00"},
 	{"imported image", "import Map from './map.png';\n\n<img src={Map} alt=\"A map\" />", `<img src="/site/./map.png" alt="A map"`, "{"},
 	{"MDX comment", "A {/* note */}b\n\n{/* more\n\nlines */}", "<p>A b</p>", "lines"},
@@ -82,7 +87,7 @@ func TestRender(t *testing.T) {
 }
 
 func TestAnchorsAreGitHubs(t *testing.T) {
-	document := Parse([]byte("# Title\n## Use `kubectl`, now!\n## Again\n## Again\n## 调度 {#own}\n<a name=\"old\"></a>"), 0, false)
+	document := New(page.ParseTree([]byte("# Title\n## Use `kubectl`, now!\n## Again\n## Again\n## 调度 {#own}\n<a name=\"old\"></a>")))
 	assert.Equal(t, "Title", document.Title.Text)
 	for _, id := range []string{"title", "use-kubectl-now", "again", "again-1", "own", "old"} {
 		assert.True(t, document.HasAnchor(id), id)
@@ -127,11 +132,11 @@ func FuzzRender(f *testing.F) {
 
 func TestInlineMarkupIsBounded(t *testing.T) {
 	for _, unit := range []string{"[a](", "[a]: b\n"} {
-		_, overrun := Parse([]byte(strings.Repeat(unit, 1<<16)), 0, false).Overrun()
-		assert.True(t, overrun, unit)
+		overrun := page.ParseTree([]byte(strings.Repeat(unit, 1<<16))).Overrun
+		assert.NotNil(t, overrun, unit)
 	}
 
 	table := "| a |\n|---|\n" + strings.Repeat("| `a` *b* [c](d) |\n", 10_000)
-	_, overrun := Parse([]byte(table), 0, false).Overrun()
-	assert.False(t, overrun, "a long table is many short texts")
+	overrun := page.ParseTree([]byte(table)).Overrun
+	assert.Nil(t, overrun, "a long table is many short texts")
 }

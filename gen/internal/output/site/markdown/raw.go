@@ -260,5 +260,5 @@ func (r *rendering) sourceOf(token html.Token) string {
 	if match := quotedPath().FindStringSubmatch(source); match != nil {
 		return match[1]
 	}
-	return cmp.Or(r.state.imports[strings.Trim(source, "{ }")], source)
+	return cmp.Or(r.imports[strings.Trim(source, "{ }")], source)
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 // Target is a kind of node that a result can be about.
@@ -103,7 +104,7 @@ func (o *output) write(format string, texts ...string) {
 	fmt.Fprintf(o, format, escaped...)
 }
 
-// trusted disarms what Hugo would act on in the text so far, and then appends a shortcode as it is.
+// trusted escapes what Hugo would act on in the text so far, and then appends a shortcode as it is.
 func (o *output) trusted(shortcode string) {
 	text := strings.ToValidUTF8(o.String(), "\uFFFD")
 	text = strings.ReplaceAll(text, "{{", "&#123;&#123;")
@@ -153,7 +154,7 @@ func (r *rendering) node(node ast.Node) {
 		r.writeAutoLink(node)
 	case *ast.Image:
 		r.writeImage(node, unescape(node.Destination), r.plainText(node), []html.Attribute{{Key: "title", Val: unescape(node.Title)}})
-	case *ast.HTMLBlock, *ast.RawHTML:
+	case *ast.RawHTML:
 		r.writeRaw(node, r.rawText(node))
 	case *ast.Blockquote:
 		r.writeQuote(node)
@@ -169,10 +170,8 @@ func (r *rendering) node(node ast.Node) {
 			r.write(" checked")
 		}
 		r.write("> ")
-	case *admonition:
-		r.writeAdmonition(node)
-	case *block:
-		r.each(node)
+	case *page.Markup:
+		r.writeMarkup(node)
 	case *ast.Paragraph, *ast.TextBlock:
 		r.prose.WriteString(r.plainText(node) + " ")
 		r.writeStandard(node)
@@ -205,6 +204,7 @@ func (r *rendering) framed(target Target, offset int, write func()) {
 func (r *rendering) writeStandard(node ast.Node) {
 	render := r.standard[node.Kind()]
 	if render == nil {
+		r.each(node)
 		return
 	}
 	if status, _ := render(&r.output, r.source, node, true); status != ast.WalkSkipChildren {
@@ -258,15 +258,24 @@ func (r *rendering) writeQuote(quote *ast.Blockquote) {
 
 const admonitionStart = `<div class="admonition admonition-%s" role="note"><p class="admonition-title">`
 
-func (r *rendering) writeAdmonition(node *admonition) {
-	if node.name == "" {
+func (r *rendering) writeMarkup(node *page.Markup) {
+	switch raw := r.rawText(node); {
+	case node.Marker == ":::" && node.Name == "":
 		r.end(":::")
-		return
+	case node.Marker == ":::":
+		r.writeAdmonition(node)
+	case strings.HasPrefix(strings.TrimSpace(raw), "<") || r.isInvisible(node):
+		r.writeRaw(node, mdxComment().ReplaceAllString(raw, ""))
+	default:
+		r.write("<p>%s</p>\n", raw)
 	}
-	name := strings.ToLower(node.name)
+}
+
+func (r *rendering) writeAdmonition(node *page.Markup) {
+	name := strings.ToLower(node.Name)
 	r.write(admonitionStart, admonitionStyle(name))
 	if node.HasChildren() {
-		r.children(node)
+		r.children(node.FirstChild())
 	} else {
 		r.write("%s", capitalised(name))
 	}

@@ -35,39 +35,39 @@ func (t *tally) add(p *sitePage) {
 	}
 }
 
-// ledger is the page that lists what is verified.
-type ledger struct {
-	Total tally        `json:"total"`
-	Pages []ledgerPage `json:"pages"`
+// resultList is the page that lists what is verified.
+type resultList struct {
+	Total tally           `json:"total"`
+	Pages []resultsOfPage `json:"pages"`
 	// Plain counts the pages with nothing to check.
 	Plain int `json:"plain"`
 }
 
-type ledgerPage struct {
+type resultsOfPage struct {
 	link
-	Tally   tally         `json:"tally"`
-	Entries []ledgerEntry `json:"entries"`
+	Tally   tally          `json:"tally"`
+	Entries []listedResult `json:"entries"`
 }
 
-type ledgerEntry struct {
+type listedResult struct {
 	link
 	Status  claim.Status `json:"status"`
 	Heading string       `json:"heading"`
 	Line    int          `json:"line"`
 }
 
-func (d *Draft) ledger() *ledger {
-	var made ledger
+func (d *Draft) listResults() *resultList {
+	var made resultList
 	for _, p := range d.tree.pages {
 		if p.file == nil {
 			continue
 		}
-		listed := ledgerPage{link: *d.linkTo(p)}
+		listed := resultsOfPage{link: *d.linkTo(p)}
 		listed.Tally.add(p)
 		made.Total.add(p)
 		for i, proof := range p.file.Proofs {
 			if proof.Status != claim.Skipped && proof.Status != claim.Unchecked {
-				listed.Entries = append(listed.Entries, ledgerEntry{link{p.cards[i].Title, listed.Href + "#" + cardID(i)}, proof.Status, proof.Heading, proof.Line})
+				listed.Entries = append(listed.Entries, listedResult{link{p.cards[i].Title, listed.Href + "#" + cardID(i)}, proof.Status, proof.Heading, proof.Line})
 			}
 		}
 		for _, unchecked := range p.file.Unchecked {
@@ -75,7 +75,7 @@ func (d *Draft) ledger() *ledger {
 			if unchecked.Skipped {
 				status = claim.Skipped
 			}
-			listed.Entries = append(listed.Entries, ledgerEntry{link: link{Title: unchecked.Reason}, Status: status, Line: unchecked.Line})
+			listed.Entries = append(listed.Entries, listedResult{link: link{Title: unchecked.Reason}, Status: status, Line: unchecked.Line})
 		}
 		if listed.Tally == (tally{}) && len(listed.Entries) == 0 {
 			made.Plain++

@@ -1,4 +1,4 @@
-package markdown
+package page
 
 import (
 	"bytes"
@@ -12,15 +12,21 @@ import (
 // cost a scan of its whole paragraph. It allows about half a second.
 const inlineBudget = 500_000_000
 
+type budget struct{ spent, lastCharged int }
+
+var budgetKey = parser.NewContextKey()
+
+func (b *budget) exceeded() bool { return b.spent > inlineBudget }
+
 // budgetParser charges for each such character. Once the budget is spent, it takes them as plain text.
 type budgetParser struct{}
 
-func (budgetParser) Trigger() []byte { return []byte("[]!*_~`<") }
+func (budgetParser) Trigger() []byte { return []byte("[]!*_~`<{") }
 
 func (budgetParser) Parse(parent ast.Node, reader text.Reader, context parser.Context) ast.Node {
-	state, lines := stateOf(context), parent.Lines()
+	state, lines := context.Get(budgetKey).(*budget), parent.Lines()
 	_, rest := reader.PeekLine()
-	if state.spent <= inlineBudget {
+	if !state.exceeded() {
 		state.spent += lines.At(lines.Len()-1).Stop - lines.At(0).Start
 		state.lastCharged = rest.Start
 		return nil
@@ -34,19 +40,14 @@ func (budgetParser) Parse(parent ast.Node, reader text.Reader, context parser.Co
 type budgetedReferences struct{}
 
 func (budgetedReferences) Transform(paragraph *ast.Paragraph, reader text.Reader, context parser.Context) {
-	state, lines := stateOf(context), paragraph.Lines()
-	if lines.Len() == 0 || state.spent > inlineBudget {
+	state, lines := context.Get(budgetKey).(*budget), paragraph.Lines()
+	if lines.Len() == 0 || state.exceeded() {
 		return
 	}
 	if first := lines.At(0); bytes.HasPrefix(bytes.TrimSpace(first.Value(reader.Source())), []byte("[")) {
 		state.spent, state.lastCharged = state.spent+lines.Len()*lines.Len(), first.Start
 	}
-	if state.spent <= inlineBudget {
+	if !state.exceeded() {
 		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, context)
 	}
-}
-
-// Overrun returns the offset from which inline markup was left as text, if the page has too much of it.
-func (d *Document) Overrun() (offset int, overrun bool) {
-	return d.state.lastCharged, d.state.spent > inlineBudget
 }
