@@ -23,7 +23,10 @@ func TestScript(t *testing.T) {
 		RequireUniqueNames:  true,
 		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
 		Setup:               isolateGit,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exits, "replace": replace,
+			"has-fields": hasFields, "has-flags": hasFlags, "has-inputs": hasInputs, "in-project": inProject,
+		},
 	})
 }
 
