@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/docproof/docproof/gen/conformance/internal/random"
-	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // testCase is one example.
@@ -33,22 +33,22 @@ func randomCases(seed uint64, count int) []testCase {
 
 // pageCases returns every distinct request that checking the pages under a path makes.
 func pageCases(ctx context.Context, path string, linked engine.Engine) ([]testCase, error) {
-	project, err := config.Find(".")
+	project, err := project.Find(".", driver.Severities)
 	if err != nil {
 		return nil, err
 	}
 	record := &recorder{Engine: linked, source: path, seen: map[string]bool{}}
-	options := verify.Options{
+	options := driver.Options{
 		Project: project, Paths: []string{path}, Workers: 1,
 		Engine: func(string) (engine.Engine, error) { return record, nil },
 	}
-	if options.Paths, err = verify.Sources(options); err != nil {
+	if options.Paths, err = driver.Sources(options); err != nil {
 		return nil, err
 	}
 	for _, file := range options.Paths {
 		record.page = project.Display(file)
 		options.Only = func(absolute string) bool { return absolute == file }
-		if _, err := verify.Check(ctx, options); err != nil {
+		if _, err := driver.Check(ctx, options); err != nil {
 			return nil, err
 		}
 	}

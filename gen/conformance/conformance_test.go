@@ -11,11 +11,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/config"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/local"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 func TestMain(m *testing.M) {
@@ -100,10 +100,10 @@ func TestEveryKindOfFaultIsNoticed(t *testing.T) {
 }
 
 func errorsOn(t *testing.T, page string, using engine.Engine) []diag.Finding {
-	project, err := config.Find(t.TempDir())
+	project, err := project.Find(t.TempDir(), driver.Severities)
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(project.Absolute("page.md"), []byte(page), 0o600))
-	report, err := verify.Check(t.Context(), verify.Options{Project: project, Engine: func(string) (engine.Engine, error) { return using, nil }})
+	report, err := driver.Check(t.Context(), driver.Options{Project: project, Engine: func(string) (engine.Engine, error) { return using, nil }})
 	require.NoError(t, err)
 	return slices.DeleteFunc(report.Files[0].Findings, func(found diag.Finding) bool { return found.Severity != diag.Error })
 }

@@ -33,7 +33,7 @@ func extractBlocks(site, out string) (census, error) {
 			return err
 		}
 		found.pages, found.bytes = found.pages+1, found.bytes+len(source)
-		for _, fence := range page.Parse(source).Fences {
+		for _, fence := range page.Verbs(nil).Parse(source).Fences {
 			var documents []string
 			for _, document := range manifest.Read(fence.Text.String, manifest.FormOf(fence.Language)).Documents {
 				text, err := yaml.JSONToYAML(document.JSON)

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/output/site"
 	"github.com/docproof/docproof/gen/internal/output/site/folder"
-	"github.com/docproof/docproof/gen/internal/verify"
 )
 
 var completeFolders = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
@@ -88,7 +88,7 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 }
 
 // forSite turns the options of a check into those of a site, whose folder is the path given, if any.
-func forSite(options verify.Options) (verify.Options, site.Options, error) {
+func forSite(options driver.Options) (driver.Options, site.Options, error) {
 	project := options.Project
 	root := project.SiteRoot()
 	if len(options.Paths) > 0 {
@@ -99,12 +99,12 @@ func forSite(options verify.Options) (verify.Options, site.Options, error) {
 	if info, err := os.Stat(root); os.IsNotExist(err) || err == nil && !info.IsDir() {
 		return options, site.Options{}, fmt.Errorf("%s is not a folder; name the one that holds the pages", project.Display(root))
 	}
-	options.Keep = verify.KeepEvidence
+	options.Keep = driver.KeepEvidence
 	return options, site.Options{Project: project, Root: root, Strict: options.Strict}, nil
 }
 
-func prepareSite(ctx context.Context, options verify.Options, siteOptions site.Options) (*verify.Report, *site.Draft, error) {
-	checked, err := verify.Check(ctx, options)
+func prepareSite(ctx context.Context, options driver.Options, siteOptions site.Options) (*driver.Report, *site.Draft, error) {
+	checked, err := driver.Check(ctx, options)
 	if err != nil {
 		return nil, nil, err
 	}

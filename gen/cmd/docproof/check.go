@@ -10,8 +10,8 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/command/baseline"
 	"github.com/docproof/docproof/gen/internal/command/since"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/output/report"
-	"github.com/docproof/docproof/gen/internal/verify"
 )
 
 var completeSources = cobra.FixedCompletions([]string{"md", "mdx", "yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt)
@@ -83,9 +83,9 @@ func (c *checkCommand) readBaseline() (baseline.Baseline, error) {
 	return nil, nil
 }
 
-func (c *checkCommand) check(ctx context.Context, options verify.Options) (report.Run, error) {
+func (c *checkCommand) check(ctx context.Context, options driver.Options) (report.Run, error) {
 	if c.since == "" {
-		checked, err := verify.Check(ctx, options)
+		checked, err := driver.Check(ctx, options)
 		return c.describe(checked), err
 	}
 	compare := c.format == report.Markdown || c.jobSummary() != ""

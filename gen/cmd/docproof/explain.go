@@ -9,10 +9,10 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/command/explain"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/output/report"
 	"github.com/docproof/docproof/gen/internal/util/escape"
-	"github.com/docproof/docproof/gen/internal/verify"
 )
 
 // explainSchemaVersion changes only when a field goes away or changes its meaning.
@@ -54,7 +54,7 @@ A step {apply: FILE} names one of the files, which is then left out of the start
 		if err != nil {
 			return err
 		}
-		evidence, findings, err := verify.Explain(cmd.Context(), options, sources, arguments)
+		ran, findings, err := driver.Run(cmd.Context(), options, explain.Verb, sources, arguments)
 		if err != nil {
 			return err
 		}
@@ -63,18 +63,18 @@ A step {apply: FILE} names one of the files, which is then left out of the start
 			return err
 		}
 		result := explained{SchemaVersion: explainSchemaVersion, Engine: used.Versions(), Findings: append([]diag.Finding{}, findings...)}
-		if evidence != nil {
-			result.Explanation = explain.Of(evidence)
+		if ran.Evidence != nil {
+			result.Explanation = explain.Of(ran.Evidence)
 		}
 		return s.finishExplained(result)
 	}
 	return cmd
 }
 
-func readSources(stdin io.Reader, files []string) ([]verify.Source, error) {
-	var sources []verify.Source
+func readSources(stdin io.Reader, files []string) ([]driver.Source, error) {
+	var sources []driver.Source
 	for _, name := range files {
-		source := verify.Source{Name: name}
+		source := driver.Source{Name: name}
 		var err error
 		if name == "-" {
 			source.Name = "(stdin)"
@@ -92,7 +92,7 @@ func readSources(stdin io.Reader, files []string) ([]verify.Source, error) {
 
 func (s *session) finishExplained(result explained) error {
 	run := report.Run{
-		Report: &verify.Report{Files: []*verify.File{{Findings: result.Findings}}},
+		Report: &driver.Report{Files: []*driver.File{{Findings: result.Findings}}},
 		Colour: s.output == "" && wantsColour(os.Stdout),
 	}
 	var rendered []byte

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -8,31 +9,29 @@ import (
 	"github.com/spf13/cobra"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/docproof/docproof/gen/internal/config"
-	"github.com/docproof/docproof/gen/internal/util/jsontree"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
 )
 
 // flagReader turns a flag's text into the YAML that a directive would hold.
 type flagReader func(text string) (*yaml.Node, error)
 
-// addArgumentFlags adds a flag for each directive argument, and returns the arguments that they fill in.
+// addArgumentFlags adds a flag for each directive argument, and returns the mapping that they fill in.
 // A repeated flag adds to its list or mapping.
-func addArgumentFlags(cmd *cobra.Command) config.Arguments {
-	arguments := config.Arguments{}
+func addArgumentFlags(cmd *cobra.Command) *yaml.Node {
+	arguments := &yaml.Node{Kind: yaml.MappingNode}
 	add := func(name, usage string, read flagReader) {
 		var earlier *yaml.Node
 		cmd.Flags().Func(name, usage, func(text string) error {
 			value, err := read(strings.TrimSpace(text))
-			if err != nil {
-				return err
+			switch {
+			case err != nil:
+			case earlier == nil:
+				earlier, arguments.Content = value, append(arguments.Content, scalar(name), value)
+			case earlier.Kind != value.Kind:
+				err = errors.New("it is written in another form than the time before")
+			default:
+				earlier.Value, earlier.Content = value.Value, append(earlier.Content, value.Content...)
 			}
-			if earlier != nil && earlier.Kind != value.Kind {
-				return errors.New("it is written in another form than the time before")
-			} else if earlier != nil {
-				value.Content = append(earlier.Content, value.Content...)
-			}
-			earlier = value
-			arguments[name], err = appendJSON(nil, value)
 			return err
 		})
 	}
@@ -58,14 +57,11 @@ func yamlOr(short flagReader) flagReader {
 }
 
 func fromYAML(text string) (*yaml.Node, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return nil, err
+	node, err := manifest.ParseNode(text)
+	if node == nil {
+		return nil, cmp.Or(err, errors.New("it is empty"))
 	}
-	if len(document.Content) == 0 {
-		return nil, errors.New("it is empty")
-	}
-	return document.Content[0], nil
+	return node, nil
 }
 
 func scalar(text string) *yaml.Node {
@@ -110,32 +106,4 @@ func pairs(sample string, texts ...string) (*yaml.Node, error) {
 		mapping.Content = append(mapping.Content, scalar(name), scalar(value))
 	}
 	return mapping, nil
-}
-
-// appendJSON keeps the order of keys, which is the fleet's order, and keeps a name such as 010 as written.
-func appendJSON(out []byte, node *yaml.Node) (_ []byte, err error) {
-	brackets, separators := "[]", ",,"
-	switch {
-	case node.Kind == yaml.AliasNode:
-		return nil, errors.New("a flag cannot hold a YAML alias")
-	case node.Tag == "!!null":
-		return append(out, "null"...), nil
-	case node.Kind == yaml.ScalarNode:
-		return append(out, jsontree.Encode(node.Value)...), nil
-	case node.Kind == yaml.MappingNode:
-		brackets, separators = "{}", ",:"
-	}
-	out = append(out, brackets[0])
-	for i, child := range node.Content {
-		if node.Kind == yaml.MappingNode && i%2 == 0 && child.Tag != "!!str" {
-			child = scalar(child.Value)
-		}
-		if i > 0 {
-			out = append(out, separators[i%2])
-		}
-		if out, err = appendJSON(out, child); err != nil {
-			return nil, err
-		}
-	}
-	return append(out, brackets[1]), nil
 }

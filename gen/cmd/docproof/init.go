@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/docproof/docproof/gen/internal/command/scaffold"
-	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 func newInitCommand(s *session) *cobra.Command {
@@ -30,7 +30,7 @@ sites, and makes their frozen versions and translations advisory. It never overw
 			if err != nil {
 				return err
 			}
-			path := filepath.Join(dir, config.FileName)
+			path := filepath.Join(dir, project.FileName)
 			if err := createFile(path, text); err != nil {
 				return err
 			}

@@ -6,18 +6,18 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/output/report"
 	"github.com/docproof/docproof/gen/internal/util/escape"
-	"github.com/docproof/docproof/gen/internal/verify"
 )
 
 // finish prints a report as the flags ask, and returns errFindings if it holds an error.
-func (s *session) finish(checked *verify.Report) error {
+func (s *session) finish(checked *driver.Report) error {
 	return s.finishRun(s.describe(checked))
 }
 
 // describe adds to a report what the formats need to know of this session.
-func (s *session) describe(checked *verify.Report) report.Run {
+func (s *session) describe(checked *driver.Report) report.Run {
 	return report.Run{Report: checked, Version: version, Repository: s.project.Repository(), Verbose: s.verbose}
 }
 
@@ -41,7 +41,7 @@ func (s *session) finishRun(run report.Run) error {
 	return status(run.Report)
 }
 
-func status(checked *verify.Report) error {
+func status(checked *driver.Report) error {
 	if checked.Summary().Errors > 0 {
 		return errFindings
 	}

@@ -23,13 +23,8 @@ Exit status: 0 no errors, 1 the docs have errors, 2 docproof could not do its jo
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})
 
-	root.AddCommand(newCheckCommand(s))
-	root.AddCommand(newUpdateCommand(s))
-	root.AddCommand(newBuildCommand(s))
-	root.AddCommand(newExplainCommand(s))
-	root.AddCommand(newServeCommand(s))
-	root.AddCommand(newInitCommand(s))
-	root.AddCommand(newVersionCommand(s))
+	root.AddCommand(newCheckCommand(s), newUpdateCommand(s), newBuildCommand(s), newExplainCommand(s),
+		newServeCommand(s), newInitCommand(s), newVersionCommand(s))
 	refuseUnknownTopics(root)
 
 	return root

@@ -14,20 +14,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/docproof/docproof/gen/internal/command/explain"
-	"github.com/docproof/docproof/gen/internal/config"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/output/report"
 	"github.com/docproof/docproof/gen/internal/output/serve"
 	"github.com/docproof/docproof/gen/internal/output/site"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 type serveCommand struct {
 	*session
 	port uint16
 	// base is shared by all builds, and so is its cache. latest is the project as the last build found it.
-	base   verify.Options
-	latest atomic.Pointer[config.Project]
+	base   driver.Options
+	latest atomic.Pointer[project.Project]
 	// reported is the findings that were last printed.
 	reported string
 }
@@ -67,8 +67,8 @@ func (c *serveCommand) run(ctx context.Context, args []string) (err error) {
 func (c *serveCommand) build(ctx context.Context) (_ *site.Site, sources serve.Sources, err error) {
 	started := time.Now()
 	options := c.base
-	sources.Files = []string{filepath.Join(c.project.Root, config.FileName)}
-	if options.Project, err = config.Find(c.project.WorkDir); err != nil {
+	sources.Files = []string{filepath.Join(c.project.Root, project.FileName)}
+	if options.Project, err = project.Find(c.project.WorkDir, driver.Severities); err != nil {
 		return nil, sources, err
 	}
 	c.latest.Store(options.Project)
@@ -102,7 +102,7 @@ func (c *serveCommand) build(ctx context.Context) (_ *site.Site, sources serve.S
 	return built, sources, nil
 }
 
-func foldersOf(options verify.Options, siteOptions site.Options) []string {
+func foldersOf(options driver.Options, siteOptions site.Options) []string {
 	project := options.Project
 	folders := []string{siteOptions.Root}
 	if len(options.Paths) == 0 {
@@ -129,13 +129,13 @@ func (c *serveCommand) explain(ctx context.Context, question serve.Request) (ser
 	}
 	options := c.base
 	options.Project, options.Progress = c.latest.Load(), nil
-	evidence, findings, err := verify.Explain(ctx, options, []verify.Source{{Name: "playground", Data: []byte(question.Manifests)}}, arguments)
+	ran, findings, err := driver.Run(ctx, options, explain.Verb, []driver.Source{{Name: "playground", Data: []byte(question.Manifests)}}, arguments)
 	if err != nil {
 		return serve.Response{}, err
 	}
-	text := string(report.Run{Report: &verify.Report{Files: []*verify.File{{Findings: findings}}}}.FindingsText())
-	if evidence != nil {
-		text += explain.Of(evidence).Text()
+	text := string(report.Run{Report: &driver.Report{Files: []*driver.File{{Findings: findings}}}}.FindingsText())
+	if ran.Evidence != nil {
+		text += explain.Of(ran.Evidence).Text()
 	}
 	failed := slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.Error })
 	return serve.Response{Text: text, Failed: failed}, nil

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/local"
 	"github.com/docproof/docproof/gen/internal/output/report"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // session is what the commands share: the common flags, the project, and whatever must be closed at exit.
@@ -26,7 +26,7 @@ type session struct {
 	live    string
 
 	// project is set by options.
-	project *config.Project
+	project *project.Project
 	closers []func() error
 }
 
@@ -50,24 +50,24 @@ func (s *session) addOutputFlags(cmd *cobra.Command, formats ...string) {
 }
 
 // options finds the project, and says how to check the given paths in it.
-func (s *session) options(paths []string) (verify.Options, error) {
+func (s *session) options(paths []string) (driver.Options, error) {
 	if s.workers < 0 {
-		return verify.Options{}, fmt.Errorf("--workers must not be negative, and is %d", s.workers)
+		return driver.Options{}, fmt.Errorf("--workers must not be negative, and is %d", s.workers)
 	}
-	project, err := config.Find(".")
+	project, err := project.Find(".", driver.Severities)
 	if err != nil {
-		return verify.Options{}, err
+		return driver.Options{}, err
 	}
 	s.project = project
 	engines, err := s.engines()
 	if err != nil {
-		return verify.Options{}, err
+		return driver.Options{}, err
 	}
-	options := verify.Options{
+	options := driver.Options{
 		Project: project,
 		Paths:   paths,
 		Engine:  engines,
-		Cache:   &verify.Cache{},
+		Cache:   &driver.Cache{},
 		Strict:  s.strict,
 		Workers: s.workers,
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/docproof/docproof/gen/internal/command/update"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/output/report"
 	"github.com/docproof/docproof/gen/internal/util/escape"
-	"github.com/docproof/docproof/gen/internal/verify"
 )
 
 func newUpdateCommand(s *session) *cobra.Command {
@@ -20,7 +20,7 @@ func newUpdateCommand(s *session) *cobra.Command {
 		Use:   "update [PATH...]",
 		Short: "Fill in or rewrite result tables and manifest blocks",
 		Long: `Update makes result tables and manifest blocks say what really happens, and then reports the errors
-that it cannot mend. It changes nothing else in a page.
+that it cannot fix. It changes nothing else in a page.
 
 With --diff it writes no page, and exits with 1 if the patch is not empty or errors remain.`,
 		Example: `  docproof update docs/weights.md
@@ -39,7 +39,7 @@ With --diff it writes no page, and exits with 1 if the patch is not empty or err
 				return err
 			}
 			options.Overlay = update.Overlay(changes)
-			left, err := verify.Check(cmd.Context(), options)
+			left, err := driver.Check(cmd.Context(), options)
 			if err != nil {
 				return err
 			}
@@ -56,7 +56,7 @@ With --diff it writes no page, and exits with 1 if the patch is not empty or err
 }
 
 // writeChanges goes on past a file that cannot be written, and names every such file.
-func (s *session) writeChanges(ctx context.Context, changes []update.Change, left *verify.Report) error {
+func (s *session) writeChanges(ctx context.Context, changes []update.Change, left *driver.Report) error {
 	run := s.describe(left)
 	var problems []error
 	for _, change := range changes {
@@ -79,7 +79,7 @@ func (s *session) writeChanges(ctx context.Context, changes []update.Change, lef
 	return errors.Join(problems...)
 }
 
-func (s *session) printPatch(changes []update.Change, left *verify.Report) error {
+func (s *session) printPatch(changes []update.Change, left *driver.Report) error {
 	patch, err := update.Patch(changes, s.project.Repository())
 	if err != nil {
 		return err
@@ -98,7 +98,7 @@ func (s *session) printPatch(changes []update.Change, left *verify.Report) error
 		return err
 	}
 	if errs := left.Summary().Errors; errs > 0 {
-		remark("Errors that the patch does not mend: %d. 'docproof check' lists them.", errs)
+		remark("Errors that the patch does not fix: %d. 'docproof check' lists them.", errs)
 	}
 	if len(changes) > 0 {
 		return errFindings

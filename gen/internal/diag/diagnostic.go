@@ -2,8 +2,6 @@ package diag
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"sort"
 	"strings"
@@ -12,14 +10,23 @@ import (
 
 // Diagnostic is a finding that has yet to be placed in a file. It points by bytes, and has no severity.
 type Diagnostic struct {
-	Rule                 Rule
+	Rule Rule
+	// Span and the fix's edits count bytes of the text In.
+	In                   TextID
 	Span                 Span
 	Message              string
 	Stated, Actual, Help string
 	Fix                  *Fix
-	// About tells apart faults that read alike, such as by naming the object. Only the fingerprint uses it.
-	About string
+	// About and Detail tell apart faults on lines that read alike, such as by naming the object and the field.
+	// Only fingerprints use them, so neither may hold wording.
+	About, Detail string
 }
+
+// TextID names a block, or a file that a page uses. The zero value is the file being checked.
+type TextID int
+
+// Nowhere is the text of documents whose faults are no findings.
+const Nowhere TextID = -1
 
 // Newf makes a diagnostic with a formatted message.
 func Newf(rule Rule, span Span, format string, args ...any) Diagnostic {
@@ -30,12 +37,6 @@ func Newf(rule Rule, span Span, format string, args ...any) Diagnostic {
 func (d Diagnostic) WithHelp(help string) Diagnostic {
 	d.Help = help
 	return d
-}
-
-// IsError reports whether the diagnostic's rule is an error by default.
-func (d Diagnostic) IsError() bool {
-	info, _ := d.Rule.Info()
-	return info.Severity == Error
 }
 
 // Moved returns the diagnostic with its span and its edits translated, as from a block's text to its file.
@@ -93,12 +94,12 @@ func (l *Lines) Place(file string, severity Severity, diagnostic Diagnostic) Fin
 	line := strings.TrimRight(string(l.source[start:end]), "\r\n")
 	from := min(max(diagnostic.Span.Start-start, 0), len(line))
 	to := min(max(diagnostic.Span.End-start, from), len(line))
-	sum := sha256.Sum256([]byte(string(diagnostic.Rule) + "\x00" + diagnostic.Message + "\x00" + diagnostic.About + "\x00" + strings.Join(strings.Fields(line[from:]), " ")))
+	subject := diagnostic.About + "\x00" + strings.Join(strings.Fields(line[from:]), " ")
 	return Finding{
 		File: file, Line: number, Column: utf8.RuneCountInString(line[:from]) + 1,
 		Severity: severity, Rule: diagnostic.Rule, Message: diagnostic.Message,
 		Stated: diagnostic.Stated, Actual: diagnostic.Actual, Help: diagnostic.Help, Fix: diagnostic.Fix,
 		Source: strings.ToValidUTF8(line, "\ufffd"), Width: max(utf8.RuneCountInString(line[from:to]), 1),
-		Fingerprint: hex.EncodeToString(sum[:8]),
+		Fingerprint: fingerprint(diagnostic.Rule, diagnostic.Detail, subject), subject: subject,
 	}
 }

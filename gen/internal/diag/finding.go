@@ -3,6 +3,8 @@ package diag
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 )
 
@@ -29,16 +31,27 @@ type Finding struct {
 	// Stated and Actual are the two sides of a divergence.
 	Stated string `json:"stated,omitempty"`
 	Actual string `json:"actual,omitempty"`
-	// Help says how to mend it, in words.
+	// Help says how to fix it, in words.
 	Help string `json:"help,omitempty"`
-	// Fix mends it, where docproof knows how.
+	// Fix corrects it, where docproof knows how.
 	Fix *Fix `json:"fix,omitempty"`
 	// Source is the line that the finding points at, without its line end.
 	Source string `json:"-"`
 	// Width is how many characters of Source are at fault, at least 1.
 	Width int `json:"-"`
-	// Fingerprint identifies the fault by content: it is the same wherever the text moves or is copied.
+	// Fingerprint identifies the fault by content: it is the same wherever the text moves or is copied, and
+	// however the message is worded.
 	Fingerprint string `json:"fingerprint"`
+
+	subject string
+}
+
+// FingerprintV1 is the fingerprint that version 1 of the baseline has for the finding, were it worded so.
+func (f Finding) FingerprintV1(message string) string { return fingerprint(f.Rule, message, f.subject) }
+
+func fingerprint(rule Rule, detail, subject string) string {
+	sum := sha256.Sum256([]byte(string(rule) + "\x00" + detail + "\x00" + subject))
+	return hex.EncodeToString(sum[:8])
 }
 
 // Sort puts findings in the order that every report uses.

@@ -59,3 +59,6 @@ func Apply(source []byte, edits []Edit) []byte {
 	}
 	return append(out, source[copied:]...)
 }
+
+// ResultFix is a fix that `update` applies.
+func ResultFix(edits ...Edit) *Fix { return &Fix{Kind: FixResult, Edits: edits} }

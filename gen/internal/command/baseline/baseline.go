@@ -11,20 +11,22 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/docproof/docproof/gen/internal/config"
 	"github.com/docproof/docproof/gen/internal/diag"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/driver"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // Entry is a finding that a file has Count times. It has no line, so it holds wherever the text moves.
 type Entry struct {
 	// File is relative to the project's root, with forward slashes.
 	File string `json:"file"`
-	// Rule and Message are for whoever reads the baseline. Fingerprint covers both.
+	// Message is for whoever reads the baseline. It may be reworded, and the entry still holds.
 	Rule        diag.Rule `json:"rule"`
 	Message     string    `json:"message"`
 	Fingerprint string    `json:"fingerprint"`
 	Count       int       `json:"count"`
+	// Version is 1 for an entry that was written in that format, and whose file has not been recorded again.
+	Version int `json:"version,omitempty"`
 }
 
 // Baseline is the known findings of a project.
@@ -39,12 +41,12 @@ type Outcome struct {
 }
 
 // Record returns a baseline of a report's findings. It keeps what b knows of files that the report does not speak for.
-func (b Baseline) Record(project *config.Project, checked *verify.Report) Baseline {
+func (b Baseline) Record(project *project.Project, checked *driver.Report) Baseline {
 	covered := coveredFiles(project, checked)
 	entries := slices.DeleteFunc(slices.Clone(b), func(e Entry) bool { return covered[e.File] || gone(project, e.File) })
 	for _, file := range checked.Files {
 		for _, found := range file.Findings {
-			entries = append(entries, Entry{project.Relative(file.Absolute), found.Rule, found.Message, found.Fingerprint, 1})
+			entries = append(entries, Entry{project.Relative(file.Absolute), found.Rule, found.Message, found.Fingerprint, 1, 0})
 		}
 	}
 	return entries.merged()
@@ -52,27 +54,28 @@ func (b Baseline) Record(project *config.Project, checked *verify.Report) Baseli
 
 // Apply takes the known findings out of a report. The entries of a file that is gone may serve for any
 // other, so a baseline survives a rename.
-func (b Baseline) Apply(project *config.Project, checked *verify.Report) Outcome {
+func (b Baseline) Apply(project *project.Project, checked *driver.Report) Outcome {
 	covered := coveredFiles(project, checked)
 	left := b.merged()
-	own, orphaned := map[key]*Entry{}, map[string][]*Entry{}
+	// Entries are filed by rule and by file. Those of files that are gone are under no file.
+	filed := map[key][]*Entry{}
 	for i, entry := range left {
 		switch {
 		case covered[entry.File]:
-			own[entry.key()] = &left[i]
 		case gone(project, entry.File):
-			orphaned[entry.Fingerprint] = append(orphaned[entry.Fingerprint], &left[i])
+			entry.File = ""
 		default:
 			left[i].Count = 0 // not checked, so not known to be stale
 		}
+		filed[key{entry.File, string(entry.Rule)}] = append(filed[key{entry.File, string(entry.Rule)}], &left[i])
 	}
 
 	outcome := Outcome{Stale: []Entry{}}
 	for _, file := range checked.Files {
 		name := project.Relative(file.Absolute)
 		file.Findings = slices.DeleteFunc(slices.Clone(file.Findings), func(found diag.Finding) bool {
-			for _, entry := range append([]*Entry{own[key{name, found.Fingerprint}]}, orphaned[found.Fingerprint]...) {
-				if entry != nil && entry.Count > 0 {
+			for _, entry := range slices.Concat(filed[key{name, string(found.Rule)}], filed[key{"", string(found.Rule)}]) {
+				if entry.Count > 0 && entry.matches(found) {
 					entry.Count--
 					outcome.Known++
 					return true
@@ -89,7 +92,13 @@ func (b Baseline) Apply(project *config.Project, checked *verify.Report) Outcome
 	return outcome
 }
 
-type key struct{ file, fingerprint string }
+// matches gives a finding the entry's own wording where the fingerprint has wording in it.
+func (e Entry) matches(found diag.Finding) bool {
+	return e.Fingerprint == found.Fingerprint || e.Version == 1 && e.Fingerprint == found.FingerprintV1(e.Message)
+}
+
+// key is a file with a fingerprint, or with a rule.
+type key struct{ file, name string }
 
 func (e Entry) key() key { return key{e.File, e.Fingerprint} }
 
@@ -106,7 +115,7 @@ func (b Baseline) merged() Baseline {
 	})
 }
 
-func coveredFiles(project *config.Project, checked *verify.Report) map[string]bool {
+func coveredFiles(project *project.Project, checked *driver.Report) map[string]bool {
 	covered := map[string]bool{}
 	for _, file := range checked.Files {
 		covered[project.Relative(file.Absolute)] = true
@@ -114,7 +123,7 @@ func coveredFiles(project *config.Project, checked *verify.Report) map[string]bo
 	return covered
 }
 
-func gone(project *config.Project, file string) bool {
+func gone(project *project.Project, file string) bool {
 	_, err := os.Lstat(filepath.Join(project.Root, file))
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,23 +11,23 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/config"
 	"github.com/docproof/docproof/gen/internal/diag"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/driver"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
-func newProject(t *testing.T) *config.Project {
+func newProject(t *testing.T) *project.Project {
 	root := t.TempDir()
 	require.NoError(t, os.CopyFS(root, fstest.MapFS{"a.md": {}, "b.md": {}}))
-	return &config.Project{Root: root, WorkDir: root}
+	return &project.Project{Root: root, WorkDir: root}
 }
 
 // reportOf takes a file's name and then its findings' fingerprints, as in "a.md x x y".
-func reportOf(project *config.Project, files ...string) *verify.Report {
-	checked := &verify.Report{}
+func reportOf(project *project.Project, files ...string) *driver.Report {
+	checked := &driver.Report{}
 	for _, text := range files {
 		words := strings.Fields(text)
-		file := &verify.File{Absolute: project.Absolute(words[0])}
+		file := &driver.File{Absolute: project.Absolute(words[0])}
 		for _, fingerprint := range words[1:] {
 			file.Findings = append(file.Findings, diag.Finding{Fingerprint: fingerprint})
 		}
@@ -49,7 +50,7 @@ func TestApply(t *testing.T) {
 		"a rename":               {"a.md x x z", "a.md", Outcome{3, []Entry{}}},
 		"one copy more":          {"a.md x x x z z", "a.md x z", Outcome{3, []Entry{}}},
 		"another file's finding": {"a.md x x y z", "a.md y", Outcome{3, []Entry{}}},
-		"mended and deleted":     {"a.md x", "a.md", Outcome{1, []Entry{entry("a.md", "x", 1), entry("gone.md", "z", 1)}}},
+		"fixed and deleted":      {"a.md x", "a.md", Outcome{1, []Entry{entry("a.md", "x", 1), entry("gone.md", "z", 1)}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			checked := reportOf(project, test.checked)
@@ -68,7 +69,7 @@ func TestRecordKeepsFilesThatWereNotChecked(t *testing.T) {
 
 func TestFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "known.json")
-	known := Baseline{{"副本.md", diag.Invalid, "a \"b\"\n", "0123", 2}}
+	known := Baseline{{"副本.md", diag.Invalid, "a \"b\"\n", "0123", 2, 0}}
 	require.NoError(t, known.Write(path))
 	data, err := os.ReadFile(path)
 	require.NoError(t, err)
@@ -79,11 +80,27 @@ func TestFile(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n<<<<<<< HEAD\n":                "line 2: invalid character '<'",
 		`[]`:                               "version is missing",
-		`{"version": 2}`:                   "version 2 of the format",
+		`{"version": 3}`:                   "version 3 of the format",
 		`{"version": 1, "finding": []}`:    `unknown field "finding"`,
 		`{"version": 1, "findings": [{}]}`: "findings[0] needs a file",
 	} {
 		_, err := parse([]byte(text))
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestRewordingBreaksNoBaseline(t *testing.T) {
+	project := newProject(t)
+	find := func(source, message string) diag.Finding {
+		return diag.NewLines([]byte(source)).Place("a.md", diag.Error, diag.Newf(diag.Invalid, diag.Span{}, "%s", message))
+	}
+	before := find("port: 0", "old words")
+	for version, fingerprint := range map[int]string{1: before.FingerprintV1(before.Message), 2: before.Fingerprint} {
+		known, err := parse(fmt.Appendf(nil, `{"version": %d, "findings": [{"file": "a.md", "rule": "invalid", "message": "old words", "fingerprint": %q, "count": 2}]}`, version, fingerprint))
+		require.NoError(t, err)
+		other := find("port: -1", "old words")
+		checked := &driver.Report{Files: []*driver.File{{Absolute: project.Absolute("a.md"), Findings: []diag.Finding{other, find("port: 0", "new words")}}}}
+		known.Apply(project, checked)
+		assert.Equal(t, []diag.Finding{other}, checked.Findings(), "version %d", version)
 	}
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // version changes when a field or the meaning of a fingerprint does.
-const version = 1
+const version = 2
 
 type document struct {
 	Version  int      `json:"version"`
@@ -53,8 +53,8 @@ func parse(data []byte) (Baseline, error) {
 	if err != nil || head.Version == 0 {
 		return nil, errors.New("its version is missing, or is not a whole number")
 	}
-	if head.Version != version {
-		return nil, fmt.Errorf("it has version %d of the format, and this docproof reads version %d", head.Version, version)
+	if head.Version < 1 || head.Version > version {
+		return nil, fmt.Errorf("it has version %d of the format, and this docproof reads versions 1 to %d", head.Version, version)
 	}
 	var doc document
 	unknown, err := strictjson.UnmarshalStrict(data, &doc)
@@ -64,6 +64,9 @@ func parse(data []byte) (Baseline, error) {
 	for i, entry := range doc.Findings {
 		if entry.File == "" || entry.Fingerprint == "" || entry.Count < 1 {
 			return nil, fmt.Errorf("findings[%d] needs a file, a fingerprint and a count of 1 or more", i)
+		}
+		if doc.Version == 1 {
+			doc.Findings[i].Version = 1
 		}
 	}
 	return doc.Findings, nil

@@ -6,14 +6,15 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/table"
 )
 
 // Example is one example across a change. Before is nil if it is new, and After if it was removed.
 type Example struct {
 	// File is relative to the working directory, as in findings.
 	File          string
-	Before, After *claim.Proof
+	Before, After *check.Result
 	// Swept is set if the result differs only at replica counts that the page does not show. The proofs then
 	// have the first such counts for results.
 	Swept bool
@@ -22,7 +23,7 @@ type Example struct {
 }
 
 // Latest is the example as it last stood.
-func (e Example) Latest() *claim.Proof { return cmp.Or(e.After, e.Before) }
+func (e Example) Latest() *check.Result { return cmp.Or(e.After, e.Before) }
 
 // Same reports whether the change leaves the result as it was.
 func (e Example) Same() bool {
@@ -52,40 +53,40 @@ func (e Example) widened() Example {
 // sweptRows is enough to show the trend.
 const sweptRows = 5
 
-func rowsNotIn(table, other claim.Table) claim.Table {
-	if slices.Equal(table.Header, other.Header) {
-		table.Rows = slices.DeleteFunc(slices.Clone(table.Rows), func(row []string) bool {
+func rowsNotIn(shown, other table.Text) table.Text {
+	if slices.Equal(shown.Header, other.Header) {
+		shown.Rows = slices.DeleteFunc(slices.Clone(shown.Rows), func(row []string) bool {
 			return slices.ContainsFunc(other.Rows, func(cells []string) bool { return slices.Equal(cells, row) })
 		})
 	}
-	table.Rows = table.Rows[:min(len(table.Rows), sweptRows)]
-	return table
+	shown.Rows = shown.Rows[:min(len(shown.Rows), sweptRows)]
+	return shown
 }
 
-func sameTable(a, b claim.Table) bool {
+func sameTable(a, b table.Text) bool {
 	return slices.Equal(a.Header, b.Header) && slices.EqualFunc(a.Rows, b.Rows, slices.Equal)
 }
 
 // likenesses say when two proofs of one verb are the same example, surest first. Lines are no help, since they move.
-var likenesses = []func(a, b *claim.Proof) bool{
-	func(a, b *claim.Proof) bool {
+var likenesses = []func(a, b *check.Result) bool{
+	func(a, b *check.Result) bool {
 		return a.Heading == b.Heading && a.Subject == b.Subject && sameTable(a.Actual, b.Actual)
 	},
-	func(a, b *claim.Proof) bool { return a.Heading == b.Heading && a.Subject == b.Subject },
-	func(a, b *claim.Proof) bool { return a.Heading == b.Heading },
-	func(a, b *claim.Proof) bool { return a.Subject == b.Subject && sameTable(a.Actual, b.Actual) },
-	func(a, b *claim.Proof) bool { return a.Subject == b.Subject },
+	func(a, b *check.Result) bool { return a.Heading == b.Heading && a.Subject == b.Subject },
+	func(a, b *check.Result) bool { return a.Heading == b.Heading },
+	func(a, b *check.Result) bool { return a.Subject == b.Subject && sameTable(a.Actual, b.Actual) },
+	func(a, b *check.Result) bool { return a.Subject == b.Subject },
 }
 
 // Compare pairs a page's proofs. It lists them in the order of the newer page, and then the removed ones.
 // An example that the change does not touch, or with a result on neither side, is left out.
-func Compare(file string, before, after []claim.Proof) []Example {
+func Compare(file string, before, after []check.Result) []Example {
 	examples := make([]Example, len(after))
 	for i := range after {
 		examples[i] = Example{File: file, After: &after[i]}
 	}
 	paired := make([]bool, len(before))
-	pair := func(example *Example, alike func(a, b *claim.Proof) bool) {
+	pair := func(example *Example, alike func(a, b *check.Result) bool) {
 		for i := range before {
 			if !paired[i] && verb(&before[i]) == verb(example.After) && alike(&before[i], example.After) {
 				example.Before, paired[i] = &before[i], true
@@ -112,6 +113,6 @@ func Compare(file string, before, after []claim.Proof) []Example {
 }
 
 // verb lets a policy stay the same example when it gains or loses its table.
-func verb(proof *claim.Proof) string { return cmp.Or(proof.Verb, "placement") }
+func verb(proof *check.Result) string { return cmp.Or(proof.Verb, "placement") }
 
-func hasResult(proof *claim.Proof) bool { return proof != nil && len(proof.Actual.Rows) > 0 }
+func hasResult(proof *check.Result) bool { return proof != nil && len(proof.Actual.Rows) > 0 }

@@ -6,16 +6,16 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
 // proofs reads "verb/heading/subject/result" for each example.
-func proofs(text string) []claim.Proof {
-	var proofs []claim.Proof
+func proofs(text string) []check.Result {
+	var proofs []check.Result
 	for _, example := range strings.Fields(text) {
 		parts := strings.Split(example, "/")
-		proof := claim.Proof{Verb: parts[0], Heading: parts[1], Subject: engine.Ref{Name: parts[2]}}
+		proof := check.Result{Verb: parts[0], Heading: parts[1], Subject: engine.Ref{Name: parts[2]}}
 		if parts[3] != "" {
 			proof.Actual.Rows = [][]string{{parts[3]}}
 		}
@@ -25,7 +25,7 @@ func proofs(text string) []claim.Proof {
 }
 
 func TestCompare(t *testing.T) {
-	result := func(proof *claim.Proof) string {
+	result := func(proof *check.Result) string {
 		if !hasResult(proof) {
 			return ""
 		}

@@ -3,7 +3,8 @@ package behaviour
 import (
 	"cmp"
 
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -20,14 +21,14 @@ func (e Example) delivered() Example {
 }
 
 // overridden lists the fields that overrides change, in the last row of a placement.
-func overridden(proof *claim.Proof) claim.Table {
-	table := claim.Table{Header: []string{"cluster", "field", "value"}}
+func overridden(proof *check.Result) table.Text {
+	fields := table.Text{Header: []string{"cluster", "field", "value"}}
 	if trials := proof.Evidence.Result.Trials; len(trials) > 0 {
 		states := trials[len(trials)-1].Histories[0].States
 		binding, _ := states[len(states)-1].Binding(proof.Subject)
 		for _, delivery := range binding.Deliveries {
 			if len(delivery.Base) == 0 || len(delivery.JSON) == 0 {
-				table.Rows = append(table.Rows, []string{delivery.Cluster, "-", cmp.Or(delivery.Failure, "not known")})
+				fields.Rows = append(fields.Rows, []string{delivery.Cluster, "-", cmp.Or(delivery.Failure, "not known")})
 				continue
 			}
 			for _, change := range jsontree.Diff(jsontree.DecodeMap(delivery.Base), jsontree.DecodeMap(delivery.JSON)) {
@@ -35,12 +36,12 @@ func overridden(proof *claim.Proof) claim.Table {
 				if change.After != nil {
 					value = jsontree.Text(change.After)
 				}
-				table.Rows = append(table.Rows, []string{delivery.Cluster, change.Path.String(), value})
+				fields.Rows = append(fields.Rows, []string{delivery.Cluster, change.Path.String(), value})
 			}
 		}
 	}
-	if len(table.Rows) == 0 {
-		table.Rows = [][]string{{"every one", "-", "as written"}}
+	if len(fields.Rows) == 0 {
+		fields.Rows = [][]string{{"every one", "-", "as written"}}
 	}
-	return table
+	return fields
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/command/explain"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/example"
+	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
 var (
@@ -20,8 +20,8 @@ var (
 )
 
 // run is the evidence of one trial of web over the clusters west and east, in that order.
-func run(steps []engine.Step, histories ...[]engine.Binding) *example.Evidence {
-	evidence := &example.Evidence{Request: engine.Request{Propagate: &engine.Propagate{Workload: web, Steps: steps}}}
+func run(steps []engine.Step, histories ...[]engine.Binding) *scenario.Evidence {
+	evidence := &scenario.Evidence{Request: engine.Request{Propagate: &engine.Propagate{Workload: web, Steps: steps}}}
 	for _, name := range []string{"west", "east"} {
 		cluster := engine.Ref{APIVersion: "cluster.karmada.io/v1alpha1", Kind: "Cluster", Name: name}
 		evidence.Request.Objects = append(evidence.Request.Objects, engine.Object{Ref: cluster})
@@ -52,9 +52,9 @@ func TestDefaultsNameTheLastSetter(t *testing.T) {
 		{By: engine.SetByWebhook, JSON: json.RawMessage(
 			`{"metadata":{"uid":"(generated)","generation":1},"spec":{"kept":1,"raised":2,"a":"x","b":"y","empty":{}},"status":{"c":0}}`)},
 	}
-	input := example.Input{Object: engine.Object{Ref: policy, JSON: stages[0].JSON}, Origin: example.Written}
-	evidence := &example.Evidence{
-		Inputs: []example.Input{input},
+	input := scenario.Input{Object: engine.Object{Ref: policy, JSON: stages[0].JSON}, Origin: scenario.Written}
+	evidence := &scenario.Evidence{
+		Inputs: []scenario.Input{input},
 		Result: engine.Result{Admissions: []engine.Admission{{Stages: stages, Stored: engine.Object{JSON: stages[2].JSON}}}},
 	}
 	assert.Equal(t, []explain.Default{
@@ -63,7 +63,7 @@ func TestDefaultsNameTheLastSetter(t *testing.T) {
 		{Change: explain.Change{Field: "spec.raised", Before: "1", After: "2"}, By: engine.SetByWebhook},
 	}, explain.Of(evidence).Inputs[0].Defaults)
 
-	evidence.Inputs[0].Origin = example.Assumed
+	evidence.Inputs[0].Origin = scenario.Assumed
 	assert.Equal(t, "Inputs\n  PropagationPolicy/web  (assumed)\n", explain.Of(evidence).Text())
 }
 
@@ -151,7 +151,7 @@ func TestAWideTieAmongNodesIsCutShort(t *testing.T) {
 		spread.Pods[i] = 1
 		placement.Spreads = append(placement.Spreads, spread)
 	}
-	explanation := explain.Of(&example.Evidence{
+	explanation := explain.Of(&scenario.Evidence{
 		Request: engine.Request{PlacePods: &engine.PlacePods{Workload: web}},
 		Result:  engine.Result{Pods: placement},
 	})
@@ -165,8 +165,8 @@ func TestAWideTieAmongNodesIsCutShort(t *testing.T) {
 }
 
 func TestUsersTextIsInert(t *testing.T) {
-	text := explain.Of(&example.Evidence{
-		Inputs: []example.Input{{Object: engine.Object{Ref: engine.Ref{Kind: "::warning::", Name: "a\x1b[2J\tb"}}}},
+	text := explain.Of(&scenario.Evidence{
+		Inputs: []scenario.Input{{Object: engine.Object{Ref: engine.Ref{Kind: "::warning::", Name: "a\x1b[2J\tb"}}}},
 		Result: engine.Result{Problem: &engine.Problem{Message: "one\n::error::two"}},
 	}).Text()
 	assert.Equal(t, `Inputs

@@ -4,7 +4,7 @@ package explain
 
 import (
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/example"
+	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
 // Explanation is one run, in the order that things happened. Its strings hold users' text unescaped.
@@ -20,9 +20,9 @@ type Explanation struct {
 
 // Input is one object of the starting state, and what admission made of it.
 type Input struct {
-	Object engine.Ref     `json:"object"`
-	Origin example.Origin `json:"origin"`
-	Traits []string       `json:"traits,omitempty"`
+	Object engine.Ref      `json:"object"`
+	Origin scenario.Origin `json:"origin"`
+	Traits []string        `json:"traits,omitempty"`
 	// Unchecked is why the object could not be judged.
 	Unchecked string         `json:"unchecked,omitempty"`
 	Faults    []engine.Fault `json:"faults,omitempty"`
@@ -122,7 +122,7 @@ type Pods struct {
 }
 
 // Of explains a run. The result shares memory with the evidence, so neither may be changed.
-func Of(evidence *example.Evidence) *Explanation {
+func Of(evidence *scenario.Evidence) *Explanation {
 	request, result := evidence.Request, evidence.Result
 	explanation := &Explanation{Settings: request.Settings, Inputs: inputsOf(evidence), Problem: result.Problem}
 	if request.Propagate != nil {

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/example"
+	"github.com/docproof/docproof/gen/internal/scenario"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-func inputsOf(evidence *example.Evidence) []Input {
+func inputsOf(evidence *scenario.Evidence) []Input {
 	inputs := make([]Input, len(evidence.Inputs))
 	for i, given := range evidence.Inputs {
 		inputs[i] = Input{Object: given.Ref, Origin: given.Origin, Traits: given.Traits}
@@ -19,7 +19,7 @@ func inputsOf(evidence *example.Evidence) []Input {
 		}
 		admitted := evidence.Result.Admissions[i]
 		inputs[i].Unchecked, inputs[i].Faults = admitted.Unchecked, admitted.Faults
-		if given.Origin == example.Written || given.Origin == example.Completed {
+		if given.Origin == scenario.Written || given.Origin == scenario.Completed {
 			inputs[i].Defaults = defaultsOf(given.JSON, admitted)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/example"
+	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
 // Text writes the explanation as plain lines that are safe to print on a terminal.
@@ -44,9 +44,9 @@ func (e *Explanation) Outline(full bool) []*Node {
 	return n.Children
 }
 
-var originNotes = map[example.Origin]string{
-	example.Completed: "(partly assumed)",
-	example.Assumed:   "(assumed)",
+var originNotes = map[scenario.Origin]string{
+	scenario.Completed: "(partly assumed)",
+	scenario.Assumed:   "(assumed)",
 }
 
 func (n *Node) inputs(inputs []Input) {

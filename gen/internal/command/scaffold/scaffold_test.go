@@ -8,7 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/driver"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 func TestDetect(t *testing.T) {
@@ -47,7 +48,7 @@ func TestDetect(t *testing.T) {
 
 			text, err := layout.Config()
 			require.NoError(t, err)
-			written, err := config.Parse(config.FileName, []byte(text))
+			written, err := project.Parse(project.FileName, []byte(text), driver.Severities)
 			require.NoError(t, err)
 			assert.Subset(t, written.Content, layout.Content)
 			assert.NotEmpty(t, written.Content)

@@ -6,9 +6,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/project"
 	"github.com/docproof/docproof/gen/internal/util/git"
 )
 
@@ -97,7 +96,7 @@ func (c change) renamed() []string {
 
 func (c change) touchesConfig() bool {
 	for name := range c.former {
-		if path.Base(name) == config.FileName {
+		if path.Base(name) == project.FileName {
 			return true
 		}
 	}
@@ -115,10 +114,6 @@ func (c change) reachesOthers() bool {
 	return false
 }
 
-func isData(name string) bool { return hasExtension(name, ".yaml", ".yml", ".json") }
+func isData(name string) bool { return project.HasExtension(name, ".yaml", ".yml", ".json") }
 
-func isSource(name string) bool { return isData(name) || hasExtension(name, ".md", ".mdx") }
-
-func hasExtension(name string, extensions ...string) bool {
-	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
-}
+func isSource(name string) bool { return isData(name) || project.HasExtension(name, ".md", ".mdx") }

@@ -7,20 +7,20 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/config"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/driver"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // past is the project as it was at the base commit, in a temporary folder.
 type past struct {
 	root    string
-	options verify.Options
-	// unreadable says why it cannot be checked, as when the change mends its configuration.
+	options driver.Options
+	// unreadable says why it cannot be checked, as when the change fixes its configuration.
 	unreadable error
 }
 
 // export fills dir. It fails only if git or the disk does.
-func export(ctx context.Context, c change, now verify.Options, dir string) (*past, error) {
+func export(ctx context.Context, c change, now driver.Options, dir string) (*past, error) {
 	p := &past{root: resolve(dir)}
 	if err := c.checkout.Export(ctx, c.base, p.root, isSource); err != nil {
 		return nil, err
@@ -30,7 +30,7 @@ func export(ctx context.Context, c change, now verify.Options, dir string) (*pas
 	if err := errors.Join(os.MkdirAll(workDir, 0o700), os.Mkdir(p.path(".git"), 0o700)); err != nil {
 		return nil, err
 	}
-	project, err := config.Find(workDir)
+	project, err := project.Find(workDir, driver.Severities)
 	if err != nil {
 		p.unreadable = err
 		return p, nil //nolint:nilerr // a fault of the past must not fail the present
@@ -50,7 +50,7 @@ func (p *past) path(name string) string { return filepath.Join(p.root, name) }
 func (p *past) name(absolute string) string { return nameIn(p.root, absolute) }
 
 // scope is the paths to check, as far as they were there, and the former places of files that were moved.
-func (p *past) scope(c change, now verify.Options, project *config.Project) []string {
+func (p *past) scope(c change, now driver.Options, project *project.Project) []string {
 	var paths []string
 	for _, path := range now.Paths {
 		paths = append(paths, p.path(c.name(resolve(now.Project.Absolute(path)))))
@@ -70,21 +70,21 @@ func (p *past) scope(c change, now verify.Options, project *config.Project) []st
 		}
 		probe := now
 		probe.Project, probe.Paths = project, []string{path}
-		found, err := verify.Sources(probe)
+		found, err := driver.Sources(probe)
 		return err != nil || len(found) == 0
 	})
 }
 
 // check returns the outcome of the files that wanted picks, by name.
-func (p *past) check(ctx context.Context, keep verify.Keep, wanted func(name string) bool) (map[string]*verify.File, error) {
-	files := map[string]*verify.File{}
+func (p *past) check(ctx context.Context, keep driver.Keep, wanted func(name string) bool) (map[string]*driver.File, error) {
+	files := map[string]*driver.File{}
 	if p.unreadable != nil || len(p.options.Paths) == 0 {
 		return files, nil //nolint:nilerr // a fault of the past must not fail the present
 	}
 	options := p.options
 	options.Keep = keep
 	options.Only = func(absolute string) bool { return wanted(p.name(absolute)) }
-	checked, err := verify.Check(ctx, options)
+	checked, err := driver.Check(ctx, options)
 	if err != nil {
 		p.unreadable = err
 		return files, ctx.Err()

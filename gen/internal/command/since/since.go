@@ -8,9 +8,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/command/behaviour"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/driver"
 )
 
 // Outcome describes the change that a report was narrowed to.
@@ -27,14 +27,14 @@ type Outcome struct {
 	Unreadable string `json:"unreadable,omitempty"`
 }
 
-// Check is verify.Check for the files that the change since ref can affect: those that changed, and those whose
+// Check is driver.Check for the files that the change since ref can affect: those that changed, and those whose
 // `use` files, CRDs or configuration did. With compare it also runs their examples as they were.
-func Check(ctx context.Context, options verify.Options, ref string, compare bool) (*verify.Report, *Outcome, error) {
+func Check(ctx context.Context, options driver.Options, ref string, compare bool) (*driver.Report, *Outcome, error) {
 	c, err := findChange(ctx, options.Project.WorkDir, ref)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--since: %w", err)
 	}
-	sources, err := verify.Sources(options)
+	sources, err := driver.Sources(options)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -59,9 +59,9 @@ func Check(ctx context.Context, options verify.Options, ref string, compare bool
 
 	options.Only = affected
 	if compare {
-		options.Keep = verify.KeepEvidence
+		options.Keep = driver.KeepEvidence
 	}
-	checked, err := verify.Check(ctx, options)
+	checked, err := driver.Check(ctx, options)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -76,12 +76,12 @@ func Check(ctx context.Context, options verify.Options, ref string, compare bool
 }
 
 // dependants runs the project as it is and as it was, since only a run shows which files a page reads.
-func dependants(ctx context.Context, c change, options verify.Options, then *past) (func(absolute string) bool, error) {
-	all, err := verify.Check(ctx, options)
+func dependants(ctx context.Context, c change, options driver.Options, then *past) (func(absolute string) bool, error) {
+	all, err := driver.Check(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	before, err := then.check(ctx, verify.KeepFindings, func(string) bool { return true })
+	before, err := then.check(ctx, driver.KeepFindings, func(string) bool { return true })
 	if err != nil {
 		return nil, err
 	}
@@ -114,26 +114,26 @@ func names(paths []string, name func(string) string) []string {
 }
 
 // examples compares the pages of a report with their former selves, and adds those of deleted pages.
-func examples(ctx context.Context, c change, checked *verify.Report, then *past) ([]behaviour.Example, error) {
+func examples(ctx context.Context, c change, checked *driver.Report, then *past) ([]behaviour.Example, error) {
 	formers := map[string]bool{}
 	for _, file := range checked.Files {
 		formers[c.formerName(file.Absolute)] = true
 	}
-	before, err := then.check(ctx, verify.KeepEvidence, func(name string) bool { return formers[name] || c.deletes(name) })
+	before, err := then.check(ctx, driver.KeepEvidence, func(name string) bool { return formers[name] || c.deletes(name) })
 	if err != nil || then.unreadable != nil {
 		return nil, err
 	}
 	var examples []behaviour.Example
 	for _, file := range checked.Files {
-		var proofs []claim.Proof
+		var proofs []check.Result
 		if old, ok := before[c.formerName(file.Absolute)]; ok {
-			proofs = old.Proofs
+			proofs = old.Results
 		}
-		examples = append(examples, behaviour.Compare(file.Path, proofs, file.Proofs)...)
+		examples = append(examples, behaviour.Compare(file.Path, proofs, file.Results)...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		if !formers[name] {
-			examples = append(examples, behaviour.Compare(before[name].Path, before[name].Proofs, nil)...)
+			examples = append(examples, behaviour.Compare(before[name].Path, before[name].Results, nil)...)
 		}
 	}
 	return examples, nil

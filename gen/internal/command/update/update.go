@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/driver"
 )
 
 // maxRounds bounds the checks of one page. A fix can uncover another, as a new column uncovers its cells.
@@ -24,14 +24,14 @@ type Change struct {
 }
 
 // Plan works out the changes, sorted by path, and writes nothing. With prose it also changes values in sentences.
-func Plan(ctx context.Context, options verify.Options, prose bool) ([]Change, error) {
-	return plan(ctx, verify.Check, options, prose)
+func Plan(ctx context.Context, options driver.Options, prose bool) ([]Change, error) {
+	return plan(ctx, driver.Check, options, prose)
 }
 
-type checker func(context.Context, verify.Options) (*verify.Report, error)
+type checker func(context.Context, driver.Options) (*driver.Report, error)
 
-func plan(ctx context.Context, check checker, options verify.Options, prose bool) ([]Change, error) {
-	// A result is mended even where its rule is turned off.
+func plan(ctx context.Context, check checker, options driver.Options, prose bool) ([]Change, error) {
+	// A result is fixed even where its rule is turned off.
 	options.Project = options.Project.WithDefaultSeverities()
 	options.Overlay = map[string][]byte{}
 	changes := map[string]Change{}
@@ -65,7 +65,7 @@ func plan(ctx context.Context, check checker, options verify.Options, prose bool
 	return slices.SortedFunc(maps.Values(changes), func(a, b Change) int { return strings.Compare(a.Path, b.Path) }), nil
 }
 
-func edits(file *verify.File, prose bool) []diag.Edit {
+func edits(file *driver.File, prose bool) []diag.Edit {
 	var edits []diag.Edit
 	for _, found := range file.Findings {
 		if fix := found.Fix; fix != nil && (fix.Kind == diag.FixResult || prose && fix.Kind == diag.FixProse) {
@@ -75,7 +75,7 @@ func edits(file *verify.File, prose bool) []diag.Edit {
 	return edits
 }
 
-// Overlay gives the changed files' content in the form that verify.Options takes.
+// Overlay gives the changed files' content in the form that driver.Options takes.
 func Overlay(changes []Change) map[string][]byte {
 	overlay := map[string][]byte{}
 	for _, change := range changes {

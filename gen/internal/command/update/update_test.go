@@ -10,15 +10,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/config"
 	"github.com/docproof/docproof/gen/internal/diag"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/driver"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // capitaliser offers one fix of the given kind a round: the first "x" should be replacement.
 func capitaliser(source string, kind diag.FixKind, replacement string) checker {
-	return func(_ context.Context, options verify.Options) (*verify.Report, error) {
-		file := &verify.File{Path: "a.md", Absolute: "/a.md", Source: []byte(source)}
+	return func(_ context.Context, options driver.Options) (*driver.Report, error) {
+		file := &driver.File{Path: "a.md", Absolute: "/a.md", Source: []byte(source)}
 		if overlay, ok := options.Overlay[file.Absolute]; ok {
 			file.Source = overlay
 		}
@@ -26,7 +26,7 @@ func capitaliser(source string, kind diag.FixKind, replacement string) checker {
 			edit := diag.Edit{Span: diag.Span{Start: i, End: i + 1}, Text: replacement}
 			file.Findings = []diag.Finding{{}, {Fix: &diag.Fix{Kind: kind, Edits: []diag.Edit{edit}}}}
 		}
-		return &verify.Report{Files: []*verify.File{file}}, nil
+		return &driver.Report{Files: []*driver.File{file}}, nil
 	}
 }
 
@@ -42,7 +42,7 @@ func TestPlan(t *testing.T) {
 		"never applies a suggestion":    {diag.FixSuggestion, true, "X", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			changes, err := plan(t.Context(), capitaliser("x x", test.kind, test.replacement), verify.Options{Project: &config.Project{}}, test.prose)
+			changes, err := plan(t.Context(), capitaliser("x x", test.kind, test.replacement), driver.Options{Project: &project.Project{}}, test.prose)
 			require.NoError(t, err)
 			if test.want == "" {
 				assert.Empty(t, changes)
@@ -54,7 +54,7 @@ func TestPlan(t *testing.T) {
 }
 
 func TestPlanGivesUpOnFixesThatNeverSettle(t *testing.T) {
-	_, err := plan(t.Context(), capitaliser("x", diag.FixResult, "-x"), verify.Options{Project: &config.Project{}}, false)
+	_, err := plan(t.Context(), capitaliser("x", diag.FixResult, "-x"), driver.Options{Project: &project.Project{}}, false)
 	assert.ErrorContains(t, err, "a.md: internal error")
 }
 

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/command/behaviour"
 	"github.com/docproof/docproof/gen/internal/util/escape"
 )
@@ -66,7 +67,7 @@ func beforeAndAfter(example behaviour.Example) string {
 }
 
 // result prints what an example does, with the cells that differ from other's in bold.
-func result(label string, proof, other *claim.Proof) string {
+func result(label string, proof, other *check.Result) string {
 	table := proof.Actual
 	switch {
 	case len(table.Rows) == 0 && proof.Reason != "":
@@ -100,7 +101,7 @@ func result(label string, proof, other *claim.Proof) string {
 }
 
 // holds reports whether other has a cell of table, under the same header and in a row with the same first cell.
-func holds(other, table claim.Table, row, column int) bool {
+func holds(other, table table.Text, row, column int) bool {
 	at := slices.Index(other.Header, table.Header[column])
 	return at >= 0 && slices.ContainsFunc(other.Rows, func(cells []string) bool {
 		return cells[0] == table.Rows[row][0] && cells[at] == table.Rows[row][column]

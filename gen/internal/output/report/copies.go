@@ -19,15 +19,15 @@ func (f fault) files() []string {
 // faults folds copies into the first finding of their kind. Repeats within one file stay apart.
 func (r Run) faults() []fault {
 	type identity struct {
-		fingerprint, actual string
-		severity            diag.Severity
+		fingerprint, message, actual string
+		severity                     diag.Severity
 	}
 	var faults []fault
 	known := map[identity][]int{}
 	for _, file := range r.Files {
 		repeats := map[identity]int{}
 		for _, found := range file.Findings {
-			id := identity{found.Fingerprint, found.Actual, found.Severity}
+			id := identity{found.Fingerprint, found.Message, found.Actual, found.Severity}
 			if nth := repeats[id]; nth < len(known[id]) && found.Fingerprint != "" {
 				first := &faults[known[id][nth]]
 				first.copies = append(first.copies, found)

@@ -4,9 +4,9 @@ import (
 	"github.com/docproof/docproof/gen/internal/command/baseline"
 	"github.com/docproof/docproof/gen/internal/command/since"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/escape"
-	"github.com/docproof/docproof/gen/internal/verify"
 )
 
 // schemaVersion changes only when a field goes away or changes its meaning.
@@ -16,9 +16,9 @@ type jsonReport struct {
 	SchemaVersion int                `json:"schemaVersion"`
 	Engine        engine.Versions    `json:"engine"`
 	Engines       []engine.Versions  `json:"engines"`
-	Summary       verify.Summary     `json:"summary"`
+	Summary       driver.Summary     `json:"summary"`
 	Findings      []diag.Finding     `json:"findings"`
-	Unchecked     []verify.Unchecked `json:"unchecked"`
+	Unchecked     []driver.Unchecked `json:"unchecked"`
 	Updated       []string           `json:"updated,omitempty"`
 	Baseline      *baseline.Outcome  `json:"baseline,omitempty"`
 	Since         *since.Outcome     `json:"since,omitempty"`
@@ -38,8 +38,8 @@ func renderJSON(run Run) ([]byte, error) {
 	})
 }
 
-func (r Run) unchecked() []verify.Unchecked {
-	all := []verify.Unchecked{}
+func (r Run) unchecked() []driver.Unchecked {
+	all := []driver.Unchecked{}
 	for _, file := range r.Files {
 		all = append(all, file.Unchecked...)
 	}

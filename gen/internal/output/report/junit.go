@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/util/escape"
-	"github.com/docproof/docproof/gen/internal/verify"
 )
 
 type junitCounts struct {
@@ -60,7 +60,7 @@ func renderJUnit(run Run) ([]byte, error) {
 
 // junitSuiteOf has a failed case for each error, a passed one for each warning, a skipped one for whatever
 // was not checked, and a passed one for a file with no errors.
-func junitSuiteOf(file *verify.File, path string) junitSuite {
+func junitSuiteOf(file *driver.File, path string) junitSuite {
 	name := escape.Line(path)
 	suite := junitSuite{Name: name}
 	repeats := map[string]int{}

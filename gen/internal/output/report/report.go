@@ -7,12 +7,12 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/command/baseline"
 	"github.com/docproof/docproof/gen/internal/command/since"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/driver"
 )
 
 // Run is what a report is made from.
 type Run struct {
-	*verify.Report
+	*driver.Report
 	// Version is docproof's own.
 	Version string
 	// Repository is the absolute folder that paths start from in the formats that a code host reads.

@@ -18,37 +18,38 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/command/baseline"
 	"github.com/docproof/docproof/gen/internal/command/behaviour"
 	"github.com/docproof/docproof/gen/internal/command/since"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/escape"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
-	"github.com/docproof/docproof/gen/internal/verify"
 )
 
 // fileWith is a page in /repo/docs, the working directory, whose "9" is wrong.
-func fileWith(name, source string, severity diag.Severity, note diag.Diagnostic) *verify.File {
+func fileWith(name, source string, severity diag.Severity, note diag.Diagnostic) *driver.File {
 	start := strings.Index(source, "9")
 	note.Span = diag.Span{Start: start, End: start + 1}
 	note.Fix = &diag.Fix{Kind: diag.FixResult, Edits: []diag.Edit{{Span: note.Span, Text: "2"}}}
 	found := diag.NewLines([]byte(source)).Place(name, severity, note)
-	return &verify.File{Path: name, Absolute: "/repo/docs/" + name, Source: []byte(source), Findings: []diag.Finding{found}}
+	return &driver.File{Path: name, Absolute: "/repo/docs/" + name, Source: []byte(source), Findings: []diag.Finding{found}}
 }
 
-func runOf(files ...*verify.File) Run {
+func runOf(files ...*driver.File) Run {
 	versions := []engine.Versions{{Karmada: "v1.0.0", Kubernetes: "v1.1.0"}}
-	return Run{Report: &verify.Report{Engines: versions, Files: files}, Version: "v0.1.0", Repository: "/repo"}
+	return Run{Report: &driver.Report{Engines: versions, Files: files}, Version: "v0.1.0", Repository: "/repo"}
 }
 
 func sampleRun() Run {
 	wrong := diag.Diagnostic{Rule: diag.Diverged, Message: "member1 gets 2, not 9", Stated: "9", Actual: "2"}
-	clean := &verify.File{
+	clean := &driver.File{
 		Path: "clean.md", Absolute: "/repo/docs/clean.md",
-		Counts:    verify.Counts{Objects: 3, Admitted: 1, Partial: 1, Policies: 1, PoliciesRun: 1, Claims: 1},
-		Unchecked: []verify.Unchecked{{File: "clean.md", Line: 4, Reason: "no CRD for Widget"}},
+		Counts:    driver.Counts{Objects: 3, Admitted: 1, Partial: 1, Policies: 1, PoliciesRun: 1, Claims: 1},
+		Unchecked: []driver.Unchecked{{File: "clean.md", Line: 4, Reason: "no CRD for Widget"}},
 	}
 	run := runOf(
 		fileWith("a, b.md", "# Title\n| 副本 | 9 |\n", diag.Error, wrong),
@@ -56,12 +57,12 @@ func sampleRun() Run {
 		fileWith("old.md", "weight: 9\n", diag.Warning, diag.Diagnostic{Rule: diag.NoEffect, Message: "100% is ignored", Help: "remove {it}"}),
 		fileWith("zh/a.md", diag.BOM+"\r\n\r\n| 副本 | 9 |\r\n", diag.Error, wrong),
 	)
-	split := func(first, second string) *claim.Proof {
-		return &claim.Proof{Heading: "Weights", Line: 3, Subject: engine.Ref{Kind: "Deployment", Name: "web"}, Actual: claim.Table{
+	split := func(first, second string) *check.Result {
+		return &check.Result{Heading: "Weights", Line: 3, Subject: engine.Ref{Kind: "Deployment", Name: "web"}, Actual: table.Text{
 			Header: []string{"replicas", "member1", "member2"}, Rows: [][]string{{"1", "1", "0"}, {"3", first, second}},
 		}}
 	}
-	value := &claim.Proof{Verb: "value", Line: 8, Actual: claim.Table{Rows: [][]string{{"Divided"}}}}
+	value := &check.Result{Verb: "value", Line: 8, Actual: table.Text{Rows: [][]string{{"Divided"}}}}
 	run.Baseline = &baseline.Outcome{Known: 2, Stale: []baseline.Entry{{File: "docs/gone.md", Rule: diag.Syntax, Message: "not YAML", Fingerprint: "01", Count: 1}}}
 	run.Since = &since.Outcome{Ref: "main", Base: "0123456789abcdef", Unaffected: 7, Compared: true, Examples: []behaviour.Example{
 		{File: "a, b.md", Before: split("3", "0"), After: split("2", "1")},
@@ -134,16 +135,16 @@ const hostile = "::error::a\n::stop-commands::b\r::warning::c ##[error]d \x1b[2J
 func hostileRun() Run {
 	file := fileWith(hostile, strings.ReplaceAll(hostile, "\n", " ")+"9", diag.Error,
 		diag.Diagnostic{Rule: diag.Invalid, Message: hostile, Stated: hostile, Actual: hostile, Help: hostile})
-	file.Unchecked = []verify.Unchecked{{File: hostile, Line: 1, Reason: hostile}}
+	file.Unchecked = []driver.Unchecked{{File: hostile, Line: 1, Reason: hostile}}
 	run := runOf(file)
 	run.Verbose, run.Updated = true, []string{hostile}
 	run.Baseline = &baseline.Outcome{Stale: []baseline.Entry{{File: hostile, Rule: hostile, Message: hostile}}}
-	proof := func(table claim.Table) *claim.Proof {
-		return &claim.Proof{Heading: hostile, Reason: hostile, Subject: engine.Ref{Kind: hostile}, Actual: table}
+	proof := func(table table.Text) *check.Result {
+		return &check.Result{Heading: hostile, Reason: hostile, Subject: engine.Ref{Kind: hostile}, Actual: table}
 	}
 	run.Since = &since.Outcome{Ref: hostile, Compared: true, Examples: []behaviour.Example{
-		{File: hostile, Before: proof(claim.Table{}), After: proof(claim.Table{Header: []string{hostile}, Rows: [][]string{{hostile}}})},
-		{File: hostile, After: proof(claim.Table{Rows: [][]string{{hostile}}})},
+		{File: hostile, Before: proof(table.Text{}), After: proof(table.Text{Header: []string{hostile}, Rows: [][]string{{hostile}}})},
+		{File: hostile, After: proof(table.Text{Rows: [][]string{{hostile}}})},
 	}}
 	return run
 }

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/rules"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/util/escape"
-	"github.com/docproof/docproof/gen/internal/verify"
 )
 
 const (
@@ -109,36 +111,39 @@ func renderSARIF(run Run) ([]byte, error) {
 }
 
 func sarifRules() []sarifRule {
-	var rules []sarifRule
-	for _, info := range diag.Rules {
-		help := info.Meaning + " " + info.Remedy
+	var described []sarifRule
+	for _, info := range rules.All {
+		help := info.Doc + " " + info.Fix
 		rule := sarifRule{
-			ID:               info.Rule,
-			ShortDescription: sarifText{Text: info.Meaning},
+			ID:               info.Name,
+			ShortDescription: sarifText{Text: info.Doc},
 			FullDescription:  sarifText{Text: help},
 			Help:             sarifText{Text: help, Markdown: help},
 			HelpURI:          homePage + "/blob/main/content/manual/rules.md",
 		}
 		rule.Default.Level = info.Severity
-		rules = append(rules, rule)
+		described = append(described, rule)
 	}
-	return rules
+	return described
 }
 
-func sarifResults(file *verify.File, path string) []sarifResult {
+func sarifResults(file *driver.File, path string) []sarifResult {
 	artifact := sarifArtifact{URI: (&url.URL{Path: path}).String(), Base: "%SRCROOT%"}
 	lines := diag.NewLines(file.Source)
 	repeats := map[string]int{}
+	numbered := func(fingerprint string) string {
+		repeats[fingerprint]++
+		return fmt.Sprintf("%s:%d", fingerprint, repeats[fingerprint])
+	}
 	var results []sarifResult
 	for _, found := range file.Findings {
-		repeats[found.Fingerprint]++
 		result := sarifResult{
 			RuleID:       found.Rule,
-			RuleIndex:    slices.IndexFunc(diag.Rules, func(info diag.RuleInfo) bool { return info.Rule == found.Rule }),
+			RuleIndex:    slices.IndexFunc(rules.All, func(rule *check.Rule) bool { return rule.Name == found.Rule }),
 			Level:        found.Severity,
 			Message:      sarifText{Text: sarifLiteral.Replace(explanation(found, path))},
 			Locations:    []sarifLocation{{sarifPlace{artifact, sarifRegion{found.Line, found.Column, found.Line, endColumn(found)}}}},
-			Fingerprints: map[string]string{"docproof/v1": fmt.Sprintf("%s:%d", found.Fingerprint, repeats[found.Fingerprint])},
+			Fingerprints: map[string]string{"docproof/v1": numbered(found.FingerprintV1(found.Message)), "docproof/v2": numbered(found.Fingerprint)},
 		}
 		if fix := found.Fix; fix != nil && len(fix.Edits) > 0 {
 			change := sarifChange{Artifact: artifact}

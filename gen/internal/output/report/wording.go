@@ -13,7 +13,7 @@ import (
 // note is a labelled remark under a finding. Its text is as the page has it, so each format escapes it.
 type note struct{ label, text string }
 
-const mendLabel = "to mend it"
+const fixLabel = "fix"
 
 // notes explains a finding that stands in the given files.
 func notes(found diag.Finding, files ...string) []note {
@@ -21,7 +21,7 @@ func notes(found diag.Finding, files ...string) []note {
 		{"the page says", found.Stated},
 		{"what happens", found.Actual},
 		{"help", found.Help},
-		{mendLabel, mendCommand(found.Fix, files)},
+		{fixLabel, fixCommand(found.Fix, files)},
 	}
 	return slices.DeleteFunc(all, func(n note) bool { return n.text == "" })
 }
@@ -35,7 +35,7 @@ func explanation(found diag.Finding, file string) string {
 		file = found.File
 	}
 	for _, note := range notes(found, file) {
-		if note.label == mendLabel && ranBelowRoot {
+		if note.label == fixLabel && ranBelowRoot {
 			note.text = "cd " + shellWord(folder) + " && " + note.text
 		}
 		lines = append(lines, note.label+": "+strings.TrimRight(note.text, "\r\n"))
@@ -43,7 +43,7 @@ func explanation(found diag.Finding, file string) string {
 	return strings.Join(lines, "\n")
 }
 
-func mendCommand(fix *diag.Fix, files []string) string {
+func fixCommand(fix *diag.Fix, files []string) string {
 	if fix == nil || fix.Kind == diag.FixSuggestion {
 		return ""
 	}

@@ -13,14 +13,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/output/site/markdown"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // Options say what to publish and how.
 type Options struct {
-	Project *config.Project
+	Project *project.Project
 	// Root is the absolute path of the folder whose pages make the site.
 	Root string
 	// BaseURL is where the site is hosted: a URL, a path, or empty for the root of any host.
@@ -38,15 +38,15 @@ type Draft struct {
 
 	options Options
 	base    *url.URL
-	report  *verify.Report
+	report  *driver.Report
 	// assets maps paths in the site to the absolute paths of the files that are copied there.
 	assets map[string]string
 	tree   *tree
 }
 
-// Prepare renders the pages of a report that was made with verify.KeepEvidence. It adds the
+// Prepare renders the pages of a report that was made with driver.KeepEvidence. It adds the
 // broken-link findings to that report.
-func Prepare(ctx context.Context, options Options, report *verify.Report) (*Draft, error) {
+func Prepare(ctx context.Context, options Options, report *driver.Report) (*Draft, error) {
 	base, err := ParseBaseURL(options.BaseURL)
 	if err != nil {
 		return nil, err

@@ -6,25 +6,24 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/command/explain"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
 // The types here are what layouts receive. Their keys are in lower case, as Hugo makes those of parameters.
 
 // mark says how far a result or a block can be trusted.
 type mark struct {
-	Status     claim.Status `json:"status"`
+	Status     check.Status `json:"status"`
 	Reason     string       `json:"reason"`
 	Karmada    string       `json:"karmada"`
 	Kubernetes string       `json:"kubernetes"`
 	Live       bool         `json:"live"`
 }
 
-func markOf(status claim.Status, reason string, versions engine.Versions) mark {
+func markOf(status check.Status, reason string, versions engine.Versions) mark {
 	return mark{status, reason, versions.Karmada, versions.Kubernetes, versions.Live}
 }
 
@@ -41,7 +40,7 @@ type card struct {
 	Rows    [][]string `json:"rows"`
 	Message string     `json:"message"`
 	Chart   *chart     `json:"chart"`
-	// Sweep is a claim.Split as JSON, for the slider. Start is the index of the row that it opens at.
+	// Sweep is a check.Split as JSON, for the slider. Start is the index of the row that it opens at.
 	Sweep    string          `json:"sweep"`
 	Start    int             `json:"start"`
 	Inputs   []inputGroup    `json:"inputs"`
@@ -57,30 +56,24 @@ type inputGroup struct {
 }
 
 type input struct {
-	Name   string         `json:"name"`
-	Origin example.Origin `json:"origin"`
-	Traits []string       `json:"traits"`
-}
-
-func isInline(proof claim.Proof) bool {
-	return slices.Contains([]page.Verb{page.SchedulingType, page.Value, page.Winner}, page.Verb(proof.Verb))
+	Name   string          `json:"name"`
+	Origin scenario.Origin `json:"origin"`
+	Traits []string        `json:"traits"`
 }
 
 func cardID(index int) string { return "result-" + strconv.Itoa(index+1) }
 
-func (d *Draft) card(p *sitePage, index int, proof claim.Proof) (card, error) {
+func (d *Draft) card(p *sitePage, index int, proof check.Result) (card, error) {
 	made := card{
 		mark: markOf(proof.Status, proof.Reason, proof.Versions),
-		ID:   cardID(index), Verb: proof.Verb, Title: titleOf(proof), Settings: proof.Settings.Describe(),
+		ID:   cardID(index), Verb: proof.Verb, Title: titleOf(proof), Message: proof.Message, Settings: proof.Settings.Describe(),
 	}
 	switch actual := proof.Actual; {
 	case len(actual.Rows) == 0:
-	case len(actual.Header) > 0 && proof.Status != claim.Verified:
+	case len(actual.Header) > 0 && proof.Status != check.Verified:
 		made.Header, made.Rows = actual.Header, actual.Rows
-	case len(actual.Header) == 0 && page.Verb(proof.Verb) == page.Rejected && len(actual.Rows[0]) > 0:
-		made.Message = actual.Rows[0][0]
 	}
-	if isInline(proof) {
+	if proof.Inline {
 		return made, nil
 	}
 	made.Chart = chartOf(proof.Split)
@@ -91,7 +84,7 @@ func (d *Draft) card(p *sitePage, index int, proof claim.Proof) (card, error) {
 		}
 		made.Sweep, made.Start = string(encoded), startOf(sweep, proof.Split)
 	}
-	if proof.Evidence == nil || page.Verb(proof.Verb) == page.Rejected {
+	if proof.Evidence == nil {
 		return made, nil
 	}
 	made.Inputs, made.Why = groupInputs(proof.Evidence.Inputs), reasonsOf(proof.Evidence)
@@ -104,35 +97,22 @@ func (d *Draft) card(p *sitePage, index int, proof claim.Proof) (card, error) {
 }
 
 // startOf opens the slider at the table's last count.
-func startOf(sweep, shown *claim.Split) int {
+func startOf(sweep, shown *check.Split) int {
 	if shown == nil || len(shown.Rows) == 0 {
 		return 0
 	}
 	last := shown.Rows[len(shown.Rows)-1].Replicas
-	return max(slices.IndexFunc(sweep.Rows, func(row claim.SplitRow) bool { return row.Replicas == last }), 0)
+	return max(slices.IndexFunc(sweep.Rows, func(row check.SplitRow) bool { return row.Replicas == last }), 0)
 }
 
-var titles = map[page.Verb]string{
-	"":                  "Where %s lands",
-	page.Placement:      "Where %s lands",
-	page.Defaults:       "Fields of %s as stored",
-	page.Nodes:          "Nodes for %s",
-	page.SchedulingType: "Scheduling type of %s",
-	page.Value:          "A field of %s",
-	page.Winner:         "The policy that claims %s",
-	page.Manifest:       "What becomes of %s",
-	page.Rejected:       "The server refuses %s",
-	page.Warned:         "A warning about %s",
-}
-
-func titleOf(proof claim.Proof) string {
-	format, ok := titles[page.Verb(proof.Verb)]
+func titleOf(proof check.Result) string {
+	format := proof.Title
 	switch {
-	case !ok:
+	case format == "":
 		return ""
 	case proof.Subject.Kind == "":
 		return fmt.Sprintf(format, "this example")
-	case proof.Subject.IsPropagationPolicy() && format == titles[page.Placement]:
+	case proof.Subject.IsPropagationPolicy() && format == check.PlacementTitle:
 		return "Placement by " + proof.Subject.String()
 	}
 	return fmt.Sprintf(format, proof.Subject)
@@ -140,7 +120,7 @@ func titleOf(proof claim.Proof) string {
 
 const maxInputsShown = 12
 
-func groupInputs(inputs []example.Input) []inputGroup {
+func groupInputs(inputs []scenario.Input) []inputGroup {
 	workloads, policies := &inputGroup{Name: "Workload"}, &inputGroup{Name: "Policy"}
 	clusters, nodes := &inputGroup{Name: "Clusters"}, &inputGroup{Name: "Nodes"}
 	for _, in := range inputs {

@@ -9,18 +9,19 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/example"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
 const (
-	block   = "```yaml\nkind: A\n```"
-	table   = "| replicas | `east` |\n|---|---|\n| 1 | 1 |"
-	onePage = block + "\n\n" + table + "\n\nIt is `Divided`, not `Other`.\n\n| plain |\n|---|\n"
-	hostile = `<img src=x onerror="alert(1)">{{< x >}}HAHAHUGOSHORTCODE` + "\n" + `kind: Injected\`
+	block     = "```yaml\nkind: A\n```"
+	tableText = "| replicas | `east` |\n|---|---|\n| 1 | 1 |"
+	onePage   = block + "\n\n" + tableText + "\n\nIt is `Divided`, not `Other`.\n\n| plain |\n|---|\n"
+	hostile   = `<img src=x onerror="alert(1)">{{< x >}}HAHAHUGOSHORTCODE` + "\n" + `kind: Injected\`
 )
 
 func spanOf(text string) diag.Span {
@@ -28,39 +29,39 @@ func spanOf(text string) diag.Span {
 	return diag.Span{Start: start, End: start + len(text)}
 }
 
-func withProofs(t *testing.T, proofs ...claim.Proof) *fixture {
+func withProofs(t *testing.T, proofs ...check.Result) *fixture {
 	f := newFixture(t, map[string]string{"docs/a.md": onePage})
-	f.report.Files[0].Proofs = proofs
+	f.report.Files[0].Results = proofs
 	return f
 }
 
-func object(apiVersion, kind, namespace, name string, origin example.Origin) example.Input {
+func object(apiVersion, kind, namespace, name string, origin scenario.Origin) scenario.Input {
 	encoded, _ := json.Marshal(map[string]any{"kind": kind, "metadata": map[string]string{"name": name}})
-	return example.Input{Object: engine.Object{Ref: engine.Ref{APIVersion: apiVersion, Kind: kind, Namespace: namespace, Name: name}, JSON: encoded}, Origin: origin}
+	return scenario.Input{Object: engine.Object{Ref: engine.Ref{APIVersion: apiVersion, Kind: kind, Namespace: namespace, Name: name}, JSON: encoded}, Origin: origin}
 }
 
-func placement(status claim.Status, cluster string) claim.Proof {
-	split := &claim.Split{Places: []string{cluster, "west"}, Counted: true, Rows: []claim.SplitRow{
-		{Label: "1", Replicas: 1, Outcomes: []claim.Outcome{{Shares: []int{1, 0}}, {Shares: []int{0, 1}}}},
-		{Label: "2", Replicas: 2, Outcomes: []claim.Outcome{{Shares: []int{0, 0}, Failure: cluster}}},
+func placement(status check.Status, cluster string) check.Result {
+	split := &check.Split{Places: []string{cluster, "west"}, Counted: true, Rows: []check.SplitRow{
+		{Label: "1", Replicas: 1, Outcomes: []check.Outcome{{Shares: []int{1, 0}}, {Shares: []int{0, 1}}}},
+		{Label: "2", Replicas: 2, Outcomes: []check.Outcome{{Shares: []int{0, 0}, Failure: cluster}}},
 	}}
-	inputs := []example.Input{
-		object("apps/v1", "Deployment", "shop", "web", example.Assumed),
-		object("policy.karmada.io/v1alpha1", "PropagationPolicy", "shop", "web", example.Written),
-		object("cluster.karmada.io/v1alpha1", "Cluster", "", cluster, example.Shorthand),
+	inputs := []scenario.Input{
+		object("apps/v1", "Deployment", "shop", "web", scenario.Assumed),
+		object("policy.karmada.io/v1alpha1", "PropagationPolicy", "shop", "web", scenario.Written),
+		object("cluster.karmada.io/v1alpha1", "Cluster", "", cluster, scenario.Shorthand),
 	}
 	settings := engine.Settings{Gates: map[string]bool{"Failover": true}}
-	return claim.Proof{
-		Verb: "placement", Status: status, Target: spanOf(table), Subject: inputs[0].Ref, Versions: versions,
+	return check.Result{
+		Verb: "placement", Status: status, Target: spanOf(tableText), Subject: inputs[0].Ref, Versions: versions,
 		Settings: settings,
-		Actual:   claim.Table{Header: []string{"replicas", cluster}, Rows: [][]string{{"1", "1 or 0"}}},
+		Actual:   table.Text{Header: []string{"replicas", cluster}, Rows: [][]string{{"1", "1 or 0"}}},
 		Split:    split, Sweep: split,
-		Evidence: &example.Evidence{Inputs: inputs, Request: engine.Request{Settings: settings}, Result: engine.Result{Admissions: make([]engine.Admission, len(inputs))}},
+		Evidence: &scenario.Evidence{Inputs: inputs, Request: engine.Request{Settings: settings}, Result: engine.Result{Admissions: make([]engine.Admission, len(inputs))}},
 	}
 }
 
 func TestVerifiedCard(t *testing.T) {
-	f := withProofs(t, placement(claim.Verified, "east"), claim.Proof{Verb: "scheduling-type", Status: claim.Verified, Target: spanOf("`Divided`"), Versions: versions}).build()
+	f := withProofs(t, placement(check.Verified, "east"), check.Result{Verb: "scheduling-type", Status: check.Verified, Target: spanOf("`Divided`"), Versions: versions}).build()
 	page := f.page("a/")
 	for _, part := range []string{
 		"Karmada v1.0.1 · Kubernetes v1.0.2 · Failover=true", "Where Deployment/web lands", `class="bars tie"`,
@@ -75,10 +76,10 @@ func TestVerifiedCard(t *testing.T) {
 }
 
 func TestOnlyWhatWasVerifiedHasTheMark(t *testing.T) {
-	for status, words := range map[claim.Status]string{claim.Failed: "Not verified", claim.Skipped: "Skipped", claim.Unchecked: "Not checked"} {
+	for status, words := range map[check.Status]string{check.Failed: "Not verified", check.Skipped: "Skipped", check.Unchecked: "Not checked"} {
 		proof := placement(status, "east")
-		f := withProofs(t, proof, claim.Proof{Verb: "value", Status: status, Target: spanOf("`Divided`")})
-		f.report.Files[0].Blocks = []verify.Block{{Span: spanOf(block), Status: status, Reason: "the reason"}}
+		f := withProofs(t, proof, check.Result{Verb: "value", Status: status, Target: spanOf("`Divided`")})
+		f.report.Files[0].Blocks = []driver.Block{{Span: spanOf(block), Status: status, Reason: "the reason"}}
 		page := f.build().page("a/")
 		assert.NotRegexp(t, `class="[^"]*verified|Verified`, page)
 		assert.Equal(t, 2, strings.Count(page, "</i>"+words), "the table and the block")
@@ -87,26 +88,26 @@ func TestOnlyWhatWasVerifiedHasTheMark(t *testing.T) {
 }
 
 func TestPolicyWithNoDirectiveGetsACard(t *testing.T) {
-	proof := placement(claim.Computed, "east")
+	proof := placement(check.Computed, "east")
 	proof.Verb, proof.Target = "", spanOf(block)
 	f := withProofs(t, proof)
-	f.report.Files[0].Blocks = []verify.Block{{Span: spanOf(block), Status: claim.Admitted}}
+	f.report.Files[0].Blocks = []driver.Block{{Span: spanOf(block), Status: check.Admitted}}
 	assert.Regexp(t, `(?s)</pre>.*Accepted.*Computed.*<td>1 or 0</td>.*<code>east</code>`, f.build().page("a/"))
 }
 
 func TestErrorsAreMarkedInPlace(t *testing.T) {
 	f := withProofs(t)
-	f.report.Files[0].Add(f.options.Project, false, diag.Invalid, spanOf("kind"), "in the block")
-	f.report.Files[0].Add(f.options.Project, false, diag.Diverged, spanOf("| 1 | 1"), "in the table")
+	f.report.Files[0].Add(f.options.Project.Scope(""), false, diag.Newf(diag.Invalid, spanOf("kind"), "%s", "in the block"))
+	f.report.Files[0].Add(f.options.Project.Scope(""), false, diag.Newf(diag.Diverged, spanOf("| 1 | 1"), "%s", "in the table"))
 	assert.Regexp(t, `(?s)<mark class="flagged"><span class="t">kind.*in the block.*</table>.*in the table.*It is`, f.build().page("a/"))
 }
 
 func TestHostileTextStaysText(t *testing.T) {
-	proof := placement(claim.Failed, hostile)
+	proof := placement(check.Failed, hostile)
 	proof.Heading, proof.Subject.Name = hostile, hostile
 	f := withProofs(t, proof)
 	f.settings().Title = hostile
-	f.report.Files[0].Add(f.options.Project, false, diag.Invalid, spanOf("kind"), hostile)
+	f.report.Files[0].Add(f.options.Project.Scope(""), false, diag.Newf(diag.Invalid, spanOf("kind"), "%s", hostile))
 	f.build()
 	for name, file := range f.site.Files {
 		if strings.HasSuffix(name, ".yaml") {
@@ -119,24 +120,24 @@ func TestHostileTextStaysText(t *testing.T) {
 }
 
 func TestDownloadIsReadyToApply(t *testing.T) {
-	_, manifests, err := download(placement(claim.Verified, "east"))
+	_, manifests, err := download(placement(check.Verified, "east"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"kind: Namespace", "kind: PropagationPolicy", "kind: Deployment"}, regexp.MustCompile(`kind: \w+`).FindAllString(string(manifests), -1))
 	assert.Contains(t, string(manifests), "# Expects Cluster/east\n")
 }
 
 func TestTwoBuildsAreTheSame(t *testing.T) {
-	first := withProofs(t, placement(claim.Verified, "east")).build()
-	second := withProofs(t, placement(claim.Verified, "east")).build()
+	first := withProofs(t, placement(check.Verified, "east")).build()
+	second := withProofs(t, placement(check.Verified, "east")).build()
 	assert.Equal(t, first.site.Files, second.site.Files)
 }
 
 func TestEachResultGetsItsCard(t *testing.T) {
 	const page = "<p>`raw`</p>\n\n[^unused]: Text\n\n    | a |\n    |---|\n"
 	f := newFixture(t, map[string]string{"docs/a.md": page})
-	f.report.Files[0].Proofs = []claim.Proof{{Verb: "value", Status: claim.Verified, Target: diag.Span{Start: 3, End: 8}}}
+	f.report.Files[0].Results = []check.Result{{Verb: "value", Status: check.Verified, Target: diag.Span{Start: 3, End: 8}}}
 	assert.Contains(t, f.build().page("a/"), `id="result-1"`)
 
-	f.report.Files[0].Proofs = []claim.Proof{{Verb: "placement", Line: 5, Target: diag.Span{Start: strings.Index(page, "|"), End: len(page)}}}
+	f.report.Files[0].Results = []check.Result{{Verb: "placement", Line: 5, Target: diag.Span{Start: strings.Index(page, "|"), End: len(page)}}}
 	require.ErrorContains(t, f.tryBuild(), "a.md:5: this result has no place")
 }

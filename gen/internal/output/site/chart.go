@@ -3,7 +3,7 @@ package site
 import (
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
 )
 
 // A chart stops being readable long before a table stops being allowed.
@@ -28,12 +28,12 @@ type chart struct {
 type chartRow struct {
 	Label string `json:"label"`
 	// Bars has one for each outcome. More counts those that are left out.
-	Bars []claim.Outcome `json:"bars"`
+	Bars []check.Outcome `json:"bars"`
 	More int             `json:"more"`
 }
 
 // chartOf returns nil where bars would show nothing.
-func chartOf(split *claim.Split) *chart {
+func chartOf(split *check.Split) *chart {
 	if split == nil || len(split.Places) > maxChartPlaces {
 		return nil
 	}

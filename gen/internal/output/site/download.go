@@ -10,15 +10,15 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/example"
+	"github.com/docproof/docproof/gen/internal/scenario"
 	"github.com/docproof/docproof/gen/internal/util/escape"
 )
 
 // download writes a proof's example as one file for `kubectl apply`, and names it by its content.
 // Clusters and nodes are only described: applying them would overwrite the reader's real ones.
-func download(proof claim.Proof) (name string, manifests []byte, err error) {
+func download(proof check.Result) (name string, manifests []byte, err error) {
 	var out bytes.Buffer
 	comment := func(format string, args ...any) {
 		fmt.Fprintf(&out, "# %s\n", escape.Line(fmt.Sprintf(format, args...)))
@@ -31,7 +31,7 @@ func download(proof claim.Proof) (name string, manifests []byte, err error) {
 	if propagate := proof.Evidence.Request.Propagate; propagate != nil && len(propagate.Steps) > 0 {
 		comment("This is the starting state. The page's steps follow from it.")
 	}
-	var applied []example.Input
+	var applied []scenario.Input
 	for _, in := range proof.Evidence.Inputs {
 		if in.IsCluster() || in.IsNode() {
 			comment("Expects %s", strings.Join(append([]string{in.String()}, in.Traits...), ", "))
@@ -40,7 +40,7 @@ func download(proof claim.Proof) (name string, manifests []byte, err error) {
 		}
 	}
 	applied = append(prerequisites(applied, proof.Evidence.Request.CRDs), applied...)
-	slices.SortStableFunc(applied, func(a, b example.Input) int { return applyOrder(a.Ref) - applyOrder(b.Ref) })
+	slices.SortStableFunc(applied, func(a, b scenario.Input) int { return applyOrder(a.Ref) - applyOrder(b.Ref) })
 
 	for _, in := range applied {
 		text, err := yaml.JSONToYAML(in.JSON)
@@ -52,9 +52,9 @@ func download(proof claim.Proof) (name string, manifests []byte, err error) {
 		}
 		out.WriteString("---\n")
 		switch in.Origin {
-		case example.Assumed:
+		case scenario.Assumed:
 			comment("Assumed: the page does not show this object.")
-		case example.Completed:
+		case scenario.Completed:
 			comment("The page shows part of this object. The rest is assumed.")
 		}
 		out.Write(text)
@@ -69,12 +69,12 @@ func applyOrder(ref engine.Ref) int {
 }
 
 // prerequisites are the namespaces and CRDs that the objects need and do not include.
-func prerequisites(inputs []example.Input, crds []engine.Object) []example.Input {
-	var needed []example.Input
-	need := func(object engine.Object, origin example.Origin) {
-		same := func(in example.Input) bool { return in.Same(object.Ref) }
+func prerequisites(inputs []scenario.Input, crds []engine.Object) []scenario.Input {
+	var needed []scenario.Input
+	need := func(object engine.Object, origin scenario.Origin) {
+		same := func(in scenario.Input) bool { return in.Same(object.Ref) }
 		if !slices.ContainsFunc(inputs, same) && !slices.ContainsFunc(needed, same) {
-			needed = append(needed, example.Input{Object: object, Origin: origin})
+			needed = append(needed, scenario.Input{Object: object, Origin: origin})
 		}
 	}
 	for _, in := range inputs {
@@ -83,11 +83,11 @@ func prerequisites(inputs []example.Input, crds []engine.Object) []example.Input
 			need(engine.Object{
 				Ref:  engine.Ref{APIVersion: "v1", Kind: "Namespace", Name: name},
 				JSON: fmt.Appendf(nil, `{"apiVersion":"v1","kind":"Namespace","metadata":{"name":%s}}`, quoted),
-			}, example.Assumed)
+			}, scenario.Assumed)
 		}
 		for _, crd := range crds {
 			if _, group, _ := strings.Cut(crd.Name, "."); group == in.Group() {
-				need(crd, example.Written)
+				need(crd, scenario.Written)
 			}
 		}
 	}

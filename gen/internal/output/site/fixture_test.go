@@ -9,9 +9,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/config"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 var versions = engine.Versions{Karmada: "v1.0.1", Kubernetes: "v1.0.2"}
@@ -20,7 +20,7 @@ var versions = engine.Versions{Karmada: "v1.0.1", Kubernetes: "v1.0.2"}
 type fixture struct {
 	*testing.T
 	options Options
-	report  *verify.Report
+	report  *driver.Report
 	draft   *Draft
 	site    *Site
 }
@@ -29,21 +29,21 @@ func newFixture(t *testing.T, files map[string]string) *fixture {
 	root := t.TempDir()
 	f := &fixture{
 		T:       t,
-		options: Options{Project: &config.Project{Root: root, WorkDir: root}, Root: filepath.Join(root, "docs")},
-		report:  &verify.Report{Engines: []engine.Versions{versions}},
+		options: Options{Project: &project.Project{Root: root, WorkDir: root, Severities: driver.Severities}, Root: filepath.Join(root, "docs")},
+		report:  &driver.Report{Engines: []engine.Versions{versions}},
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		absolute := filepath.Join(root, name)
 		require.NoError(t, os.MkdirAll(filepath.Dir(absolute), 0o777))
 		require.NoError(t, os.WriteFile(absolute, []byte(files[name]), 0o666))
 		if isPage(name) {
-			f.report.Files = append(f.report.Files, &verify.File{Path: name, Absolute: absolute, Source: []byte(files[name])})
+			f.report.Files = append(f.report.Files, &driver.File{Path: name, Absolute: absolute, Source: []byte(files[name])})
 		}
 	}
 	return f
 }
 
-func (f *fixture) settings() *config.Site { return &f.options.Project.Config.Site }
+func (f *fixture) settings() *project.Site { return &f.options.Project.Config.Site }
 
 func (f *fixture) tryBuild() (err error) {
 	if f.draft, err = Prepare(f.Context(), f.options, f.report); err == nil {

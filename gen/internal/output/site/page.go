@@ -8,14 +8,14 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/output/site/markdown"
 	"github.com/docproof/docproof/gen/internal/parse/page"
-	"github.com/docproof/docproof/gen/internal/verify"
 )
 
 // sitePage is a page of the site. It has no file if it is generated.
 type sitePage struct {
-	file *verify.File
+	file *driver.File
 	// source is the file's path under the site's root. A folder with no index page has its own path.
 	source   string
 	matter   frontMatter

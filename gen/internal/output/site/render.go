@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/output/site/markdown"
 )
@@ -35,7 +35,7 @@ type shownFinding struct {
 
 func (d *Draft) render(p *sitePage, highlighter *markdown.Highlighter) error {
 	p.files = map[string]File{}
-	for i, proof := range p.file.Proofs {
+	for i, proof := range p.file.Results {
 		made, err := d.card(p, i, proof)
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", p.file.Path, proof.Line, err)
@@ -46,19 +46,20 @@ func (d *Draft) render(p *sitePage, highlighter *markdown.Highlighter) error {
 		p.blocks = append(p.blocks, markOf(block.Status, block.Reason, block.Versions))
 	}
 
+	scope := d.options.Project.Scope(p.file.Absolute)
 	if at := p.overrun; at != nil {
-		p.file.Add(d.options.Project, d.options.Strict, diag.Limit, diag.Span{Start: *at, End: *at + 1},
-			"the page has too much inline markup in very long paragraphs to be rendered; split them")
+		p.file.Add(scope, d.options.Strict, diag.Newf(diag.Limit, diag.Span{Start: *at, End: *at + 1},
+			"the page has too much inline markup in very long paragraphs to be rendered; split them"))
 	}
 	first := d.renderBody(p, highlighter)
 	for _, broken := range first.broken {
-		p.file.Add(d.options.Project, d.options.Strict, diag.BrokenLink, broken.Span, broken.Message)
+		p.file.Add(scope, d.options.Strict, diag.Newf(diag.BrokenLink, broken.Span, "%s", broken.Message))
 	}
 	// Rendering is what finds broken links, so it takes a second pass to show them.
 	if len(d.findingsToShow(p)) > len(p.findings) {
 		d.renderBody(p, highlighter)
 	}
-	for i, proof := range p.file.Proofs {
+	for i, proof := range p.file.Results {
 		if !first.placed[i] {
 			return fmt.Errorf("%s:%d: this result has no place on the published page; is it in a footnote that nothing refers to?", p.file.Path, proof.Line)
 		}
@@ -70,9 +71,9 @@ func (d *Draft) renderBody(p *sitePage, highlighter *markdown.Highlighter) *host
 	p.findings, p.actions = d.findingsToShow(p), nil
 	host := &host{draft: d, page: p, lines: diag.NewLines(p.file.Source), seen: map[diag.Diagnostic]bool{}, placed: map[int]bool{}}
 	p.body, p.passages = p.document.Render(host, highlighter)
-	for i, proof := range p.file.Proofs {
+	for i, proof := range p.file.Results {
 		// A code span in raw HTML or in the title is not rendered as one, and a directive may lack its table.
-		if !host.placed[i] && (isInline(proof) || slices.Contains(p.file.Directives, proof.Target)) {
+		if !host.placed[i] && (proof.Inline || slices.Contains(p.file.Directives, proof.Target)) {
 			p.body, host.placed[i] = p.body+fmt.Sprintf("{{< result %d />}}", i), true
 		}
 	}
@@ -138,7 +139,7 @@ func (h *host) Frame(target markdown.Target, offset int) (before, after string) 
 		after += fmt.Sprintf("{{< /%s >}}", shortcode)
 	}
 	var computed string
-	for i, proof := range h.page.file.Proofs {
+	for i, proof := range h.page.file.Results {
 		switch {
 		case !covers(proof.Target, offset) || !fits(proof, target):
 			continue
@@ -164,8 +165,8 @@ func (h *host) Frame(target markdown.Target, offset int) (before, after string) 
 func covers(span diag.Span, offset int) bool { return span.Start <= offset && offset < span.End }
 
 // fits keeps a table's proof off the code spans in that table.
-func fits(proof claim.Proof, target markdown.Target) bool {
-	return isInline(proof) == (target == markdown.CodeSpan)
+func fits(proof check.Result, target markdown.Target) bool {
+	return proof.Inline == (target == markdown.CodeSpan)
 }
 
 func (h *host) Flagged(offset int) bool {

@@ -1,7 +1,7 @@
 package site
 
 import (
-	"github.com/docproof/docproof/gen/internal/claim"
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
 )
 
@@ -18,11 +18,11 @@ func (t *tally) add(p *sitePage) {
 	if p.file == nil {
 		return
 	}
-	for _, proof := range p.file.Proofs {
+	for _, proof := range p.file.Results {
 		switch proof.Status {
-		case claim.Verified:
+		case check.Verified:
 			t.Verified++
-		case claim.Computed:
+		case check.Computed:
 			t.Computed++
 		}
 	}
@@ -51,7 +51,7 @@ type resultsOfPage struct {
 
 type listedResult struct {
 	link
-	Status  claim.Status `json:"status"`
+	Status  check.Status `json:"status"`
 	Heading string       `json:"heading"`
 	Line    int          `json:"line"`
 }
@@ -65,15 +65,15 @@ func (d *Draft) listResults() *resultList {
 		listed := resultsOfPage{link: *d.linkTo(p)}
 		listed.Tally.add(p)
 		made.Total.add(p)
-		for i, proof := range p.file.Proofs {
-			if proof.Status != claim.Skipped && proof.Status != claim.Unchecked {
+		for i, proof := range p.file.Results {
+			if proof.Status != check.Skipped && proof.Status != check.Unchecked {
 				listed.Entries = append(listed.Entries, listedResult{link{p.cards[i].Title, listed.Href + "#" + cardID(i)}, proof.Status, proof.Heading, proof.Line})
 			}
 		}
 		for _, unchecked := range p.file.Unchecked {
-			status := claim.Unchecked
+			status := check.Unchecked
 			if unchecked.Skipped {
-				status = claim.Skipped
+				status = check.Skipped
 			}
 			listed.Entries = append(listed.Entries, listedResult{link: link{Title: unchecked.Reason}, Status: status, Line: unchecked.Line})
 		}

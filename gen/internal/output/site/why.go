@@ -2,11 +2,11 @@ package site
 
 import (
 	"github.com/docproof/docproof/gen/internal/command/explain"
-	"github.com/docproof/docproof/gen/internal/example"
+	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
 // reasonsOf explains the last row of a table, since the rows differ in little but their results.
-func reasonsOf(evidence *example.Evidence) []*explain.Node {
+func reasonsOf(evidence *scenario.Evidence) []*explain.Node {
 	explanation := *explain.Of(evidence)
 	explanation.Trials = explanation.Trials[max(len(explanation.Trials)-1, 0):]
 	return explanation.Outline(false)

@@ -15,34 +15,32 @@ import (
 
 const toolName = "docproof"
 
-// Verb says what a directive claims.
-type Verb string
+// Verb is what the parser needs to know of a directive's verb.
+type Verb struct {
+	Name string
+	// Attaches is set if the directive may be about the next block, and Shares if a later one may be so too.
+	Attaches, Shares bool
+}
 
-// The verbs.
-const (
-	Placement      Verb = "placement"
-	Defaults       Verb = "defaults"
-	Nodes          Verb = "nodes"
-	SchedulingType Verb = "scheduling-type"
-	Value          Verb = "value"
-	Winner         Verb = "winner"
-	Manifest       Verb = "manifest"
-	Rejected       Verb = "rejected"
-	Warned         Verb = "warned"
-	Skip           Verb = "skip"
-	Given          Verb = "given"
-)
+// Verbs lists the verbs that a page may use.
+type Verbs []Verb
 
-var verbs = []string{
-	string(Placement), string(Defaults), string(Nodes), string(SchedulingType), string(Value),
-	string(Winner), string(Manifest), string(Rejected), string(Warned), string(Skip), string(Given),
+func (v Verbs) names() (names []string) {
+	for _, verb := range v {
+		names = append(names, verb.Name)
+	}
+	return names
+}
+
+func (v Verbs) named(name string) Verb {
+	return v[slices.IndexFunc(v, func(verb Verb) bool { return verb.Name == name })]
 }
 
 // Directive is a well-formed comment addressed to docproof.
 type Directive struct {
 	Span    diag.Span
 	Section *Section
-	Verb    Verb
+	Verb    string
 	// Arguments is YAML, or empty.
 	Arguments string
 	// Alone is set when the directive shares its lines with nothing but other comments.
@@ -68,7 +66,7 @@ func (w *walker) directive(body string, span diag.Span) *Directive {
 	name, rest := cutWord(body)
 	verb, arguments := cutWord(rest)
 	switch {
-	case name != toolName && nearlyNamesUs([]byte(body)):
+	case name != toolName && w.verbs.nearlyNamesUs([]byte(body)):
 		w.report(diag.Newf(diag.Directive, span, "this comment is nearly a directive, and would be ignored").
 			WithHelp("start it with the word " + toolName + ", then a space and a verb"))
 	case name != toolName:
@@ -76,13 +74,13 @@ func (w *walker) directive(body string, span diag.Span) *Directive {
 			w.report(diag.Newf(diag.Directive, span, "this comment is not closed before a directive, and hides it"))
 		}
 	case verb == "":
-		w.report(diag.Newf(diag.Directive, span, "the directive has no verb").WithHelp(spelling.Hint("", verbs)))
-	case !slices.Contains(verbs, verb):
-		w.report(diag.Newf(diag.Directive, span, "unknown verb %q", verb).WithHelp(spelling.Hint(verb, verbs)))
+		w.report(diag.Newf(diag.Directive, span, "the directive has no verb").WithHelp(spelling.Hint("", w.verbs.names())))
+	case !slices.Contains(w.verbs.names(), verb):
+		w.report(diag.Newf(diag.Directive, span, "unknown verb %q", verb).WithHelp(spelling.Hint(verb, w.verbs.names())))
 	case directiveOpening.MatchString(arguments):
 		w.report(diag.Newf(diag.Directive, span, "this directive is not closed before the next one"))
 	default:
-		return &Directive{Span: span, Section: w.section, Verb: Verb(verb), Arguments: arguments}
+		return &Directive{Span: span, Section: w.section, Verb: verb, Arguments: arguments}
 	}
 	return nil
 }
@@ -99,7 +97,7 @@ func cutWord(s string) (word, rest string) {
 
 // nearlyNamesUs reports whether a comment opens with a misspelling of our name. One that is two
 // edits away counts only before a verb, since "docroot" is a word too.
-func nearlyNamesUs(body []byte) bool {
+func (v Verbs) nearlyNamesUs(body []byte) bool {
 	body = bytes.TrimLeft(body, " \t\r\n>")
 	words := strings.FieldsFunc(strings.ToLower(string(body[:min(len(body), 80)])), func(r rune) bool { return !unicode.IsLetter(r) })
 	if len(words) > 1 && words[0]+words[1] == toolName {
@@ -108,7 +106,7 @@ func nearlyNamesUs(body []byte) bool {
 	if len(words) == 0 {
 		return false
 	}
-	beforeVerb := len(words) > 1 && slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasPrefix(verb+"-", words[1]+"-") })
+	beforeVerb := len(words) > 1 && slices.ContainsFunc(v, func(verb Verb) bool { return strings.HasPrefix(verb.Name+"-", words[1]+"-") })
 	distance := levenshtein.ComputeDistance(words[0], toolName)
-	return distance <= 1 || distance == 2 && beforeVerb || slices.Contains(verbs, strings.TrimPrefix(words[0], toolName)) && strings.HasPrefix(words[0], toolName)
+	return distance <= 1 || distance == 2 && beforeVerb || strings.HasPrefix(words[0], toolName) && slices.Contains(v.names(), strings.TrimPrefix(words[0], toolName))
 }

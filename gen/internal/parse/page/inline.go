@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
@@ -109,18 +110,11 @@ func brokenOpeningAt(s string) string {
 
 // wait queues a directive for the next block. One block bears one claim, so an earlier claim is left without.
 func (w *walker) wait(directive *Directive) {
-	switch directive.Verb {
-	case Given:
+	switch verb := w.verbs.named(directive.Verb); {
+	case !verb.Attaches:
 		return
-	case Skip, Warned:
-	default:
-		kept := w.waiting[:0]
-		for _, earlier := range w.waiting {
-			if earlier.Verb == Skip || earlier.Verb == Warned {
-				kept = append(kept, earlier)
-			}
-		}
-		w.waiting = kept
+	case !verb.Shares:
+		w.waiting = slices.DeleteFunc(w.waiting, func(earlier *Directive) bool { return !w.verbs.named(earlier.Verb).Shares })
 	}
 	w.waiting = append(w.waiting, directive)
 }

@@ -43,15 +43,15 @@ type Section struct {
 }
 
 // Parse reads a page.
-func Parse(source []byte) *Page { return parseWith(blockParser(), source) }
+func (v Verbs) Parse(source []byte) *Page { return v.parseWith(blockParser(), source) }
 
-func parseWith(blocks parser.Parser, source []byte) *Page {
+func (v Verbs) parseWith(blocks parser.Parser, source []byte) *Page {
 	page := &Page{Source: source}
 	if note, refused := Refuse(source); refused {
 		page.Diagnostics = append(page.Diagnostics, note)
 		return page
 	}
-	walker := walker{page: page, source: withLineFeeds(source), section: &Section{}}
+	walker := walker{verbs: v, page: page, source: withLineFeeds(source), section: &Section{}}
 	// goldmark is given the body alone, and walker.base moves its offsets back.
 	page.FrontMatter, walker.base = splitFrontMatter(walker.source)
 	_ = ast.Walk(blocks.Parse(text.NewReader(walker.source[walker.base:])), walker.visit)
@@ -61,9 +61,9 @@ func parseWith(blocks parser.Parser, source []byte) *Page {
 const typeKey = "apiVersion"
 
 // MayHoldExamples is a quick test that spares most pages of a site from being parsed.
-func MayHoldExamples(source []byte) bool {
+func (v Verbs) MayHoldExamples(source []byte) bool {
 	return bytes.Contains(source, []byte(typeKey)) || bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, exampleFence, "```", "~~~") ||
-		anyNearDirective(source) || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc")
+		v.anyNearDirective(source) || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc")
 }
 
 var (
@@ -71,11 +71,11 @@ var (
 	possibleKey  = regexp.MustCompile(`(?i)^\ndoc\w*pr`)
 )
 
-func anyNearDirective(source []byte) bool {
+func (v Verbs) anyNearDirective(source []byte) bool {
 	for _, style := range commentStyles {
 		opening := []byte(style.open)
 		for _, rest, found := bytes.Cut(source, opening); found; _, rest, found = bytes.Cut(rest, opening) {
-			if nearlyNamesUs(rest) {
+			if v.nearlyNamesUs(rest) {
 				return true
 			}
 		}

@@ -10,6 +10,11 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 )
 
+var verbs = Verbs{
+	{Name: "placement", Attaches: true}, {Name: "value", Attaches: true}, {Name: "nodes", Attaches: true}, {Name: "rejected", Attaches: true},
+	{Name: "skip", Attaches: true, Shares: true}, {Name: "given", Shares: true},
+}
+
 func textAt(p *Page, span diag.Span) string { return string(p.Source[span.Start:span.End]) }
 
 func TestAFenceKeepsItsPlaceInAnyContainer(t *testing.T) {
@@ -22,8 +27,8 @@ func TestAFenceKeepsItsPlaceInAnyContainer(t *testing.T) {
 		"old Mac line ends":      "text\r\r```yaml id=a\rkey: value\r```\r",
 	} {
 		t.Run(name, func(t *testing.T) {
-			require.True(t, MayHoldExamples([]byte(source)))
-			p := Parse([]byte(source))
+			require.True(t, verbs.MayHoldExamples([]byte(source)))
+			p := verbs.Parse([]byte(source))
 			require.Empty(t, p.Diagnostics)
 			require.Len(t, p.Fences, 1)
 			fence := p.Fences[0]
@@ -36,7 +41,7 @@ func TestAFenceKeepsItsPlaceInAnyContainer(t *testing.T) {
 }
 
 func TestADirectiveIsTiedToWhatItStandsBy(t *testing.T) {
-	p := Parse([]byte("# One\n\nIt is *`a`*<!-- docproof value {field: x} -->.\n\n" +
+	p := verbs.Parse([]byte("# One\n\nIt is *`a`*<!-- docproof value {field: x} -->.\n\n" +
 		"<!-- docproof placement\nreplicas: 2\n-->\n<!-- a remark -->\n| a | **b** |\n|-|-|\n| `x\\|y` | &lt; |\n\n" +
 		"Two\n---\n{/* docproof rejected */}\n\n```yaml\n```\n\n<!-- docproof nodes -->\n\nProse.\n\n| a |\n|-|\n"))
 	require.Empty(t, p.Diagnostics)
@@ -54,7 +59,7 @@ func TestADirectiveIsTiedToWhatItStandsBy(t *testing.T) {
 }
 
 func TestADirectiveInAFootnoteIsRead(t *testing.T) {
-	p := Parse([]byte("# One\n\n[^a]: First.\n\n# Two\n\n[^b]: Second.\n\n    <!-- docproof placement -->\n\n    | a |\n    |---|\n    | 1 |\n"))
+	p := verbs.Parse([]byte("# One\n\n[^a]: First.\n\n# Two\n\n[^b]: Second.\n\n    <!-- docproof placement -->\n\n    | a |\n    |---|\n    | 1 |\n"))
 	require.Len(t, p.Directives, 1)
 	assert.Equal(t, "Two", p.Directives[0].Section.Heading)
 	assert.Equal(t, "| 1 |", textAt(p, p.Directives[0].Table.Rows[0].Span))
@@ -65,7 +70,7 @@ func TestCommentsThatAreNotOursAreLeftAlone(t *testing.T) {
 		"<!-- docroot is /srv -->", "<!-- TODO: run docproof here -->", "`<!-- docproof x -->`",
 		"```\n<!-- docproof x -->\n```", "    <!-- docproof x -->", "<!--\n```yaml\napiVersion: v1\n```\n-->",
 	} {
-		p := Parse([]byte(source))
+		p := verbs.Parse([]byte(source))
 		assert.Empty(t, p.Diagnostics, source)
 		assert.Empty(t, p.Directives, source)
 	}
@@ -74,7 +79,7 @@ func TestCommentsThatAreNotOursAreLeftAlone(t *testing.T) {
 // The quick test may let a dull page through, but must never hold back one that has something to check.
 func requireQuickTestIsSound(t *testing.T, p *Page) {
 	t.Helper()
-	if _, refused := Refuse(p.Source); refused || MayHoldExamples(p.Source) {
+	if _, refused := Refuse(p.Source); refused || verbs.MayHoldExamples(p.Source) {
 		return
 	}
 	require.Empty(t, p.Directives)
@@ -92,7 +97,7 @@ func FuzzDirectives(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		p := Parse([]byte(source))
+		p := verbs.Parse([]byte(source))
 		requireQuickTestIsSound(t, p)
 		lines := diag.NewLines(p.Source)
 		for _, note := range p.Diagnostics {
@@ -113,7 +118,7 @@ func FuzzPositions(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		p := Parse([]byte(source))
+		p := verbs.Parse([]byte(source))
 		for _, fence := range p.Fences {
 			for i := range len(fence.Text.String) {
 				if c := fence.Text.String[i]; c != ' ' && c != '\n' {
@@ -135,7 +140,7 @@ func FuzzTables(f *testing.F) {
 		if _, bad := NotUTF8([]byte(text)); bad || text == "" || len(text) > maxFormattedCell/4 {
 			t.Skip()
 		}
-		p := Parse([]byte("<!-- docproof placement -->\n\n| a | b |\n|-|-|\n| " + CellOfText(text) + " | " + CellOfCode(text) + " |\n"))
+		p := verbs.Parse([]byte("<!-- docproof placement -->\n\n| a | b |\n|-|-|\n| " + CellOfText(text) + " | " + CellOfCode(text) + " |\n"))
 		require.Len(t, p.Directives, 1)
 		cells := p.Directives[0].Table.Rows[0].Cells
 		require.Len(t, cells, 2)

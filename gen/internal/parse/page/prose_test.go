@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
 )
 
 var sampleLines = []string{
@@ -17,7 +18,7 @@ var sampleLines = []string{
 }
 
 func requireSameWithoutShortcut(t *testing.T, source string) {
-	want, got := parseWith(newOutlineParser(), []byte(source)), Parse([]byte(source))
+	want, got := verbs.parseWith(newOutlineParser(), []byte(source)), verbs.Parse([]byte(source))
 	for _, page := range []*Page{want, got} {
 		page.Fences = slices.Concat(nil, slices.DeleteFunc(page.Fences, func(fence *Fence) bool {
 			return !fence.IsYAML() && fence.ID == "" && !strings.Contains(fence.Text.String, typeKey)

@@ -12,6 +12,7 @@ import (
 
 // walker visits blocks in page order, and ties each directive to what follows it.
 type walker struct {
+	verbs   Verbs
 	page    *Page
 	source  []byte
 	base    int

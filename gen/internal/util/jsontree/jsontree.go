@@ -78,3 +78,12 @@ func Text(value Value) string {
 	}
 	return string(Encode(value))
 }
+
+// IsScalar reports whether a value is a string, a number or a boolean.
+func IsScalar(value Value) bool {
+	switch value.(type) {
+	case nil, Map, List:
+		return false
+	}
+	return true
+}

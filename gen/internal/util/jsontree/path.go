@@ -2,6 +2,7 @@ package jsontree
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -17,15 +18,7 @@ func (p Path) Index(i int) Path { return p.Child(strconv.Itoa(i)) }
 
 // HasPrefix reports whether p is prefix or lies below it.
 func (p Path) HasPrefix(prefix Path) bool {
-	if len(p) < len(prefix) {
-		return false
-	}
-	for i := range prefix {
-		if p[i] != prefix[i] {
-			return false
-		}
-	}
-	return true
+	return len(p) >= len(prefix) && slices.Equal(p[:len(prefix)], prefix)
 }
 
 // String writes the path as Kubernetes does: spec.a[0].b, or metadata.labels[a.b/c].
@@ -185,4 +178,14 @@ func Fill(root Value, value Value, path ...string) {
 // Delete removes the key at path.
 func Delete(root Value, path ...string) {
 	delete(At[Map](root, path[:len(path)-1]...), path[len(path)-1])
+}
+
+// LookUp returns the value at a path as an author writes it, or nil.
+func LookUp(tree Value, path Path) Value {
+	resolved, found := Resolve(tree, path)
+	if !found {
+		return nil
+	}
+	value, _ := Get(tree, resolved...)
+	return value
 }

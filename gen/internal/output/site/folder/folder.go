@@ -10,14 +10,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/docproof/docproof/gen/internal/verify"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 const markerText = "docproof build made this folder, and will replace everything in it.\n"
 
 // IsSite reports whether docproof made a folder.
 func IsSite(folder string) bool {
-	info, err := os.Lstat(filepath.Join(folder, verify.SiteMarker))
+	info, err := os.Lstat(filepath.Join(folder, project.SiteMarker))
 	return err == nil && info.Mode().IsRegular()
 }
 
@@ -70,7 +70,7 @@ func Replace(out string, fill func(fresh string) error) error {
 		if err := os.MkdirAll(folder, 0o777); err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(folder, verify.SiteMarker), []byte(markerText), 0o666); err != nil {
+		if err := os.WriteFile(filepath.Join(folder, project.SiteMarker), []byte(markerText), 0o666); err != nil {
 			return err
 		}
 	}

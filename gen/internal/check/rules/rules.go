@@ -1,0 +1,31 @@
+// Package rules lists every kind of finding. A rule with code of its own has a file, and looks at examples that
+// run for what their authors probably did not intend.
+package rules
+
+import (
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/diag"
+)
+
+// All lists every rule.
+var All = []*check.Rule{
+	reported(diag.Diverged, diag.Error, "The page says one thing and the code does another.", "Correct the YAML, or run `docproof update` to rewrite the result."),
+	reported(diag.Directive, diag.Error, "A directive is unknown, malformed, misplaced, or lacks the inputs or the table it needs.", "Correct the directive, or give it what it lacks."),
+	reported(diag.Syntax, diag.Error, "A manifest is not YAML, or repeats a key.", "Correct the YAML. Mark text that is left out with `# ...`."),
+	reported(diag.UnknownField, diag.Error, "Strict, case-sensitive decoding rejects the field.", "Correct the field's spelling or its indentation."),
+	invalid,
+	reported(diag.RemovedAPI, diag.Error, "The API version is no longer served.", "Move the example to the successor that the message names."),
+	reported(diag.Limit, diag.Error, "The input is past a stated limit.", "Make the example smaller, or put a `skip` directive before it."),
+	replaced,
+	noEffect,
+	unmatched,
+	unschedulable,
+	notDivided,
+	reported(diag.Deprecated, diag.Warning, "Upstream warns about the API or the field.", "Follow upstream's advice in the message."),
+	reported(diag.BrokenLink, diag.Warning, "An internal link, anchor or image leads nowhere.", "Correct the link's target."),
+}
+
+// reported describes a rule whose findings come from parsers, admission or verbs.
+func reported(name diag.Rule, severity diag.Severity, doc, fix string) *check.Rule {
+	return &check.Rule{Name: name, Severity: severity, Doc: doc, Fix: fix}
+}

@@ -1,0 +1,128 @@
+package verbs
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+func isGenerated(value jsontree.Value) bool {
+	text, _ := value.(string)
+	return strings.Contains(text, engine.Masked)
+}
+
+// agreed returns an object without its bookkeeping, and without the fields that a tie decides.
+func agreed(renderedObjects []renderedObject) jsontree.Map {
+	tree := jsontree.Clone(renderedObjects[0].tree)
+	for _, other := range renderedObjects[1:] {
+		for _, change := range jsontree.Diff(tree, other.tree) {
+			jsontree.Delete(tree, change.Path...)
+		}
+	}
+	delete(tree, "status")
+	metadata := jsontree.At[jsontree.Map](tree, "metadata")
+	for key := range metadata {
+		marks := jsontree.At[jsontree.Map](metadata, key)
+		for mark := range marks {
+			if strings.Contains(mark, "karmada.io/") {
+				delete(marks, mark)
+			}
+		}
+		if key != "name" && key != "namespace" && len(marks) == 0 {
+			delete(metadata, key)
+		}
+	}
+	return tree
+}
+
+// writeYAML keeps the order of keys that the author used, if there is an author.
+func writeYAML(tree jsontree.Value, stated *manifest.Document) string {
+	return encodeYAML(yamlNode(nil, tree, stated))
+}
+
+func encodeYAML(node *yaml.Node) string {
+	var out strings.Builder
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	// A tree of plain nodes always encodes, and a Builder never fails.
+	_ = encoder.Encode(node)
+	return out.String()
+}
+
+// keepComments copies the author's comments to the keys and items that are still there.
+func keepComments(from, to *yaml.Node) {
+	to.HeadComment, to.FootComment = from.HeadComment, from.FootComment
+	if to.Kind == yaml.ScalarNode {
+		to.LineComment = from.LineComment
+	}
+	for i := 0; from.Kind == yaml.SequenceNode && to.Kind == from.Kind && i < min(len(from.Content), len(to.Content)); i++ {
+		keepComments(from.Content[i], to.Content[i])
+	}
+	for i := 0; from.Kind == yaml.MappingNode && to.Kind == from.Kind && i < len(from.Content); i += 2 {
+		for j := 0; j < len(to.Content); j += 2 {
+			if from.Content[i].Value == to.Content[j].Value {
+				keepComments(from.Content[i], to.Content[j])
+				keepComments(from.Content[i+1], to.Content[j+1])
+			}
+		}
+	}
+}
+
+func writeJSON(tree jsontree.Value) string {
+	encoded, _ := json.MarshalIndent(tree, "", "  ")
+	return string(encoded) + "\n"
+}
+
+func yamlNode(path jsontree.Path, value jsontree.Value, stated *manifest.Document) *yaml.Node {
+	switch tree := value.(type) {
+	case jsontree.Map:
+		node, order := &yaml.Node{Kind: yaml.MappingNode}, []string{"apiVersion", "kind", "metadata", "name"}
+		if stated != nil {
+			order = append(stated.Keys(path), order...)
+		}
+		written := map[string]bool{}
+		for _, key := range slices.Concat(order, jsontree.Keys(tree)) {
+			if child, has := tree[key]; has && !written[key] {
+				written[key] = true
+				node.Content = append(node.Content, yamlNode(nil, key, nil), yamlNode(path.Child(key), child, stated))
+			}
+		}
+		return node
+	case jsontree.List:
+		node := &yaml.Node{Kind: yaml.SequenceNode}
+		for i, item := range tree {
+			node.Content = append(node.Content, yamlNode(path.Index(i), item, stated))
+		}
+		return node
+	case string:
+		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: tree}
+		if !isPlain(tree) && (!strings.Contains(tree, "\n") || strings.Contains(tree, "```") || strings.Contains(tree, "~~~")) {
+			node.Style = yaml.DoubleQuotedStyle
+		}
+		return node
+	}
+	return &yaml.Node{Kind: yaml.ScalarNode, Value: string(jsontree.Encode(value))}
+}
+
+var (
+	plainText = regexp.MustCompile(`^[A-Za-z/]([\w./=@-]|:[\w/])*$`)
+	// kubectl reads these as booleans or as null.
+	reservedWord = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
+)
+
+// isPlain reports whether a string needs no quotes, in a block or in a flow collection.
+func isPlain(text string) bool { return plainText.MatchString(text) && !reservedWord.MatchString(text) }
+
+func writeScalar(value jsontree.Value, quote bool) string {
+	if text, isText := value.(string); isText && isPlain(text) && !quote {
+		return text
+	}
+	return string(jsontree.Encode(value))
+}

@@ -1,0 +1,47 @@
+package verbs
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/table"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+var value = &check.Verb{
+	Name: "value", Title: "A field of %s", Anchor: check.AfterCode,
+	Args:  args.InputsAnd(args.Replicas, args.Steps, args.Field, args.Cluster),
+	Reads: karmadaReads,
+	Validate: func(_ *page.Directive, values args.Values) error {
+		return need(values.Field != nil, "`value` needs a `field`")
+	},
+	Run: run((*claim).value),
+}
+
+func (c *claim) value() error {
+	object, renderedObjects, err := c.renderedObjects()
+	if err != nil {
+		return err
+	}
+	path := c.Args.Field
+	known := object.CheckWritten
+	if !jsontree.Equal(jsontree.LookUp(renderedObjects[0].tree, path), jsontree.LookUp(object.Tree, path)) {
+		known = object.CheckKnown // the value is not the assumed one, so something else gave it
+	}
+	if err := known(path); err != nil {
+		return err
+	}
+	var cells []table.Cell
+	for _, one := range renderedObjects {
+		cells = append(cells, valueCell(jsontree.LookUp(one.tree, path)))
+	}
+	about := fmt.Sprintf("%s of %s", path, object.Ref)
+	if c.Args.Cluster != "" {
+		about += " on " + c.Args.Cluster
+	}
+	c.compareInline(about, cells, cmp.Or(renderedObjects[0].absence, absenceHelp(renderedObjects[0].tree, path)))
+	return nil
+}

@@ -1,0 +1,191 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/scenario"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+// MaxObjects bounds the manifests of one file, all of which one example may hold.
+const MaxObjects = 2_000
+
+// block is a fence that holds YAML, or a whole YAML file.
+type block struct {
+	*content
+	// fence is nil for a file.
+	fence   *page.Fence
+	text    page.Text
+	sources []*scenario.Source
+	in      diag.TextID
+	// owner is the directive that makes the block its own, so that it is no example.
+	owner *claim
+	// args are those that the block is run alone with.
+	args args.Values
+
+	status check.Status
+	reason string
+}
+
+func (c *checker) readFence(fence *page.Fence) {
+	form := manifest.FormOf(fence.Language)
+	at := ""
+	if fence.IsYAML() {
+		at = fence.At
+	}
+	switch {
+	case fence.QuotesMarkup():
+	case fence.Unclosed:
+		c.addBlock(fence, fence.Text, noContent)
+	case at != "" && !isPolicyPath(at):
+		c.addBlock(fence, fence.Text, noContent)
+		c.report(diag.Newf(diag.Directive, fence.Opening, "at=%s is not a place in a PropagationPolicy", at).
+			WithHelp("give a path like at=spec.placement; a list's index must be 0"))
+	case manifest.MayHoldObjects(fence.Text.String, form):
+		if held := c.Cache.read(fence.Text.String, form, at); !held.IsEmpty() || fence.IsYAML() {
+			c.addBlock(fence, fence.Text, c.withPagePatches(held, fence.Title))
+		}
+	}
+}
+
+func isPolicyPath(text string) bool {
+	path, err := jsontree.ParsePath(text)
+	return err == nil && len(path) < manifest.MaxDepth && (path[0] == "spec" || path[0] == "metadata") &&
+		!slices.ContainsFunc(path, func(element string) bool { index, _ := strconv.Atoi(element); return index != 0 })
+}
+
+func (c *checker) addBlock(fence *page.Fence, text page.Text, held *content) *block {
+	b := &block{content: held, fence: fence, text: text}
+	b.in = c.texts.add(func(diagnostic diag.Diagnostic) {
+		if diagnostic = diagnostic.Moved(text.Span); text.String == "" && fence != nil {
+			diagnostic.Span = fence.Opening
+		}
+		if b.owner == nil {
+			c.report(diagnostic)
+		}
+	})
+	b.sources, c.blocks = sourcesOf(held.Documents, b.in), append(c.blocks, b)
+	return b
+}
+
+func sourcesOf(documents []*manifest.Document, in diag.TextID) (sources []*scenario.Source) {
+	for _, document := range documents {
+		sources = append(sources, &scenario.Source{Document: document, In: in})
+	}
+	return sources
+}
+
+// reportIn reports diagnostics that count in a text, unless they name another.
+func (c *checker) reportIn(text diag.TextID, diagnostics ...diag.Diagnostic) {
+	for _, diagnostic := range diagnostics {
+		diagnostic.In = cmp.Or(diagnostic.In, text)
+		c.report(diagnostic)
+	}
+}
+
+func (c *checker) blockOf(fence *page.Fence) *block {
+	if i := slices.IndexFunc(c.blocks, func(b *block) bool { return b.fence == fence }); i >= 0 && fence != nil {
+		return c.blocks[i]
+	}
+	return &block{content: noContent}
+}
+
+// hasTooManyObjects drops all blocks of a file that is past MaxObjects.
+func (c *checker) hasTooManyObjects() bool {
+	count := 0
+	for _, b := range c.blocks {
+		if count += len(b.Documents); count > MaxObjects {
+			first := b.Documents[len(b.Documents)-(count-MaxObjects)]
+			c.report(diag.Newf(diag.Limit, b.text.Span(first.Span()), "the file has more than %d objects", MaxObjects))
+			c.blocks = nil
+			return true
+		}
+	}
+	return false
+}
+
+// checkBlocks checks every block that no directive owns, as if it stood alone.
+func (c *checker) checkBlocks(ctx context.Context, verdicts []verdict) error {
+	holders := slices.DeleteFunc(slices.Clone(c.blocks), func(b *block) bool { return len(b.Documents) == 0 })
+	for _, b := range c.blocks {
+		if b.owner != nil {
+			if b.owner.verb.Block == check.BlockIsCounterexample {
+				c.file.Counts.Objects += len(b.Documents)
+			}
+			continue
+		}
+		checked, err := c.checkStandalone(ctx, b, holders, coverageOf(b, verdicts))
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		c.file.Counts.add(checked.counts)
+		b.status, b.reason = checked.status, checked.reason
+		c.reportIn(b.in, checked.diagnostics...)
+		for _, unchecked := range checked.unchecked {
+			c.leaveUnchecked(b.text.Span(unchecked.Span), unchecked.Reason, false)
+		}
+		for _, result := range checked.results {
+			at := b.text.Span(result.Target)
+			if result.Target = at; b.fence != nil {
+				result.Target, result.Heading = b.fence.Span, b.fence.Section.Heading
+			}
+			c.record(at, result)
+		}
+	}
+	return nil
+}
+
+// checkStandalone checks a block once for all its copies, unless a CRD may have a hand in it. Holders are the
+// page's blocks that have objects.
+func (c *checker) checkStandalone(ctx context.Context, b *block, holders []*block, covered coverage) (*blockResult, error) {
+	input := standalone{Block: b.content, Args: b.args, Covered: covered, Keep: c.Keep, Live: c.scope.Live}
+	compute := func() (*blockResult, error) { return input.check(ctx, c.runner(b.args, b.text.Offset(0), nil)) }
+	if len(b.Documents) == 0 {
+		return compute()
+	}
+	var err error
+	if input.Fleet, err = c.usedFleet(b, covered); err != nil {
+		return nil, err
+	}
+	shared := !c.crds.MayConcern(b.text.String)
+	for _, other := range holders {
+		if shared = shared && !other.hasCRD; other == b || other.owner != nil {
+			continue
+		}
+		if other.fence.Section == b.fence.Section {
+			input.Beside = append(input.Beside, other.content)
+		}
+		if other.hasInterpreter {
+			input.Interpreters = append(input.Interpreters, other.content)
+		}
+	}
+	if !shared {
+		return compute()
+	}
+	key, err := json.Marshal(input)
+	if err != nil {
+		return nil, err
+	}
+	return c.Cache.blocks.get(sha256.Sum256(key), len(b.text.String), compute)
+}
+
+func (c *checker) statusOf(b *block) Block {
+	shown := Block{Span: b.fence.Span, Status: cmp.Or(b.status, check.Unchecked), Reason: b.reason, Versions: c.engine.Versions()}
+	if b.status == "" {
+		shown.Reason = "the block is empty"
+	}
+	if slices.ContainsFunc(c.diagnostics, func(found diag.Diagnostic) bool { return isError(found) && b.fence.Span.Contains(found.Span.Start) }) {
+		shown.Status, shown.Reason = check.Failed, ""
+	}
+	return shown
+}

@@ -1,0 +1,148 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/project"
+)
+
+// run is one call of Check.
+type run struct {
+	Options
+	files *project.FS
+	crds  project.CRDIndex
+
+	mu      sync.Mutex
+	engines map[string]engine.Engine
+	done    int
+}
+
+// open starts a run. The caller closes its files.
+func open(options Options) (*run, error) {
+	files, err := options.Project.Open(options.Paths...)
+	if err != nil {
+		return nil, err
+	}
+	files.Overlay, options.Cache = options.Overlay, cmp.Or(options.Cache, &Cache{})
+	return &run{Options: options, files: files, engines: map[string]engine.Engine{}}, nil
+}
+
+func (r *run) indexCRDs(checked []project.File) (err error) {
+	r.crds, err = r.files.IndexCRDs(checked, func(text string) *manifest.Block { return r.Cache.read(text, manifest.File, "").Block })
+	return err
+}
+
+// Sources returns the absolute paths of the files that Check finds, in order, before Options.Only is applied.
+func Sources(options Options) (paths []string, err error) {
+	r, err := open(options)
+	if err != nil {
+		return nil, err
+	}
+	defer r.files.Close()
+	sources, err := r.files.Find(options.Paths)
+	for _, found := range sources {
+		if found.Unfollowed == "" {
+			paths = append(paths, found.Path)
+		}
+	}
+	return paths, err
+}
+
+// Check verifies a project's files. It fails only when it cannot do its job: whatever is wrong with the
+// files is in the report.
+func Check(ctx context.Context, options Options) (*Report, error) {
+	r, err := open(options)
+	if err != nil {
+		return nil, err
+	}
+	defer r.files.Close()
+	sources, err := r.files.Find(options.Paths)
+	if err == nil {
+		err = r.indexCRDs(sources)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if options.Only != nil {
+		sources = slices.DeleteFunc(sources, func(found project.File) bool { return !options.Only(found.Path) })
+	}
+
+	report := &Report{Files: make([]*File, len(sources))}
+	if err := r.each(ctx, len(sources), func(ctx context.Context, i int) (err error) {
+		report.Files[i], err = r.checkFile(ctx, sources[i])
+		r.finished(len(sources))
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(report.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	report.Engines, err = r.versions()
+	return report, err
+}
+
+// each shares numbered jobs among the workers. Of several failures it returns that of the first job, as one
+// worker would.
+func (r *run) each(ctx context.Context, jobs int, do func(context.Context, int) error) error {
+	var group errgroup.Group
+	var next atomic.Int64
+	failures := make([]error, jobs)
+	for range min(cmp.Or(r.Workers, runtime.GOMAXPROCS(0)), jobs) {
+		group.Go(func() error {
+			for i := int(next.Add(1)) - 1; i < jobs && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				if failures[i] = do(ctx, i); failures[i] != nil {
+					next.Store(int64(jobs))
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return cmp.Or(group.Wait(), cmp.Or(failures...))
+}
+
+func (r *run) finished(total int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.done++; r.Progress != nil {
+		r.Progress(r.done, total)
+	}
+}
+
+// engine returns the engine for a project.Scope.Live, behind the cache.
+func (r *run) engine(live string) (engine.Engine, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.engines[live] == nil {
+		chosen, err := r.Engine(live)
+		if err != nil {
+			return nil, err
+		}
+		r.engines[live] = cachedEngine{Engine: chosen, live: live, cache: r.Cache}
+	}
+	return r.engines[live], nil
+}
+
+func (r *run) versions() ([]engine.Versions, error) {
+	if len(r.engines) == 0 {
+		if _, err := r.engine(""); err != nil {
+			return nil, err
+		}
+	}
+	var all []engine.Versions
+	for _, live := range slices.Sorted(maps.Keys(r.engines)) {
+		if versions := r.engines[live].Versions(); !slices.Contains(all, versions) {
+			all = append(all, versions)
+		}
+	}
+	return all, nil
+}

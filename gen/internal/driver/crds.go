@@ -1,0 +1,45 @@
+package driver
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/project"
+	"github.com/docproof/docproof/gen/internal/scenario"
+)
+
+// runner runs scenarios with some arguments' settings. The page's CRDs count in this order: those of the files that
+// the example uses, those above an offset, and those below it.
+func (c *checker) runner(values args.Values, offset int, used []*scenario.Source) scenario.Runner {
+	return scenario.Runner{Engine: c.engine, Settings: values.Settings, CRD: func(ref engine.Ref) (engine.Object, bool) {
+		if !strings.Contains(ref.Group(), ".") {
+			return engine.Object{}, false
+		}
+		var above, below []project.CRD
+		for _, b := range c.blocks {
+			if b.owner == nil && b.text.Offset(0) <= offset {
+				above = appendCRDs(above, b.sources)
+			} else if b.owner == nil {
+				below = appendCRDs(below, b.sources)
+			}
+		}
+		above = appendCRDs(above, used)
+		slices.Reverse(above)
+		crd, found := c.crds.Nearest(ref, append(above, below...), c.file.Absolute)
+		if crd.Path != "" && !slices.Contains(c.file.Reads, crd.Path) {
+			c.file.Reads = append(c.file.Reads, crd.Path)
+		}
+		return crd.Object, found
+	}}
+}
+
+func appendCRDs(crds []project.CRD, sources []*scenario.Source) []project.CRD {
+	for _, source := range sources {
+		if crd, ok := project.Definition(source.Document, ""); ok {
+			crds = append(crds, crd)
+		}
+	}
+	return crds
+}

@@ -1,0 +1,80 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/util/spelling"
+)
+
+// configured picks the file's engine, and returns the defaults that docproof.yaml gives it.
+func (c *checker) configured(ctx context.Context) (defaults args.Values, err error) {
+	if c.engine, err = c.run.engine(c.scope.Live); err != nil || len(c.scope.Defaults) == 0 {
+		return defaults, err
+	}
+	encoded, err := json.Marshal(c.scope.Defaults)
+	if err == nil {
+		defaults, err = defaults.With(string(encoded), args.Defaults)
+	}
+	if err = cmp.Or(err, c.checkSettings(ctx, defaults)); err != nil {
+		return defaults, fmt.Errorf("%s: defaults: %w", c.Project.Display(c.Project.File), withHelp(err))
+	}
+	return defaults, nil
+}
+
+// checkSettings makes sure that the engine knows the gates and flags.
+func (c *checker) checkSettings(ctx context.Context, values args.Values) error {
+	if len(values.Settings.Gates)+len(values.Settings.Flags) == 0 || !values.Own(args.Gates, args.Flags, args.Profile) {
+		return nil
+	}
+	_, err := c.runner(values, 0, nil).Of(values, nil).Admissions(ctx)
+	return err
+}
+
+const frontMatterKey = "docproof"
+
+var frontMatterLine = regexp.MustCompile(`(?mi)^["']?(doc\w{3,6})["']?[ \t]*:.*\n?(?:(?:[ \t#\r].*)?\n)*`)
+
+var tomlKey = regexp.MustCompile(`[\r\n]\[?(?:params\.)?(docproof)\s*[\].=]`)
+
+// withFrontMatter reads the page's own defaults. The rest of the front matter is not ours, and need not be valid.
+func (c *checker) withFrontMatter(ctx context.Context, defaults args.Values) (args.Values, error) {
+	matter := c.page.FrontMatter
+	if at := tomlKey.FindSubmatchIndex(c.page.Source[matter.Span.Start:matter.Span.End]); at != nil && matter.YAML == "" {
+		key := diag.Span{Start: matter.Span.Start + at[2], End: matter.Span.Start + at[3]}
+		c.report(diag.Newf(diag.Directive, key, "defaults are not read from TOML front matter").
+			WithHelp("use YAML front matter, a `given` directive, or docproof.yaml"))
+	}
+	for _, match := range frontMatterLine.FindAllStringSubmatchIndex(matter.YAML, -1) {
+		key, entry := matter.YAML[match[2]:match[3]], matter.YAML[match[0]:match[1]]
+		start := matter.YAMLStart + match[2]
+		at := diag.Span{Start: start, End: start + len(key)}
+		if key != frontMatterKey {
+			if _, near := spelling.Nearest(key, []string{frontMatterKey}); near && strings.Contains(strings.ToLower(key), "pr") {
+				c.report(diag.Newf(diag.Directive, at, "the key %q is nearly %s, and would be ignored", key, frontMatterKey))
+			}
+			continue
+		}
+		root, err := manifest.ParseNode(strings.ReplaceAll(entry, "\u00a0", " "))
+		if err != nil || root.Kind != yaml.MappingNode {
+			c.report(diag.Newf(diag.Directive, at, "the front matter under %s is not a YAML mapping", frontMatterKey))
+			continue
+		}
+		values, err := defaults.WithNode(root.Content[1], args.Defaults)
+		if err = cmp.Or(err, c.checkSettings(ctx, values)); err == nil {
+			defaults = values
+		} else if err := c.fail(err, at); err != nil {
+			return defaults, err
+		}
+	}
+	return defaults, nil
+}

@@ -1,0 +1,162 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/project"
+)
+
+// checker checks one file.
+type checker struct {
+	*run
+	file   *File
+	scope  project.Scope
+	engine engine.Engine
+	lines  *diag.Lines
+	// page is nil for a YAML file.
+	page        *page.Page
+	blocks      []*block
+	diagnostics []diag.Diagnostic
+	texts       *texts
+	// unusable lists the files that `use` has named in vain.
+	unusable []string
+	// listedPatches gives the names of the files that the page's kustomizations list as patches.
+	listedPatches func() map[string]bool
+}
+
+// texts holds, for each diag.TextID from 1, what moves a diagnostic from that text into a file and reports it.
+type texts []func(diag.Diagnostic)
+
+func (t *texts) add(report func(diag.Diagnostic)) diag.TextID {
+	*t = append(*t, report)
+	return diag.TextID(len(*t))
+}
+
+func (c *checker) report(diagnostic diag.Diagnostic) {
+	in := diagnostic.In
+	if diagnostic.In = 0; in == 0 {
+		c.diagnostics = append(c.diagnostics, diagnostic)
+	} else if in != diag.Nowhere {
+		(*c.texts)[in-1](diagnostic)
+	}
+}
+
+func (r *run) newChecker(file *File, texts *texts) *checker {
+	return &checker{run: r, file: file, scope: r.Project.Scope(file.Absolute), lines: diag.NewLines(file.Source), texts: texts}
+}
+
+func (r *run) checkFile(ctx context.Context, found project.File) (file *File, err error) {
+	file = &File{Path: r.Project.Display(found.Path), Absolute: found.Path}
+	defer guard(file.Path, &err)
+	if found.Unfollowed != "" {
+		file.Unchecked = []Unchecked{{File: file.Path, Line: 1, Reason: found.Unfollowed}}
+		return file, nil
+	}
+	if file.Source, err = r.files.ReadFile(found.Path); err != nil {
+		return nil, err
+	}
+	c := r.newChecker(file, &texts{})
+	defer c.finish()
+	if project.IsYAML(found.Path) {
+		return file, c.checkYAML(ctx)
+	}
+	return file, c.checkPage(ctx)
+}
+
+func (c *checker) checkYAML(ctx context.Context) error {
+	if diagnostic, unreadable := project.Unreadable(c.file.Source); unreadable {
+		c.report(diagnostic)
+		return nil
+	}
+	defaults, err := c.configured(ctx)
+	if err != nil {
+		return err
+	}
+	text := page.WholeFile(c.file.Source)
+	held, err := c.withFilePatches(c.readWhole(text))
+	if err != nil {
+		return err
+	}
+	if c.addBlock(nil, text, held).args = defaults; c.hasTooManyObjects() {
+		return nil
+	}
+	return c.checkBlocks(ctx, nil)
+}
+
+func (c *checker) checkPage(ctx context.Context) error {
+	if !Verbs.MayHoldExamples(c.file.Source) {
+		if diagnostic, unreadable := page.Refuse(c.file.Source); unreadable {
+			c.report(diagnostic)
+		}
+		return nil
+	}
+	c.page = c.Cache.parse(c.file.Source)
+	c.diagnostics = slices.Clone(c.page.Diagnostics)
+	c.listedPatches = sync.OnceValue(func() map[string]bool { return patchNames(c.file.Source) })
+	for _, fence := range c.page.Fences {
+		c.readFence(fence)
+	}
+	for _, line := range c.page.Unfenced {
+		c.leaveUnchecked(line, "a manifest outside a code fence", false)
+	}
+	defaults, err := c.configured(ctx)
+	if err != nil || c.hasTooManyObjects() {
+		return err
+	}
+	if defaults, err = c.withFrontMatter(ctx, defaults); err != nil {
+		return err
+	}
+	claims := c.plan(ctx, defaults)
+	verdicts, err := c.checkClaims(ctx, claims, false)
+	if err == nil {
+		err = c.checkBlocks(ctx, verdicts)
+	}
+	if err == nil {
+		_, err = c.checkClaims(ctx, claims, true)
+	}
+	return err
+}
+
+func (c *checker) leaveUnchecked(at diag.Span, reason string, skipped bool) {
+	c.file.Unchecked = append(c.file.Unchecked, Unchecked{File: c.file.Path, Line: c.lines.Number(at.Start), Reason: reason, Skipped: skipped})
+}
+
+func (c *checker) record(at diag.Span, result check.Result) {
+	if c.Keep >= KeepResults {
+		result.Line, result.Versions, result.Propagated, result.Expected = c.lines.Number(at.Start), c.engine.Versions(), nil, nil
+		c.file.Results = append(c.file.Results, result)
+	}
+}
+
+func (c *checker) finish() {
+	file := c.file
+	file.Add(c.scope, c.Strict, c.diagnostics...)
+	slices.Sort(file.Reads)
+	file.Reads = slices.Compact(file.Reads)
+	slices.SortStableFunc(file.Unchecked, func(a, b Unchecked) int { return cmp.Compare(a.Line, b.Line) })
+	file.Unchecked = slices.Compact(file.Unchecked)
+	if c.Keep < KeepResults {
+		if !slices.ContainsFunc(file.Findings, func(found diag.Finding) bool { return found.Fix != nil }) {
+			file.Source = nil
+		}
+		return
+	}
+	slices.SortStableFunc(file.Results, func(a, b check.Result) int { return cmp.Compare(a.Line, b.Line) })
+	for _, b := range c.blocks {
+		if b.fence != nil {
+			file.Blocks = append(file.Blocks, c.statusOf(b))
+		}
+	}
+	if c.page != nil {
+		for _, directive := range c.page.Directives {
+			file.Directives = append(file.Directives, directive.Span)
+		}
+	}
+}

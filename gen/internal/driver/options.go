@@ -1,0 +1,40 @@
+package driver
+
+import (
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/project"
+)
+
+// Options say what to check and how.
+type Options struct {
+	Project *project.Project
+	// Paths are files and folders, absolute or relative to Project.WorkDir. None means the project's content roots.
+	Paths []string
+	// Only, if set, picks which of the files found are checked. The others still supply CRDs.
+	Only func(absolute string) bool
+	// Overlay holds bytes to check in place of those on disk, by a file's absolute path.
+	Overlay map[string][]byte
+	// Engine returns the engine for a file, given its project.Scope.Live. It is called from many goroutines.
+	Engine func(live string) (engine.Engine, error)
+	// Cache, if set, carries engine results from one run to the next.
+	Cache *Cache
+	Keep  Keep
+	// Strict makes warnings errors.
+	Strict bool
+	// Workers is how many files are checked at once. Zero means one a core.
+	Workers int
+	// Progress, if set, is told of each finished file, one call at a time.
+	Progress func(done, total int)
+}
+
+// Keep says how much a report holds beyond findings and counts.
+type Keep int
+
+// The levels of detail. Each includes those before it.
+const (
+	KeepFindings Keep = iota
+	// KeepResults adds each file's source, results and blocks.
+	KeepResults
+	// KeepEvidence adds what a site shows: sweeps and explained evidence.
+	KeepEvidence
+)

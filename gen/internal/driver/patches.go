@@ -1,0 +1,76 @@
+package driver
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+)
+
+// withPagePatches marks the objects of a fence that its title, or a kustomization on the page, calls patches.
+func (c *checker) withPagePatches(held *content, title string) *content {
+	isListed := func(name string) bool { return name != "" && c.listedPatches()[path.Base(name)] }
+	isPatch := func(document *manifest.Document) bool {
+		return manifest.NamesPatch(title) || isListed(title) || isListed(document.File)
+	}
+	if !slices.ContainsFunc(held.Documents, isPatch) {
+		return held
+	}
+	return held.asPatches(isPatch)
+}
+
+func patchesListedIn(source []byte) []string {
+	return manifest.ListedPatches(page.WholeFile(source).String)
+}
+
+func patchNames(source []byte) map[string]bool {
+	names := map[string]bool{}
+	for _, listed := range patchesListedIn(source) {
+		names[path.Base(listed)] = true
+	}
+	return names
+}
+
+func everyDocument(*manifest.Document) bool { return true }
+
+// readWhole finds the objects of a YAML file. They are patches if its name says so.
+func (c *checker) readWhole(text page.Text) *content {
+	held := c.Cache.read(text.String, manifest.File, "")
+	if manifest.NamesPatch(filepath.Base(c.file.Absolute)) {
+		return held.asPatches(everyDocument)
+	}
+	return held
+}
+
+// withFilePatches marks a YAML file's objects if a kustomization beside or above it lists it as a patch.
+func (c *checker) withFilePatches(held *content) (*content, error) {
+	if !slices.ContainsFunc(held.Documents, func(document *manifest.Document) bool { return !document.Elided }) {
+		return held, nil
+	}
+	reads := c.file.Reads
+	for _, name := range []string{"kustomization.yaml", "kustomization.yml", "../kustomization.yaml", "../kustomization.yml"} {
+		if listed, err := c.isPatchOf(name); listed || err != nil {
+			return held.asPatches(everyDocument), err
+		}
+		// A kustomization that does not list the file has no bearing on it.
+		c.file.Reads = reads
+	}
+	return held, nil
+}
+
+func (c *checker) isPatchOf(name string) (bool, error) {
+	kustomization, tried, missing := c.files.Locate(c.file.Absolute, name)
+	c.file.Reads = append(c.file.Reads, tried...)
+	if missing != nil {
+		return false, nil //nolint:nilerr // most files have no kustomization
+	}
+	data, err := c.files.ReadFile(kustomization)
+	if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(patchesListedIn(data), func(listed string) bool {
+		return filepath.Join(filepath.Dir(kustomization), listed) == c.file.Absolute
+	}), nil
+}

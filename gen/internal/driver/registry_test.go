@@ -1,0 +1,93 @@
+package driver_test
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/rules"
+	"github.com/docproof/docproof/gen/internal/check/verbs"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+)
+
+// firstCells returns the first cell of each row of the manual's table with some first header, and that row.
+func firstCells(t *testing.T, name, header string) (names []string, rows map[string]string) {
+	t.Helper()
+	text, err := os.ReadFile("../../../content/manual/" + name)
+	require.NoError(t, err)
+	_, rest, _ := strings.Cut(string(text), "\n| "+header+" |")
+	rest, _, _ = strings.Cut(rest, "\n\n")
+	rows = map[string]string{}
+	for _, row := range strings.Split(rest, "\n")[2:] {
+		for _, code := range regexp.MustCompile("`\\{?([a-z-]+)").FindAllStringSubmatch(strings.Split(row, "|")[1], -1) {
+			names, rows[code[1]] = append(names, code[1]), row
+		}
+	}
+	return names, rows
+}
+
+func TestTheManualListsWhatIsRegistered(t *testing.T) {
+	var verbNames []string
+	for _, verb := range verbs.All {
+		verbNames = append(verbNames, verb.Name)
+	}
+	for header, want := range map[string][]string{
+		"Verb": verbNames, "Argument": args.Names(args.All), "Step": slices.Collect(maps.Keys(args.StepKinds)),
+	} {
+		listed, _ := firstCells(t, "directives.md", header)
+		assert.ElementsMatch(t, want, listed, header)
+	}
+	listed, rows := firstCells(t, "rules.md", "Rule")
+	assert.Len(t, listed, len(rules.All))
+	for _, rule := range rules.All {
+		assert.Equal(t, fmt.Sprintf("| `%s` | %s | %s |", rule.Name, rule.Severity, rule.Doc), rows[string(rule.Name)])
+	}
+}
+
+func TestEveryVerbThatRunsDeclaresWhatItReads(t *testing.T) {
+	for _, verb := range verbs.All {
+		runs := verb.Role == check.Claim || verb.Role == check.Expect
+		assert.Equal(t, runs, verb.Run != nil, "%s: Run", verb.Name)
+		assert.Equal(t, runs, len(verb.Reads) > 0, "%s: Reads", verb.Name)
+		assert.Equal(t, runs, strings.Contains(verb.Title, "%s"), "%s: Title", verb.Name)
+	}
+}
+
+// stepRecorder notes the kinds of step that reach the engine.
+type stepRecorder struct {
+	engine.Engine
+	kinds map[engine.StepKind]bool
+}
+
+func (r stepRecorder) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
+	if request.Propagate != nil {
+		for _, step := range request.Propagate.Steps {
+			r.kinds[step.Kind()] = true
+		}
+	}
+	return r.Engine.Run(ctx, request)
+}
+
+func TestEveryStepReachesTheEngine(t *testing.T) {
+	samples := map[string]string{"scale": "2", "apply": "web", "delete": "Deployment/web", "taint": `{member1: "a:NoSchedule"}`, "wait": "1m"}
+	for name := range args.StepKinds {
+		require.Contains(t, samples, name)
+		recorder := stepRecorder{inProcess, map[engine.StepKind]bool{}}
+		options := optionsFor(t, map[string]string{"page.md": "```yaml id=web\n" + webDeployment + "```\n\n" +
+			placement(fmt.Sprintf("use: web, steps: [{%s: %s}]", name, samples[name]))})
+		options.Cache, options.Engine = nil, func(string) (engine.Engine, error) { return recorder, nil }
+		run(t, options)
+		assert.Len(t, recorder.kinds, 1, name)
+		assert.NotContains(t, recorder.kinds, engine.StepKind(""), name)
+	}
+}

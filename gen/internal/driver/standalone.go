@@ -1,0 +1,149 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/scenario"
+)
+
+// standalone is all that the check of a block by itself depends on. It is encoded whole to make the cache's key.
+type standalone struct {
+	Block *content
+	Args  args.Values
+	// Fleet holds the clusters that `use` names.
+	Fleet                []*manifest.Document
+	Beside, Interpreters []*content
+	Covered              coverage
+	Keep                 Keep
+	Live                 string
+}
+
+// blockResult has its spans in the block's own text, so that it holds for every copy of the block.
+type blockResult struct {
+	diagnostics []diag.Diagnostic
+	unchecked   []manifest.Fragment
+	counts      Counts
+	// results holds one for each policy that was run, with the policy as its target.
+	results []check.Result
+	status  check.Status
+	reason  string
+}
+
+// blockRun is a standalone check under way.
+type blockRun struct {
+	standalone
+	blockResult
+	pass    check.Pass
+	sources []*scenario.Source
+	// waiting holds the policies that have yet to reach the scheduler.
+	waiting []*scenario.Object
+}
+
+// check admits a block's objects, and runs the policies that no table has run.
+func (s standalone) check(ctx context.Context, runner scenario.Runner) (*blockResult, error) {
+	a := &blockRun{standalone: s, sources: sourcesOf(s.Block.Documents, 0)}
+	a.pass = check.Pass{Context: ctx, Args: s.Args, Runner: runner, Report: func(found diag.Diagnostic) { a.diagnostics = append(a.diagnostics, found) }}
+	a.pass.Beside, a.pass.Interpreters, a.pass.Stated = documentsOf(s.Beside), documentsOf(s.Interpreters), s.Covered.ByTable
+	a.diagnostics = slices.Clone(s.Block.Diagnostics)
+	for _, fragment := range s.Block.Fragments {
+		a.leaveUnchecked(fragment.Span, fragment.Reason)
+	}
+	var objects []*scenario.Object
+	for _, source := range a.sources {
+		object, err := a.admit(source)
+		if err != nil {
+			return nil, err
+		}
+		if object != nil {
+			objects = append(objects, object)
+		}
+	}
+	err := a.runPolicies(objects)
+	return new(a.blockResult), err
+}
+
+func documentsOf(blocks []*content) (documents []*manifest.Document) {
+	for _, block := range blocks {
+		documents = append(documents, block.Documents...)
+	}
+	return documents
+}
+
+// admit judges and counts one object. It returns nil if the object could not be judged.
+func (a *blockRun) admit(source *scenario.Source) (*scenario.Object, error) {
+	if a.counts.Objects++; source.IsPropagationPolicy() && !source.Output {
+		a.counts.Policies++
+	}
+	object, err := a.pass.Runner.Admit(a.pass.Context, source)
+	if err != nil {
+		return nil, a.stoppedBy(err, source, a.leaveUnchecked)
+	}
+	a.diagnostics = append(a.diagnostics, object.Diagnostics()...)
+	for _, path := range object.Orphaned() {
+		a.unchecked = append(a.unchecked, manifest.Orphaned(source.Locate(path)))
+	}
+	switch {
+	case object.AtFault():
+	case object.Admission.Unchecked != "":
+		a.leaveUnchecked(source.Span(), object.Admission.Unchecked)
+	case partialReason(object) != "":
+		a.counts.Partial++
+		a.mergeStatus(check.Partial, partialReason(object))
+	default:
+		a.counts.Admitted++
+		a.mergeStatus(check.Admitted, "")
+	}
+	return object, nil
+}
+
+func partialReason(object *scenario.Object) string {
+	switch source := object.Source; {
+	case source.Output:
+		return "command output: only its fields and their types are checked"
+	case source.Templated:
+		return "a template: only its fields and their types are checked"
+	case source.Elided:
+		return "parts are left out, and were assumed"
+	case len(object.Guessed) > 0 || object.Admission.Refused():
+		return "placeholders were given assumed values"
+	}
+	return ""
+}
+
+// mergeStatus adds one part's status to the block's. A block whose parts differ is partly checked.
+func (a *blockRun) mergeStatus(status check.Status, reason string) {
+	if a.status != "" && a.status != status {
+		status = check.Partial
+	}
+	a.status, a.reason = status, cmp.Or(a.reason, reason)
+}
+
+func (a *blockRun) leaveUnchecked(at diag.Span, reason string) {
+	a.unchecked = append(a.unchecked, manifest.Fragment{Span: at, Reason: reason})
+	a.mergeStatus(check.Unchecked, reason)
+}
+
+// stoppedBy deals with an error in something that no directive asked for.
+func (a *blockRun) stoppedBy(err error, source *scenario.Source, leave func(diag.Span, string)) error {
+	at := source.Span()
+	if cause, ok := errors.AsType[scenario.ObjectError](err); ok {
+		if i := slices.IndexFunc(a.sources, func(s *scenario.Source) bool { return s.Same(cause.Object) }); i >= 0 {
+			at = a.sources[i].Locate(cause.Path)
+		}
+	}
+	unchecked, err := classify(err, false, at, func(found diag.Diagnostic) {
+		found.About = source.String()
+		a.pass.Report(found)
+	})
+	if unchecked != nil {
+		leave(at, unchecked.Message)
+	}
+	return err
+}

@@ -1,0 +1,185 @@
+package project
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+)
+
+// ErrOutside is the error for a path that leads out of the folders which may be read.
+var ErrOutside = errors.New("it is outside the project")
+
+// MaxYAMLBytes bounds a YAML file. It is larger than a page's bound because bundles of CRDs are.
+const MaxYAMLBytes = 8 << 20
+
+// FS reads the files of a project, and nothing else. It takes absolute paths.
+type FS struct {
+	*Project
+	// Overlay holds bytes to read in place of those on disk.
+	Overlay map[string][]byte
+	folders []folder
+	// recent is the folder of the last file. Opening each folder on every path would take a twentieth of a check.
+	recent atomic.Pointer[folder]
+}
+
+// folder has the name that paths use for it. The name of its root has no links.
+type folder struct {
+	name string
+	root *os.Root
+}
+
+// Open returns the project's file system. A path from the command line that lies outside the project adds its folder.
+func (p *Project) Open(paths ...string) (*FS, error) {
+	files := &FS{Project: p}
+	for i, path := range append([]string{p.Root}, paths...) {
+		path = p.Absolute(path)
+		if info, err := os.Stat(path); i > 0 && (err != nil || within(p.Root, path)) {
+			continue
+		} else if err == nil && !info.IsDir() {
+			path = filepath.Dir(path)
+		}
+		target, err := filepath.EvalSymlinks(path)
+		var root *os.Root
+		if err == nil {
+			root, err = os.OpenRoot(target)
+		}
+		if err != nil {
+			return nil, errors.Join(err, files.Close())
+		}
+		files.folders = append(files.folders, folder{path, root})
+	}
+	return files, nil
+}
+
+// Close releases the folders.
+func (f *FS) Close() (err error) {
+	f.remember(nil)
+	for _, folder := range f.folders {
+		err = errors.Join(err, folder.root.Close())
+	}
+	return err
+}
+
+func (f *FS) holds(target string) bool {
+	return slices.ContainsFunc(f.folders, func(folder folder) bool { return within(folder.root.Name(), target) })
+}
+
+// Resolve follows a path's links, and describes what they lead to.
+func (f *FS) Resolve(path string) (target string, info fs.FileInfo, err error) {
+	if target, err = filepath.EvalSymlinks(path); err != nil {
+		return "", nil, err
+	} else if !f.holds(target) {
+		return "", nil, ErrOutside
+	}
+	info, err = os.Stat(target)
+	return target, info, err
+}
+
+// Open opens a file for reading. It does not wait for a pipe.
+func (f *FS) Open(path string) (*os.File, error) {
+	const flags = os.O_RDONLY | syscall.O_NONBLOCK
+	if root := f.rootOf(filepath.Dir(path)); root != nil {
+		if file, err := root.OpenFile(filepath.Base(path), flags, 0); err == nil {
+			return file, nil
+		}
+	}
+	// A root follows no link that is absolute or leaves it, even if the target is in the project.
+	target, err := filepath.EvalSymlinks(path)
+	for _, folder := range f.folders {
+		if name, _ := filepath.Rel(folder.root.Name(), target); err == nil && filepath.IsLocal(name) {
+			return folder.root.OpenFile(name, flags, 0)
+		}
+	}
+	return nil, cmp.Or[error](err, &fs.PathError{Op: "open", Path: path, Err: ErrOutside})
+}
+
+func (f *FS) rootOf(dir string) *os.Root {
+	if recent := f.recent.Load(); recent != nil && recent.name == dir {
+		return recent.root
+	}
+	for _, top := range f.folders {
+		name, _ := filepath.Rel(top.name, dir)
+		if root, err := top.root.OpenRoot(name); err == nil {
+			f.remember(&folder{dir, root})
+			return root
+		}
+	}
+	return nil
+}
+
+// remember may close a root that another goroutine is about to use, which then takes the longer way.
+func (f *FS) remember(recent *folder) {
+	if earlier := f.recent.Swap(recent); earlier != nil {
+		earlier.root.Close()
+	}
+}
+
+// ReadFile returns a file's bytes, or enough of them to show that it is past its limit.
+func (f *FS) ReadFile(path string) ([]byte, error) {
+	if data, ok := f.Overlay[path]; ok {
+		return data, nil
+	}
+	file, err := f.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	limit := int64(page.MaxBytes)
+	if IsYAML(path) {
+		limit = MaxYAMLBytes
+	}
+	data := make([]byte, min(info.Size(), limit+1))
+	if _, err := io.ReadFull(file, data); err != nil {
+		return nil, fmt.Errorf("read %s: %w", path, err)
+	}
+	return data, nil
+}
+
+// Locate looks for a file that a page names: beside the page, and then from the project's root. Tried lists
+// the paths that the answer depends on. A file that cannot be had is a *diag.InputError.
+func (f *FS) Locate(from, name string) (path string, tried []string, err error) {
+	outside := diag.Invalidf("%s is outside the project", name)
+	if filepath.IsAbs(name) || strings.HasPrefix(name, "/") {
+		return "", nil, outside.WithHelp("give a path relative to the page or to the project's root")
+	}
+	var failure error = outside
+	for _, folder := range []string{filepath.Dir(from), f.Root} {
+		if target, _ := filepath.EvalSymlinks(folder); !f.holds(filepath.Join(target, name)) {
+			continue
+		}
+		path := filepath.Join(folder, name)
+		tried = append(tried, path)
+		switch target, info, err := f.Resolve(path); {
+		case f.Overlay[path] != nil:
+			return path, tried, nil
+		case errors.Is(err, fs.ErrPermission):
+			return "", tried, err
+		case errors.Is(err, ErrOutside):
+			return "", tried, outside
+		case err == nil && info.Mode().IsRegular():
+			return path, append(tried, target), nil
+		}
+		failure = diag.Invalidf("there is no file %s, beside the page or from the project's root", name)
+	}
+	return "", tried, failure
+}
+
+func within(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}

@@ -1,0 +1,110 @@
+package scenario
+
+import (
+	"context"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+// Runner is what scenarios are run on.
+type Runner struct {
+	Engine   engine.Engine
+	Settings engine.Settings
+	// CRD returns the definition of an object's kind, if the project has one.
+	CRD func(engine.Ref) (engine.Object, bool)
+}
+
+// run completes a request with the settings, and with the CRDs of its objects.
+func (r Runner) run(ctx context.Context, request engine.Request, objects []*Object) (engine.Request, engine.Result, error) {
+	request.Settings = r.Settings
+	defined := map[[2]string]bool{}
+	for _, object := range objects {
+		kind := [2]string{object.Group(), object.Kind}
+		// A stand-in cannot guess what a schema requires, so one that was refused goes without it.
+		if defined[kind] || object.standsIn && object.Admission.Unchecked != "" {
+			continue
+		}
+		defined[kind] = true
+		if crd, ok := r.CRD(object.Ref); ok {
+			request.CRDs = append(request.CRDs, crd)
+		}
+	}
+	result, err := r.Engine.Run(ctx, request)
+	if err == nil && result.Problem != nil {
+		err = errorOf(*result.Problem)
+	}
+	return request, result, err
+}
+
+// ObjectError is an input error whose cause the engine has found in a field.
+type ObjectError struct {
+	*diag.InputError
+	Object engine.Ref
+	Path   jsontree.Path
+}
+
+func (e ObjectError) Unwrap() error { return e.InputError }
+
+// problemRules lacks the kinds of problem that only leave an example unchecked.
+var problemRules = map[engine.ProblemKind]diag.Rule{
+	engine.BadRequest: diag.Directive, engine.NeedsMembers: diag.Directive, engine.OverLimit: diag.Limit, engine.Crashed: diag.Invalid,
+}
+
+func errorOf(problem engine.Problem) error {
+	err := &diag.InputError{Rule: problemRules[problem.Kind], Message: problem.Message}
+	if problem.Object == nil {
+		return err
+	}
+	path, _ := jsontree.ParsePath(problem.Path)
+	return ObjectError{err, *problem.Object, path}
+}
+
+func (r Runner) admit(ctx context.Context, object *Object, shapeOnly bool) error {
+	_, result, err := r.run(ctx, engine.Request{Objects: []engine.Object{object.Object}, ShapeOnly: shapeOnly}, []*Object{object})
+	if err == nil {
+		object.Admission = result.Admissions[0]
+	}
+	return err
+}
+
+// Admit judges a document alone. It completes what is elided and guesses at placeholders, so that
+// only the faults of what is written remain.
+func (r Runner) Admit(ctx context.Context, source *Source) (*Object, error) {
+	return r.admitCompleted(ctx, source, nil, source.ShapeOnly())
+}
+
+// admitCompleted is Admit. A policy with its selectors elided is made to select workload, if there is one.
+func (r Runner) admitCompleted(ctx context.Context, source *Source, workload *Object, shapeOnly bool) (*Object, error) {
+	guesses := newGuesses(source.Document)
+	for {
+		object := &Object{Input: Input{Object: source.Object, Origin: Written}, Tree: source.Tree, Source: source, Guessed: guesses.made()}
+		if generated := jsontree.At[string](source.Tree, "metadata", "generateName"); source.Elided || len(object.Guessed) > 0 || source.Name == "" && generated != "" {
+			tree := jsontree.Clone(source.Tree)
+			guesses.apply(tree)
+			if generated != "" {
+				jsontree.Fill(tree, jsontree.At[string](tree, "metadata", "generateName")+"xxxxx", "metadata", "name")
+			}
+			if source.Elided && !shapeOnly {
+				complete(tree, workload)
+			}
+			object = object.With(tree)
+			object.Origin = Completed
+		}
+		if err := r.admit(ctx, object, shapeOnly); err != nil {
+			return nil, err
+		}
+		if guesses.improve(object) {
+			continue
+		}
+		if err := r.admitEmptied(ctx, object); err != nil {
+			return nil, err
+		}
+		object.Faults = slices.DeleteFunc(slices.Clone(object.Admission.Faults), func(fault engine.Fault) bool {
+			return guesses.excuse(fault, object.Tree) || source.Elided && elisionExcuses(fault, source.Document)
+		})
+		return object, nil
+	}
+}
