@@ -52,7 +52,7 @@ func placement(status check.Status, cluster string) check.Result {
 	}
 	settings := engine.Settings{Gates: map[string]bool{"Failover": true}}
 	return check.Result{
-		Verb: "placement", Status: status, Target: spanOf(tableText), Subject: inputs[0].Ref, Versions: versions,
+		Verb: "placement", Title: check.PlacementTitle, Status: status, Target: spanOf(tableText), Subject: inputs[0].Ref, Versions: versions,
 		Settings: settings,
 		Actual:   table.Text{Header: []string{"replicas", cluster}, Rows: [][]string{{"1", "1 or 0"}}},
 		Split:    split, Sweep: split,
@@ -61,7 +61,7 @@ func placement(status check.Status, cluster string) check.Result {
 }
 
 func TestVerifiedCard(t *testing.T) {
-	f := withProofs(t, placement(check.Verified, "east"), check.Result{Verb: "scheduling-type", Status: check.Verified, Target: spanOf("`Divided`"), Versions: versions}).build()
+	f := withProofs(t, placement(check.Verified, "east"), check.Result{Verb: "scheduling-type", Title: "A field of %s", Inline: true, Status: check.Verified, Target: spanOf("`Divided`"), Versions: versions}).build()
 	page := f.page("a/")
 	for _, part := range []string{
 		"Karmada v1.0.1 · Kubernetes v1.0.2 · Failover=true", "Where Deployment/web lands", `class="bars tie"`,
@@ -78,7 +78,7 @@ func TestVerifiedCard(t *testing.T) {
 func TestOnlyWhatWasVerifiedHasTheMark(t *testing.T) {
 	for status, words := range map[check.Status]string{check.Failed: "Not verified", check.Skipped: "Skipped", check.Unchecked: "Not checked"} {
 		proof := placement(status, "east")
-		f := withProofs(t, proof, check.Result{Verb: "value", Status: status, Target: spanOf("`Divided`")})
+		f := withProofs(t, proof, check.Result{Verb: "value", Title: "A field of %s", Inline: true, Status: status, Target: spanOf("`Divided`")})
 		f.report.Files[0].Blocks = []driver.Block{{Span: spanOf(block), Status: status, Reason: "the reason"}}
 		page := f.build().page("a/")
 		assert.NotRegexp(t, `class="[^"]*verified|Verified`, page)
@@ -135,9 +135,9 @@ func TestTwoBuildsAreTheSame(t *testing.T) {
 func TestEachResultGetsItsCard(t *testing.T) {
 	const page = "<p>`raw`</p>\n\n[^unused]: Text\n\n    | a |\n    |---|\n"
 	f := newFixture(t, map[string]string{"docs/a.md": page})
-	f.report.Files[0].Results = []check.Result{{Verb: "value", Status: check.Verified, Target: diag.Span{Start: 3, End: 8}}}
+	f.report.Files[0].Results = []check.Result{{Verb: "value", Title: "A field of %s", Inline: true, Status: check.Verified, Target: diag.Span{Start: 3, End: 8}}}
 	assert.Contains(t, f.build().page("a/"), `id="result-1"`)
 
-	f.report.Files[0].Results = []check.Result{{Verb: "placement", Line: 5, Target: diag.Span{Start: strings.Index(page, "|"), End: len(page)}}}
+	f.report.Files[0].Results = []check.Result{{Verb: "placement", Title: check.PlacementTitle, Line: 5, Target: diag.Span{Start: strings.Index(page, "|"), End: len(page)}}}
 	require.ErrorContains(t, f.tryBuild(), "a.md:5: this result has no place")
 }
