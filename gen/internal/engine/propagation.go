@@ -28,6 +28,8 @@ type Step struct {
 	Taint []TaintChange `json:"taint,omitempty"`
 	// WaitSeconds moves the simulated clock on. No other step takes any time that a toleration would notice.
 	WaitSeconds *int64 `json:"waitSeconds,omitempty"`
+	// Command is answered by the Reply of the state that follows.
+	Command *Command `json:"command,omitempty"`
 }
 
 // TaintChange adds a taint to a cluster, or removes one. A removal with no effect matches any effect.
@@ -58,6 +60,8 @@ type State struct {
 	// Bindings has an entry for every existing object that IsTemplate, and for any other that a
 	// policy claims, in the order that they were first applied.
 	Bindings []Binding `json:"bindings"`
+	// Reply answers the step's Command.
+	Reply *Reply `json:"reply,omitempty"`
 }
 
 // Binding returns the entry for an object. The entry is empty if the object does not exist.

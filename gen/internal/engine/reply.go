@@ -1,0 +1,149 @@
+package engine
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+)
+
+// Reply is what a Command prints. In all of its text, Masked stands for what differs from run to run.
+type Reply struct {
+	// Unsupported, if set, is why there is no reply. A command that writes may then have changed anything that it names.
+	Unsupported string `json:"unsupported,omitempty"`
+
+	// Tables come from get: one for each kind that has rows.
+	Tables []Table `json:"tables,omitempty"`
+	// Documents come from -o yaml and -o json. Several objects make one document of the kind List.
+	Documents []Document `json:"documents,omitempty"`
+	// Lines are plain text: "deployment.apps/web created", "No resources found", -o name and -o jsonpath.
+	Lines []Line `json:"lines,omitempty"`
+	// Errors are the tool's error messages. It may print more around them, so a pasted error need only contain them.
+	Errors []string `json:"errors,omitempty"`
+	// Missing are the objects that the command names and that do not exist. Each has an entry in Errors.
+	Missing []Ref `json:"missing,omitempty"`
+
+	// Events come from describe, of which nothing else is answered. They are all the events so far that have one of EventReasons.
+	Events       []Event  `json:"events,omitempty"`
+	EventReasons []string `json:"eventReasons,omitempty"`
+
+	// Divisions are the workloads that bear on the reply, and whose shares turn on the clusters' capacity.
+	Divisions []Division `json:"divisions,omitempty"`
+	// Later holds the distinct replies that a command that Reads would get after a pending cron rule or
+	// toleration has acted, in order of time. The history itself does not move on.
+	Later []Reply `json:"later,omitempty"`
+}
+
+// Line is a line of text.
+type Line struct {
+	Text string `json:"text"`
+	// Also holds the wordings of other releases of the tool, which the reader is free to choose.
+	Also []string `json:"also,omitempty"`
+}
+
+// Matches reports whether a pasted line is this one.
+func (l Line) Matches(pasted string) bool {
+	for _, text := range append([]string{l.Text}, l.Also...) {
+		if MatchesMasked(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(pasted), " ")) {
+			return true
+		}
+	}
+	return false
+}
+
+// Table is the rows of one kind.
+type Table struct {
+	// Columns are the headers, as printed. They are given even with --no-headers.
+	Columns []string `json:"columns"`
+	Rows    []Row    `json:"rows"`
+	// Open is set when a real cluster may list further objects, which no page made. Only then may Rows be empty.
+	Open bool `json:"open,omitempty"`
+}
+
+// Row is one object.
+type Row struct {
+	// Cells is parallel to Table.Columns.
+	Cells []Cell `json:"cells"`
+	// Cluster is the member that holds the object. It is empty for the control plane.
+	Cluster string `json:"cluster,omitempty"`
+	// Subject is the object, or the workload that a pod, a ReplicaSet, a binding or a Work stands for.
+	Subject Ref `json:"subject,omitzero"`
+	// Optional is set for what every cluster has, and authors leave out: the Service kubernetes, say.
+	Optional bool `json:"optional,omitempty"`
+}
+
+// Cell is one value in a table.
+type Cell struct {
+	Text string   `json:"text"`
+	Kind CellKind `json:"kind,omitempty"`
+}
+
+// CellKind says how much of a cell is the same in every run.
+type CellKind string
+
+// The kinds of cell.
+const (
+	// CellExact is the same in every run.
+	CellExact CellKind = ""
+	// CellAge is a time, or the time since one.
+	CellAge CellKind = "age"
+	// CellGenerated has Masked in place of a name's suffix, an address, a port or an id.
+	CellGenerated CellKind = "generated"
+	// CellUnknown comes from something that does not run here, such as a pod's restarts or a cluster's version.
+	CellUnknown CellKind = "unknown"
+)
+
+// Matches reports whether a pasted cell can be this one.
+func (c Cell) Matches(pasted string) bool {
+	return c.Kind == CellAge || c.Kind == CellUnknown || MatchesMasked(c.Text, pasted)
+}
+
+// MatchesMasked reports whether pasted is text with one word in place of each Masked. After a hyphen
+// the word has no hyphen itself, so that the pods of web are not taken for those of web-canary.
+func MatchesMasked(text, pasted string) bool {
+	if !strings.Contains(text, Masked) {
+		return text == pasted
+	}
+	if text == Masked {
+		return true
+	}
+	masked := regexp.QuoteMeta(Masked)
+	pattern := strings.NewReplacer("-"+masked, `-[^\s-]+`, masked, `\S+`).Replace(regexp.QuoteMeta(strings.ToValidUTF8(text, "?")))
+	matched, _ := regexp.MatchString("^"+pattern+"$", pasted) // quoted text is a valid pattern
+	return matched
+}
+
+// Document is an object, or a List of them.
+type Document struct {
+	JSON json.RawMessage `json:"json"`
+	// Unknown lists the fields, like status or items[0].status.conditions, under which a real cluster may show
+	// anything. Elsewhere a real cluster shows what JSON has, and under metadata it may show more.
+	Unknown []string `json:"unknown,omitempty"`
+}
+
+// Event is what a controller recorded about an object.
+type Event struct {
+	Object  Ref    `json:"object"`
+	Type    string `json:"type"`
+	Reason  string `json:"reason"`
+	From    string `json:"from"`
+	Message string `json:"message"`
+}
+
+// Division is a workload whose shares another capacity could change.
+type Division struct {
+	Workload Ref `json:"workload"`
+	// Replicas is the total, and Eligible the clusters that could get a share of it.
+	Replicas int32    `json:"replicas"`
+	Eligible []string `json:"eligible"`
+}
+
+// Error makes a refusal the error of a write that admission rejects.
+func (r *Refusal) Error() string {
+	var messages []string
+	for _, fault := range r.Faults {
+		if fault.Kind.Refuses() {
+			messages = append(messages, fault.Message)
+		}
+	}
+	return strings.Join(messages, "; ")
+}
