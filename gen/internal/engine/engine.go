@@ -98,6 +98,8 @@ const (
 	OverLimit ProblemKind = "limit"
 	// Crashed: upstream code panicked or failed on this input.
 	Crashed ProblemKind = "crashed"
+	// Unsupported: the example holds something that does not run here and could change the answer. The message names it.
+	Unsupported ProblemKind = "unsupported"
 	// NeedsMembers: the answer depends on running member clusters or an interpreter webhook.
 	NeedsMembers ProblemKind = "needs-members"
 	// Unanswerable: the question is sound, but this engine cannot answer it.
@@ -111,6 +113,9 @@ type Problem struct {
 	// Object and Path name the cause, where it is known.
 	Object *Ref   `json:"object,omitempty"`
 	Path   string `json:"path,omitempty"`
+	// Step is the step at which the problem arose, counted from 1, or 0. If the steps hold a Command and the
+	// problem is no limit, Result.Trials holds the states before it.
+	Step int `json:"step,omitempty"`
 }
 
 // Limits on one request. Past them upstream's time or memory is unbounded, or its sums overflow.

@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"encoding/json"
-	"reflect"
-)
+import "encoding/json"
 
 // Propagate asks Karmada's controllers to act on a request's objects, all of which are in place first.
 // The fleet is the request's Cluster objects. Their status.resourceSummary is given; where the status
@@ -17,58 +14,11 @@ type Propagate struct {
 	Steps []Step `json:"steps,omitempty"`
 	// Deliver asks for Binding.Deliveries.
 	Deliver bool `json:"deliver,omitempty"`
+	// Read asks for State.Objects. It may name what Karmada makes, such as a ResourceBinding or a Work.
+	// An empty APIVersion, Namespace or Name matches any, and a Work also answers to its workload's name.
+	Read []Ref `json:"read,omitempty"`
 	// Explain asks for Binding.Candidates and Binding.Rounds.
 	Explain bool `json:"explain,omitempty"`
-}
-
-// Step is one change to a running example. Exactly one field is set.
-type Step struct {
-	Scale *int32 `json:"scale,omitempty"`
-	// Apply creates or updates objects as `kubectl apply` would.
-	Apply  []Object `json:"apply,omitempty"`
-	Delete *Ref     `json:"delete,omitempty"`
-	// Taint adds and removes taints.
-	Taint []TaintChange `json:"taint,omitempty"`
-	// WaitSeconds moves the simulated clock on. No other step takes any time that a toleration would notice.
-	WaitSeconds *int64 `json:"waitSeconds,omitempty"`
-	// Command is answered by the Reply of the state that follows.
-	Command *Command `json:"command,omitempty"`
-}
-
-// StepKind says which field of a Step is set.
-type StepKind string
-
-// The kinds of step.
-const (
-	StepScale  StepKind = "scale"
-	StepApply  StepKind = "apply"
-	StepDelete StepKind = "delete"
-	StepTaint  StepKind = "taint"
-	StepWait   StepKind = "wait"
-)
-
-// StepKinds lists every kind, in the order of Step's fields. Each engine has a test that it handles them all.
-var StepKinds = []StepKind{StepScale, StepApply, StepDelete, StepTaint, StepWait}
-
-// Kind returns the step's kind, or "" unless exactly one field is set.
-func (s Step) Kind() (kind StepKind) {
-	for i, fields := 0, reflect.ValueOf(s); i < fields.NumField(); i++ {
-		if set := !fields.Field(i).IsZero(); set && kind != "" {
-			return ""
-		} else if set {
-			kind = StepKinds[i]
-		}
-	}
-	return kind
-}
-
-// TaintChange adds a taint to a cluster, or removes one. A removal with no effect matches any effect.
-type TaintChange struct {
-	Cluster string `json:"cluster"`
-	Key     string `json:"key"`
-	Value   string `json:"value,omitempty"`
-	Effect  string `json:"effect,omitempty"`
-	Remove  bool   `json:"remove,omitempty"`
 }
 
 // Trial is the example run once from nothing.
@@ -90,6 +40,14 @@ type State struct {
 	// Bindings has an entry for every existing object that IsTemplate, and for any other that a
 	// policy claims, in the order that they were first applied.
 	Bindings []Binding `json:"bindings"`
+	// Objects are the existing objects that Propagate.Read names, in its order.
+	Objects []Snapshot `json:"objects,omitempty"`
+	// NoEffect says in words what kept this step from deciding anything, such as a gate that is off.
+	// It is empty for a step that rightly moves nothing.
+	NoEffect []string `json:"noEffect,omitempty"`
+	// NextTimerSeconds is how long a wait must be for a cron rule, a toleration, a grace period or
+	// the like to act next. It is 0 if nothing is pending.
+	NextTimerSeconds int64 `json:"nextTimerSeconds,omitempty"`
 	// Reply answers the step's Command.
 	Reply *Reply `json:"reply,omitempty"`
 }
@@ -102,6 +60,13 @@ func (s State) Binding(object Ref) (Binding, bool) {
 		}
 	}
 	return Binding{}, false
+}
+
+// Snapshot is an object of the control plane once the controllers have acted, masked.
+type Snapshot struct {
+	Object
+	// Unknown lists the fields, like status, under which a real control plane may show anything.
+	Unknown []string `json:"unknown,omitempty"`
 }
 
 // Refusal is a change that admission refused.
@@ -136,6 +101,11 @@ type Binding struct {
 	Stalled *Stall `json:"stalled,omitempty"`
 	// IdleWeights are the indexes in staticWeightList that matched no feasible cluster.
 	IdleWeights []int `json:"idleWeights,omitempty"`
+	// Unrequested lists the resources that some cluster has and the workload does not request, so that
+	// their amounts decide nothing. It is set only where the placement goes by free room.
+	Unrequested []string `json:"unrequested,omitempty"`
+	// Suspended lists the Targets to which dispatching is suspended.
+	Suspended []string `json:"suspended,omitempty"`
 
 	// Candidates are the other policies whose selectors match the object.
 	Candidates []Candidate `json:"rivals,omitempty"`

@@ -44,6 +44,8 @@ func (sim *simulation) runStep(step engine.Step) (refusals []engine.Refusal) {
 		for _, change := range step.Taint {
 			refusals = append(refusals, sim.taint(change)...)
 		}
+	case engine.StepCommand, engine.StepPatch, engine.StepUnhealthy, engine.StepHealthy, engine.StepDown, engine.StepUp:
+		sim.abort(engine.Unsupported, nil, "", "the step %s is not supported", step.Kind())
 	default:
 		sim.abort(engine.BadRequest, nil, "", "a step must make exactly one kind of change")
 	}
