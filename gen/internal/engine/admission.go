@@ -7,6 +7,11 @@ type Admission struct {
 	// Unchecked, if set, is why the object cannot be judged, such as a third-party kind with no CRD.
 	// It is stored as written, and can still be propagated.
 	Unchecked string `json:"unchecked,omitempty"`
+	// Unsupported, if set, names something that docproof does not run and that could change or reject the object,
+	// such as a webhook. The other fields then say what happens without it, and support no verdict.
+	Unsupported string `json:"unsupported,omitempty"`
+	// Assumed lists the ServiceAccount and classes that a Pod names and the example does not show. They are taken to exist.
+	Assumed []Ref `json:"assumed,omitempty"`
 	// Faults holds all of the object's faults, warnings included.
 	Faults []Fault `json:"faults,omitempty"`
 	// Stored is the object as the server would return it. It is empty if the object is refused.

@@ -68,3 +68,34 @@ func (r Ref) IsCRD() bool {
 
 // IsTemplate reports whether the object is something to propagate: no Karmada object, Node or CRD.
 func (r Ref) IsTemplate() bool { return !r.IsKarmada() && !r.IsNode() && !r.IsCRD() }
+
+// AffectsAdmission reports whether a stored object of the kind can change or reject other objects.
+// With a ResourceQuota or an admission policy among them, every other object counts too, as usage or as a parameter.
+func (r Ref) AffectsAdmission() bool {
+	switch r.Kind {
+	case "LimitRange", "Namespace", "Node", "ResourceQuota", "ServiceAccount":
+		return r.APIVersion == "v1"
+	case "PriorityClass":
+		return r.Group() == "scheduling.k8s.io"
+	case "RuntimeClass":
+		return r.Group() == "node.k8s.io"
+	case "StorageClass":
+		return r.Group() == "storage.k8s.io"
+	case "IngressClass":
+		return r.Group() == "networking.k8s.io"
+	case "ResourceInterpreterCustomization", "FederatedResourceQuota":
+		return r.IsKarmada()
+	}
+	return r.Group() == "admissionregistration.k8s.io"
+}
+
+// IsWorkload reports whether the object is a Pod, or one of the kinds for which Kubernetes makes pods.
+func (r Ref) IsWorkload() bool {
+	switch r.Kind {
+	case "Pod", "ReplicationController":
+		return r.APIVersion == "v1"
+	case "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet":
+		return r.Group() == "apps"
+	}
+	return r.Group() == "batch" && (r.Kind == "Job" || r.Kind == "CronJob")
+}
