@@ -49,6 +49,7 @@ require (
 	k8s.io/pod-security-admission v0.35.4
 	k8s.io/sample-apiserver v0.35.4
 	k8s.io/utils v0.0.0-20260108192941-914a6e750570
+	mvdan.cc/sh/v3 v3.14.1
 	sigs.k8s.io/controller-runtime v0.23.1
 	sigs.k8s.io/json v0.0.0-20250730193827-2d320260d730
 	sigs.k8s.io/yaml v1.6.0

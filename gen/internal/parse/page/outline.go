@@ -1,0 +1,62 @@
+package page
+
+import (
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+)
+
+// BlockKind says what a block of an outline is.
+type BlockKind int
+
+// The kinds of block.
+const (
+	HeadingBlock BlockKind = iota
+	ParagraphBlock
+	// TagBlock is a line of HTML or JSX, or a comment.
+	TagBlock
+	// CodeBlock is a fence, or indented code.
+	CodeBlock
+)
+
+// Block is one block that has text of its own.
+type Block struct {
+	Kind BlockKind
+	Text Text
+	// Fence is set for a CodeBlock. For indented code it has only a span and the text.
+	Fence *Fence
+}
+
+// Outline returns every block of a page in order, prose included. It parses the page again, without the
+// shortcuts that Parse takes, so it is for the few pages that need it.
+func Outline(source []byte) []Block {
+	if _, refused := Refuse(source); refused {
+		return nil
+	}
+	fed := withLineFeeds(source)
+	_, body := splitFrontMatter(fed)
+	w := walker{page: &Page{Source: source}, source: fed, base: body, section: &Section{}}
+	var blocks []Block
+	_ = ast.Walk(newOutlineParser().Parse(text.NewReader(fed[body:])), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch block := node.(type) {
+		case *ast.Heading:
+			blocks = append(blocks, Block{Kind: HeadingBlock, Text: w.text(block.Lines())})
+		case *ast.Paragraph, *ast.TextBlock:
+			blocks = append(blocks, Block{Kind: ParagraphBlock, Text: w.text(block.Lines())})
+		case *Markup:
+			blocks = append(blocks, Block{Kind: TagBlock, Text: w.text(block.Lines())})
+		case *ast.FencedCodeBlock:
+			fence := w.fence(block)
+			blocks = append(blocks, Block{Kind: CodeBlock, Text: fence.Text, Fence: fence})
+		case *ast.CodeBlock:
+			code := w.text(block.Lines())
+			blocks = append(blocks, Block{Kind: CodeBlock, Text: code, Fence: &Fence{Span: code.Span(diag.Span{End: len(code.String)}), Text: code}})
+		}
+		return ast.WalkContinue, nil
+	})
+	return blocks
+}

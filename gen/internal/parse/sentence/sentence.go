@@ -1,0 +1,173 @@
+// Package sentence finds the sentences, in English or Chinese, that pair clusters with replica counts. It goes by
+// names, numbers and clause breaks, and gives up on any sentence that could be read in a second way.
+// All spans are offsets in the paragraph's text.
+package sentence
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+)
+
+// Sentence is one that has a cluster's name and a count of replicas.
+type Sentence struct {
+	Span diag.Span
+	// Doubt, if set, says why the sentence cannot be taken as a statement. It then has no Shares.
+	Doubt  string
+	Shares []Share
+	// Total is the workload's count, if the sentence gives it, as in "With 3 replicas".
+	Total *int
+	// Past is set when the sentence may be about an earlier moment.
+	Past bool
+	// AfterEvent is set when it, or its paragraph before it, tells of a failure, a taint or a change of scale.
+	AfterEvent bool
+	// Words are its words in Latin letters, among which a workload's name may be.
+	Words []string
+}
+
+// Share is what a sentence says that one cluster has.
+type Share struct {
+	Cluster string
+	Count   int
+	// Span is where the count is written.
+	Span diag.Span
+	// Moved is set when the count may be only those replicas that arrived.
+	Moved bool
+}
+
+var usualName = regexp.MustCompile(`^(?i:member|cluster)(?:-?\d+|-[a-z])$`)
+
+// Find returns the sentences of a paragraph that pair a cluster with a count. A cluster is one of the
+// given ones, or has a name like member1.
+func Find(paragraph string, clusters []string) []Sentence {
+	var found []Sentence
+	var before tokens
+	for _, written := range split(paragraph) {
+		words := tokenize(paragraph, written, clusters).withoutAsides()
+		words.markCounts()
+		if words.count(cluster) > 0 && words.count(count) > 0 {
+			found = append(found, read(written, words, before))
+		}
+		before = append(before, words...)
+	}
+	return found
+}
+
+func read(span diag.Span, words, before tokens) Sentence {
+	s := Sentence{Span: span, Past: words.find(pastWords) != "", AfterEvent: slices.Concat(before, words).find(eventWords) != ""}
+	for _, word := range words {
+		s.Words = append(s.Words, word.text)
+	}
+	var stating tokens
+	clauses := words.clauses()
+	if total := slices.IndexFunc(clauses, tokens.givesTotal); total >= 0 {
+		s.Total = &clauses[total].all(count)[0].value
+		clauses = slices.Delete(clauses, total, total+1)
+	}
+	for _, clause := range clauses {
+		stating = append(stating, clause...)
+	}
+	if word := slices.Concat(before, stating).find(conditionWords); word != "" {
+		s.Doubt = "it depends on a condition (" + word + ")"
+	} else if word := stating.find(hedgeWords); word != "" {
+		s.Doubt = "its counts may not be what the clusters have (" + word + ")"
+	} else if s.Shares = pair(stating, clauses); s.Shares == nil {
+		s.Doubt = "it is not clear which count belongs to which cluster"
+	}
+	return s
+}
+
+// givesTotal reports whether a clause is like "with 3 replicas".
+func (t tokens) givesTotal() bool {
+	return t.count(count) == 1 && t.count(cluster)+t.count(number) == 0 && t.find(totalWords) != "" && t.find(hedgeWords) == "" && t.find(eventWords) == ""
+}
+
+// pair returns nil unless every cluster and every count has exactly one partner.
+func pair(all tokens, clauses []tokens) []Share {
+	var shares []Share
+	clusters, counts := all.all(cluster), all.all(count)
+	add := func(name, n token, context tokens) {
+		shares = append(shares, Share{Cluster: name.text, Count: n.value, Span: n.span, Moved: context.find(moveWords) != ""})
+	}
+	inOrder, alike := all.find(inOrderWords) != "", all.find(alikeWords) != ""
+	switch {
+	case inOrder && len(clusters) == len(counts) && all.count(number) == 0:
+		for i, name := range clusters {
+			add(name, counts[i], all)
+		}
+	case alike && len(counts) == 1 && len(clusters) > 1 && all.count(number) == 0:
+		for _, name := range clusters {
+			add(name, counts[0], all)
+		}
+	case inOrder || alike:
+		return nil
+	default:
+		for _, clause := range clauses {
+			names, numbers := clause.all(cluster), clause.all(count)
+			if len(names)+len(numbers) == 0 {
+				continue
+			}
+			if len(names) != 1 || len(numbers) != 1 || clause.count(number) > 0 {
+				return nil
+			}
+			add(names[0], numbers[0], clause)
+		}
+	}
+	for i, share := range shares {
+		if slices.ContainsFunc(shares[:i], func(other Share) bool { return other.Cluster == share.Cluster }) {
+			return nil
+		}
+	}
+	if slices.ContainsFunc(counts, func(n token) bool { return n.qualified }) {
+		return nil
+	}
+	return shares
+}
+
+// clauses cuts at commas and conjunctions. A colon after a cluster's name introduces its count.
+func (t tokens) clauses() []tokens {
+	clauses := []tokens{nil}
+	for i, word := range t {
+		last := &clauses[len(clauses)-1]
+		introduces := (word.text == ":" || word.text == "：") && last.count(cluster) == 1 && last.count(count) == 0 && t.at(i+1).kind == count
+		if word.kind == clauseBreak && !introduces {
+			clauses = append(clauses, nil)
+		} else {
+			*last = append(*last, word)
+		}
+	}
+	return clauses
+}
+
+var (
+	sentenceEnd = regexp.MustCompile(`[.!?][*_)"']*(?:\s|$)|[。！？]`)
+	// Comments, tags, the targets of links and the rows of tables are not prose.
+	notProse     = regexp.MustCompile(`(?s:<!--.*?-->|\{/\*.*?\*/\})|</?[A-Za-z][^<>]*>|\]\([^)]*\)|(?m:^\s*\|.*$)`)
+	abbreviation = regexp.MustCompile(`(?:\be\.g|\bi\.e|\bvs)$`)
+)
+
+// visible blanks what is not prose, and keeps all offsets.
+func visible(text string) string {
+	return notProse.ReplaceAllStringFunc(text, func(hidden string) string { return strings.Repeat(" ", len(hidden)) })
+}
+
+func split(paragraph string) []diag.Span {
+	var spans []diag.Span
+	text, start := visible(paragraph), 0
+	add := func(end int) {
+		if part := strings.TrimSpace(text[start:end]); part != "" {
+			from := start + strings.Index(text[start:end], part)
+			spans = append(spans, diag.Span{Start: from, End: from + len(part)})
+		}
+		start = end
+	}
+	for _, end := range sentenceEnd.FindAllStringIndex(text, -1) {
+		if !abbreviation.MatchString(text[max(end[0]-4, 0):end[0]]) {
+			add(end[1])
+		}
+	}
+	add(len(text))
+	return spans
+}

@@ -1,0 +1,86 @@
+package sentence
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func describe(paragraph string) string {
+	var parts []string
+	for _, s := range Find(paragraph, []string{"east", "west"}) {
+		if s.Doubt != "" {
+			parts = append(parts, "doubt")
+			continue
+		}
+		if s.Total != nil {
+			parts = append(parts, fmt.Sprint("of ", *s.Total))
+		}
+		for _, share := range s.Shares {
+			parts = append(parts, fmt.Sprint(share.Cluster, map[bool]string{true: "+", false: "="}[share.Moved], share.Count))
+		}
+		if s.AfterEvent {
+			parts = append(parts, "event")
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func TestStatements(t *testing.T) {
+	for paragraph, want := range map[string]string{
+		"So `east` runs **4** replicas and `west` runs 1 replica.":        "east=4 west=1",
+		"You can see that 4 pods went to east,\nand 1 to west.":           "east=4 west=1",
+		"For 6 replicas: east gets 2 (weight 1), west gets 4 (weight 2).": "of 6 east=2 west=4",
+		"If it has 6 replicas, east gets 2 and west gets 4.":              "of 6 east=2 west=4",
+		"It runs on east (two replicas) and west (one replica).":          "east=2 west=1",
+		"Member7: 3 replicas":                                                 "member7=3",
+		"east and west get 1 and 2 replicas respectively.":                    "east=1 west=2",
+		"east and west each run 2 replicas.":                                  "east=2 west=2",
+		"2 replicas moved to [east](https://a.b/3), while west keeps 1 pod.":  "east+2 west=1",
+		"East is tainted now. As a result west has 3 replicas.":               "west=3 event",
+		"当前 east 集群运行 4 个副本，west 集群的1个副本保持不变。":                                "east=4 west=1",
+		"总共 6 个副本：east 分到 2 个（权重 1），west 分到 4 个（权重 2）。":                       "of 6 east=2 west=4",
+		"east 和 west 各有两个副本。":                                                 "east=2 west=2",
+		"east 的副本数为 3。":                                                       "east=3",
+		"After 5 minutes, the pod in east is gone.":                           "",
+		"Start one pod in east. It has 3 nodes. <!-- east has 2 replicas -->": "",
+		"| east | 2 replicas |":                                               "",
+		"There are 3 replicas. They are in east.":                             "",
+	} {
+		assert.Equal(t, want, describe(paragraph), paragraph)
+	}
+}
+
+func TestDoubts(t *testing.T) {
+	for _, paragraph := range []string{
+		"Put the app (2 replicas) on east and west.",
+		"If east fails, west gets 3 replicas.",
+		"When east is lost, all is moved. In the end west has 3 replicas.",
+		"east can fit 6 replicas.",
+		"east gets at most 2 replicas.",
+		"east gets 2 more replicas.",
+		"east does not get 2 replicas.",
+		"east gets 2 of the 3 replicas.",
+		"east goes from 1 to 2 replicas.",
+		"1 replica moves from east to west.",
+		"east runs 2 canary pods.",
+		"east gets 1 or 2 replicas.",
+		"east has 1 replica, then east has 2 replicas.",
+		"The app has 4 replicas in east, west.",
+		"如果 east 故障，west 会有 3 个副本。",
+		"east 最多容纳 6 个副本。",
+		"在 east 和 west 部署 2 个副本。",
+		"east 减少 1 个副本。",
+	} {
+		assert.Equal(t, "doubt", describe(paragraph), paragraph)
+	}
+}
+
+func TestSpans(t *testing.T) {
+	paragraph := "It is done, e.g. by us. 好。So east has 12 replicas. <!-- docproof says -->"
+	found := Find(paragraph, []string{"east"})[0]
+	assert.Equal(t, "So east has 12 replicas.", paragraph[found.Span.Start:found.Span.End])
+	assert.Equal(t, "12", paragraph[found.Shares[0].Span.Start:found.Shares[0].Span.End])
+}

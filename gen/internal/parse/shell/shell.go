@@ -1,0 +1,78 @@
+// Package shell reads a block of commands, or a pasted terminal session, as data. It executes nothing.
+// All spans are offsets in the block's text.
+package shell
+
+import (
+	"path"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+)
+
+// Transcript is what a block holds.
+type Transcript struct {
+	// Output is what stands before the first command: the output of a command in an earlier block, or of none.
+	Output   diag.Span
+	Commands []Command
+}
+
+// Command is one pipeline, and what the block shows it to print.
+type Command struct {
+	// Span runs from the first word of the line to the end of its last heredoc. The commands of a list or a loop share it.
+	Span diag.Span
+	// Host is the machine that the prompt names, and Comment is the comment lines just above.
+	Host, Comment string
+	// Calls are the programs of the pipeline. There are none if Problem is set.
+	Calls []Call
+	// Problem says why the command cannot be read.
+	Problem string
+	// Output is empty if none is shown. Of the commands that share a line, the last has it.
+	Output diag.Span
+}
+
+// Call is one program with its arguments.
+type Call struct {
+	// Words has variables and aliases replaced, and no wrapper such as sudo.
+	Words []Word
+	// Kubeconfig is the value of KUBECONFIG for this call.
+	Kubeconfig string
+	// Heredoc is set when the call reads one.
+	Heredoc bool
+	// Reads and Writes are the files that its standard input and output are redirected to.
+	Reads, Writes string
+}
+
+// Word is one argument.
+type Word struct {
+	// Text is the value, or the word as written if that is Unknown.
+	Text string
+	Span diag.Span
+	// Unknown is set when the value turns on a placeholder, another command, or a variable that the page does not set.
+	Unknown bool
+}
+
+// Program is the name of the program, without its folder.
+func (c Call) Program() string { return path.Base(c.Words[0].Text) }
+
+// Arguments returns the text of all words, the program's included.
+func (c Call) Arguments() []string {
+	texts := make([]string, len(c.Words))
+	for i, word := range c.Words {
+		texts[i] = word.Text
+	}
+	return texts
+}
+
+// Session is one terminal, in which variables and aliases last from block to block. The zero value is ready to use.
+type Session struct {
+	variables, aliases map[string]string
+}
+
+// Read splits a block, whose lines end in line feeds, into commands and output.
+func (s *Session) Read(text string) Transcript {
+	r := reader{session: s, text: text, lines: splitLines(text)}
+	r.prompted = r.hasPrompts()
+	for r.next < len(r.lines) {
+		r.step()
+	}
+	return r.transcript
+}
