@@ -24,8 +24,12 @@ type Document struct {
 	// Emptied lists the keys that are not in Tree because their values are left out.
 	Emptied      []jsontree.Path
 	Placeholders []Placeholder
+	// Suspects are values such as MY_NAME, which are placeholders only if their fields cannot hold them.
+	Suspects []Placeholder
 	// Output is set for what a command printed, and Templated for an object with template actions between its fields.
 	Output, Templated bool
+	// Applied is set when a command sends the object to a server, so that it must be whole.
+	Applied bool
 	// Destination is the cluster, the namespace or the file that a command sends the object to, as it is written.
 	Destination string
 	// File is the file that a command writes the object to, or that its opening comment names.
@@ -33,12 +37,13 @@ type Document struct {
 
 	parsed *parsed
 	root   *yaml.Node
-	// at is where in the object the written text belongs. It is empty unless that is only a piece.
-	at jsontree.Path
+	// piece is set if the written text has no type of its own, and at is then where in the object it belongs.
+	piece bool
+	at    jsontree.Path
 }
 
-// IsPiece reports whether only a piece of the object is written, with at= to say where it belongs.
-func (d *Document) IsPiece() bool { return len(d.at) > 0 }
+// IsPiece reports whether only a piece of the object is written, without its apiVersion and kind.
+func (d *Document) IsPiece() bool { return d.piece }
 
 // ShapeOnly reports whether only the object's fields and their types can be judged.
 func (d *Document) ShapeOnly() bool { return d.Output || d.Templated }
@@ -65,7 +70,11 @@ func (d *Document) AsInput() *Document {
 }
 
 func newDocument(p *parsed, root *yaml.Node, value jsontree.Map, elided bool) *Document {
-	d := &Document{parsed: p, root: root, Elided: elided, Templated: p.templated}
+	return (&Document{parsed: p, root: root, Elided: elided}).read(value)
+}
+
+func (d *Document) read(value jsontree.Map) *Document {
+	d.Templated = d.parsed.templated
 	d.Tree, _ = d.clean(nil, value).(jsontree.Map)
 	d.Object = ObjectOf(d.Tree)
 	return d
@@ -109,6 +118,10 @@ func (d *Document) clean(path jsontree.Path, value jsontree.Value) jsontree.Valu
 	case string:
 		d.notePlaceholder(path, node, false)
 		return unmask(node)
+	case bool:
+		if !node {
+			d.noteLetterN(path)
+		}
 	}
 	return value
 }
@@ -194,9 +207,7 @@ func childOf(parent *yaml.Node, element string) (key, value *yaml.Node) {
 
 // addObjects adds a document that has an apiVersion and a kind: itself, or its items if it is a list.
 func (b *Block) addObjects(p *parsed, from snippet) {
-	for _, i := range p.orphaned {
-		b.Fragments = append(b.Fragments, Orphaned(p.source[i].span()))
-	}
+	b.Fragments = append(b.Fragments, p.orphans()...)
 	tree, _ := p.value.(jsontree.Map)
 	kind := jsontree.At[string](tree, "kind")
 	_, itemNodes := childOf(p.root, "items")
@@ -239,7 +250,7 @@ func (b *Block) add(d *Document, from snippet) {
 	case isReference && !d.Elided:
 		b.Fragments = append(b.Fragments, Fragment{Span: d.Span(), Reason: "a reference to an object, not a manifest"})
 	default:
-		d.Destination, d.File = from.destination, cmp.Or(from.file, d.parsed.fileNamed())
+		d.Applied, d.Destination, d.File = from.applied, from.destination, cmp.Or(from.file, d.parsed.fileNamed())
 		d.Output = from.output || wasStored(d.Tree) || isFilled(d.Tree["status"]) && !d.IsCluster() && !d.IsNode()
 		b.Documents = append(b.Documents, d)
 	}

@@ -47,3 +47,29 @@ func (d *Document) MayLackParent(path jsontree.Path) bool {
 		return parent.Line < e.line && e.line < key.Line && e.column <= parent.Column
 	})
 }
+
+// FirstAfterElision returns the field that directly follows the nearest elision above a field, in the same mapping.
+func (d *Document) FirstAfterElision(path jsontree.Path) (jsontree.Path, bool) {
+	if len(path) == 0 {
+		return nil, false
+	}
+	parentPath := path[:len(path)-1]
+	key, _, found := d.find(path)
+	parentKey, parent, _ := d.find(parentPath)
+	if !found || parent.Kind != yaml.MappingNode {
+		return nil, false
+	}
+	above := 0
+	for _, e := range d.parsed.elisions {
+		if e.line < key.Line && (e.line > parentKey.Line || len(parentPath) == len(d.at)) {
+			above = e.line
+		}
+	}
+	for i := 0; i < len(parent.Content) && above > 0; i += 2 {
+		if first := parent.Content[i]; first.Line > above {
+			between := d.parsed.lines[above : first.Line-1]
+			return parentPath.Child(unmask(first.Value)), strings.TrimSpace(strings.Join(between, "")) == ""
+		}
+	}
+	return nil, false
+}

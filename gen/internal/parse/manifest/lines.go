@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
@@ -141,6 +142,9 @@ func splitDocuments(all lines, form Form) []lines {
 			if rest := l.from(3); rest.content() != "" {
 				current = append(current, rest.from(rest.indent()))
 			}
+		case startsJSONObject(l.text) && current.endsJSONObject():
+			flush()
+			current = append(current, l)
 		case strings.HasPrefix(l.text, "%YAML") || strings.HasPrefix(l.text, "%TAG"):
 		case strings.TrimRight(l.text, " \t") == "...":
 			// At the margin, three dots may be YAML's end of a document, an elision, or both.
@@ -158,6 +162,23 @@ func splitDocuments(all lines, form Form) []lines {
 	}
 	flush()
 	return documents
+}
+
+func startsJSONObject(text string) bool {
+	rest, opens := strings.CutPrefix(text, "{")
+	rest = strings.TrimSpace(rest)
+	return opens && (rest == "" || rest[0] == '"')
+}
+
+// endsJSONObject reports whether the lines are a JSON object, after which another may follow, as kubectl allows.
+func (ls lines) endsJSONObject() bool {
+	opening, _ := ls.opening()
+	for _, l := range slices.Backward(ls) {
+		if !l.isBlank() {
+			return startsJSONObject(opening.text) && strings.HasSuffix(l.content(), "}")
+		}
+	}
+	return false
 }
 
 func upToMarker(ls lines) lines {

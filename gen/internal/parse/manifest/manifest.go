@@ -3,6 +3,7 @@
 package manifest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -47,20 +48,16 @@ func FormOf(language string) Form {
 // Block is what a text holds. It is shared, and must not be changed.
 type Block struct {
 	Documents []*Document
-	// Fragments are the parts that cannot be judged.
+	// Fragments are the parts that are not whole manifests.
 	Fragments []Fragment
 	// Diagnostics are the faults of the YAML itself. A document that has one is not among Documents.
 	Diagnostics []diag.Diagnostic
+	// Braces is the first {{ }} without quotes in a manifest, which kubectl cannot read. It is empty if there is none.
+	Braces diag.Span
 }
 
 // IsEmpty reports whether nothing at all was found.
 func (b *Block) IsEmpty() bool { return len(b.Documents)+len(b.Fragments)+len(b.Diagnostics) == 0 }
-
-// Fragment is YAML that is not checked.
-type Fragment struct {
-	Span   diag.Span
-	Reason string
-}
 
 // MayHoldObjects is a quick test by which most blocks need not be parsed.
 func MayHoldObjects(text string, form Form) bool {
@@ -86,7 +83,7 @@ func (b *Block) read(source lines, from snippet, form Form) {
 	if !isManifest && form != YAML && form != File {
 		return
 	}
-	parsed, note := parse(source, from.expanded)
+	parsed, note := parse(source, dialect{expanded: from.expanded, inPage: form != File})
 	switch {
 	case note != nil && note.Rule == diag.Syntax && parsed.templated:
 		b.skip(source, "a template that is not YAML until it is rendered")
@@ -105,8 +102,9 @@ func (b *Block) read(source lines, from snippet, form Form) {
 			b.Diagnostics = append(b.Diagnostics, note)
 			return
 		}
-		b.skip(source, "no apiVersion and kind")
+		b.addUntyped(parsed)
 	default:
+		b.Braces = cmp.Or(b.Braces, parsed.braces)
 		b.addObjects(parsed, from)
 	}
 }

@@ -24,16 +24,21 @@ func only(t *testing.T, text string, form Form) *Document {
 
 func TestElisions(t *testing.T) {
 	for body, want := range map[string]string{
-		"spec:\n  ...\n":                   `null`,
-		"spec:\n  a: 1\n  ....\n":          `{"a":1}`,
-		"spec:\n  a: 1\n…\n":               `{"a":1}`,
-		"spec:\n  a: 1\n  ... (omitted)\n": `{"a":1}`,
-		"spec:\n  a: 1 # ...\n":            `{"a":1}`,
-		"spec:\n\t#... more\n  a: 1\n":     `{"a":1}`,
-		"spec:\n- a\n- ...\n":              `["a"]`,
-		"spec: [a, ..., b]\n":              `["a","b"]`,
-		"spec: {a: ..., b: 1, ...}\n":      `{"b":1}`,
-		"spec:\n  <more fields>\n":         `null`,
+		"spec:\n  ...\n":                       `null`,
+		"spec:\n  a: 1\n  ....\n":              `{"a":1}`,
+		"spec:\n  a: 1\n…\n":                   `{"a":1}`,
+		"spec:\n  a: 1\n  ... (omitted)\n":     `{"a":1}`,
+		"spec:\n  a: 1 # ...\n":                `{"a":1}`,
+		"spec:\n\t#... more\n  a: 1\n":         `{"a":1}`,
+		"spec:\n- a\n- ...\n":                  `["a"]`,
+		"spec: [a, ..., b]\n":                  `["a","b"]`,
+		"spec: {a: ..., b: 1, ...}\n":          `{"b":1}`,
+		"spec: [...]\n":                        `null`,
+		"spec: {a: [ ... ], b: 1}\n":           `{"b":1}`,
+		"spec:\n  a: 1\n  # other fields...\n": `{"a":1}`,
+		"spec:\n  a: 1\n  # (rest omitted)\n":  `{"a":1}`,
+		"spec:\n  --8<-- \"spec.yaml\"\n":      `null`,
+		"spec:\n  <more fields>\n":             `null`,
 	} {
 		document := only(t, head+"metadata: {}\n"+body, YAML)
 		assert.True(t, document.Elided, body)
@@ -48,11 +53,13 @@ func TestDotsThatAreNoElision(t *testing.T) {
 		assert.False(t, only(t, head+body, YAML).Elided, body)
 	}
 	assert.False(t, only(t, head+"spec: a\n...\n", File).Elided)
+	assert.False(t, only(t, head+"# Wait for it...\nspec: a\n", File).Elided)
 }
 
 func TestPlaceholdersKeepTheirTextAndGetNames(t *testing.T) {
 	for written, named := range map[string]string{
 		"<Your Name: any>": "your-name-any", "a-${B:-c}-d": "a-b-c-d", "{{ .Values.x }}": "values-x", "$HOST:80": "host:80", "{token}": "token", "<1>": "x1",
+		"@IMAGE_TAG@": "image-tag", "[...].example.com": "x.example.com",
 	} {
 		document := only(t, head+"spec: [first, "+written+"]\n", YAML)
 		require.Len(t, document.Placeholders, 1, written)
@@ -60,9 +67,77 @@ func TestPlaceholdersKeepTheirTextAndGetNames(t *testing.T) {
 		assert.Equal(t, jsontree.Path{"spec", "1"}, placeholder.Path)
 		assert.Equal(t, []string{written, named}, []string{placeholder.Text, placeholder.Named()})
 	}
-	for _, plain := range []string{"a < b", "a <5 && b> 1", "{a: b}", "5$", "example"} {
+	for _, plain := range []string{"a < b", "a <5 && b> 1", "{a: b}", "5$", "example", "me@example.com", "MY_NAME"} {
 		assert.Empty(t, only(t, head+"spec: "+plain+"\n", YAML).Placeholders, plain)
 	}
+}
+
+func TestSuspects(t *testing.T) {
+	for written, filled := range map[string]string{
+		"MY_NAME-web": "1-web", "job_ID_": "job1", "YOUR-BUCKET": "1", "A | B": "1", `"A" | "B"`: "1", "xx": "1", "XXGi": "1Gi", "n": "1", "boolean": "1", "PORT": "1",
+	} {
+		document := only(t, head+"spec:\n  hostPort: "+written+"\n", YAML)
+		assert.Empty(t, document.Placeholders, written)
+		require.Len(t, document.Suspects, 1, written)
+		assert.Equal(t, filled, document.Suspects[0].Filled("1"), written)
+	}
+	for _, plain := range []string{"HTTP", "my_name", "myName", "false", "no", "xenon", "a | b c"} {
+		assert.Empty(t, only(t, head+"spec:\n  SOME_KEY: "+plain+"\n", YAML).Suspects, plain)
+	}
+}
+
+func TestBracesThatKubectlCannotRead(t *testing.T) {
+	for body, want := range map[string]string{
+		"a: {{b}}-{{c}}": "{{b}}", "a: [x{{ b }}]": "{{ b }}", "{{- if .a }}\na: 1": "{{- if .a }}", "a: '{{b}}'": "", "a: x-{{b}}": "", "a: |\n  {{b}}": "",
+	} {
+		text := head + body + "\n"
+		braces := Read(text, File).Braces
+		assert.Equal(t, want, text[braces.Start:braces.End], body)
+	}
+}
+
+func TestJSONObjectsInARowAreAStream(t *testing.T) {
+	const oneLine, indented = `{"apiVersion": "v1", "kind": "A", "spec": {}}`, "{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"B\",\n  \"spec\": [\n{\"a\": 1},\n{\"a\": 2}]\n}"
+	for _, form := range []Form{Code, File, Session} {
+		block := Read(oneLine+"\n"+indented+"\n\n"+oneLine+"\n", form)
+		assert.Empty(t, block.Diagnostics)
+		assert.Len(t, block.Documents, 3)
+	}
+}
+
+func TestApplied(t *testing.T) {
+	body := head + "spec: {}\n"
+	for text, want := range map[string]bool{
+		"kubectl -n a apply -f - <<EOF\n" + body + "EOF\n":   true,
+		"cat <<EOF | kubectl create -f -\n" + body + "EOF\n": true,
+		"echo '" + body + "' | kubectl apply -f -\n":         true,
+		"cat <<EOF > thing.yaml\n" + body + "EOF\n":          false,
+		body: false,
+	} {
+		assert.Equal(t, want, only(t, text, Session).Applied, text)
+	}
+}
+
+func TestAFragmentIsPlaced(t *testing.T) {
+	text := "- name: <name>\n  ports: ...\n  image: web\n"
+	fragment := Read(text, YAML).Fragments[0]
+	assert.JSONEq(t, `[{"name": null, "ports": null, "image": "web"}]`, string(fragment.JSON()))
+	document, _ := fragment.Place("v1", "Pod", jsontree.Path{"spec", "containers"})
+	span := document.Locate(jsontree.Path{"spec", "containers", "0", "image"})
+	assert.Equal(t, "image", text[span.Start:span.End])
+
+	assert.Nil(t, Read("# my-values.yaml\n"+text, YAML).Fragments[0].JSON())
+	assert.Nil(t, Read(text, File).Fragments[0].JSON())
+}
+
+func TestEmbeddedManifests(t *testing.T) {
+	text := head + "spec:\n  ref: {apiVersion: v1, kind: Secret, name: a}\n  items:\n  - {apiVersion: v1, kind: Pod, metadata: {name: <b>}}\n"
+	embedded := only(t, text, YAML).Embedded()
+	require.Len(t, embedded, 1)
+	name := jsontree.Path{"metadata", "name"}
+	assert.Equal(t, "spec.items[0]", embedded[0].Path.String())
+	assert.True(t, embedded[0].IsUnknown(name))
+	assert.Equal(t, strings.LastIndex(text, "name"), embedded[0].Locate(name).Start)
 }
 
 func TestLocateFindsTheKeyOrTheNearestAbove(t *testing.T) {

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"strings"
@@ -16,6 +17,8 @@ type masked struct {
 	elisions []elision
 	// templated is set when a line holds nothing but a template action.
 	templated bool
+	// braces is the first template action that stands where YAML takes its braces for a mapping.
+	braces diag.Span
 	// lookalike is the first character that only looks like the one that YAML needs.
 	lookalike *diag.Diagnostic
 }
@@ -25,7 +28,7 @@ const privateUse = 0xF0000
 
 func maskText(text string) string {
 	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("{}[],:#\"'`", r) {
+		if strings.ContainsRune("{}[],:#\"'`@", r) {
 			return r + privateUse
 		}
 		return r
@@ -54,12 +57,17 @@ func startsWithDots(text string) bool {
 }
 
 var (
-	elidedLine       = regexp.MustCompile(`^(?:-\s+)?(?:[(<\[]?(?:\.{3,}|…+)[^:]*|\. \. \.)$`)
-	elidedValue      = regexp.MustCompile(`^(?:\.{3,}|…+)\s*(?:$|#|,|[\]}])`)
-	elidedComment    = regexp.MustCompile(`^(?:#+|//)\s*[(<\[]?(?:\.\.\.|…)`)
+	elidedLine    = regexp.MustCompile(`^(?:-\s+)?(?:[(<\[]?(?:\.{3,}|…+)[^:]*|\. \. \.)$`)
+	elidedValue   = regexp.MustCompile(`^(\.{3,}|…+|\[ *(?:\.{3,}|…+) *\])\s*(?:$|#|,|[\]}])`)
+	elidedComment = regexp.MustCompile(`^(?:#+|//)\s*[(<\[]?(?:\.\.\.|…)`)
+	// elidingComment is a line such as "# other fields..." or "# rest omitted".
+	elidingComment = regexp.MustCompile(`(?i)^#.*(?:\.{3}|…|\b(?:omitted|snip|snipped|truncated|for brevity)|省略\p{Han}*)[\s.)>\]#]*$`)
+	// includeLine is MkDocs' include. Those of other generators are template actions.
+	includeLine      = regexp.MustCompile(`^-+8<-+(?:\s|$)`)
+	quotedChoice     = regexp.MustCompile(`^["'][\w./-]+["'](?: *\| *["'][\w./-]+["'])+`)
 	templateLine     = regexp.MustCompile(`^(?:\{\{.*\}\}|\{%.*%\})$`)
-	loneVariable     = regexp.MustCompile(`^(?:<[^<>]+>|\$\{[^{}]+\}|\$[A-Za-z_]\w*|\$\(.*\))$`)
-	unquotedVariable = regexp.MustCompile(`^(?:\{\{.*?\}\}|\$\{[^{}]*\}|\$\((?:[^()]|\([^()]*\))*\)|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>]*>|\x60[^\x60]*\x60|` + choicePattern + `)`)
+	loneVariable     = regexp.MustCompile(`^(?:<[^<>]+>|\$\{[^{}]+\}|\$[A-Za-z_]\w*|\$\(.*\)|@\w+@)$`)
+	unquotedVariable = regexp.MustCompile(`^(?:\{\{.*?\}\}|\$\{[^{}]*\}|\$\((?:[^()]|\([^()]*\))*\)|\{[\pL_][\pL\d_ .-]*\}|<[^\s<>=][^<>]*>|\x60[^\x60]*\x60|` + markedPattern + `|` + choicePattern + `)`)
 	// quotedAction is a template action with strings of its own, which do not end the scalar around it.
 	quotedAction = regexp.MustCompile(`^\{\{[^{}"\\]* "[^{}"\\]*"(?:[^{}"\\]|"[^{}"\\]*")*\}\}`)
 	scalarHeader = regexp.MustCompile(`^[|>][-+\d]{0,2}\s*(?:#.*)?$`)
@@ -76,15 +84,22 @@ type masker struct {
 	flow  int
 	// scalarParent is the column of the key or dash whose block scalar is being passed over, or -1.
 	scalarParent int
-	// expanded is set when a shell substitutes commands in the text.
-	expanded bool
+	dialect
 }
 
-func mask(source lines, expanded bool) masked {
-	m := masker{scalarParent: -1, expanded: expanded}
+// dialect is what the place of a document adds to YAML.
+type dialect struct {
+	// expanded is set when a shell substitutes commands in the text.
+	expanded bool
+	// inPage is set for an example in a page, whose comments may say that parts are left out.
+	inPage bool
+}
+
+func mask(source lines, in dialect) masked {
+	m := masker{scalarParent: -1, dialect: in}
 	opening, _ := source.opening()
 	for _, l := range source {
-		l.text = unescape(l.text, expanded, strings.HasPrefix(opening.text, "{"))
+		l.text = unescape(l.text, in.expanded, strings.HasPrefix(opening.text, "{"))
 		m.lines = append(m.lines, m.line(l))
 	}
 	return m.masked
@@ -133,13 +148,14 @@ func (m *masker) line(l line) string {
 	m.scalarParent = -1
 	switch {
 	case m.quote != 0:
-	case elidedComment.MatchString(content), m.flow == 0 && (isElidedLine(content) || loneVariable.MatchString(content)):
+	case elidedComment.MatchString(content), m.inPage && l.isBlank() && elidingComment.MatchString(content),
+		m.flow == 0 && (isElidedLine(content) || loneVariable.MatchString(content) || includeLine.MatchString(content)):
 		m.elide(keyColumn(l.text))
 		return ""
 	case l.isBlank():
 		return ""
 	case templateLine.MatchString(content):
-		m.templated = true
+		m.templated, m.braces = true, cmp.Or(m.braces, l.span())
 		m.elide(l.indent())
 		return ""
 	case strings.HasPrefix(content, "{{") && !strings.Contains(content, "}}"):
@@ -190,9 +206,9 @@ func (m *masker) scan(l line) string {
 				m.elide(i)
 			}
 			return out.String()
-		case atStart && startsWithDots(rest) && elidedValue.MatchString(rest):
+		case atStart && (c == '[' || startsWithDots(rest)) && elidedValue.MatchString(rest):
 			m.elide(i)
-			after := strings.TrimLeft(rest, ".… ")
+			after := strings.TrimLeft(rest[len(elidedValue.FindStringSubmatch(rest)[1]):], " ")
 			if !strings.HasSuffix(strings.TrimRight(text[:i], " "), ":") {
 				after = strings.TrimPrefix(after, ",") // a whole item goes with its comma
 			}
@@ -200,13 +216,21 @@ func (m *masker) scan(l line) string {
 			out.WriteString(blank(gone))
 			i += len(gone)
 			continue
-		case (c == '{' || c == '$' || c == '<' || c == '[' || c == '`' && m.expanded) && unquotedVariable.MatchString(rest[:min(len(rest), maxVariable)]):
+		case (c == '{' || c == '$' || c == '<' || c == '[' || c == '@' || c == '`' && m.expanded) && unquotedVariable.MatchString(rest[:min(len(rest), maxVariable)]):
 			variable := unquotedVariable.FindString(rest[:min(len(rest), maxVariable)])
+			if strings.HasPrefix(variable, "{{") && (atStart || m.flow > 0) {
+				m.braces = cmp.Or(m.braces, diag.Span{Start: l.offset + i, End: l.offset + i + len(variable)})
+			}
 			if atStart {
 				token, atStart = i, false
 			}
 			out.WriteString(maskText(variable))
 			i += len(variable)
+			continue
+		case atStart && (c == '"' || c == '\'') && strings.Contains(rest, "|") && quotedChoice.MatchString(rest):
+			choice := quotedChoice.FindString(rest)
+			out.WriteString(maskText(choice))
+			token, atStart, i = i, false, i+len(choice)
 			continue
 		case atStart && (c == '"' || c == '\''):
 			m.quote, token, atStart = c, i, false

@@ -11,6 +11,14 @@ func Orphaned(first diag.Span) Fragment {
 	return Fragment{Span: first, Reason: "an elision stands for the parents of these lines"}
 }
 
+func (p *parsed) orphans() []Fragment {
+	var orphans []Fragment
+	for _, i := range p.orphaned {
+		orphans = append(orphans, Orphaned(p.source[i].span()))
+	}
+	return orphans
+}
+
 // blankOrphaned blanks the lines whose parents an elision stands for, as in
 //
 //	spec:

@@ -23,8 +23,7 @@ type parsed struct {
 	root     *yaml.Node
 	value    jsontree.Value
 	orphaned []int
-	// expanded is set when a shell substitutes commands in the text.
-	expanded bool
+	dialect
 }
 
 func (p *parsed) isElided() bool { return len(p.elisions) > 0 }
@@ -40,12 +39,12 @@ func hasType(value jsontree.Value) bool {
 	return jsontree.At[string](value, "apiVersion") != "" && jsontree.At[string](value, "kind") != ""
 }
 
-func parse(source lines, expanded bool) (*parsed, *diag.Diagnostic) {
-	p := &parsed{source: source, expanded: expanded}
+func parse(source lines, in dialect) (*parsed, *diag.Diagnostic) {
+	p := &parsed{source: source, dialect: in}
 	if last := source[len(source)-1]; last.offset+len(last.text)-source[0].offset > MaxObjectBytes {
 		return p, limitNote(source.first(), ErrTooLarge)
 	}
-	p.masked = mask(source, expanded)
+	p.masked = mask(source, in)
 	if p.lookalike != nil {
 		return p, p.lookalike
 	}

@@ -13,6 +13,7 @@ import (
 var (
 	patchWord    = regexp.MustCompile(`(?i)(?:^|[^a-z])patch`)
 	patchCommand = regexp.MustCompile(`\b(?:kubectl|karmadactl|oc)\s(?:[^|;&]*\s)?(?:patch|delete)\s`)
+	applyCommand = regexp.MustCompile(`\b(?:kubectl|karmadactl|oc|k)\s(?:[^|;&]*\s)?(?:apply|create|replace)\s`)
 	fileComment  = regexp.MustCompile(`^#\s*(\S+\.ya?ml)\s*$`)
 	writtenFile  = regexp.MustCompile(`>\s*(?:\S*/)?([\w.-]+\.ya?ml)`)
 	patchList    = regexp.MustCompile(`^patches(?:StrategicMerge)?:`)
@@ -73,7 +74,8 @@ func (p *parsed) isMarkedAsPatch() bool {
 
 // AsPatches returns the block with the chosen objects taken as patches.
 func (b *Block) AsPatches(chosen func(*Document) bool) *Block {
-	patches := &Block{Documents: slices.Clone(b.Documents), Fragments: b.Fragments, Diagnostics: b.Diagnostics}
+	patches := new(*b)
+	patches.Documents = slices.Clone(b.Documents)
 	for i, document := range b.Documents {
 		if chosen(document) {
 			patches.Documents[i] = new(*document)

@@ -20,18 +20,7 @@ func ReadPiece(text string, at jsontree.Path) *Block {
 		block.Diagnostics = append(block.Diagnostics, diag.Newf(diag.Directive, p.source.first(), "the block has at=, and is a whole manifest").
 			WithHelp("at= is for a bare piece of a PropagationPolicy; remove it"))
 	default:
-		value := p.value
-		for _, element := range slices.Backward(at[1:]) {
-			if element == "0" {
-				value = jsontree.List{value}
-			} else {
-				value = jsontree.Map{element: value}
-			}
-		}
-		policy := jsontree.Map{"apiVersion": "policy.karmada.io/v1alpha1", "kind": "PropagationPolicy", at[0]: value}
-		document := newDocument(p, p.root, policy, true)
-		document.at = at
-		block.Documents = append(block.Documents, document)
+		block.Documents = append(block.Documents, p.placed("policy.karmada.io/v1alpha1", "PropagationPolicy", at))
 	}
 	return block
 }
@@ -67,7 +56,7 @@ func (b *Block) readOne(text string) *parsed {
 	case 0:
 		return &parsed{}
 	case 1:
-		p, note := parse(documents[0], false)
+		p, note := parse(documents[0], dialect{})
 		if note == nil {
 			return p
 		}

@@ -13,7 +13,9 @@ type snippet struct {
 	// expanded is set when a shell substitutes commands in it.
 	expanded bool
 	// patch is set when the command that reads it needs no whole object.
-	patch             bool
+	patch bool
+	// applied is set when the command that reads it sends it to a server.
+	applied           bool
 	destination, file string
 }
 
@@ -122,7 +124,7 @@ func (s *session) command(first line) {
 	if match := heredocStart.FindStringSubmatch(whole); match != nil {
 		file := fileWritten(whole)
 		s.heredoc(match[3], match[1] == "-", snippet{
-			expanded: match[2] == "", patch: patchCommand.MatchString(whole) || NamesPatch(file),
+			expanded: match[2] == "", patch: patchCommand.MatchString(whole) || NamesPatch(file), applied: applyCommand.MatchString(whole),
 			file: file, destination: strings.Join(destinationFlag.FindAllString(whole, -1), ""),
 		})
 	} else if match := echoStart.FindStringSubmatchIndex(last.text); match != nil {
@@ -181,6 +183,7 @@ func (s *session) quoted(next line, quote string) {
 		if closed {
 			s.rest = rest
 			if after = strings.TrimSpace(after); (after == "" || strings.ContainsAny(after[:1], `|>\`)) && !strings.Contains(inside, `\`) {
+				body.applied = applyCommand.MatchString(after)
 				s.found = append(s.found, body)
 			}
 			return

@@ -13,7 +13,7 @@ import (
 func Nearest(word string, candidates []string) (string, bool) {
 	allowed := min(max(len(word)/3, 1), 3)
 	if len(word) == 5 {
-		allowed = 2 // two swapped letters count as two edits
+		allowed = 2
 	}
 	best, bestDistance := "", allowed+1
 	for _, candidate := range candidates {
@@ -21,11 +21,25 @@ func Nearest(word string, candidates []string) (string, bool) {
 			continue
 		}
 		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
+		if distance == 2 && IsSwap(word, candidate) {
+			distance = 1
+		}
 		if distance < bestDistance || distance == bestDistance && candidate < best {
 			best, bestDistance = candidate, distance
 		}
 	}
 	return best, best != ""
+}
+
+// IsSwap reports whether two words differ only by two neighbouring letters that have changed places, and by case.
+func IsSwap(a, b string) bool {
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+		if a[i] != b[i] {
+			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
 }
 
 // Hint suggests the nearest candidate, or else lists them all.

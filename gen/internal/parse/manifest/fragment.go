@@ -1,0 +1,80 @@
+package manifest
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+// Fragment is YAML that is not a whole manifest.
+type Fragment struct {
+	Span diag.Span
+	// Reason says why it cannot be judged as it stands.
+	Reason string
+	// untyped is set for a mapping or a list in a page, which may be a part of some object.
+	untyped *parsed
+}
+
+var settingsFile = regexp.MustCompile(`(?i)(?:values|kustomization|compose|chart)[\w.-]*\.ya?ml`)
+
+// NamesSettings reports whether a file's name or a fence's title is that of Helm values or another tool's settings.
+func NamesSettings(text string) bool { return settingsFile.MatchString(text) }
+
+// addUntyped adds a document that lacks an apiVersion or a kind.
+func (b *Block) addUntyped(p *parsed) {
+	fragment := Fragment{Span: p.source.first(), Reason: "no apiVersion and kind"}
+	if p.inPage && !jsontree.IsLeaf(p.value) && !NamesSettings(p.fileNamed()) {
+		fragment.untyped = p
+	}
+	b.Fragments = append(b.Fragments, fragment)
+}
+
+// JSON returns the fragment without its placeholders, whose types are unknown. It is nil unless the
+// fragment may be a part of some object.
+func (f Fragment) JSON() json.RawMessage {
+	if f.untyped == nil {
+		return nil
+	}
+	const holder = "fragment"
+	d := f.untyped.placed("", "", jsontree.Path{holder})
+	for _, path := range d.Emptied {
+		jsontree.Set(d.Tree, nil, path...)
+	}
+	for _, placeholder := range slices.Backward(slices.Concat(d.Placeholders, d.Suspects)) {
+		if placeholder.Key {
+			jsontree.Delete(d.Tree, placeholder.Path...)
+		} else if _, present := jsontree.Get(d.Tree, placeholder.Path...); present {
+			jsontree.Set(d.Tree, nil, placeholder.Path...)
+		}
+	}
+	return jsontree.Encode(d.Tree[holder])
+}
+
+// Place returns an elided object of some kind that has the fragment at a path, and the lines of the fragment
+// whose place is still unknown. The fragment's JSON must not be nil.
+func (f Fragment) Place(apiVersion, kind string, at jsontree.Path) (*Document, []Fragment) {
+	d := f.untyped.placed(apiVersion, kind, at)
+	d.Output = wasStored(d.Tree) || d.Tree["status"] != nil
+	return d, f.untyped.orphans()
+}
+
+// placed wraps a document in the keys of a path. A list's index in the path is 0.
+func (p *parsed) placed(apiVersion, kind string, at jsontree.Path) *Document {
+	value := p.value
+	for _, element := range slices.Backward(at) {
+		if element == "0" {
+			value = jsontree.List{value}
+		} else {
+			value = jsontree.Map{element: value}
+		}
+	}
+	object := jsontree.Map{}
+	if written, ok := value.(jsontree.Map); ok {
+		object = jsontree.Clone(written)
+	}
+	object["apiVersion"], object["kind"] = apiVersion, kind
+	return (&Document{parsed: p, root: p.root, Elided: true, at: at, piece: true}).read(object)
+}
