@@ -17,6 +17,9 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 	return newOutlineParser(util.Prioritized(proseParser{}, 0))
 })
 
+// fullBlockParser passes over no prose, in which an include may stand.
+var fullBlockParser = sync.OnceValue(func() parser.Parser { return newOutlineParser() })
+
 func newOutlineParser(shortcuts ...util.PrioritizedValue) parser.Parser {
 	blocks := newBlockParser(asWritten{parser.NewParagraphParser()}, asWritten{extension.NewFootnoteBlockParser()})
 	blocks.AddOptions(parser.WithBlockParsers(shortcuts...))
@@ -36,6 +39,7 @@ func newBlockParser(paragraphs, footnotes parser.BlockParser) parser.Parser {
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(fenceParser{parser.NewFencedCodeBlockParser()}, 700),
 		util.Prioritized(parser.NewBlockquoteParser(), 800),
+		util.Prioritized(highlightParser{}, 850),
 		util.Prioritized(markupParser{}, 900),
 		util.Prioritized(footnotes, 999),
 		util.Prioritized(paragraphs, 1000),

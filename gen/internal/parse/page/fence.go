@@ -43,6 +43,10 @@ func (w *walker) fence(block *ast.FencedCodeBlock) *Fence {
 	fence.Opening, _ = w.recordedLine(block, openingLine)
 	opening := string(w.source[fence.Opening.Start:fence.Opening.End])
 	info := strings.TrimLeft(opening, opening[:1])
+	marker := opening[:len(opening)-len(info)]
+	if shortcode := highlightOpening.FindStringSubmatch(opening); shortcode != nil {
+		info, marker = shortcode[1], "{{< /highlight >}}"
+	}
 	fence.readInfo(strings.TrimSpace(info))
 
 	fence.Span = fence.Opening
@@ -53,7 +57,6 @@ func (w *walker) fence(block *ast.FencedCodeBlock) *Fence {
 		fence.Span.End = fence.Text.Offset(len(fence.Text.String))
 	}
 
-	marker := opening[:len(opening)-len(info)]
 	if closed && (fence.QuotesMarkup() || !opensAnotherFence(fence.Text.String, marker)) {
 		return fence
 	}

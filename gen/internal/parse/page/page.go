@@ -21,6 +21,7 @@ type Page struct {
 	// Fences has every one that may hold an example or that a directive stands before, and may lack others.
 	Fences     []*Fence
 	Directives []*Directive
+	Includes   []*Include
 	// Unfenced holds a line of each manifest that stands in no fence, such as in indented code or a shortcode.
 	Unfenced []diag.Span
 	// Diagnostics are the faults of the Markdown itself.
@@ -43,7 +44,12 @@ type Section struct {
 }
 
 // Parse reads a page.
-func Parse(source []byte) *Page { return parseWith(blockParser(), source) }
+func Parse(source []byte) *Page {
+	if mayInclude(source) {
+		return parseWith(fullBlockParser(), source)
+	}
+	return parseWith(blockParser(), source)
+}
 
 func parseWith(blocks parser.Parser, source []byte) *Page {
 	page := &Page{Source: source}
@@ -51,7 +57,7 @@ func parseWith(blocks parser.Parser, source []byte) *Page {
 		page.Diagnostics = append(page.Diagnostics, note)
 		return page
 	}
-	walker := walker{page: page, source: withLineFeeds(source), section: &Section{}}
+	walker := walker{page: page, source: withLineFeeds(source), section: &Section{}, mayInclude: mayInclude(source)}
 	// goldmark is given the body alone, and walker.base moves its offsets back.
 	page.FrontMatter, walker.base = splitFrontMatter(walker.source)
 	_ = ast.Walk(blocks.Parse(text.NewReader(walker.source[walker.base:])), walker.visit)
@@ -63,7 +69,7 @@ const typeKey = "apiVersion"
 // MayHoldExamples is a quick test that spares most pages of a site from being parsed.
 func MayHoldExamples(source []byte) bool {
 	return bytes.Contains(source, []byte(typeKey)) || bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, exampleFence, "```", "~~~") ||
-		anyNearDirective(source) || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc")
+		anyNearDirective(source) || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc") || mayInclude(source)
 }
 
 var (

@@ -18,6 +18,9 @@ type walker struct {
 	section *Section
 	// waiting are the directives that nothing but comments has followed yet.
 	waiting []*Directive
+	// imports are the files that the page has imported as text so far.
+	imports    []rawImport
+	mayInclude bool
 }
 
 func (w *walker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -39,10 +42,13 @@ func (w *walker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 			directive.Fence = fence
 		}
 		w.waiting = nil
+		w.findIncludes(block, fence)
 	case *ast.Paragraph, *ast.TextBlock:
+		w.findIncludes(block, nil)
 		w.noteUnfenced(block)
 		w.paragraph(block)
 	case *Markup:
+		w.findIncludes(block, nil)
 		switch {
 		case !block.raw:
 			w.scan(w.text(block.Lines()), true)
