@@ -1,0 +1,193 @@
+package member_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/yaml"
+
+	"github.com/karmada-io/karmada/pkg/resourceinterpreter/default/native"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/admission"
+	"github.com/docproof/docproof/gen/internal/engine/member"
+	"github.com/docproof/docproof/gen/internal/engine/settings"
+)
+
+var (
+	pods        = schema.GroupVersionKind{Version: "v1", Kind: "Pod"}
+	deployments = schema.GroupVersionKind{Group: "apps", Version: "v1", Kind: "Deployment"}
+)
+
+func newCluster(t *testing.T, config member.Config) *member.Cluster {
+	t.Helper()
+	resolved, err := settings.Resolve(engine.Settings{})
+	require.NoError(t, err)
+	t.Cleanup(resolved.Hold())
+	config.Name, config.Server = "east", admission.New(resolved, nil)
+	return member.New(config)
+}
+
+func parse(t *testing.T, manifest string) *unstructured.Unstructured {
+	t.Helper()
+	object := &unstructured.Unstructured{}
+	require.NoError(t, yaml.Unmarshal([]byte(manifest), object))
+	return object
+}
+
+// workload asks for one CPU a pod, through a limit alone.
+func workload(t *testing.T, kind, name, fields string) *unstructured.Unstructured {
+	t.Helper()
+	return parse(t, fmt.Sprintf(`{apiVersion: apps/v1, kind: %s, metadata: {name: %s, namespace: default}, spec: {%s selector: {matchLabels: {app: %[2]s}},
+		template: {metadata: {labels: {app: %[2]s}}, spec: {containers: [{name: c, image: i, resources: {limits: {cpu: "1"}}}]}}}}`, kind, name, fields))
+}
+
+func create(t *testing.T, c *member.Cluster, object *unstructured.Unstructured) {
+	t.Helper()
+	_, err := c.Create(object)
+	require.NoError(t, err)
+}
+
+func isHealthy(t *testing.T, c *member.Cluster, object *unstructured.Unstructured) bool {
+	t.Helper()
+	stored, err := c.Get(object.GroupVersionKind(), "default", object.GetName())
+	require.NoError(t, err)
+	healthy, err := native.NewDefaultInterpreter().InterpretHealth(stored)
+	require.NoError(t, err)
+	return healthy
+}
+
+func phases(t *testing.T, c *member.Cluster) (all []string) {
+	t.Helper()
+	listed, err := c.List(pods, "")
+	require.NoError(t, err)
+	for _, pod := range listed {
+		phase, _, _ := unstructured.NestedString(pod.Object, "status", "phase")
+		all = append(all, pod.GetLabels()["app"]+" "+phase)
+	}
+	return all
+}
+
+func TestKarmadaSeesAWorkloadFailAndRecover(t *testing.T) {
+	for _, object := range []*unstructured.Unstructured{
+		workload(t, "Deployment", "web", "replicas: 3,"),
+		workload(t, "StatefulSet", "web", "replicas: 3,"),
+		workload(t, "ReplicaSet", "web", "replicas: 3,"),
+		workload(t, "DaemonSet", "web", ""),
+		parse(t, `{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: c, image: i}]}}`),
+	} {
+		t.Run(object.GetKind(), func(t *testing.T) {
+			c := newCluster(t, member.Config{})
+			ref := engine.Ref{APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Name: "web"}
+			create(t, c, object)
+			assert.True(t, isHealthy(t, c, object))
+			c.SetHealthy(ref, false)
+			assert.False(t, isHealthy(t, c, object))
+			c.SetHealthy(ref, true)
+			assert.True(t, isHealthy(t, c, object))
+		})
+	}
+}
+
+func TestAddressesAndVolumesAreGranted(t *testing.T) {
+	c := newCluster(t, member.Config{})
+	for _, manifest := range []string{
+		`{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {type: LoadBalancer, ports: [{port: 80}]}}`,
+		`{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: web}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`,
+		`{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: web}, spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}}`,
+	} {
+		create(t, c, parse(t, manifest))
+		assert.True(t, isHealthy(t, c, parse(t, manifest)), manifest)
+	}
+}
+
+func TestPodsWaitForRoom(t *testing.T) {
+	c := newCluster(t, member.Config{Free: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("3500m")}})
+	create(t, c, workload(t, "Deployment", "a", "replicas: 1,"))
+	create(t, c, workload(t, "Deployment", "b", "replicas: 3,"))
+	assert.Equal(t, []string{"a Running", "b Running", "b Running", "b Pending"}, phases(t, c))
+	used := c.InUse()
+	assert.Equal(t, "3 3", used.Cpu().String()+" "+used.Pods().String())
+
+	_, err := c.Update(workload(t, "Deployment", "a", "replicas: 2,"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"a Running", "a Pending", "b Running", "b Running", "b Pending"}, phases(t, c), "running pods keep their room")
+	assert.Len(t, c.Pending(), 2)
+
+	require.NoError(t, c.Delete(deployments, "default", "a"))
+	assert.Equal(t, []string{"b Running", "b Running", "b Running"}, phases(t, c))
+	assert.Empty(t, c.Pending())
+}
+
+func TestAnOrderedStatefulSetStopsAtItsFirstPendingPod(t *testing.T) {
+	c := newCluster(t, member.Config{Free: corev1.ResourceList{corev1.ResourcePods: resource.MustParse("1")}})
+	create(t, c, workload(t, "StatefulSet", "db", "replicas: 5,"))
+	assert.Equal(t, []string{"db Running", "db Pending"}, phases(t, c))
+	_, err := c.Get(pods, "default", "db-1")
+	assert.NoError(t, err)
+}
+
+func TestWritesBehaveAsOnAServer(t *testing.T) {
+	var changes []string
+	c := newCluster(t, member.Config{Changed: func(old, current *unstructured.Unstructured) {
+		changes = append(changes, fmt.Sprint(old != nil, current != nil))
+	}})
+	web := workload(t, "Deployment", "web", "")
+	created, err := c.Create(web)
+	require.NoError(t, err)
+	assert.EqualValues(t, 1, created.Object["spec"].(map[string]any)["replicas"], "defaulted")
+
+	_, err = c.Create(web)
+	assert.True(t, apierrors.IsAlreadyExists(err), err)
+	_, err = c.Update(created)
+	assert.True(t, apierrors.IsConflict(err), "the status has been written since: %v", err)
+	_, err = c.Update(workload(t, "Deployment", "web", "replicas: -1,"))
+	assert.ErrorAs(t, err, new(*engine.Refusal))
+	same, err := c.Update(web)
+	require.NoError(t, err)
+	assert.Equal(t, c.ResourceVersion(), same.GetResourceVersion())
+	require.NoError(t, c.Delete(deployments, "default", "web"))
+	assert.True(t, apierrors.IsNotFound(c.Delete(deployments, "default", "web")))
+	assert.Equal(t, []string{"false true", "true true", "true false"}, changes, "creation, status, deletion")
+}
+
+func TestDeletingANamespaceEmptiesIt(t *testing.T) {
+	c := newCluster(t, member.Config{})
+	namespace := parse(t, `{apiVersion: v1, kind: Namespace, metadata: {name: default}}`)
+	create(t, c, namespace)
+	create(t, c, workload(t, "Deployment", "web", ""))
+	require.NoError(t, c.Delete(namespace.GroupVersionKind(), "", "default"))
+	assert.Empty(t, phases(t, c))
+}
+
+func TestOnlyTheCacheAnswersWhileDown(t *testing.T) {
+	c := newCluster(t, member.Config{})
+	resource := deployments.GroupVersion().WithResource(deployments.Kind)
+	client := c.Dynamic().Resource(resource).Namespace("default")
+	_, err := client.Create(t.Context(), workload(t, "Deployment", "web", ""), metav1.CreateOptions{})
+	require.NoError(t, err)
+
+	c.SetDown(true)
+	assert.True(t, apierrors.IsServiceUnavailable(client.Delete(t.Context(), "web", metav1.DeleteOptions{})))
+	_, err = c.Informers().Lister(resource).Get("default/web")
+	require.NoError(t, err)
+	c.SetDown(false)
+	assert.NoError(t, client.Delete(t.Context(), "web", metav1.DeleteOptions{}))
+}
+
+func TestTooManyPodsAreCountedAndNotListed(t *testing.T) {
+	c := newCluster(t, member.Config{})
+	create(t, c, workload(t, "Deployment", "web", "replicas: 100000,"))
+	used := c.InUse()
+	assert.EqualValues(t, 100000, used.Pods().Value())
+	_, err := c.List(pods, "")
+	assert.ErrorContains(t, err, "more than 1000 pods")
+}
