@@ -1,5 +1,6 @@
 .PHONY: check-generated
 
-# Fails if the embedded CRDs are not those of the Karmada release in go.mod.
+# Fails if the embedded CRDs, flags and resource names are not those of the releases in go.mod.
 check-generated:
 	cd gen/internal/engine/admission/crds && go run ./derive -check
+	cd gen/internal/engine/kubectl && go run ./derive -check

@@ -11,6 +11,7 @@ type Command struct {
 	// Scope is karmadactl's --operation-scope. Empty means that it was not given, which reads the control plane.
 	Scope Scope `json:"scope,omitempty"`
 	// Clusters is karmadactl's -C. With none, a Scope that has members means all of them.
+	// With apply, ScopeMembers stands for --all-clusters or --cluster.
 	Clusters []string `json:"clusters,omitempty"`
 
 	// Namespace is empty if the command names none.

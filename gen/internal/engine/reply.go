@@ -11,6 +11,9 @@ type Reply struct {
 	// Unsupported, if set, is why there is no reply. A command that writes may then have changed anything that it names.
 	Unsupported string `json:"unsupported,omitempty"`
 
+	// Kinds are those that the command's types and manifests stand for, whether or not there are such objects.
+	Kinds []string `json:"kinds,omitempty"`
+
 	// Tables come from get: one for each kind that has rows.
 	Tables []Table `json:"tables,omitempty"`
 	// Documents come from -o yaml and -o json. Several objects make one document of the kind List.
@@ -31,12 +34,14 @@ type Reply struct {
 	// Later holds the distinct replies that a command that Reads would get after a pending cron rule or
 	// toleration has acted, in order of time. The history itself does not move on.
 	Later []Reply `json:"later,omitempty"`
+	// AfterSeconds is set in an entry of Later: a wait of that length gives it.
+	AfterSeconds int64 `json:"afterSeconds,omitempty"`
 }
 
 // Line is a line of text.
 type Line struct {
 	Text string `json:"text"`
-	// Also holds the wordings of other releases of the tool, which the reader is free to choose.
+	// Also holds what is as right: the wording of another release of the tool, or a binding's clusters in another order.
 	Also []string `json:"also,omitempty"`
 }
 
@@ -75,6 +80,8 @@ type Row struct {
 type Cell struct {
 	Text string   `json:"text"`
 	Kind CellKind `json:"kind,omitempty"`
+	// Also holds the same value with a binding's clusters in their other orders.
+	Also []string `json:"also,omitempty"`
 }
 
 // CellKind says how much of a cell is the same in every run.
@@ -94,7 +101,7 @@ const (
 
 // Matches reports whether a pasted cell can be this one.
 func (c Cell) Matches(pasted string) bool {
-	return c.Kind == CellAge || c.Kind == CellUnknown || MatchesMasked(c.Text, pasted)
+	return c.Kind == CellAge || c.Kind == CellUnknown || Line{c.Text, c.Also}.Matches(pasted)
 }
 
 // MatchesMasked reports whether pasted is text with one word in place of each Masked. After a hyphen
@@ -117,6 +124,7 @@ type Document struct {
 	JSON json.RawMessage `json:"json"`
 	// Unknown lists the fields, like status or items[0].status.conditions, under which a real cluster may show
 	// anything. Elsewhere a real cluster shows what JSON has, and under metadata it may show more.
+	// The order of a binding's spec.clusters, and of any conditions, may differ.
 	Unknown []string `json:"unknown,omitempty"`
 }
 

@@ -1,3 +1,5 @@
+// Package kubectl does to a control plane what kubectl and karmadactl would do, and words their replies.
+// Package cmdline reads their command lines.
 package kubectl
 
 import (

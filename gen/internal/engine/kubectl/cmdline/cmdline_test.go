@@ -1,0 +1,150 @@
+package cmdline_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl/cmdline"
+)
+
+func newSession() *cmdline.Session { return cmdline.NewSession([]string{"east", "east-2", "west"}) }
+
+func parse(t *testing.T, s *cmdline.Session, line string) cmdline.Invocation {
+	t.Helper()
+	inv, ok := s.Parse(strings.Fields(line))
+	require.True(t, ok, line)
+	return inv
+}
+
+func TestCommands(t *testing.T) {
+	web := []engine.Resource{{Type: "deploy", Name: "web"}}
+	for line, want := range map[string]engine.Command{
+		"kubectl -nshop get deploy/web -oyaml": {Tool: "kubectl", Verb: "get", Namespace: "shop", Resources: web, Output: engine.Output{Format: "yaml"}},
+		"kubectl get po,svc -Al a=b -o=jsonpath={.a=b}": {
+			Tool: "kubectl", Verb: "get", AllNamespaces: true, Selector: "a=b", Resources: []engine.Resource{{Type: "po"}, {Type: "svc"}},
+			Output: engine.Output{Format: "jsonpath", Template: "{.a=b}"},
+		},
+		"kubectl karmada --karmada-context karmada get deploy web -s all -C east,west": {
+			Tool: "karmadactl", Verb: "get", Resources: web, Scope: engine.ScopeAll, Clusters: []string{"east", "west"},
+		},
+		"./bin/karmadactl taint clusters east a:NoExecute b-": {
+			Tool: "karmadactl", Verb: "taint", Resources: []engine.Resource{{Type: "clusters", Name: "east"}}, Changes: []string{"a:NoExecute", "b-"},
+		},
+		"kubectl --context east scale deploy web --replicas 0":      {Tool: "kubectl", Verb: "scale", Member: "east", Resources: web, Replicas: new(int32(0))},
+		"kubectl patch deploy web --type=merge -p {}":               {Tool: "kubectl", Verb: "patch", Resources: web, Patch: &engine.Patch{Type: "merge", Text: "{}"}},
+		"kubectl label deploy web example.com/tier=top --overwrite": {Tool: "kubectl", Verb: "label", Resources: web, Changes: []string{"example.com/tier=top"}, Overwrite: true},
+	} {
+		inv := parse(t, newSession(), line)
+		assert.Empty(t, inv.Unsupported, line)
+		assert.Equal(t, want, inv.Command, line)
+	}
+}
+
+func TestFilesAndGeneratedManifests(t *testing.T) {
+	assert.Equal(t, []string{"a.yaml", "b.yaml", "-"}, parse(t, newSession(), "kubectl apply -f a.yaml,b.yaml --filename=-").Files)
+
+	objects := parse(t, newSession(), "kubectl create deploy web --image example.com/web:1 --replicas=3").Command.Objects
+	require.Len(t, objects, 1)
+	assert.JSONEq(t, `{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web", "labels": {"app": "web"}},
+		"spec": {"replicas": 3, "selector": {"matchLabels": {"app": "web"}},
+		"template": {"metadata": {"labels": {"app": "web"}}, "spec": {"containers": [{"name": "web", "image": "example.com/web:1"}]}}}}`, string(objects[0].JSON))
+}
+
+func TestOtherProgramsAreLeftAlone(t *testing.T) {
+	for _, words := range [][]string{nil, {"helm", "install"}, {"kubectl-neat"}} {
+		_, ok := newSession().Parse(words)
+		assert.False(t, ok, words)
+	}
+}
+
+func TestUnknownFlags(t *testing.T) {
+	for line, want := range map[string]cmdline.Fault{
+		"kubectl get pods --namepsace=a":           {Word: 3, Message: "kubectl get has no flag --namepsace", Suggestion: "--namespace"},
+		"kubectl karmada get pods --context a":     {Word: 4, Message: "karmadactl get has no flag --context", Suggestion: "--karmada-context"},
+		"karmadactl promote deploy web -c east":    {Word: 4, Message: "karmadactl promote has no flag -c", Suggestion: "-C"},
+		"kubectl rollout status deploy/web --fast": {Word: 4, Message: "kubectl rollout status has no flag --fast"},
+		"kubectl apply -f a.yaml -dry-run":         {Word: 4, Message: "kubectl apply has no flag -d", Suggestion: "--dry-run"},
+	} {
+		inv := parse(t, newSession(), line)
+		assert.Equal(t, []cmdline.Fault{want}, inv.Faults, line)
+		assert.Equal(t, want.Message, inv.Unsupported, line)
+	}
+}
+
+func TestWhatCannotBeFollowedIsNoFault(t *testing.T) {
+	for line, writes := range map[string]bool{
+		"kubectl":                                   false,
+		"kubectl edit deploy web":                   true,
+		"kubectl some-plugin --its-flag":            true,
+		"kubectl -n a some-plugin":                  true,
+		"karmadactl addons enable search --any":     true,
+		"kubectl exec web -- ls --color":            false,
+		"kubectl rollout status deploy/web":         false,
+		"kubectl rollout restart deploy/web":        true,
+		"kubectl get pods -w":                       false,
+		"kubectl get pods --<option>":               false,
+		"kubectl get pods -o go-template={{.}}":     false,
+		"kubectl get pods -n":                       false,
+		"kubectl get pod $NAME":                     false,
+		"kubectl get --raw /apis":                   false,
+		"kubectl apply -f a.yaml --dry-run=server":  false,
+		"kubectl apply -f a.yaml --server-side":     true,
+		"kubectl delete deploy web -n <namespace>":  true,
+		"kubectl scale deploy web --replicas=$N":    true,
+		"kubectl taint nodes a key:NoSchedule":      true,
+		"kubectl create secret tls a --cert=b.crt":  true,
+		"kubectl --context staging get deployments": false,
+	} {
+		inv := parse(t, newSession(), line)
+		assert.NotEmpty(t, inv.Unsupported, line)
+		assert.Empty(t, inv.Faults, line)
+		assert.Equal(t, writes, inv.Writes, line)
+	}
+	assert.Equal(t, []engine.Resource{{Type: "deploy", Name: "web"}}, parse(t, newSession(), "kubectl set image deploy/web a=b/c").Command.Resources)
+}
+
+func TestSessionFollowsContexts(t *testing.T) {
+	s := newSession()
+	check := func(line string, target cmdline.Target, member string) cmdline.Invocation {
+		t.Helper()
+		inv := parse(t, s, line)
+		assert.Equal(t, target, inv.Target, line)
+		assert.Equal(t, member, inv.Command.Member, line)
+		return inv
+	}
+	assert.True(t, check("kubectl get deploy", cmdline.ControlPlane, "").Assumed)
+	check("kubectl edit deploy karmada-scheduler -n karmada-system", cmdline.Host, "")
+	check("kubectl --context karmada-host get deploy", cmdline.Host, "")
+	check("kubectl --context kind-east-2 get deploy", cmdline.Member, "east-2")
+	check("kubectl --context eastern get deploy", cmdline.Unknown, "")
+	check("kubectl --kubeconfig $HOME/.kube/members.config get deploy", cmdline.Unknown, "")
+
+	assert.Equal(t, `Switched to context "west".`, parse(t, s, "kubectl config use-context west").Reply.Lines[0].Text)
+	assert.False(t, check("kubectl get deploy", cmdline.Member, "west").Assumed)
+	check("kubectl --kubeconfig /etc/karmada/karmada-apiserver.config get deploy", cmdline.ControlPlane, "")
+	check("karmadactl get deploy", cmdline.ControlPlane, "")
+
+	s.SetKubeconfig("~/.kube/members.config:~/.kube/karmada.config")
+	parse(t, s, "kubectl config use east")
+	parse(t, s, "kubectl config set-context --current --namespace=shop")
+	assert.Equal(t, "shop", check("kubectl --kubeconfig=${HOME}/.kube/members.config get deploy", cmdline.Member, "east").Command.Namespace)
+	assert.Empty(t, check("kubectl --context west get deploy", cmdline.Member, "west").Command.Namespace)
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("get pods -o wide --context=east")
+	f.Add("create secret generic a --from-literal=b=c -é")
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, tool := range []string{"kubectl", "karmadactl"} {
+			words := append([]string{tool}, strings.Split(line, " ")...)
+			inv, _ := newSession().Parse(words)
+			for _, fault := range inv.Faults {
+				assert.True(t, strings.HasPrefix(words[fault.Word], "-"))
+			}
+		}
+	})
+}

@@ -1,0 +1,159 @@
+// Command derive writes the flags of kubectl and karmadactl, and the names of Kubernetes' resources, from the
+// modules that go.mod names. With -check it writes nothing, and fails if they are out of date.
+//
+// docproof does not link the tools themselves: building their commands reads the environment and changes
+// the process's global state.
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	discoveryv2 "k8s.io/api/apidiscovery/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+	cliflag "k8s.io/component-base/cli/flag"
+	"k8s.io/component-base/logs"
+	kubectlcmd "k8s.io/kubectl/pkg/cmd"
+)
+
+func main() {
+	if err := run(slices.Contains(os.Args[1:], "-check")); err != nil {
+		fmt.Fprintln(os.Stderr, "derive:", err)
+		os.Exit(1)
+	}
+}
+
+func run(check bool) error {
+	builtIn, err := resources()
+	if err != nil {
+		return err
+	}
+	os.Clearenv() // variables turn flags on and off, and PATH adds plugins
+	streams := genericiooptions.NewTestIOStreamsDiscard()
+	kubectl := kubectlcmd.NewKubectlCommand(kubectlcmd.KubectlOptions{IOStreams: streams})
+	for path, entries := range map[string][]any{
+		"generated/resources.json":          builtIn,
+		"cmdline/generated/kubectl.json":    tool(kubectl),
+		"cmdline/generated/karmadactl.json": tool(karmadactl(streams)),
+	} {
+		if err := emit(path, entries, check); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// emit writes a JSON list with an entry on each line, so that an upgrade gives a readable diff.
+func emit(path string, entries []any, check bool) error {
+	var lines [][]byte
+	for _, entry := range entries {
+		line, err := json.Marshal(entry)
+		if err != nil {
+			return err
+		}
+		lines = append(lines, line)
+	}
+	want := fmt.Appendf(nil, "[\n%s\n]\n", bytes.Join(lines, []byte(",\n")))
+	if !check {
+		return os.WriteFile(path, want, 0o644)
+	}
+	if got, err := os.ReadFile(path); err != nil || !bytes.Equal(got, want) {
+		return fmt.Errorf("%s does not match the modules in go.mod; run `make generate`", path)
+	}
+	return nil
+}
+
+// command and flag are read by package cmdline.
+type command struct {
+	Path       string   `json:"path"`
+	Aliases    []string `json:"aliases,omitempty"`
+	Persistent []flag   `json:"persistent,omitempty"`
+	Flags      []flag   `json:"flags,omitempty"`
+}
+
+type flag struct {
+	Name  string `json:"name"`
+	Short string `json:"short,omitempty"`
+	Bare  string `json:"bare,omitempty"`
+}
+
+func tool(root *cobra.Command) []any {
+	root.SetGlobalNormalizationFunc(cliflag.WordSepNormalizeFunc)
+	logs.AddFlags(root.PersistentFlags()) // both tools start through component-base, which adds these
+	return commands(root)
+}
+
+func commands(parent *cobra.Command) []any {
+	parent.InitDefaultHelpFlag()
+	all := []any{command{parent.CommandPath(), parent.Aliases, flags(parent.PersistentFlags()), flags(parent.LocalNonPersistentFlags())}}
+	for _, child := range parent.Commands() {
+		all = append(all, commands(child)...)
+	}
+	return all
+}
+
+func flags(set *pflag.FlagSet) (all []flag) {
+	set.VisitAll(func(f *pflag.Flag) { all = append(all, flag{f.Name, f.Shorthand, f.NoOptDefVal}) })
+	return all
+}
+
+// resource is read by package kubectl.
+type resource struct {
+	Group      string   `json:"group"`
+	Version    string   `json:"version"`
+	Kind       string   `json:"kind"`
+	Plural     string   `json:"plural"`
+	Namespaced bool     `json:"namespaced"`
+	ShortNames []string `json:"shortNames,omitempty"`
+	Categories []string `json:"categories,omitempty"`
+}
+
+// resources reads the discovery document that Kubernetes records from its own API server, in its order of preference.
+func resources() ([]any, error) {
+	folder, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "k8s.io/kubernetes").Output()
+	if err != nil {
+		return nil, fmt.Errorf("locating k8s.io/kubernetes: %w", err)
+	}
+	read := func(name string, into any) error {
+		data, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(folder)), "api", "discovery", name))
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal(data, into)
+	}
+	var core metav1.APIResourceList
+	var groups discoveryv2.APIGroupDiscoveryList
+	if err := read("api__v1.json", &core); err != nil {
+		return nil, err
+	}
+	if err := read("aggregated_v2.json", &groups); err != nil {
+		return nil, err
+	}
+	var all []any
+	for _, r := range core.APIResources {
+		if !strings.Contains(r.Name, "/") {
+			all = append(all, resource{"", "v1", r.Kind, r.Name, r.Namespaced, r.ShortNames, r.Categories})
+		}
+	}
+	for _, group := range groups.Items {
+		seen := map[string]bool{}
+		for _, version := range group.Versions {
+			for _, r := range version.Resources {
+				if !seen[r.Resource] {
+					seen[r.Resource] = true
+					all = append(all, resource{group.Name, version.Version, r.ResponseKind.Kind, r.Resource, r.Scope == discoveryv2.ScopeNamespace, r.ShortNames, r.Categories})
+				}
+			}
+		}
+	}
+	return all, nil
+}
