@@ -86,6 +86,10 @@ type Fault struct {
 	Respelling string `json:"respelling,omitempty"`
 	// FitsStatus is set for an unknown field that the object's status could have.
 	FitsStatus bool `json:"fitsStatus,omitempty"`
+	// FitsBelow is set for an unknown field that would fit, with its value, deeper below the mapping that has it.
+	FitsBelow bool `json:"fitsBelow,omitempty"`
+	// Absence is set if the fault is that something is not written.
+	Absence Absence `json:"absence,omitempty"`
 	// Reason is empty unless the fault is a field error. The fields after it let callers ignore Message's wording.
 	Reason Reason `json:"reason,omitempty"`
 	// WantType is the JSON type that the field must have, such as "array" or "object".
@@ -97,6 +101,19 @@ type Fault struct {
 	// Limit is the resource, such as "cpu", whose limit a request is compared with.
 	Limit string `json:"limit,omitempty"`
 }
+
+// Absence says why something that is not written is needed.
+type Absence string
+
+// The causes.
+const (
+	// Omitted is what the kind always needs there.
+	Omitted Absence = "omitted"
+	// Demanded is needed because of another field, which is written.
+	Demanded Absence = "demanded"
+	// Defaulted is a field whose default the server fills in and then rejects.
+	Defaulted Absence = "defaulted"
+)
 
 // Reason is the type of upstream's field error, as in a StatusCause: FieldValueInvalid, FieldValueRequired and so on.
 type Reason string

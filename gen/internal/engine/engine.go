@@ -4,6 +4,7 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -34,6 +35,8 @@ type Request struct {
 	Objects []Object `json:"objects"`
 	// ShapeOnly stops admission after strict decoding: unknown fields and wrong types count, nothing else.
 	ShapeOnly bool `json:"shapeOnly,omitempty"`
+	// Identify asks which kind a fragment is a part of: a linked one, or one of CRDs. The request has no objects.
+	Identify json.RawMessage `json:"identify,omitempty"`
 	// Propagate asks where Karmada sends the objects.
 	Propagate *Propagate `json:"propagate,omitempty"`
 	// PlacePods asks where kube-scheduler puts a workload's pods.
@@ -48,6 +51,8 @@ type Result struct {
 	Trials []Trial `json:"trials,omitempty"`
 	// Pods answers PlacePods.
 	Pods *PodPlacement `json:"pods,omitempty"`
+	// Match answers Identify. It is nil if the fragment fits no schema, or more than one.
+	Match *Match `json:"match,omitempty"`
 	// Problem, if set, says why the request has no full answer. The other fields may then be empty.
 	Problem *Problem `json:"problem,omitempty"`
 }

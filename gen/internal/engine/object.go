@@ -66,6 +66,11 @@ func (r Ref) IsCRD() bool {
 	return r.Group() == "apiextensions.k8s.io" && r.Kind == "CustomResourceDefinition"
 }
 
+// IsSchedulerConfig reports whether the object is kube-scheduler's configuration file, which has no metadata.
+func (r Ref) IsSchedulerConfig() bool {
+	return r.Group() == "kubescheduler.config.k8s.io" && r.Kind == "KubeSchedulerConfiguration"
+}
+
 // IsTemplate reports whether the object is something to propagate: no Karmada object, Node or CRD.
 func (r Ref) IsTemplate() bool { return !r.IsKarmada() && !r.IsNode() && !r.IsCRD() }
 

@@ -14,7 +14,7 @@ type rawFault struct {
 	kind                      engine.FaultKind
 	path                      jsontree.Path
 	message, help, respelling string
-	fitsStatus                bool
+	fitsStatus, fitsBelow     bool
 	// cause is set if the fault is a field error.
 	cause fieldError
 }
@@ -58,12 +58,14 @@ func (r *request) faults() []engine.Fault {
 		if i == 0 || !slices.Equal(o.path, first.path) {
 			first = o
 			faults = append(faults, engine.Fault{Kind: o.kind, Path: o.path.String(), Message: o.message,
-				Help: o.help, Respelling: o.respelling, FitsStatus: o.fitsStatus, Reason: engine.Reason(errorTypes[o.cause.label])})
+				Help: o.help, Respelling: o.respelling, FitsStatus: o.fitsStatus, FitsBelow: o.fitsBelow, Reason: engine.Reason(errorTypes[o.cause.label])})
 		} else if last, more := &faults[len(faults)-1], cmp.Or(o.cause.detail, o.message); o.kind == first.kind &&
 			!first.cause.isRequired() && o.kind != engine.WrongType && !strings.Contains(last.Message, more) {
 			last.Message += "; " + more
 		}
-		classify(&faults[len(faults)-1])
+		last := &faults[len(faults)-1]
+		classify(last)
+		last.Absence = r.absence(first, *last)
 	}
 	return faults
 }

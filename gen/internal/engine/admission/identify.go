@@ -55,6 +55,9 @@ func (r *request) identify() *resource {
 		r.unchecked = "it refers to an object and is not one"
 		return nil
 	}
+	if (engine.Ref{APIVersion: r.gvk.GroupVersion().String(), Kind: r.gvk.Kind}).IsSchedulerConfig() {
+		return r.identifySchedulerConfig()
+	}
 	found := r.server.find(r.gvk.GroupKind())
 	if found != nil && isThirdParty(r.gvk.Group) && !slices.Contains(found.versions, r.gvk.Version) {
 		// Karmada ships one version of these kinds, and their makers have others.
@@ -186,12 +189,7 @@ func (r *request) intendedKind(known map[schema.GroupKind]*resource) (string, bo
 // isTypo reports whether two words differ only in case, by one letter, or by two adjacent letters that are swapped.
 func isTypo(a, b string) bool {
 	a, b = strings.ToLower(a), strings.ToLower(b)
-	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
-		if a[i] != b[i] && a[i] == b[i+1] && a[i+1] == b[i] && a[:i] == b[:i] && a[i+2:] == b[i+2:] {
-			return true
-		}
-	}
-	return max(len(a), len(b))-min(len(a), len(b)) <= 1 && levenshtein.ComputeDistance(a, b) <= 1
+	return spelling.IsSwap(a, b) || max(len(a), len(b))-min(len(a), len(b)) <= 1 && levenshtein.ComputeDistance(a, b) <= 1
 }
 
 func (r *request) noMatches() string {

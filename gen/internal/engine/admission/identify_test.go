@@ -117,7 +117,6 @@ func TestWhatIsNotOursToJudge(t *testing.T) {
 		`{apiVersion: apps/v1, kind: Deployment, name: web}`,
 		`{apiVersion: v1, kind: Config, clusters: []}`,
 		`{apiVersion: v1, kind: Settings, colour: red}`,
-		`{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration, profiles: []}`,
 		`{apiVersion: kubeadm.k8s.io/v1beta4, kind: ClusterConfiguration, networking: {}}`,
 		`{apiVersion: apiserver.config.k8s.io/v1, kind: EncryptionConfiguration, resources: []}`,
 		`{apiVersion: kind.x-k8s.io/v1alpha4, kind: Cluster, nodes: []}`,

@@ -19,7 +19,7 @@ func (r *request) reportUnknownField(upstreamPath string) {
 	unknown := rawFault{kind: engine.UnknownField, path: path, message: fmt.Sprintf("unknown field %q", upstreamPath)}
 	if found && len(r.rawFaults) < maxSuggestions {
 		unknown.help, unknown.respelling = r.suggest(path)
-		unknown.fitsStatus = r.fitsStatus(path)
+		unknown.fitsStatus, unknown.fitsBelow = r.fitsStatus(path), r.fitsBelow(path)
 	}
 	r.add(unknown)
 }

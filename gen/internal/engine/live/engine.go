@@ -68,6 +68,10 @@ func (e *Engine) stop() error {
 
 // Run puts a request to the control plane, and leaves nothing of it behind.
 func (e *Engine) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
+	if request.Identify != nil {
+		// A server judges whole objects only.
+		return e.linked.Run(ctx, engine.Request{CRDs: request.CRDs, Identify: request.Identify})
+	}
 	select {
 	case e.lock <- struct{}{}:
 		defer func() { <-e.lock }()

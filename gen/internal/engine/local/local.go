@@ -78,6 +78,9 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 	defer resolved.Hold()()
 
 	server := admission.New(resolved, request.CRDs)
+	if request.Identify != nil {
+		return engine.Result{Match: server.Identify(request.Identify)}
+	}
 	var stored []engine.Object
 	result.Admissions, stored = admitAll(server, request, e.recent)
 	if request.ShapeOnly || len(stored) < len(request.Objects) {

@@ -21,6 +21,9 @@ type unboundedInput struct {
 // costs only the start of a child.
 func findUnboundedInput(request engine.Request) *unboundedInput {
 	objects := slices.Clip(request.Objects)
+	if request.Identify != nil {
+		objects = append(objects, engine.Object{JSON: request.Identify})
+	}
 	propagates := request.Propagate != nil && !request.ShapeOnly
 	if propagates {
 		for _, step := range request.Propagate.Steps {
