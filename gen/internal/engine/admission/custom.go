@@ -205,7 +205,9 @@ func (k *customKind) validate(r *request) {
 		strategy = k.withRules
 	}
 	r.fillSystemFields(object, old)
+	chain := r.runMutatingPlugins(r.context(), nil, object, old)
 	r.applyStrategy(r.context(), strategy(), object, old)
+	chain.runValidatingPlugins()
 	for _, o := range r.rawFaults {
 		if _, reason, found := strings.Cut(o.message, "rule compile error: "); found {
 			r.markCRDUnusable("a rule does not compile: " + reason)

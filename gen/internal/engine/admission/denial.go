@@ -19,7 +19,7 @@ func (r *request) reportDenial(message string) {
 		rest = strings.TrimSuffix(rest[1:], "]")
 	}
 	if start := fieldErrorStart().FindStringIndex(", " + rest); start == nil || start[0] != 0 {
-		r.report(engine.Invalid, fieldOfDenial(message), message)
+		r.report(engine.Invalid, fieldOfDenial(message), sortLimitErrors(message))
 		return
 	}
 	for count := 0; rest != "" && count < maxFieldErrors; count++ {
@@ -39,12 +39,33 @@ func (r *request) reportDenial(message string) {
 	}
 }
 
+var limitErrorStart = lazyPattern(`, (m(?:in|ax)imum \S+ usage per |\S+ max limit to request ratio per )`)
+
+// sortLimitErrors orders LimitRanger's errors, which upstream lists in the order of a map.
+func sortLimitErrors(message string) string {
+	head, list, found := strings.Cut(message, " is forbidden: [")
+	if !found {
+		return message
+	}
+	errs := strings.Split(limitErrorStart().ReplaceAllString(strings.TrimSuffix(list, "]"), "\n$1"), "\n")
+	slices.Sort(errs)
+	return head + " is forbidden: [" + strings.Join(errs, ", ") + "]"
+}
+
 var namedLabel = lazyPattern(`label:? (\S+/\S+)`)
 
 // fieldOfDenial knows the field of each denial that has no path in it.
 func fieldOfDenial(message string) jsontree.Path {
-	if strings.Contains(message, "schedulerName should not be updated") {
-		return jsontree.Path{"spec", "schedulerName"}
+	for _, known := range []struct{ words, field string }{
+		{"schedulerName should not be updated", "schedulerName"},
+		{"the integer value of priority", "priority"},
+		{"the string value of PreemptionPolicy", "preemptionPolicy"},
+		{"pod rejected: Pod Overhead set", "overhead"},
+		{"pod rejected: Pod's Overhead", "overhead"},
+	} {
+		if strings.Contains(message, known.words) {
+			return jsontree.Path{"spec", known.field}
+		}
 	}
 	if _, rest, found := strings.Cut(message, "InterpreterOperation("); found {
 		operation, _, _ := strings.Cut(rest, ")")

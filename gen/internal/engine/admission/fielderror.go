@@ -96,6 +96,10 @@ var internalDump = lazyPattern(`^\[?\{"[A-Z]|^"&?[\w.]+\{`)
 func (r *request) reportFieldError(upstreamPath, body string) {
 	err := parseFieldError(body)
 	path := r.pathAsWritten(upstreamPath)
+	if errorTypes[err.label] == "" && upstreamPath == "" { // an admission policy's denial
+		r.report(engine.Invalid, nil, body)
+		return
+	}
 	if len(path) == 0 {
 		r.report(engine.Invalid, nil, cmp.Or(err.detail, err.label))
 		return

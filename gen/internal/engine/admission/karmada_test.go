@@ -87,6 +87,6 @@ func TestDeletionProtection(t *testing.T) {
 	s := server(t)
 	plain := manifest("v1", "ConfigMap", "")
 	protected := strings.Replace(plain, "name: web", "name: web, labels: {resourcetemplate.karmada.io/deletion-protected: Always}", 1)
-	assertFaults(t, s.Delete(stored(t, s, plain)))
-	assertFaults(t, s.Delete(stored(t, s, protected)), "invalid metadata.labels[resourcetemplate.karmada.io/deletion-protected]")
+	assertFaults(t, s.Delete(stored(t, s, plain)).Faults)
+	assertFaults(t, s.Delete(stored(t, s, protected)).Faults, "invalid metadata.labels[resourcetemplate.karmada.io/deletion-protected]")
 }

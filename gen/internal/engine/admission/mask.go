@@ -77,6 +77,8 @@ func (m masker) isGenerated(path jsontree.Path, value jsontree.Value) bool {
 		return true
 	case inMetadata && key == "name" && m.hasGeneratedName:
 		return m.unwritten(path, strings.HasSuffix(text, generatedNameSuffix))
+	case key == "name" && strings.HasPrefix(text, tokenVolumePrefix):
+		return m.unwritten(path, text == tokenVolumePrefix+generatedNameSuffix)
 	case isClockField(key):
 		return m.unwritten(path, false)
 	case !m.isService || len(path) < 2 || path[0] != "spec":

@@ -42,6 +42,9 @@ type request struct {
 
 	unchecked string
 	rawFaults []rawFault
+	// unsupported and assumed are as in engine.Admission.
+	unsupported string
+	assumed     []engine.Ref
 	// discarded holds the paths of values that had the wrong type and were taken out.
 	discarded []jsontree.Path
 }
@@ -70,7 +73,7 @@ func (r *request) result() engine.Admission {
 		r.rawFaults = nil
 		r.storeAsWritten()
 	}
-	result := engine.Admission{Unchecked: r.unchecked, Faults: r.faults()}
+	result := engine.Admission{Unchecked: r.unchecked, Unsupported: r.unsupported, Assumed: r.assumed, Faults: r.faults()}
 	if r.shapeOnly || result.Refused() {
 		return result
 	}
@@ -177,19 +180,22 @@ func (r *request) applyStrategy(ctx context.Context, strategy strategy, object, 
 	accessor(object).SetResourceVersion("")
 }
 
-// reject records an error from the registry, if there is one.
+// reject records an error from the registry or a plugin, if there is one.
 func (r *request) reject(err error) {
 	var status *apierrors.StatusError
 	switch {
 	case err == nil:
-	case errors.As(err, &status) && apierrors.IsInvalid(err):
+	case errors.As(err, &status) && apierrors.IsInvalid(err) && status.ErrStatus.Details != nil && len(status.ErrStatus.Details.Causes) > 0:
 		for _, cause := range status.ErrStatus.Details.Causes {
 			r.reportFieldError(cause.Field, cause.Message)
 		}
 	default:
-		r.report(engine.Invalid, nil, err.Error())
+		r.reportDenial(err.Error())
 	}
 }
+
+// markUnsupported keeps the first reason that is not empty.
+func (r *request) markUnsupported(reason string) { r.unsupported = cmp.Or(r.unsupported, reason) }
 
 func (r *request) rejected() bool {
 	return slices.ContainsFunc(r.rawFaults, func(o rawFault) bool { return o.kind.Refuses() })

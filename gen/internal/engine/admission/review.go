@@ -19,19 +19,19 @@ type review struct {
 func reviews() map[schema.GroupKind]review {
 	const authentication, authorization = "authentication.k8s.io", "authorization.k8s.io"
 	return map[schema.GroupKind]review{
-		{Kind: "Binding"}: {namespaced: true, validate: validating(corevalidation.ValidatePodBinding)},
+		{Kind: "Binding"}: {namespaced: true, validate: validatorOf(corevalidation.ValidatePodBinding)},
 
 		{Group: authentication, Kind: "SelfSubjectReview"}: {},
 		{Group: authentication, Kind: "TokenReview"}:       {},
 
-		{Group: authorization, Kind: "LocalSubjectAccessReview"}: {namespaced: true, validate: validating(authorizationvalidation.ValidateLocalSubjectAccessReview)},
-		{Group: authorization, Kind: "SelfSubjectAccessReview"}:  {validate: validating(authorizationvalidation.ValidateSelfSubjectAccessReview)},
+		{Group: authorization, Kind: "LocalSubjectAccessReview"}: {namespaced: true, validate: validatorOf(authorizationvalidation.ValidateLocalSubjectAccessReview)},
+		{Group: authorization, Kind: "SelfSubjectAccessReview"}:  {validate: validatorOf(authorizationvalidation.ValidateSelfSubjectAccessReview)},
 		{Group: authorization, Kind: "SelfSubjectRulesReview"}:   {},
-		{Group: authorization, Kind: "SubjectAccessReview"}:      {validate: validating(authorizationvalidation.ValidateSubjectAccessReview)},
+		{Group: authorization, Kind: "SubjectAccessReview"}:      {validate: validatorOf(authorizationvalidation.ValidateSubjectAccessReview)},
 	}
 }
 
-func validating[T runtime.Object](validate func(T) field.ErrorList) func(runtime.Object) field.ErrorList {
+func validatorOf[T runtime.Object](validate func(T) field.ErrorList) func(runtime.Object) field.ErrorList {
 	return func(object runtime.Object) field.ErrorList { return validate(object.(T)) }
 }
 

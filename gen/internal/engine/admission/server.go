@@ -1,6 +1,6 @@
-// Package admission does to an object what a Karmada API server does, with upstream's own code and in
-// the server's order: strict decoding, defaults, mutating webhook, defaults again, validation,
-// validating webhook.
+// Package admission does to an object what an API server does, with upstream's own code and in the
+// server's order: strict decoding, defaults, mutating plugins and webhook, defaults again, validation,
+// validating plugins and webhook.
 //
 // It departs from a server in two ways. It goes on after a fault, so that all of an object's faults
 // come at once. And what a server draws at random or reads from the clock is fixed; see Mask.
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -24,19 +25,34 @@ type Server struct {
 	settings settings.Resolved
 	crds     []engine.Object
 	stored   []engine.Object
+	plugins  []plugin
+	// karmada is set for a Karmada control plane, and skipsQuotas by SplitQuotas.
+	karmada, skipsQuotas bool
 }
 
 // New returns a server that knows the given CRDs beside the kinds of Kubernetes and Karmada.
 // It does no work: a schema is built on first use and shared by all servers.
 func New(resolved settings.Resolved, crds []engine.Object) *Server {
-	return &Server{settings: resolved, crds: crds}
+	return &Server{settings: resolved, crds: crds, plugins: defaultPlugins}
 }
 
-// WithStored returns a server whose webhooks find the given stored objects when they look for others:
-// competing interpreter customizations, and federated quotas.
+// WithStored returns a server whose plugins and webhooks find the given objects, as Create or Update stored them.
 func (s *Server) WithStored(stored []engine.Object) *Server {
-	return &Server{settings: s.settings, crds: s.crds, stored: stored}
+	with := *s
+	with.stored = stored
+	return &with
 }
+
+// ForKarmada returns the server as Karmada's installers set it up, with fewer admission plugins.
+func (s *Server) ForKarmada() *Server {
+	karmada := *s
+	karmada.karmada = true
+	return &karmada
+}
+
+// ForMember returns the server of a plain cluster that holds nothing yet.
+// Members are taken to run the same Kubernetes and to have the same CRDs.
+func (s *Server) ForMember() *Server { return New(s.settings, s.crds) }
 
 // Kind describes a kind that a server stores.
 type Kind struct {
@@ -80,18 +96,22 @@ func (s *Server) Shape(object engine.Object) engine.Admission {
 }
 
 // Member returns the faults for which a member cluster's API server would reject a delivered object.
-// Members are taken to run the same Kubernetes and to have the same CRDs.
 func (s *Server) Member(delivered json.RawMessage) []engine.Fault {
-	faults := s.Create(engine.Object{JSON: delivered}).Faults
+	faults := s.ForMember().Create(engine.Object{JSON: delivered}).Faults
 	return slices.DeleteFunc(faults, func(fault engine.Fault) bool { return !fault.Kind.Refuses() })
 }
 
-// Delete returns the faults for which the deletion of a stored object is rejected.
-func (s *Server) Delete(stored engine.Object) []engine.Fault {
+// Delete admits the deletion of a stored object. Only Faults and Unsupported are set.
+func (s *Server) Delete(stored engine.Object) engine.Admission {
 	r := &request{server: s, object: stored}
 	r.written, _ = decode(stored.JSON)
+	r.tree, r.gvk = r.written, gvkOf(r.written)
+	if found := s.find(r.gvk.GroupKind()); found != nil {
+		r.kind = found.Kind
+		r.runMutatingPlugins(r.context(), nil, nil, &unstructured.Unstructured{Object: r.written}).runValidatingPlugins()
+	}
 	r.protectFromDeletion()
-	return r.faults()
+	return engine.Admission{Faults: r.faults(), Unsupported: r.unsupported}
 }
 
 func (s *Server) admit(r *request) engine.Admission {

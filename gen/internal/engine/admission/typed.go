@@ -32,20 +32,17 @@ func (k typedKind) admit(r *request) {
 	accessor(object).SetNamespace(r.namespace())
 	r.fillSystemFields(object, old)
 
-	switch object := object.(type) {
-	case *core.Pod:
-		r.applyPodPlugins(object, old)
-	case *core.LimitRange:
-		if object.Name == "" {
-			object.Name = r.generatedID("name") // its strategy would draw one
-		}
+	if limits, ok := object.(*core.LimitRange); ok && limits.Name == "" {
+		limits.Name = r.generatedID("name") // its strategy would draw one
 	}
 	ctx := r.context()
+	chain := r.runMutatingPlugins(ctx, k.scheme, object, old)
 	if service, ok := object.(*core.Service); ok {
 		r.admitService(ctx, service, old)
 	} else {
 		r.applyStrategy(ctx, k.strategy, object, old)
 	}
+	chain.runValidatingPlugins()
 	if !r.rejected() {
 		r.storeTyped(k.scheme, object)
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+	"time"
 
 	configv1alpha1 "github.com/karmada-io/karmada/pkg/apis/config/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
@@ -94,16 +95,36 @@ func (i *interpreter) scriptsFor(object *unstructured.Unstructured, operation co
 	return lua
 }
 
-// timed turns upstream's limit on a script's time into ours, and drops Lua's stack trace from other errors.
-func (i *interpreter) timed(object *unstructured.Unstructured, err error) error {
+// Upstream gives a script one second of wall time, which a stalled machine can use up, so a script that ran out is
+// run again. An example's own scripts run in a child process, whose limit on CPU time ends one that is truly slow.
+const (
+	scriptDeadline    = time.Second
+	maxScriptAttempts = 100
+)
+
+// runScript calls a script, and drops Lua's stack trace from its error.
+func (i *interpreter) runScript(object *unstructured.Unstructured, script func() error) error {
+	timedOut, err := retryAfterDeadline(scriptDeadline, script)
+	if timedOut {
+		i.simulation.abort(engine.OverLimit, i.simulation.subject(store.KeyOf(object)), "", ScriptTimeout)
+	}
 	if err == nil {
 		return nil
 	}
-	if strings.Contains(err.Error(), context.DeadlineExceeded.Error()) {
-		i.simulation.abort(engine.OverLimit, i.simulation.subject(store.KeyOf(object)), "", ScriptTimeout)
-	}
 	message, _, _ := strings.Cut(err.Error(), "\nstack traceback:")
 	return errors.New(message)
+}
+
+// retryAfterDeadline goes by the error's text, since Lua does not wrap it. A script may raise the same text itself.
+func retryAfterDeadline(deadline time.Duration, script func() error) (timedOut bool, err error) {
+	for range maxScriptAttempts {
+		start := time.Now()
+		err = script()
+		if err == nil || time.Since(start) < deadline || !strings.Contains(err.Error(), context.DeadlineExceeded.Error()) {
+			return false, err
+		}
+	}
+	return true, err
 }
 
 func (i *interpreter) HookEnabled(kind schema.GroupVersionKind, operation configv1alpha1.InterpreterOperation) bool {
@@ -114,34 +135,46 @@ func (i *interpreter) HookEnabled(kind schema.GroupVersionKind, operation config
 	return lua != nil || webhook != nil
 }
 
-func (i *interpreter) GetReplicas(object *unstructured.Unstructured) (int32, *workv1alpha2.ReplicaRequirements, error) {
+func (i *interpreter) GetReplicas(object *unstructured.Unstructured) (replicas int32, requirements *workv1alpha2.ReplicaRequirements, err error) {
 	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretReplica); lua != nil {
-		replicas, requirements, _, err := lua.GetReplicas(object)
-		return replicas, requirements, i.timed(object, err)
+		err = i.runScript(object, func() (err error) {
+			replicas, requirements, _, err = lua.GetReplicas(object)
+			return err
+		})
+		return replicas, requirements, err
 	}
 	return nativeInterpreter().GetReplicas(object)
 }
 
-func (i *interpreter) GetComponents(object *unstructured.Unstructured) ([]workv1alpha2.Component, error) {
+func (i *interpreter) GetComponents(object *unstructured.Unstructured) (components []workv1alpha2.Component, err error) {
 	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretComponent); lua != nil {
-		components, _, err := lua.GetComponents(object)
-		return components, i.timed(object, err)
+		err = i.runScript(object, func() (err error) {
+			components, _, err = lua.GetComponents(object)
+			return err
+		})
+		return components, err
 	}
 	return nativeInterpreter().GetComponents(object)
 }
 
-func (i *interpreter) ReviseReplica(object *unstructured.Unstructured, replicas int64) (*unstructured.Unstructured, error) {
+func (i *interpreter) ReviseReplica(object *unstructured.Unstructured, replicas int64) (revised *unstructured.Unstructured, err error) {
 	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationReviseReplica); lua != nil {
-		revised, _, err := lua.ReviseReplica(object, replicas)
-		return revised, i.timed(object, err)
+		err = i.runScript(object, func() (err error) {
+			revised, _, err = lua.ReviseReplica(object, replicas)
+			return err
+		})
+		return revised, err
 	}
 	return nativeInterpreter().ReviseReplica(object, replicas)
 }
 
-func (i *interpreter) GetDependencies(object *unstructured.Unstructured) ([]configv1alpha1.DependentObjectReference, error) {
+func (i *interpreter) GetDependencies(object *unstructured.Unstructured) (dependencies []configv1alpha1.DependentObjectReference, err error) {
 	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretDependency); lua != nil {
-		dependencies, _, err := lua.GetDependencies(object)
-		return dependencies, i.timed(object, err)
+		err = i.runScript(object, func() (err error) {
+			dependencies, _, err = lua.GetDependencies(object)
+			return err
+		})
+		return dependencies, err
 	}
 	return nativeInterpreter().GetDependencies(object)
 }

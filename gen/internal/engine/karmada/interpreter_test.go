@@ -47,7 +47,7 @@ func TestInterpreters(t *testing.T) {
 
 func TestLuaIsBounded(t *testing.T) {
 	for script, limit := range map[string]string{
-		"while true do end":                          "1s a script",
+		"while true do end":                          "1.5s of CPU time",
 		"local s = 'x' while true do s = s .. s end": "Lua",
 	} {
 		result := scenario{objects: objects{widget, widgetPolicy, customization(script)}}.run(t)

@@ -166,7 +166,7 @@ func (sim *simulation) delete(ref engine.Ref) []engine.Refusal {
 		return nil
 	}
 	ref = sim.records[key].ref
-	if faults := sim.Server.Delete(engine.Object{Ref: ref, JSON: sim.encode(sim.store.Find(key))}); len(faults) > 0 {
+	if faults := sim.Server.Delete(engine.Object{Ref: ref, JSON: sim.encode(sim.store.Find(key))}).Faults; len(faults) > 0 {
 		return []engine.Refusal{{Object: ref, Faults: faults}}
 	}
 	deleted := []store.Key{key}

@@ -23,48 +23,63 @@ type admitted struct {
 	stored engine.Object
 }
 
-// admissionKey is all that an answer depends on.
+// admissionKey is all that an answer depends on, unless the server reads other objects for it.
 type admissionKey struct {
 	// server is a hash of the settings and the CRDs.
 	server   [sha256.Size]byte
+	karmada  bool
 	ref      engine.Ref
 	manifest string
 }
 
-// admitAll admits a request's objects in order. stored holds those that are not refused, unmasked.
+// admitAll admits a request's objects, each beside those created before it. Both results are parallel to the
+// request's objects. stored is unmasked, and nil if any object is rejected.
 func admitAll(server *admission.Server, request engine.Request, recent *lru.Cache) (admissions []engine.Admission, stored []engine.Object) {
+	if request.ShapeOnly {
+		for _, object := range request.Objects {
+			admissions = append(admissions, admission.Mask(server.Shape(object)))
+		}
+		return admissions, nil
+	}
 	hash := sha256.New()
 	_ = json.NewEncoder(hash).Encode(request.Settings) // plain data, and a hash takes every write
 	for _, crd := range request.CRDs {
 		hash.Write(crd.JSON)
 	}
-	key := admissionKey{server: [sha256.Size]byte(hash.Sum(nil))}
+	key := admissionKey{server: [sha256.Size]byte(hash.Sum(nil)), karmada: admission.IsKarmada(request)}
 
-	for _, object := range request.Objects {
-		if request.ShapeOnly {
-			admissions = append(admissions, admission.Mask(server.Shape(object)))
-			continue
-		}
-		var answer admitted
+	admissions, stored = make([]engine.Admission, len(request.Objects)), make([]engine.Object, len(request.Objects))
+	created := make([]engine.Object, 0, len(request.Objects))
+	for _, i := range admission.Order(request) {
+		object, server := request.Objects[i], server.WithStored(created)
 		key.ref, key.manifest = object.Ref, string(object.JSON)
-		if known, ok := recent.Get(key); ok {
+		cacheable := len(object.JSON) <= maxCachedSize && !server.Reads(object.Ref)
+		var answer admitted
+		if known, ok := recent.Get(key); ok && cacheable {
 			answer = known.(admitted)
 		} else {
-			created := server.WithStored(stored).Create(object)
-			answer = admitted{masked: admission.Mask(created), stored: created.Stored}
-			if len(object.JSON) <= maxCachedSize && !readsOtherObjects(object) {
+			result := server.Create(object)
+			answer = admitted{masked: admission.Mask(result), stored: result.Stored}
+			if cacheable {
 				recent.Add(key, answer)
 			}
 		}
-		admissions = append(admissions, answer.masked)
-		if !answer.masked.Refused() {
-			stored = append(stored, answer.stored)
+		if admissions[i], stored[i] = answer.masked, answer.stored; !answer.masked.Refused() {
+			created = append(created, answer.stored)
 		}
+	}
+	if len(created) < len(stored) {
+		return admissions, nil
 	}
 	return admissions, stored
 }
 
-// readsOtherObjects reports whether an object's webhook reads other objects: competing customizations, or quotas.
-func readsOtherObjects(object engine.Object) bool {
-	return object.Group() == "config.karmada.io" || object.Group() == "work.karmada.io"
+// unsupportedAdmission names the first object whose admission supports no verdict.
+func unsupportedAdmission(request engine.Request, admissions []engine.Admission) *engine.Problem {
+	for i, answer := range admissions {
+		if answer.Unsupported != "" {
+			return &engine.Problem{Kind: engine.Unsupported, Message: answer.Unsupported, Object: &request.Objects[i].Ref}
+		}
+	}
+	return nil
 }

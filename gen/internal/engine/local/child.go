@@ -25,8 +25,8 @@ const (
 	maxChildMemory = 256 << 20
 	// maxChildCPU is not wall time, so that a busy machine raises no false alarm.
 	maxChildCPU = 1500 * time.Millisecond
-	// childDeadline is for a child that is stuck and uses no CPU.
-	childDeadline = time.Minute
+	// childDeadline is for a child that is stuck and uses no CPU. That fails the run, and says nothing of the page.
+	childDeadline = 10 * time.Minute
 	watchInterval = 2 * time.Millisecond
 )
 
@@ -52,6 +52,9 @@ func runInChild(ctx context.Context, request engine.Request) (result engine.Resu
 	output, err := child.Output()
 	if ctx.Err() != nil {
 		return result, ctx.Err()
+	}
+	if err != nil && limited.Err() != nil {
+		return result, fmt.Errorf("the process that runs an example gave no answer in %s", childDeadline)
 	}
 	if exit, died := errors.AsType[*exec.ExitError](err); died {
 		cause, _, _ := strings.Cut(string(exit.Stderr), "\n")
@@ -109,8 +112,8 @@ func serve() (err error) {
 	return err
 }
 
-// Which of the two a slow script meets first varies, and the message must not.
-var timeLimit = fmt.Sprintf("%s of CPU time, or 1s a script", maxChildCPU)
+// A script that passes upstream's deadline is run again, so on a very busy machine it may run out of attempts first.
+var timeLimit = fmt.Sprintf("%s of CPU time", maxChildCPU)
 
 // answerWithinLimits leaves the script running if it passes a limit, so the process must exit next.
 func answerWithinLimits(request engine.Request) engine.Result {

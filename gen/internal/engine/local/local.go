@@ -81,9 +81,13 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 	if request.Identify != nil {
 		return engine.Result{Match: server.Identify(request.Identify)}
 	}
+	if admission.IsKarmada(request) {
+		server = server.ForKarmada()
+	}
 	var stored []engine.Object
 	result.Admissions, stored = admitAll(server, request, e.recent)
-	if request.ShapeOnly || len(stored) < len(request.Objects) {
+	result.Problem = unsupportedAdmission(request, result.Admissions)
+	if request.ShapeOnly || result.Problem != nil || len(stored) < len(request.Objects) {
 		return result
 	}
 

@@ -27,7 +27,7 @@ func findUnboundedInput(request engine.Request) *unboundedInput {
 	propagates := request.Propagate != nil && !request.ShapeOnly
 	if propagates {
 		for _, step := range request.Propagate.Steps {
-			objects = append(objects, step.Apply...)
+			objects = append(objects, step.Objects()...)
 		}
 	}
 	for _, object := range objects {

@@ -4,6 +4,7 @@ package member
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -206,21 +207,44 @@ func (c *Cluster) admit(old, object *unstructured.Unstructured) (*unstructured.U
 	if err != nil {
 		return nil, err
 	}
+	server, err := c.server()
+	if err != nil {
+		return nil, err
+	}
 	var admitted engine.Admission
 	if old == nil {
-		admitted = c.config.Server.Create(written)
+		admitted = server.Create(written)
 	} else {
 		previous, err := encode(old)
 		if err != nil {
 			return nil, err
 		}
-		admitted = c.config.Server.Update(previous, written)
+		admitted = server.Update(previous, written)
+	}
+	if admitted.Unsupported != "" {
+		return nil, errors.New(admitted.Unsupported)
 	}
 	if admitted.Refused() {
 		return nil, &engine.Refusal{Object: written.Ref, Faults: admitted.Faults}
 	}
 	stored := &unstructured.Unstructured{}
 	return stored, stored.UnmarshalJSON(admitted.Stored.JSON)
+}
+
+// server returns the member's API server, whose admission plugins see what the member holds.
+func (c *Cluster) server() (*admission.Server, error) {
+	server, entries := c.config.Server.ForMember(), c.snapshot()
+	if !slices.ContainsFunc(entries, func(e *entry) bool { return refOf(e.object).AffectsAdmission() }) {
+		return server, nil
+	}
+	stored := make([]engine.Object, len(entries))
+	for i, e := range entries {
+		var err error
+		if stored[i], err = encode(e.object); err != nil {
+			return nil, err
+		}
+	}
+	return server.WithStored(stored), nil
 }
 
 func encode(object *unstructured.Unstructured) (engine.Object, error) {
