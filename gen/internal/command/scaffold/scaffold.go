@@ -5,35 +5,54 @@ import (
 	_ "embed"
 	"encoding/json"
 	"io/fs"
+	"slices"
 	"strings"
 	"text/template"
 )
 
-// Layout is what was detected of a docs tree. Paths are relative to the tree's root.
+// Layout is what was detected of a repository. Paths are relative to its root.
 type Layout struct {
-	// Generator is "Docusaurus" or "Hugo", or empty for plain Markdown.
+	// Generator is "Docusaurus", "Hugo", "MkDocs" or "mdBook", or empty for plain Markdown.
 	Generator string
-	Content   []string
-	// Advisory lists globs of frozen versions and translations.
+	// Content lists the folders of pages, the site's first, and then those of example manifests.
+	Content []string
+	// Advisory lists globs of translations, frozen versions, proposals and blogs.
 	Advisory []string
-	Static   string
+	// CRDs lists globs of the files outside Content that define kinds.
+	CRDs []string
+	// LocalUp lists globs of the pages that start Karmada with hack/local-up-karmada.sh.
+	LocalUp []string
+	Static  string
 }
 
-// siteFolders are where a repository usually keeps its site.
-var siteFolders = []string{".", "website", "site", "docs"}
-
-// Detect finds the site generator of a tree, and its folders.
+// Detect finds the site generator of a repository, its pages, its examples and its CRDs.
 func Detect(tree fs.FS) Layout {
-	for _, dir := range siteFolders {
-		site := folder{tree, dir}
-		if layout, ok := docusaurus(site); ok {
-			return layout
-		}
-		if layout, ok := hugo(site); ok {
-			return layout
+	r := scan(tree)
+	layout := r.site()
+	layout.Content = withNew(layout.Content, folder{r, "."}.withPages("docs", "doc")...)
+	if len(layout.Content) == 0 {
+		layout.Content = []string{"."}
+	}
+	layout.Content = withNew(layout.Content, r.exampleFolders()...)
+	for _, dir := range r.notCurrent(layout.Content) {
+		layout.Advisory = withNew(layout.Advisory, literal(dir))
+	}
+	layout.CRDs, layout.LocalUp = r.crdGlobs(layout.Content), r.localUpPages(layout.Content)
+	return layout
+}
+
+// site looks for a generator in the usual folders first, and then in any near the root.
+func (r *repository) site() Layout {
+	root := folder{r, "."}
+	nearRoot := slices.DeleteFunc(root.withPages("*", "*/*"), testFolder.MatchString)
+	for _, dir := range append([]string{".", "website", "site", "docs"}, nearRoot...) {
+		for _, generator := range []func(folder) (Layout, bool){docusaurus, hugo, mkDocs, mdBook} {
+			if layout, ok := generator(folder{r, dir}); ok {
+				return layout
+			}
 		}
 	}
-	return Layout{Content: folder{tree, "."}.withPages("docs", "doc", "content")}
+	return Layout{Content: root.withPages("docs", "doc", "Documentation", "content")}
 }
 
 //go:embed docproof.yaml.tmpl
@@ -41,9 +60,6 @@ var configText string
 
 // Config returns the text of docproof.yaml.
 func (l Layout) Config() (string, error) {
-	if len(l.Content) == 0 {
-		l.Content = []string{"."}
-	}
 	config, err := template.New("").Funcs(template.FuncMap{"scalar": scalar}).Parse(configText)
 	if err != nil {
 		return "", err
