@@ -1,0 +1,137 @@
+// Package pasted compares the output that a page shows with the engine's reply to the same command.
+// All spans are offsets in the pasted text.
+package pasted
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+)
+
+// Output is pasted text, with what the page says about it.
+type Output struct {
+	Text    string
+	Command engine.Command
+	// Filter is the pattern of the grep that the output went through, or nil.
+	Filter *regexp.Regexp
+	// Known are the page's objects that the command could list. A row of any other name is not the page's business.
+	Known []engine.Ref
+	// Clusters are the names of the fleet.
+	Clusters []string
+	// Placed is set once the page has shown the workloads to fit, so that no lack of room explains an empty result.
+	Placed bool
+}
+
+// Comparison is how an output stands to a reply. It holds if it has no differences and is not unchecked.
+type Comparison struct {
+	Differences []Difference
+	// Edits make the output true, as far as they can.
+	Edits []diag.Edit
+	// Unchecked says why there is no verdict, and Partial which part of the output was not judged.
+	Unchecked, Partial string
+	// OtherCapacity is set when clusters with other free capacity could give the output.
+	OtherCapacity bool
+	// Unsettled is set when the output looks as if it was taken while pods were starting or stopping.
+	Unsettled bool
+	// OtherTotal is set when the output differs only in how many replicas there are in all.
+	OtherTotal bool
+}
+
+// Holds reports whether the output is what the command prints.
+func (c Comparison) Holds() bool { return len(c.Differences) == 0 && c.Unchecked == "" }
+
+// Difference is one place where the output is not what the command prints.
+type Difference struct {
+	Span                    diag.Span
+	Message, Stated, Actual string
+}
+
+func (c *Comparison) differ(at diag.Span, stated, actual, format string, args ...any) {
+	c.Differences = append(c.Differences, Difference{Span: at, Message: fmt.Sprintf(format, args...), Stated: stated, Actual: Readable(actual)})
+}
+
+func unchecked(reason string) Comparison { return Comparison{Unchecked: reason} }
+
+// maxLines bounds an output, since its rows are paired with the reply's in quadratic time.
+const maxLines = 1_000
+
+// Compare judges an output by one reply.
+func Compare(output Output, reply engine.Reply) Comparison {
+	c := comparer{Output: output, reply: reply}
+	c.lines, c.elided = splitLines(output.Text)
+	switch format := output.Command.Output.Format; {
+	case reply.Unsupported != "":
+		return unchecked(reply.Unsupported)
+	case len(c.lines) == 0:
+		return unchecked("all of it is left out")
+	case len(c.lines) > maxLines:
+		return unchecked(fmt.Sprintf("it has more than %d lines", maxLines))
+	case len(reply.Errors) > 0 || slices.ContainsFunc(c.lines, isError) && !output.Command.Reads() || isError(c.lines[0]):
+		return c.errors()
+	case output.Command.Verb == engine.VerbDescribe:
+		return c.events()
+	case output.Command.Verb == engine.VerbGet && (format == "" || format == "wide" || format == "custom-columns"):
+		return c.tables()
+	case output.Filter != nil:
+		return unchecked("it is filtered, and is no table")
+	case format == "yaml" || format == "json":
+		return c.document()
+	}
+	return c.text()
+}
+
+type comparer struct {
+	Output
+	reply engine.Reply
+	// lines has no blank lines, comments, warnings or elisions, and elided is set if there was an elision.
+	lines  []piece
+	elided bool
+}
+
+// piece is a line or a cell, with no white space around it.
+type piece struct {
+	text   string
+	offset int
+}
+
+func (p piece) span() diag.Span { return diag.Span{Start: p.offset, End: p.offset + len(p.text)} }
+
+var elision = regexp.MustCompile(`^(?:#|//|-)?\s*[(\[<]?(?:\.{3,}|…+)`)
+
+func splitLines(text string) (lines []piece, elided bool) {
+	offset := 0
+	for whole := range strings.Lines(text) {
+		switch line := strings.TrimSpace(whole); {
+		case elision.MatchString(line):
+			elided = true
+		case line != "" && line[0] != '#' && !strings.HasPrefix(line, "Warning: "):
+			lines = append(lines, piece{line, offset + strings.Index(whole, line)})
+		}
+		offset += len(whole)
+	}
+	return lines, elided
+}
+
+var (
+	hole    = regexp.MustCompile(`[xX]{3,}|\.{3,}|…|\*{3,}|<[\w -]+>`)
+	notHole = regexp.MustCompile(`<(?:none|nil|pending|unknown|unset|invalid)>`)
+)
+
+// fitsHole reports whether a pasted value has a placeholder, and agrees with the true one up to there.
+func fitsHole(stated, actual string) bool {
+	at := hole.FindStringIndex(stated)
+	if at == nil || notHole.MatchString(stated) {
+		return false
+	}
+	fixed, _, masked := strings.Cut(actual, engine.Masked)
+	return strings.HasPrefix(fixed, stated[:at[0]]) || masked && strings.HasPrefix(stated, fixed)
+}
+
+// Readable writes what differs from run to run as authors do.
+func Readable(text string) string { return strings.ReplaceAll(text, engine.Masked, "xxxxx") }
+
+func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }

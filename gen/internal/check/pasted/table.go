@@ -1,0 +1,278 @@
+package pasted
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+)
+
+// Columns that have a meaning here.
+const (
+	nameColumn    = "NAME"
+	clusterColumn = "CLUSTER"
+	noResources   = "No resources found"
+)
+
+// HasClusterColumn reports whether an output is a table that says which cluster each row is from, and
+// whether one of those is the control plane.
+func HasClusterColumn(text string) (has, controlPlane bool) {
+	lines, _ := splitLines(text)
+	hasWord := func(line piece, word string) bool { return slices.Contains(strings.Fields(line.text), word) }
+	return len(lines) > 0 && hasWord(lines[0], clusterColumn), slices.ContainsFunc(lines, func(line piece) bool { return hasWord(line, "Karmada") })
+}
+
+func (c comparer) tables() Comparison {
+	tables := c.filtered()
+	grids, reason := c.grids(tables)
+	if reason != "" {
+		return unchecked(reason)
+	}
+	var pairs []*tablePair
+	for _, g := range grids {
+		pair := &tablePair{comparer: c, grid: g, table: engine.Table{Columns: g.columns}}
+		if len(tables) > 0 {
+			best := 0
+			for i, table := range tables {
+				if shared(g.columns, table.Columns) > shared(g.columns, tables[best].Columns) {
+					best = i
+				}
+			}
+			pair.table, tables = tables[best], slices.Delete(tables, best, best+1)
+		}
+		if 2*shared(g.columns, pair.table.Columns) <= len(g.columns) {
+			return unchecked("its columns are not those of this command")
+		}
+		pairs = append(pairs, pair)
+	}
+	for _, table := range tables {
+		pairs = append(pairs, &tablePair{comparer: c, grid: &grid{columns: table.Columns}, table: table})
+	}
+	result := Comparison{OtherCapacity: true, OtherTotal: true, Unsettled: true}
+	judged := len(grids) == 0
+	for _, pair := range pairs {
+		before := len(result.Differences)
+		pair.match()
+		pair.report(&result)
+		judged = judged || len(pair.foreign) < len(pair.grid.rows)
+		if len(result.Differences) > before {
+			result.OtherCapacity = result.OtherCapacity && pair.fitsOtherCapacity()
+			result.OtherTotal = result.OtherTotal && pair.hasOtherTotal()
+			result.Unsettled = result.Unsettled && pair.isUnsettled()
+		}
+	}
+	if !judged && len(result.Differences) == 0 {
+		return unchecked(cmp.Or(result.Partial, "it has no rows"))
+	}
+	return result
+}
+
+func shared(stated, printed []string) int {
+	return len(slices.DeleteFunc(slices.Clone(stated), func(column string) bool { return !slices.Contains(printed, column) }))
+}
+
+// filtered returns the reply's tables with the rows that grep lets through.
+func (c comparer) filtered() []engine.Table {
+	tables := slices.Clone(c.reply.Tables)
+	for i, table := range tables {
+		tables[i].Rows = slices.DeleteFunc(slices.Clone(table.Rows), func(r engine.Row) bool { return c.Filter != nil && !c.Filter.MatchString(rowText(r)) })
+	}
+	return tables
+}
+
+func rowText(r engine.Row) string {
+	var texts []string
+	for _, cell := range r.Cells {
+		texts = append(texts, cell.Text)
+	}
+	return strings.Join(texts, "   ")
+}
+
+// grids reads the pasted tables, or says why it cannot.
+func (c comparer) grids(tables []engine.Table) (grids []*grid, reason string) {
+	var printed []string
+	for _, table := range tables {
+		printed = append(printed, table.Columns...)
+	}
+	for i, line := range c.lines {
+		first := strings.Fields(line.text)[0]
+		switch {
+		case strings.HasPrefix(line.text, noResources):
+			continue
+		case headerLine.MatchString(line.text) && (i == 0 || strings.HasPrefix(first, nameColumn)) || i == 0 && slices.Contains(printed, first):
+			grids = append(grids, newGrid(line, printed))
+			continue
+		case len(grids) == 0 && len(tables) == 1 && (c.Filter != nil || c.Command.Output.NoHeaders):
+			grids = append(grids, &grid{columns: tables[0].Columns})
+		}
+		if len(grids) == 0 {
+			return nil, "it is not a table, which its command prints"
+		}
+		if !grids[len(grids)-1].add(line) {
+			return nil, "a row does not fit its columns"
+		}
+	}
+	return grids, ""
+}
+
+// tablePair is a pasted table and the one that the command prints.
+type tablePair struct {
+	comparer
+	grid  *grid
+	table engine.Table
+	// partners holds the printed row of each pasted one that has one, by index.
+	partners map[int]engine.Row
+	// foreign lists the pasted rows of objects that the page does not create.
+	foreign []int
+	missing []engine.Row
+}
+
+// wrongCells lists the columns of the pasted table in which two rows differ.
+func (p *tablePair) wrongCells(stated row, actual engine.Row) (wrong []int) {
+	for i, column := range p.grid.columns {
+		cell, printed := p.printed(actual, column)
+		if text := stated.cells[i].text; printed && !cell.Matches(text) && !fitsHole(text, cell.Text) {
+			wrong = append(wrong, i)
+		}
+	}
+	return wrong
+}
+
+func (p *tablePair) printed(r engine.Row, column string) (engine.Cell, bool) {
+	if at := slices.Index(p.table.Columns, column); at >= 0 {
+		return r.Cells[at], true
+	}
+	return engine.Cell{}, false
+}
+
+func (p *tablePair) sameName(stated row, actual engine.Row) bool {
+	return !slices.Contains(p.wrongCells(stated, actual), slices.Index(p.grid.columns, nameColumn))
+}
+
+// match pairs equal rows, then rows of one name, the most alike first, and then what is left.
+func (p *tablePair) match() {
+	p.partners, p.missing = map[int]engine.Row{}, slices.Clone(p.table.Rows)
+	pairUp := func(fits func(row, engine.Row) bool) {
+		for i, stated := range p.grid.rows {
+			if _, paired := p.partners[i]; paired {
+				continue
+			}
+			if at := slices.IndexFunc(p.missing, func(actual engine.Row) bool { return fits(stated, actual) }); at >= 0 {
+				p.partners[i], p.missing = p.missing[at], slices.Delete(p.missing, at, at+1)
+			}
+		}
+	}
+	pairUp(func(stated row, actual engine.Row) bool { return len(p.wrongCells(stated, actual)) == 0 })
+	pairUp(func(stated row, actual engine.Row) bool {
+		return p.sameName(stated, actual) && !slices.Contains(p.wrongCells(stated, actual), slices.Index(p.grid.columns, clusterColumn))
+	})
+	pairUp(p.sameName)
+	p.missing = slices.DeleteFunc(p.missing, func(r engine.Row) bool { return r.Optional || p.elided })
+	pairUp(func(row, engine.Row) bool { return true })
+	for i, stated := range p.grid.rows {
+		if _, paired := p.partners[i]; !paired && !p.isKnown(stated) {
+			p.foreign = append(p.foreign, i)
+		}
+	}
+}
+
+// generatedSuffix is what controllers add to a workload's name. Kubernetes leaves vowels out of it.
+var generatedSuffix = regexp.MustCompile(`^(?:-[b-df-hj-np-tv-z\d]{5,10}){1,2}$|^-\d+$`)
+
+func (p *tablePair) isKnown(stated row) bool {
+	return slices.ContainsFunc(p.table.Rows, func(actual engine.Row) bool { return p.sameName(stated, actual) }) ||
+		slices.ContainsFunc(p.Known, func(object engine.Ref) bool { return IsNamedAfter(p.grid.cell(stated, nameColumn), object) })
+}
+
+// IsNamedAfter reports whether a name, with or without a type before it, is that of an object, or of its pod or its binding.
+func IsNamedAfter(name string, object engine.Ref) bool {
+	suffix, found := strings.CutPrefix(name[strings.LastIndexByte(name, '/')+1:], object.Name)
+	return found && (suffix == "" || suffix == "-"+strings.ToLower(object.Kind) || generatedSuffix.MatchString(suffix))
+}
+
+func (p *tablePair) report(result *Comparison) {
+	before := len(result.Differences)
+	for _, header := range p.grid.header.cells {
+		if !slices.Contains(p.table.Columns, header.text) {
+			result.differ(header.span(), header.text, strings.Join(p.table.Columns, "   "), "the command prints no column %s", header.text)
+		}
+	}
+	texts := make([][]string, len(p.grid.rows))
+	for i, stated := range p.grid.rows {
+		actual, paired := p.partners[i]
+		switch {
+		case paired:
+			texts[i] = p.corrected(stated, actual, result)
+		case slices.Contains(p.foreign, i):
+			texts[i] = stated.texts()
+			result.Partial = "it lists " + p.grid.cell(stated, nameColumn) + ", which the page does not create"
+		default:
+			result.differ(stated.line.span(), squeezed(stated.line.text), "", "the command does not list this row")
+		}
+	}
+	var added [][]string
+	last := p.lines[len(p.lines)-1]
+	if len(p.grid.rows) > 0 {
+		last = p.grid.rows[len(p.grid.rows)-1].line
+	}
+	for _, actual := range p.missing {
+		added = append(added, p.written(actual))
+		result.differ(last.span(), "", strings.Join(added[len(added)-1], " "), "the output lacks a row for %s", p.describe(actual))
+	}
+	switch {
+	case len(result.Differences) == before:
+	case len(p.reply.Tables) == 0 && len(p.reply.Lines) > 0 && len(p.foreign) == 0:
+		result.Edits = []diag.Edit{{Span: p.whole(), Text: p.reply.Lines[0].Text}}
+	case strings.HasPrefix(p.lines[0].text, noResources) && len(p.lines) == 1:
+		result.Edits = []diag.Edit{{Span: p.whole(), Text: Printed(p.reply)}}
+	default:
+		result.Edits = append(result.Edits, p.rewrite(p.grid, texts, added)...)
+	}
+}
+
+func (c comparer) whole() diag.Span {
+	return diag.Span{Start: c.lines[0].offset, End: c.lines[len(c.lines)-1].span().End}
+}
+
+// corrected reports a row's wrong cells as one difference, and returns the row as it should be.
+func (p *tablePair) corrected(stated row, actual engine.Row, result *Comparison) []string {
+	texts, wrong := stated.texts(), p.wrongCells(stated, actual)
+	var was, is []string
+	for _, i := range wrong {
+		cell, _ := p.printed(actual, p.grid.columns[i])
+		was = append(was, p.grid.columns[i]+" "+cmp.Or(texts[i], "empty"))
+		texts[i] = Readable(cell.Text)
+		is = append(is, p.grid.columns[i]+" "+cmp.Or(texts[i], "empty"))
+	}
+	if len(wrong) > 0 {
+		at := diag.Span{Start: stated.cells[wrong[0]].offset, End: stated.cells[wrong[len(wrong)-1]].span().End}
+		result.differ(at, strings.Join(was, ", "), strings.Join(is, ", "), "the command prints %s for %s", strings.Join(is, ", "), p.describe(actual))
+	}
+	return texts
+}
+
+// written is a printed row in the pasted table's columns. Its age is that of the row above.
+func (p *tablePair) written(actual engine.Row) []string {
+	texts := make([]string, len(p.grid.columns))
+	for i, column := range p.grid.columns {
+		cell, printed := p.printed(actual, column)
+		if texts[i] = Readable(cell.Text); len(p.grid.rows) > 0 && (!printed || cell.Kind == engine.CellAge || cell.Kind == engine.CellUnknown) {
+			texts[i] = p.grid.rows[len(p.grid.rows)-1].cells[i].text
+		}
+	}
+	return texts
+}
+
+func (p *tablePair) describe(r engine.Row) string {
+	name, named := p.printed(r, nameColumn)
+	if !named {
+		name = r.Cells[0]
+	}
+	if r.Cluster == "" {
+		return Readable(name.Text)
+	}
+	return Readable(name.Text) + " in " + r.Cluster
+}
