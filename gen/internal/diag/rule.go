@@ -19,6 +19,9 @@ const (
 	NotDivided    Rule = "not-divided"
 	Deprecated    Rule = "deprecated"
 	BrokenLink    Rule = "broken-link"
+	StaleOutput   Rule = "stale-output"
+	StaleProse    Rule = "stale-prose"
+	Command       Rule = "command"
 )
 
 // RuleInfo describes a rule.

@@ -17,14 +17,6 @@ const (
 	noResources   = "No resources found"
 )
 
-// HasClusterColumn reports whether an output is a table that says which cluster each row is from, and
-// whether one of those is the control plane.
-func HasClusterColumn(text string) (has, controlPlane bool) {
-	lines, _ := splitLines(text)
-	hasWord := func(line piece, word string) bool { return slices.Contains(strings.Fields(line.text), word) }
-	return len(lines) > 0 && hasWord(lines[0], clusterColumn), slices.ContainsFunc(lines, func(line piece) bool { return hasWord(line, "Karmada") })
-}
-
 func (c comparer) tables() Comparison {
 	tables := c.filtered()
 	grids, reason := c.grids(tables)
@@ -41,7 +33,8 @@ func (c comparer) tables() Comparison {
 					best = i
 				}
 			}
-			pair.table, tables = tables[best], slices.Delete(tables, best, best+1)
+			pair.table = tables[best]
+			tables = slices.Delete(tables, best, best+1)
 		}
 		if 2*shared(g.columns, pair.table.Columns) <= len(g.columns) {
 			return unchecked("its columns are not those of this command")

@@ -1,0 +1,164 @@
+package tutorial
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/shell"
+)
+
+// progress is how far the reader has come.
+type progress struct {
+	// pending are the manifests that were shown since the last command, and that no command names.
+	pending []*file
+	// started is set once an object has been applied, and changed while nothing has been stated since the last change.
+	started, changed bool
+	// disturbed is set if the last change did more than apply manifests.
+	disturbed bool
+	// told is what the prose has asked for since the last statement, and no command has done.
+	told string
+	// taken holds the claims whose steps are in the history.
+	taken        []*Claim
+	scopeIsNamed bool
+}
+
+func (r *reader) follow() {
+	if len(r.Page.Start) > 0 {
+		r.apply(r.Page.Start, 1)
+	}
+	for i, it := range r.items {
+		if it.Fence == nil {
+			r.followProse(it, r.items[i+1:])
+			continue
+		}
+		r.followLoose(it)
+		for _, f := range it.files {
+			if !f.used && !it.held.Aside {
+				r.pending = append(r.pending, f)
+			}
+		}
+		for _, c := range it.commands {
+			r.followCommand(c)
+		}
+	}
+	slices.SortStableFunc(r.Statements, func(a, b *Statement) int { return a.Span.Start - b.Span.Start })
+}
+
+func (r *reader) line(span diag.Span) int { return r.lines.Number(span.Start) }
+
+func (r *reader) addStep(step Step) int {
+	r.Steps = append(r.Steps, step)
+	if step.Command == nil || !step.Command.Reads() {
+		r.started = r.started || len(step.Objects()) > 0
+		r.changed, r.disturbed = true, step.Command == nil || !creates(*step.Command)
+	}
+	return len(r.Steps) - 1
+}
+
+func (r *reader) addGap(gap Gap, format string, args ...any) {
+	gap.Step, gap.Reason = len(r.Steps), fmt.Sprintf(format, args...)
+	r.Gaps = append(r.Gaps, gap)
+}
+
+var changeKey = regexp.MustCompile(`(?m)^\s*(?:- )?(?:spec|placement|replicas|replicaScheduling|clusterAffinit\w+|clusterNames|overrideRules|taints|failover):`)
+
+// followLoose deals with text that is no command, no manifest and no command's output.
+func (r *reader) followLoose(it *item) {
+	text := it.Text.String[it.loose.Start:it.loose.End]
+	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	switch {
+	case it.held.Aside || len(it.held.Documents) > 0:
+	case strings.HasPrefix(first, "NAME ") || shell.IsReply(first):
+		r.state(&Output{Fence: it.Fence, InFence: it.loose}, it).Unchecked = "the command that prints it is not shown just before it"
+	case changeKey.MatchString(text) && !strings.Contains(text, "status:") && (r.started || len(r.pending) > 0):
+		r.applyPending(false)
+		r.addGap(Gap{Doubt: true}, "line %d shows part of a manifest, which may be a change", r.line(it.Fence.Span))
+	}
+}
+
+// applyPending takes the manifests that were shown with no command as applied. Before a command that applies
+// others they are not, since the page would have said so.
+func (r *reader) applyPending(passedOver bool) {
+	pending := r.pending
+	r.pending = nil
+	var seen []engine.Ref
+	for _, f := range pending {
+		line := r.line(f.in.Fence.Span)
+		if passedOver {
+			r.addGap(Gap{Doubt: true, Lasting: true}, "no command applies the manifest on line %d", line)
+			continue
+		}
+		repeats := slices.ContainsFunc(f.documents, func(document *manifest.Document) bool { return slices.ContainsFunc(seen, document.Same) })
+		r.apply(f.documents, line)
+		if repeats || f.in.inTab {
+			r.addGap(Gap{Doubt: true}, "the manifest on line %d may be an alternative to an earlier one", line)
+		}
+		for _, document := range f.documents {
+			seen = append(seen, document.Ref)
+		}
+	}
+}
+
+func (r *reader) apply(documents []*manifest.Document, line int) {
+	r.addStep(Step{Step: engine.Step{Command: &engine.Command{Tool: engine.Kubectl, Verb: engine.VerbApply, Objects: objectsOf(documents)}}, Line: line})
+	r.noteIncomplete(documents, line)
+}
+
+func objectsOf(documents []*manifest.Document) (objects []engine.Object) {
+	for _, document := range documents {
+		objects = append(objects, document.Object)
+	}
+	return objects
+}
+
+// noteIncomplete follows a step that applied manifests, which may not be all that the reader's files hold.
+func (r *reader) noteIncomplete(documents []*manifest.Document, line int) {
+	for _, document := range documents {
+		gap := Gap{Doubt: !document.Elided && !document.ShapeOnly()}
+		if document.IsTemplate() {
+			gap.Names = []string{document.Name}
+		} else {
+			gap.Lasting = true
+		}
+		if !gap.Doubt || len(document.Placeholders) > 0 {
+			r.addGap(gap, "%s, applied on line %d, is not shown whole", document.Ref, line)
+		}
+	}
+}
+
+// state adds an output to the statements.
+func (r *reader) state(output *Output, in *item) *Statement {
+	statement := &Statement{Span: output.Fence.Text.Span(output.InFence), Heading: in.section.heading, Output: output, Claim: r.claimOf(output)}
+	if !r.Page.Block(output.Fence).Skipped {
+		r.Statements = append(r.Statements, statement)
+	}
+	return statement
+}
+
+func (r *reader) claimOf(output *Output) *Claim {
+	for _, claim := range r.Page.Claims {
+		if output != nil && claim.Fence != nil && claim.Fence.Span == output.Fence.Span {
+			return claim
+		}
+	}
+	return nil
+}
+
+// prepare brings the history up to a statement: it takes a claim's steps, and heeds what the prose asked for.
+func (r *reader) prepare(claim *Claim) {
+	if claim != nil && !slices.Contains(r.taken, claim) {
+		r.taken = append(r.taken, claim)
+		for _, step := range claim.Steps {
+			r.addStep(Step{Step: step, Line: r.line(claim.Span)})
+		}
+	}
+	if r.told != "" && !r.changed {
+		r.addGap(Gap{Doubt: true}, "%s", r.told)
+	}
+	r.told = ""
+}

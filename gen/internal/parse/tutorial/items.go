@@ -1,0 +1,260 @@
+package tutorial
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl/cmdline"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/parse/sentence"
+	"github.com/docproof/docproof/gen/internal/parse/shell"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+// item is a paragraph or a block of code.
+type item struct {
+	page.Block
+	section *section
+	// lead is the paragraph just before a block of code, and summary the <summary> that it is under.
+	lead, summary string
+	// distance counts the paragraphs since the last block of code. In a later tab, an item is an alternative to an earlier one.
+	distance int
+	inTab    bool
+
+	held     Block
+	commands []*command
+	// loose is the text before the first command, unless that has been found to be a command's output.
+	loose diag.Span
+	files []*file
+}
+
+type section struct{ heading string }
+
+// command is one pipeline.
+type command struct {
+	shell.Command
+	in *item
+	// call is the index of the call to kubectl or karmadactl that counts, or -1.
+	call int
+	cmdline.Invocation
+	output *Output
+	// printers are all the commands whose replies the output holds, if there are several.
+	printers []*command
+	// unsure is set if the output may be that of another command.
+	unsure bool
+	// documents are what -f names, unless the page lacks a file, which missing then names.
+	documents []*manifest.Document
+	missing   string
+	step      int
+}
+
+func (c *command) isTool() bool { return c.call >= 0 }
+
+func (c *command) span() diag.Span { return c.in.Text.Span(c.Span) }
+
+var summaryTag = regexp.MustCompile(`(?s)<summary[^>]*>(.*?)(?:</summary>|$)`)
+
+func (r *reader) readItems() {
+	var terminal shell.Session
+	next, tabs := item{section: &section{}}, 0
+	for _, block := range page.Outline(r.Page.Source) {
+		next.Block, next.inTab = block, tabs > 1
+		switch text := block.Text.String; block.Kind {
+		case page.HeadingBlock:
+			next = item{section: &section{heading: strings.TrimSpace(text)}, lead: text}
+		case page.TagBlock:
+			if match := summaryTag.FindStringSubmatch(text); match != nil {
+				next.summary = match[1]
+			}
+			if tabs += strings.Count(text, "<TabItem") + strings.Count(text, "{{% tab ") + strings.Count(text, "{{< tab "); strings.Contains(strings.ToLower(text), "/tabs") {
+				tabs = 0
+			}
+		case page.ParagraphBlock:
+			r.items = append(r.items, new(next))
+			next.lead, next.distance = text, next.distance+1
+		case page.CodeBlock:
+			code := new(next)
+			r.readCode(code, &terminal)
+			r.items, next = append(r.items, code), item{section: next.section}
+		}
+	}
+}
+
+func (r *reader) readCode(code *item, terminal *shell.Session) {
+	fence, text := code.Fence, code.Text.String
+	if fence.QuotesMarkup() {
+		return
+	}
+	code.held = r.Page.Block(fence)
+	form := manifest.FormOf(fence.Language)
+	if form != manifest.Session && form != manifest.YAML && fence.Language != "json" {
+		return
+	}
+	transcript := terminal.Read(text)
+	if code.loose = transcript.Output; form != manifest.Session && (code.loose.End > 0 || !hasPromptOrTool(text)) {
+		code.loose = wholeOf(text)
+		return
+	}
+	for _, written := range transcript.Commands {
+		c := &command{Command: written, in: code, call: -1}
+		if written.Output.End > 0 {
+			c.output = &Output{Fence: fence, InFence: written.Output}
+		}
+		code.commands = append(code.commands, c)
+	}
+}
+
+func wholeOf(text string) diag.Span { return diag.Span{End: len(strings.TrimRight(text, " \t\n"))} }
+
+var promptOrTool = regexp.MustCompile(`(?m)^\s*\$ |\b(?:kubectl|karmadactl) |^\s*(?:cat|tee) `)
+
+func hasPromptOrTool(text string) bool { return promptOrTool.MatchString(text) }
+
+// findClusters collects the names that the page's policies and commands use. Its outputs and sentences are on
+// trial, so they add none.
+func (r *reader) findClusters() {
+	for _, it := range r.items {
+		for _, document := range it.held.Documents {
+			if document.IsKarmada() && !document.Output {
+				r.Clusters = append(r.Clusters, clustersIn(document)...)
+			}
+		}
+		for _, c := range it.commands {
+			for _, call := range c.Calls {
+				words := strings.NewReplacer("=", " ", "/", " ", ".", " ", "kind-", " ").Replace(strings.Join(call.Arguments(), " "))
+				r.Clusters = append(r.Clusters, sentence.Clusters(words, r.Page.Clusters)...)
+			}
+		}
+	}
+	slices.Sort(r.Clusters)
+	r.Clusters = slices.DeleteFunc(slices.Compact(r.Clusters), func(name string) bool { return !clusterName.MatchString(name) })
+}
+
+var clusterName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]{0,46}[a-z0-9])?$`)
+
+func clustersIn(document *manifest.Document) (names []string) {
+	if document.IsCluster() {
+		return []string{document.Name}
+	}
+	jsontree.Walk(document.Tree, func(path jsontree.Path, value jsontree.Value) {
+		if name, ok := value.(string); ok && len(path) > 1 && (path[len(path)-2] == "clusterNames" || path[len(path)-2] == "exclude" || path[len(path)-1] == "clusterName") {
+			names = append(names, name)
+		}
+	})
+	return names
+}
+
+// fleet returns every name that may be a cluster's.
+func (r *reader) fleet() []string { return slices.Concat(r.Page.Clusters, r.Clusters, r.Listed) }
+
+func (r *reader) parseCommands() {
+	session := cmdline.NewSession(r.fleet())
+	for _, it := range r.items {
+		for _, c := range it.commands {
+			for i, call := range c.Calls {
+				session.SetKubeconfig(call.Kubeconfig)
+				// Of `kubectl get ... | kubectl replace -f -`, the second counts.
+				if invocation, ok := session.Parse(call.Arguments()); ok && (!c.isTool() || invocation.Writes) {
+					c.call, c.Invocation = i, invocation
+				}
+			}
+		}
+	}
+}
+
+// maxDistance is how many paragraphs may stand between a command and its output.
+const maxDistance = 2
+
+// attachOutputs gives the commands of a block the output that stands in the next one.
+func (r *reader) attachOutputs() {
+	var previous *item
+	for _, it := range r.items {
+		if it.Fence == nil {
+			continue
+		}
+		if previous != nil && previous.section == it.section && it.distance <= maxDistance && len(previous.commands) > 0 {
+			attach(previous.commands, it)
+		}
+		for _, c := range it.commands {
+			// The replies of `a && b`, of a loop, or of commands that were pasted together, follow the last command.
+			if c.output != nil && c.Writes && c.printers == nil {
+				c.printers = writersBefore(it.commands, c)
+			}
+		}
+		previous = it
+	}
+}
+
+// writersBefore returns a command, after those just before it that write and show no reply, if its output has room for theirs.
+func writersBefore(commands []*command, last *command) []*command {
+	end := slices.Index(commands, last)
+	start := end
+	for start > 0 && commands[start-1].output == nil && commands[start-1].isTool() && commands[start-1].Writes {
+		start--
+	}
+	if strings.Count(last.output.Text(), "\n") < end-start {
+		start = end
+	}
+	return commands[start : end+1]
+}
+
+var outputWord = regexp.MustCompile(`(?i)output|prints?\b|returns?\b|输出|返回`)
+
+func attach(commands []*command, next *item) {
+	last, text := commands[len(commands)-1], next.Text.String
+	if last.output != nil || last.call < 0 {
+		if last.output == nil && !slices.ContainsFunc(next.held.Documents, isInput) && !next.Fence.IsYAML() {
+			next.loose = diag.Span{} // another program printed it
+		}
+		return
+	}
+	span := next.loose
+	first, _, _ := strings.Cut(strings.TrimSpace(text[span.Start:span.End]), "\n")
+	change, _ := sentence.Tells(next.lead)
+	announced := outputWord.MatchString(next.lead) || next.lead == ""
+	var fits bool
+	switch format := last.Invocation.Command.Output.Format; {
+	case isError(first):
+		fits = true
+	case last.Writes || last.Reply != nil:
+		fits = shell.IsReply(first) || strings.HasPrefix(first, "Switched to")
+	case format == "yaml" || format == "json":
+		fits = span.End > 0 && (announced || change == "") && !slices.ContainsFunc(next.held.Documents, func(document *manifest.Document) bool {
+			return isInput(document) && !slices.Contains(namesIn(last.Invocation.Command), document.Name)
+		})
+	case format == "jsonpath" || format == "name" || last.Invocation.Command.Output.NoHeaders || len(last.Calls) > 1:
+		isScript := slices.Contains([]string{"bash", "sh", "shell"}, next.Fence.Language) && !outputWord.MatchString(next.lead)
+		if fits = announced && !isScript && !hasPromptOrTool(text) && len(next.held.Documents) == 0; fits {
+			span, next.commands = wholeOf(text), nil
+		}
+	case last.Invocation.Command.Verb == engine.VerbDescribe:
+		fits = strings.Contains(text[:span.End], "Events:") || strings.HasPrefix(first, "Name:")
+	default:
+		fits = isTable(first)
+	}
+	if !fits {
+		return
+	}
+	last.output, next.loose = &Output{Fence: next.Fence, InFence: span}, diag.Span{}
+	if last.Writes {
+		last.printers = writersBefore(commands, last)
+	} else {
+		last.unsure = slices.ContainsFunc(commands[:len(commands)-1], func(c *command) bool { return c.output == nil && c.Invocation.Command.Reads() })
+	}
+	next.held.Documents = slices.DeleteFunc(slices.Clone(next.held.Documents), func(document *manifest.Document) bool { return span.Contains(document.Span().Start) })
+}
+
+func isInput(document *manifest.Document) bool { return !document.Output }
+
+var (
+	tableHeader = regexp.MustCompile(`^(?:[A-Z][A-Z()/ -]+\s\s+[A-Z]|NAME\b|No resources found)`)
+	errorLine   = regexp.MustCompile(`(?m)^\s*(?:[Ee]rror(?: from server|:)|The \w+ ".*" is invalid)`)
+)
+
+func isTable(firstLine string) bool { return tableHeader.MatchString(firstLine) }
+
+func isError(text string) bool { return errorLine.MatchString(text) }

@@ -1,0 +1,119 @@
+package tutorial
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/sentence"
+)
+
+var inlineChange = regexp.MustCompile("`(?:kubectl|karmadactl)\\s(?:[^`]*\\s)?(?:apply|create|delete|edit|patch|scale|taint|cordon|drain|label|annotate|unjoin)\\s[^`]+`")
+
+func (r *reader) followProse(it *item, later []*item) {
+	text := it.Text.String
+	for _, found := range sentence.Find(text, r.fleet()) {
+		r.stateSentence(found, it, len(later) > 0 && later[0].Fence != nil && later[0].changes())
+	}
+	if !r.started && len(r.pending) == 0 {
+		return
+	}
+	line := r.line(it.Text.Span(diag.Span{}))
+	change, failure := sentence.Tells(text)
+	switch {
+	case inlineChange.MatchString(text):
+		r.addProseGap("the paragraph on line %d has a command that may be meant to be run", line)
+	case failure != "" && !r.hasStepsAfter(it):
+		r.addProseGap("the paragraph on line %d may have a cluster fail (%s), and no command does that", line, failure)
+	case change != "":
+		r.told = fmt.Sprintf("the paragraph on line %d may ask for a change (%s), and no command makes one", line, change)
+	}
+}
+
+// addProseGap also covers the manifests that are yet to count as applied.
+func (r *reader) addProseGap(format string, args ...any) {
+	r.addGap(Gap{Doubt: true, Lasting: len(r.pending) > 0}, format, args...)
+}
+
+// hasStepsAfter reports whether a later directive has steps, by which the author says what the prose means.
+func (r *reader) hasStepsAfter(it *item) bool {
+	return slices.ContainsFunc(r.Page.Claims, func(claim *Claim) bool { return len(claim.Steps) > 0 && claim.Span.Start > it.Text.Offset(0) })
+}
+
+// changes reports whether a block shows a manifest or has a command that writes.
+func (it *item) changes() bool {
+	return len(it.files) > 0 || slices.ContainsFunc(it.commands, func(c *command) bool { return c.Writes })
+}
+
+// readBindings is the command behind a sentence. Its reply tells what turns on capacity, and what later moments there are.
+var readBindings = engine.Command{
+	Tool: engine.Kubectl, Verb: engine.VerbGet, AllNamespaces: true, Resources: []engine.Resource{{Type: "resourcebindings"}},
+	Output: engine.Output{Format: "jsonpath", Template: "{.items[*].spec.clusters}"},
+}
+
+// ReadBindings returns the step that a sentence is compared with.
+func ReadBindings() engine.Step { return engine.Step{Command: new(readBindings)} }
+
+func (r *reader) stateSentence(found sentence.Sentence, in *item, announces bool) {
+	found.Span, found.Shares = in.Text.Span(found.Span), slices.Clone(found.Shares)
+	for i, share := range found.Shares {
+		found.Shares[i].Span = in.Text.Span(share.Span)
+	}
+	said := &Sentence{Sentence: found, Announces: announces}
+	statement := &Statement{Span: found.Span, Heading: in.section.heading, Sentence: said, Claim: r.claimAfter(found.Span), Unchecked: found.Doubt}
+	r.Statements = append(r.Statements, statement)
+	hasSteps := statement.Claim != nil && len(statement.Claim.Steps) > 0
+	if statement.Unchecked != "" {
+		return
+	}
+	if said.Example = r.exampleBefore(in, found.Total != nil); said.Example == nil {
+		if !r.started && !announces {
+			statement.Unchecked = "no example comes before it"
+			return
+		}
+		r.applyPending(false)
+		r.prepare(statement.Claim)
+		statement.Steps = []int{r.addStep(Step{Step: ReadBindings(), Line: r.line(found.Span)})}
+	}
+	if found.AfterEvent && !hasSteps && (said.Example != nil || !r.disturbed) {
+		statement.Unchecked = "it tells of an event that no command brings about"
+	}
+}
+
+// exampleBefore returns the manifests of a section, if they hold a policy and stand apart from the history.
+func (r *reader) exampleBefore(in *item, hasTotal bool) (example []*manifest.Document) {
+	for _, f := range r.pending {
+		if f.in.section == in.section {
+			example = append(example, f.documents...)
+		}
+	}
+	has := func(test func(engine.Ref) bool) bool {
+		return slices.ContainsFunc(example, func(document *manifest.Document) bool { return test(document.Ref) })
+	}
+	if !has(engine.Ref.IsPropagationPolicy) || r.started && !hasTotal {
+		return nil
+	}
+	if !has(engine.Ref.IsWorkload) && !hasTotal {
+		// The workload may have been shown under an earlier heading.
+		for _, f := range slices.Backward(r.pending) {
+			if at := slices.IndexFunc(f.documents, func(document *manifest.Document) bool { return document.IsWorkload() }); at >= 0 {
+				return append(example, f.documents[at])
+			}
+		}
+	}
+	return example
+}
+
+// claimAfter returns the claim that stands in a sentence, or right after it.
+func (r *reader) claimAfter(said diag.Span) *Claim {
+	for _, claim := range r.Page.Claims {
+		if at := claim.Span.Start; claim.Fence == nil && (said.Contains(at) || at >= said.End && strings.TrimSpace(string(r.Page.Source[said.End:at])) == "") {
+			return claim
+		}
+	}
+	return nil
+}

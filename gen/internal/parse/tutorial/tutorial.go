@@ -1,0 +1,200 @@
+// Package tutorial reads a page's manifests, commands, pasted output and sentences as one history, from top to
+// bottom. It executes nothing. Spans are offsets in the page, unless they say otherwise.
+package tutorial
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/parse/sentence"
+)
+
+// Page is a page, and what its project and its directives add.
+type Page struct {
+	Source []byte
+	// Clusters are the names of the fleet, where the project or the page configures one.
+	Clusters []string
+	// Block returns what a fence holds.
+	Block func(*page.Fence) Block
+	// File returns the manifests in a file of the project, if it has one of that name.
+	File func(name string) []*manifest.Document
+	// Start are the objects that are in place before the page begins.
+	Start  []*manifest.Document
+	Claims []*Claim
+}
+
+// Block is what a fence holds. The spans of its documents are offsets in the fence's text.
+type Block struct {
+	Documents []*manifest.Document
+	// Aside is set if a directive takes the block out of the examples, and Skipped if that is `skip`.
+	Aside, Skipped bool
+}
+
+// Claim is a directive about an output or a sentence.
+type Claim struct {
+	*page.Directive
+	// Steps are taken just before the command that prints the output, or before the sentence.
+	Steps []engine.Step
+}
+
+// Tutorial is a page as one history.
+type Tutorial struct {
+	Steps []Step
+	// Statements are in page order.
+	Statements []*Statement
+	Gaps       []Gap
+	// Clusters are those that the page names, and Listed those that its first `get clusters` shows.
+	Clusters, Listed []string
+	// Unfollowed lists the commands that are not carried out, and may have changed something.
+	Unfollowed []manifest.Fragment
+	// Diagnostics are the faults of its commands.
+	Diagnostics []diag.Diagnostic
+}
+
+// Step is one step of the history.
+type Step struct {
+	engine.Step
+	Line int
+	// ShowsError is set if the page shows the command to fail.
+	ShowsError bool
+}
+
+// Statement is a result that a page states: a pasted output or a sentence.
+type Statement struct {
+	// Span is the output or the sentence.
+	Span    diag.Span
+	Heading string
+	Claim   *Claim
+	// Steps are those that print the output, or the one that reads the bindings for a sentence.
+	Steps []int
+	// Unchecked says why it cannot be compared. Doubt says why a difference would prove nothing.
+	Unchecked, Doubt string
+
+	// Exactly one of these is set.
+	Output   *Output
+	Sentence *Sentence
+}
+
+// Output is what a page shows a command to print.
+type Output struct {
+	Fence *page.Fence
+	// InFence is where the output is in the fence's text.
+	InFence diag.Span
+	// Reply is set for a command that needs no engine.
+	Reply *engine.Reply
+	// Filter is the pattern of the grep that the output went through.
+	Filter *regexp.Regexp
+}
+
+// Text returns the output.
+func (o *Output) Text() string { return o.Fence.Text.String[o.InFence.Start:o.InFence.End] }
+
+// Sentence is one that pairs clusters with counts.
+type Sentence struct {
+	sentence.Sentence
+	// Example, if set, holds the section's manifests, which the sentence is about instead of the history.
+	Example []*manifest.Document
+	// Announces is set if the sentence may tell the result of the change that comes next.
+	Announces bool
+}
+
+// Gap is a point at which the history may not be what the reader's clusters went through.
+type Gap struct {
+	// Step is the number of steps before it.
+	Step   int
+	Reason string
+	// Names are the objects that it affects. With none it affects all that exist, and if it is Lasting, later ones too.
+	Names   []string
+	Lasting bool
+	// Doubt is set if the history may well be right, so that a statement which agrees with it still counts.
+	Doubt bool
+}
+
+// Affects reports whether the gap bears on an object after some steps.
+func (g Gap) Affects(object Object, steps int) bool {
+	return g.Step <= steps && (g.Lasting || object.Created < g.Step) && (len(g.Names) == 0 || slices.Contains(g.Names, object.Name))
+}
+
+// Object is one that the history has applied. It may have been deleted since.
+type Object struct {
+	engine.Object
+	// Created is the step that last created it, and Member the cluster that it was applied to directly, if any.
+	Created int
+	Member  string
+	deleted bool
+}
+
+// ObjectsAfter returns the objects that some steps have applied, as they last were.
+func (t *Tutorial) ObjectsAfter(steps int) []Object {
+	var objects []Object
+	for i, step := range t.Steps[:steps] {
+		var command engine.Command
+		if step.Command != nil {
+			command = *step.Command
+		}
+		if command.Verb == engine.VerbDelete {
+			for n, object := range objects {
+				objects[n].deleted = object.deleted || slices.Contains(namesIn(command), object.Name)
+			}
+		}
+		if step.Command != nil && !creates(command) {
+			continue
+		}
+		for _, applied := range step.Objects() {
+			if applied.Namespace == "" {
+				applied.Namespace = command.Namespace
+			}
+			at := slices.IndexFunc(objects, func(object Object) bool { return object.Same(applied.Ref) && object.Member == command.Member })
+			switch {
+			case at < 0:
+				objects = append(objects, Object{Object: applied, Created: i, Member: command.Member})
+			case objects[at].deleted:
+				objects[at] = Object{Object: applied, Created: i, Member: command.Member}
+			default:
+				objects[at].Object = applied
+			}
+		}
+	}
+	return objects
+}
+
+func creates(command engine.Command) bool {
+	return command.Verb == engine.VerbApply || command.Verb == engine.VerbCreate
+}
+
+// namesIn returns the names of the objects that a command names.
+func namesIn(command engine.Command) (names []string) {
+	for _, resource := range command.Resources {
+		if resource.Name != "" {
+			names = append(names, resource.Name)
+		}
+	}
+	for _, object := range command.Objects {
+		names = append(names, object.Name)
+	}
+	return names
+}
+
+// Read follows a page.
+func Read(p Page) *Tutorial {
+	r := &reader{Page: p, Tutorial: &Tutorial{}, lines: diag.NewLines(p.Source)}
+	r.readItems()
+	r.findClusters()
+	r.parseCommands()
+	r.attachOutputs()
+	r.resolveFiles()
+	r.follow()
+	return r.Tutorial
+}
+
+type reader struct {
+	Page Page
+	*Tutorial
+	lines *diag.Lines
+	items []*item
+	progress
+}
