@@ -1,5 +1,3 @@
-// Package kubectl does to a control plane what kubectl and karmadactl would do, and words their replies.
-// Package cmdline reads their command lines.
 package kubectl
 
 import (
@@ -12,7 +10,8 @@ import (
 // Plane is a Karmada control plane and its members, with no controller at work.
 type Plane interface {
 	ControlPlane() API
-	// Member returns nil if no such cluster has joined.
+	// Member returns nil if no such cluster has joined. Its API should be the *member.Cluster itself,
+	// which can also tell its kinds and the pods that do not fit.
 	Member(name string) API
 	// CRDs are those of the request. Those that are objects of a server are found there.
 	CRDs() []engine.Object

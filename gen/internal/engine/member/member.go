@@ -93,6 +93,16 @@ func (c *Cluster) List(kind schema.GroupVersionKind, namespace string) ([]*unstr
 	return objects, err
 }
 
+// Kinds returns the kinds of the stored objects.
+func (c *Cluster) Kinds() (kinds []schema.GroupVersionKind) {
+	for _, e := range c.snapshot() {
+		if kind := e.object.GroupVersionKind(); !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
 func (c *Cluster) find(k key) (*unstructured.Unstructured, error) {
 	if stored := c.entry(k); stored != nil {
 		return stored.object, nil
