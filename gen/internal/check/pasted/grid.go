@@ -62,7 +62,7 @@ func newGrid(line piece, printed []string) *grid {
 // add reports whether a line can be cut into the table's columns.
 func (g *grid) add(line piece) bool {
 	spaced := cut(line, spacedCell)
-	for _, cells := range [][]piece{spaced, g.byPosition(line, spaced), cut(line, plainCell)} {
+	for _, cells := range [][]piece{spaced, cut(line, plainCell), g.byPosition(line, spaced)} {
 		if len(cells) == len(g.columns) {
 			g.rows = append(g.rows, row{line, cells})
 			return true

@@ -154,7 +154,8 @@ func (p *tablePair) match() {
 				continue
 			}
 			if at := slices.IndexFunc(p.missing, func(actual engine.Row) bool { return fits(stated, actual) }); at >= 0 {
-				p.partners[i], p.missing = p.missing[at], slices.Delete(p.missing, at, at+1)
+				p.partners[i] = p.missing[at]
+				p.missing = slices.Delete(p.missing, at, at+1)
 			}
 		}
 	}
