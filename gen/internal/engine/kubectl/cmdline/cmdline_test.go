@@ -67,6 +67,7 @@ func TestUnknownFlags(t *testing.T) {
 		"kubectl karmada get pods --context a":     {Word: 4, Message: "karmadactl get has no flag --context", Suggestion: "--karmada-context"},
 		"karmadactl promote deploy web -c east":    {Word: 4, Message: "karmadactl promote has no flag -c", Suggestion: "-C"},
 		"kubectl rollout status deploy/web --fast": {Word: 4, Message: "kubectl rollout status has no flag --fast"},
+		"karmadactl exec -C east web -- sh":        {Word: 2, Message: "karmadactl exec has no flag -C", Suggestion: "--cluster"},
 		"kubectl apply -f a.yaml -dry-run":         {Word: 4, Message: "kubectl apply has no flag -d", Suggestion: "--dry-run"},
 	} {
 		inv := parse(t, newSession(), line)

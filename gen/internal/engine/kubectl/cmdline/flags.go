@@ -149,10 +149,13 @@ func (l *line) explain(command *cobra.Command, words []string) *Fault {
 
 var flagName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z]([\w-]*\w)?$`) })
 
-// counterparts are flags that one tool has under another name than the other.
-var counterparts = [][2]string{{"context", "karmada-context"}, {"karmada-context", "context"}, {"selector", "labels"}, {"labels", "selector"}}
+// counterparts are flags that the other tool, or another subcommand, has under another name.
+var counterparts = map[string]string{"context": "karmada-context", "karmada-context": "context", "selector": "labels", "labels": "selector", "C": "cluster"}
 
 func suggest(flags *pflag.FlagSet, name, word string) string {
+	if other := counterparts[name]; flags.Lookup(other) != nil {
+		return "--" + other
+	}
 	if len(name) == 1 {
 		for _, other := range []string{strings.ToUpper(name), strings.ToLower(name)} {
 			if flags.ShorthandLookup(other) != nil {
@@ -160,11 +163,6 @@ func suggest(flags *pflag.FlagSet, name, word string) string {
 			}
 		}
 		name, _, _ = strings.Cut(strings.TrimLeft(word, "-"), "=") // a long flag with one dash
-	}
-	for _, pair := range counterparts {
-		if pair[0] == name && flags.Lookup(pair[1]) != nil {
-			return "--" + pair[1]
-		}
 	}
 	var names []string
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
