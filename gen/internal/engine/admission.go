@@ -84,6 +84,8 @@ type Fault struct {
 	Help string `json:"help,omitempty"`
 	// Respelling is the key (for UnknownField) or the value (for a misspelt kind) that was probably meant.
 	Respelling string `json:"respelling,omitempty"`
+	// Gate is the feature gate of Karmada's that a GatedOff field needs.
+	Gate string `json:"gate,omitempty"`
 	// FitsStatus is set for an unknown field that the object's status could have.
 	FitsStatus bool `json:"fitsStatus,omitempty"`
 	// FitsBelow is set for an unknown field that would fit, with its value, deeper below the mapping that has it.

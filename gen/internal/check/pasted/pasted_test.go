@@ -83,6 +83,12 @@ func TestTables(t *testing.T) {
 	assert.Equal(t, "holds", verdict(Compare(filtered, reply)))
 }
 
+func TestUnknownCellsAreNotPassedInSilence(t *testing.T) {
+	reply := tableOf("NAME|READY", "web|")
+	reply.Tables[0].Rows[0].Cells[1].Kind = engine.CellUnknown
+	assert.Equal(t, "partial", verdict(Compare(output("NAME  READY\nweb  9/9", get), reply)))
+}
+
 func TestPods(t *testing.T) {
 	reply := tableOf("NAME|READY|STATUS|AGE", "web-*-*|1/1|Running|1s")
 	for row, want := range map[string]string{

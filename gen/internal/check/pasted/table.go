@@ -231,9 +231,17 @@ func (c comparer) whole() diag.Span {
 	return diag.Span{Start: c.lines[0].offset, End: c.lines[len(c.lines)-1].span().End}
 }
 
+// incidentalColumns are ignored as ages are: they tell of one installation, and not of what the page teaches.
+var incidentalColumns = []string{"RESTARTS", "IP", "NODE", "NOMINATED NODE", "EXTERNAL-IP"}
+
 // corrected reports a row's wrong cells as one difference, and returns the row as it should be.
 func (p *tablePair) corrected(stated row, actual engine.Row, result *Comparison) []string {
 	texts, wrong := stated.texts(), p.wrongCells(stated, actual)
+	for _, column := range p.grid.columns {
+		if cell, _ := p.printed(actual, column); cell.Kind == engine.CellUnknown && !slices.Contains(incidentalColumns, column) {
+			result.Partial = "its column " + column + " is not simulated"
+		}
+	}
 	var was, is []string
 	for _, i := range wrong {
 		cell, _ := p.printed(actual, p.grid.columns[i])

@@ -15,6 +15,7 @@ type rawFault struct {
 	path                      jsontree.Path
 	message, help, respelling string
 	fitsStatus, fitsBelow     bool
+	gate                      string
 	// cause is set if the fault is a field error.
 	cause fieldError
 }
@@ -58,7 +59,7 @@ func (r *request) faults() []engine.Fault {
 		if i == 0 || !slices.Equal(o.path, first.path) {
 			first = o
 			faults = append(faults, engine.Fault{Kind: o.kind, Path: o.path.String(), Message: o.message,
-				Help: o.help, Respelling: o.respelling, FitsStatus: o.fitsStatus, FitsBelow: o.fitsBelow, Reason: engine.Reason(errorTypes[o.cause.label])})
+				Help: o.help, Gate: o.gate, Respelling: o.respelling, FitsStatus: o.fitsStatus, FitsBelow: o.fitsBelow, Reason: engine.Reason(errorTypes[o.cause.label])})
 		} else if last, more := &faults[len(faults)-1], cmp.Or(o.cause.detail, o.message); o.kind == first.kind &&
 			!first.cause.isRequired() && o.kind != engine.WrongType && !strings.Contains(last.Message, more) {
 			last.Message += "; " + more

@@ -18,6 +18,8 @@ type gatedField struct {
 	gate featuregate.Feature
 	// value, if set, is the one value or list item that needs the gate.
 	value string
+	// evicts is set if the field acts through NoExecute taints, which also takes a flag.
+	evicts bool
 }
 
 func gatedFields(kind string) []gatedField {
@@ -28,8 +30,8 @@ func gatedFields(kind string) []gatedField {
 			{path: jsontree.Path{"spec", "propagateDeps"}, gate: features.PropagateDeps},
 			{path: jsontree.Path{"spec", "schedulePriority"}, gate: features.PriorityBasedScheduling},
 			{path: jsontree.Path{"spec", "placement", "workloadAffinity"}, gate: features.WorkloadAffinity},
-			{path: jsontree.Path{"spec", "failover", "cluster"}, gate: features.Failover},
-			{path: jsontree.Path{"spec", "failover", "cluster", "statePreservation"}, gate: features.StatefulFailoverInjection},
+			{path: jsontree.Path{"spec", "failover", "cluster"}, gate: features.Failover, evicts: true},
+			{path: jsontree.Path{"spec", "failover", "cluster", "statePreservation"}, gate: features.StatefulFailoverInjection, evicts: true},
 			{path: jsontree.Path{"spec", "failover", "application", "statePreservation"}, gate: features.StatefulFailoverInjection},
 		}
 	case "ClusterTaintPolicy":
@@ -55,12 +57,21 @@ func (r *request) warnOfDisabledGates() {
 		}
 		if asked && !r.server.settings.Enabled(field.gate) {
 			r.add(rawFault{
-				kind: engine.GatedOff, path: field.path,
+				kind: engine.GatedOff, path: field.path, gate: string(field.gate), help: r.gateHelp(field, value),
 				message: fmt.Sprintf("%s has no effect while the feature gate %s is off", field.path, field.gate),
-				help:    fmt.Sprintf("if the page assumes the gate, say so: gates: {%s: true}", field.gate),
 			})
 		}
 	}
+}
+
+// gateHelp names all that must be turned on for a field to act.
+func (r *request) gateHelp(field gatedField, value jsontree.Value) string {
+	const flag = "enable-no-execute-taint-eviction"
+	addsNoExecute := slices.ContainsFunc(jsontree.Maps(value), func(taint jsontree.Map) bool { return taint["effect"] == "NoExecute" })
+	if (field.evicts || addsNoExecute) && !r.server.settings.EnableNoExecuteTaintEviction {
+		return fmt.Sprintf(`it also needs --%s; name both on the page, or assume them: gates: {%s: true}, flags: {%[1]s: "true"}`, flag, field.gate)
+	}
+	return fmt.Sprintf("name the gate on the page, or assume it: gates: {%s: true}", field.gate)
 }
 
 // warnOfDroppedFields warns of written fields that a strategy took out in silence, which is what

@@ -17,7 +17,7 @@ var (
 	commonProgram = regexp.MustCompile(`^(?:(?:sudo|helm|cat|tee|echo|export|unset|alias|cd|sleep|watch|docker|curl|git|for|kind) [^\s:]|\.{0,2}/?\S+\.sh\b|[A-Z_]+=\S*$)`)
 	outputStart   = regexp.MustCompile(`^(?:[A-Z][A-Z()/-]+(?: [A-Z]+)?(?:\s{2,}|\t| [A-Z]+ )[A-Z]|NAME$|[Ee]rror(?: from server|:)|No resources found|Switched to context|Warning:|` +
 		`The \w+ ".*" is invalid|["']?[\w./-]+["']?:(?:\s|$)|- \w|[{\[]\s*(?:$|["{]|map\[)|\.\.\.|…|---$)`)
-	reply = regexp.MustCompile(`^[a-z][\w.-]*(?:/\S+| "[^"\s]+") (?:created|configured|unchanged|serverside-applied|replaced|patched|scaled|` +
+	reply = regexp.MustCompile(`^[a-z][\w.-]*(?:/\S+| "[^"\s]+"| cluster) (?:created|configured|unchanged|serverside-applied|replaced|patched|scaled|` +
 		`(?:force )?deleted|(?:un)?labeled|annotated|(?:un)?tainted|modified|(?:already )?(?:un)?cordoned|edited|restarted|image updated)(?: from \S+ namespace| \(.*\))?$`)
 	heredocStart = regexp.MustCompile(`(?:^|[^<])<<-?\s*['"\\]?([A-Za-z_][\w-]*)`)
 )
