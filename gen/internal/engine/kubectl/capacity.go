@@ -42,19 +42,18 @@ func (r *run) bearsOn(workload engine.Ref, q query) bool {
 	return err == nil && jsontree.At[bool](stored.Object, "spec", "propagateDeps")
 }
 
-// lacksRoom reports whether a member has no room for one of a workload's pods. Room is mostly assumed,
-// and a real rollout would keep its old pods, so the workload's status is then not known.
-func (r *run) lacksRoom(workload engine.Ref) bool {
-	if r.pending == nil {
-		r.pending = []engine.Ref{}
+// isSteady reports whether a workload's pods run for good, and as its members report them.
+func (r *run) isSteady(workload engine.Ref) bool {
+	if r.uncertain == nil {
+		r.uncertain = []engine.Ref{}
 		members, _ := r.memberNames() // the command has read the control plane or a member already
 		for _, name := range members {
-			if member, ok := r.plane.Member(name).(interface{ Pending() []engine.Ref }); ok {
-				r.pending = append(r.pending, member.Pending()...)
+			if member, ok := r.plane.Member(name).(interface{ Uncertain() []engine.Ref }); ok {
+				r.uncertain = append(r.uncertain, member.Uncertain()...)
 			}
 		}
 	}
-	return slices.ContainsFunc(r.pending, workload.Same)
+	return isReplicated(kindOf(workload)) && !slices.ContainsFunc(r.uncertain, workload.Same)
 }
 
 // subjectOf returns the workload that a pod, a ReplicaSet, a binding or a Work stands for, or else the object itself.

@@ -170,8 +170,10 @@ func (r *run) printTables(listings []*listing) error {
 		table.Open = l.open
 		for i, t := range slices.Concat(l.found, l.preinstalled) {
 			row := &table.Rows[i]
-			// The fleet may be an assumed one.
-			row.Cluster, row.Subject, row.Optional = t.cluster, subjectOf(t), i >= len(l.found) || l.resource.is(clusterKind) && r.namesNothing()
+			row.Cluster, row.Subject = t.cluster, subjectOf(t)
+			// The fleet may be an assumed one, and pods that are not steady may be more or fewer.
+			doubtful := l.resource.is(clusterKind) && r.namesNothing() || l.resource.is(podKind) && row.Subject != t.ref() && !r.isSteady(row.Subject)
+			row.Optional, table.Open = doubtful || i >= len(l.found), table.Open || doubtful
 		}
 		r.reply.Tables = append(r.reply.Tables, table)
 	}

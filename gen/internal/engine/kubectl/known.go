@@ -88,7 +88,7 @@ func (r *run) hasUnsimulatedOwner(s source, q query) bool {
 	})
 	return ok && slices.ContainsFunc(member.Kinds(), func(kind schema.GroupVersionKind) bool {
 		isThirdParty := !slices.ContainsFunc(builtIn(), func(c *resource) bool { return c.Group == kind.Group }) && kind.Group != q.resource.Group
-		makesPods := kind.Kind == "DaemonSet" || kind.Kind == "Job" || kind.Kind == "CronJob" || kind.Kind == "HorizontalPodAutoscaler"
+		makesPods := kind.Kind == "DaemonSet" || kind.Kind == "Job" || kind.Kind == "CronJob"
 		return isThirdParty && kind.Group != "multicluster.x-k8s.io" || makesPods && q.resource.is(podKind) && exists(s.api, kind)
 	})
 }
@@ -139,17 +139,15 @@ var (
 // unknownFields lists the fields of an object that a real cluster may fill in another way.
 func (r *run) unknownFields(t target) []jsontree.Path {
 	kind, subject := t.resource.gvk().GroupKind(), subjectOf(t)
-	// The pods of these kinds run for good, and their number does not turn on nodes.
-	steady := func() bool { return isReplicated(kindOf(subject)) && !r.lacksRoom(subject) }
 	fields := []string{"status"}
 	switch {
-	case isReplicated(kind) && steady():
+	case isReplicated(kind) && r.isSteady(subject):
 		fields = unknownOfReplicated
-	case kind == podKind && steady():
+	case kind == podKind && r.isSteady(subject):
 		fields = unknownOfPod
 	case kind == podKind:
 		fields = append(fields, unknownOfPod...)
-	case isBinding(t.resource) && steady():
+	case isBinding(t.resource) && r.isSteady(subject):
 		fields = nil
 	case isBinding(t.resource):
 		fields = []string{"status.aggregatedStatus"}

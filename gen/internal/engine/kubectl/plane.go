@@ -11,7 +11,7 @@ import (
 type Plane interface {
 	ControlPlane() API
 	// Member returns nil if no such cluster has joined. Its API should be the *member.Cluster itself,
-	// which can also tell its kinds and the pods that do not fit.
+	// which can also tell its kinds and its uncertain workloads.
 	Member(name string) API
 	// CRDs are those of the request. Those that are objects of a server are found there.
 	CRDs() []engine.Object

@@ -23,9 +23,9 @@ type run struct {
 	api   API
 	reply engine.Reply
 
-	// custom and pending are filled when they are first needed.
-	custom  []*resource
-	pending []engine.Ref
+	// custom and uncertain are filled when they are first needed.
+	custom    []*resource
+	uncertain []engine.Ref
 }
 
 // Run carries out a command. It does not wait for any controller.

@@ -120,11 +120,11 @@ func TestPodsWaitForRoom(t *testing.T) {
 	_, err := c.Update(workload(t, "Deployment", "a", "replicas: 2,"))
 	require.NoError(t, err)
 	assert.Equal(t, []string{"a Running", "a Pending", "b Running", "b Running", "b Pending"}, phases(t, c), "running pods keep their room")
-	assert.Len(t, c.Pending(), 2)
+	assert.Len(t, c.Uncertain(), 2)
 
 	require.NoError(t, c.Delete(deployments, "default", "a"))
 	assert.Equal(t, []string{"b Running", "b Running", "b Running"}, phases(t, c))
-	assert.Empty(t, c.Pending())
+	assert.Empty(t, c.Uncertain())
 }
 
 func TestAnOrderedStatefulSetStopsAtItsFirstPendingPod(t *testing.T) {
@@ -190,4 +190,29 @@ func TestTooManyPodsAreCountedAndNotListed(t *testing.T) {
 	assert.EqualValues(t, 100000, used.Pods().Value())
 	_, err := c.List(pods, "")
 	assert.ErrorContains(t, err, "more than 1000 pods")
+}
+
+func TestWhatCouldStopAPodMakesItsWorkloadUncertain(t *testing.T) {
+	for manifest, uncertain := range map[string]bool{
+		`{apiVersion: v1, kind: ResourceQuota, metadata: {name: a}, spec: {hard: {pods: "1"}}}`:                                  true,
+		`{apiVersion: v1, kind: ResourceQuota, metadata: {name: a, namespace: other}, spec: {hard: {pods: "1"}}}`:                false,
+		`{apiVersion: v1, kind: Namespace, metadata: {name: default}}`:                                                           false,
+		`{apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: restricted}}}`: true,
+		`{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: a},
+			spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}`: true,
+	} {
+		c := newCluster(t, member.Config{})
+		create(t, c, workload(t, "Deployment", "web", ""))
+		create(t, c, parse(t, manifest))
+		assert.Equal(t, uncertain, len(c.Uncertain()) > 0, manifest)
+	}
+}
+
+func TestAWorkloadIsUncertainUntilItsConfigMapArrives(t *testing.T) {
+	c := newCluster(t, member.Config{})
+	create(t, c, parse(t, `{apiVersion: batch/v1, kind: Job, metadata: {name: once}, spec: {template: {spec: {restartPolicy: Never,
+		containers: [{name: c, image: i, envFrom: [{configMapRef: {name: settings}}]}]}}}}`))
+	assert.Len(t, c.Uncertain(), 1)
+	create(t, c, parse(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}`))
+	assert.Empty(t, c.Uncertain())
 }

@@ -125,16 +125,6 @@ func (c *Cluster) InUse() corev1.ResourceList {
 	return used
 }
 
-// Pending returns the workloads that have a pod for which there is no room.
-func (c *Cluster) Pending() (workloads []engine.Ref) {
-	for _, e := range c.snapshot() {
-		if e.workload.running < e.workload.pods {
-			workloads = append(workloads, refOf(e.object))
-		}
-	}
-	return workloads
-}
-
 // reconcile starts the pods that fit, oldest workload first, and writes each status that has changed.
 func (c *Cluster) reconcile() {
 	for _, e := range c.snapshot() {
