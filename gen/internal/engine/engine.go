@@ -105,6 +105,8 @@ const (
 	Crashed ProblemKind = "crashed"
 	// Unsupported: the example holds something that does not run here and could change the answer. The message names it.
 	Unsupported ProblemKind = "unsupported"
+	// Internal: a bug in the engine. Run returns it as an error, so no Result holds it.
+	Internal ProblemKind = "internal"
 	// NeedsMembers: the answer depends on running member clusters or an interpreter webhook.
 	NeedsMembers ProblemKind = "needs-members"
 	// Unanswerable: the question is sound, but this engine cannot answer it.

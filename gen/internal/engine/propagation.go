@@ -45,9 +45,6 @@ type State struct {
 	// NoEffect says in words what kept this step from deciding anything, such as a gate that is off.
 	// It is empty for a step that rightly moves nothing.
 	NoEffect []string `json:"noEffect,omitempty"`
-	// NextTimerSeconds is how long a wait must be for a cron rule, a toleration, a grace period or
-	// the like to act next. It is 0 if nothing is pending.
-	NextTimerSeconds int64 `json:"nextTimerSeconds,omitempty"`
 	// Reply answers the step's Command.
 	Reply *Reply `json:"reply,omitempty"`
 }

@@ -32,6 +32,8 @@ func BenchmarkRequest(b *testing.B) {
 		"steps":     {objects: weighted, steps: steps{taint("b", "NoSchedule"), scale(6)}},
 		"overrides": {objects: objects{web, policy("p"), retag("o", "add", "x")}, deliver: true},
 		"explain":   {objects: weighted, deliver: true, explain: true},
+		"eviction":  {objects: weighted, steps: steps{taint("b", "NoExecute"), untaint("b")}, settings: evicting},
+		"commands":  {objects: weighted, steps: steps{getFromMembers("deploy"), scale(6), getFromMembers("pods")}},
 		"Lua":       {objects: objects{widget, widgetPolicy, customization("return o.spec.size, nil")}},
 	})
 }

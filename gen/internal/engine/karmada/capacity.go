@@ -2,7 +2,7 @@ package karmada
 
 import (
 	"maps"
-	"time"
+	"slices"
 
 	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
@@ -18,6 +18,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+	"github.com/docproof/docproof/gen/internal/engine/member"
 )
 
 // fleet lists the clusters as they would report themselves, with the replicas of earlier steps running.
@@ -31,7 +32,7 @@ func (f fleet) List(labels.Selector) ([]*clusterv1alpha1.Cluster, error) {
 	clusters := store.All[*clusterv1alpha1.Cluster](f.simulation.store)
 	for i, stored := range clusters {
 		reported := *stored
-		if modelledNodes(stored) == 0 {
+		if summary := stored.Status.ResourceSummary; summary == nil || len(summary.AllocatableModelings) == 0 {
 			// The scheduler copies every cluster on every call, and the default models are most of one.
 			reported.Spec.ResourceModels = nil
 		}
@@ -55,10 +56,18 @@ func modelledNodes(cluster *clusterv1alpha1.Cluster) (nodes int) {
 	return nodes
 }
 
-// usage adds up what the bindings place on each cluster.
+// usage adds up what runs on each cluster. Where no member can tell, that is what the bindings place.
 func (sim *simulation) usage() map[string]corev1.ResourceList {
 	used := map[string]corev1.ResourceList{}
+	for name, m := range sim.members {
+		if running := m.InUse(); len(running) > 0 {
+			used[name] = running
+		}
+	}
 	for _, b := range sim.bindings() {
+		if sim.withMembers && member.ReportsStatus(b.templateKey().GroupKind) {
+			continue
+		}
 		sim.spend(int64(len(b.spec.Clusters)) * costPerCluster)
 		for _, target := range b.spec.Clusters {
 			share := &workv1alpha2.ResourceBinding{Spec: *b.spec}
@@ -110,35 +119,43 @@ func (sim *simulation) freeCapacity() (freed bool) {
 }
 
 // assume follows updateAssumptionsCache: the scheduler reserves room for what it has just placed.
-func (s *scheduler) assume(b binding) {
+func (s *scheduler) assume(old, b binding) {
 	if !s.Settings.Enabled(features.SchedulingOvercommitProtection) || !b.spec.IsWorkload() || b.GetNamespace() == "" {
 		return
 	}
-	s.forget(b)
+	before := s.assumed[b.key()]
+	s.forget(b.key())
+	s.assumed[b.key()] = map[string]bool{}
 	for _, target := range b.spec.Clusters {
 		s.cache.AssigningResourceBindings().Assume(names.NamespacedKey(b.GetNamespace(), b.GetName()), target.Name,
 			schedulercache.AssumedWorkload{Namespace: b.GetNamespace(), Components: componentsOn(b.spec, target)})
+		s.assumed[b.key()][target.Name] = before[target.Name] || !slices.Contains(old.spec.Clusters, target) || !old.isHealthyOn(target.Name)
 	}
-	s.records[b.templateKey()].assumedUntil = s.setTimer(schedulercache.DefaultAssumptionTTL)
+	s.setTimer(task{controller: assumptionExpiry, key: b.key()}, schedulercache.DefaultAssumptionTTL)
 }
 
-func (s *scheduler) forget(b binding) {
-	s.cache.AssigningResourceBindings().ReleaseAssumption(names.NamespacedKey(b.GetNamespace(), b.GetName()))
-	s.records[b.templateKey()].assumedUntil = time.Time{}
+func (s *scheduler) forget(key store.Key) {
+	s.cache.AssigningResourceBindings().ReleaseAssumption(names.NamespacedKey(key.Namespace, key.Name))
+	delete(s.assumed, key)
+	delete(s.timers, task{controller: assumptionExpiry, key: key})
 }
 
-// reviewAssumptions drops the reservations that have timed out, or whose pods are healthy.
-func (s *scheduler) reviewAssumptions() {
-	for _, b := range s.bindings() {
-		switch r := s.records[b.templateKey()]; {
-		case r.assumedUntil.IsZero():
-		case s.members == healthyAtOnce || s.now.After(r.assumedUntil):
-			s.forget(b)
-		case s.healthProblem == nil:
-			s.healthProblem = newProblem(engine.NeedsMembers, &r.ref, "",
-				"the result depends on pod health: under SchedulingOvercommitProtection the scheduler reserves room for %s "+
-					"until its pods are healthy or %s has passed; turn the gate off, or wait that long between steps",
-				r.ref, schedulercache.DefaultAssumptionTTL)
+func (b binding) isHealthyOn(cluster string) bool {
+	item, _ := helper.FindTargetStatusItemByCluster(b.status.AggregatedStatus, cluster)
+	return item.Health == workv1alpha2.ResourceHealthy
+}
+
+// releaseHealthy follows releaseHealthyClusterAssumptions. It runs between instants, as the members' reports of room do.
+func (s *scheduler) releaseHealthy() {
+	s.awaitsHealth = false
+	for key, clusters := range s.assumed {
+		b, _ := asBinding(s.store.Find(key))
+		s.awaitsHealth = s.awaitsHealth || s.timers[task{controller: assumptionExpiry, key: key}].After(s.now)
+		for cluster, turnsHealthy := range clusters {
+			if turnsHealthy && b.isHealthyOn(cluster) {
+				s.cache.AssigningResourceBindings().ReleaseClusterAssumption(names.NamespacedKey(key.Namespace, key.Name), cluster)
+				delete(clusters, cluster)
+			}
 		}
 	}
 }

@@ -1,28 +1,35 @@
 package karmada
 
 import (
-	"slices"
 	"time"
 
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
-// setTimer makes a wait stop after the given time, and returns when that is.
-func (sim *simulation) setTimer(after time.Duration) time.Time {
-	at := sim.now.Add(after)
-	if i, found := slices.BinarySearchFunc(sim.timers, at, time.Time.Compare); !found {
-		sim.timers = slices.Insert(sim.timers, i, at)
+// setTimer queues a task after the given time, in place of any earlier timer for it.
+func (sim *simulation) setTimer(t task, after time.Duration) {
+	if sim.timers[t] = sim.now.Add(after); after <= 0 {
+		delete(sim.timers, t)
+		sim.queue.add(t)
 	}
-	return at
+}
+
+// nextTimer returns when the first timer fires, if that is no later than end.
+func (sim *simulation) nextTimer(end time.Time) (at time.Time, found bool) {
+	for _, due := range sim.timers {
+		if !due.After(end) {
+			end, found = due, true
+		}
+	}
+	return end, found
 }
 
 // wait moves the clock on, and lets the controllers act at every timer on the way.
 func (sim *simulation) wait(span time.Duration) {
-	sim.checkTimedBehaviour(span)
+	sim.checkAutoscalers(span)
 	end := sim.now.Add(span)
-	for sim.problem == nil && len(sim.timers) > 0 && !sim.timers[0].After(end) {
-		sim.advanceTo(sim.timers[0])
-		sim.timers = sim.timers[1:]
+	for at, found := sim.nextTimer(end); found && sim.problem == nil; at, found = sim.nextTimer(end) {
+		sim.advanceTo(at)
 		sim.runUntilIdle()
 	}
 	sim.advanceTo(end)
@@ -34,17 +41,21 @@ func (sim *simulation) advanceTo(at time.Time) {
 		sim.now = at
 	}
 	sim.tick()
-	sim.used, sim.evicted, sim.scheduler.last = sim.usage(), map[eviction]bool{}, store.Key{}
+	sim.used, sim.scheduler.last = sim.usage(), store.Key{}
+	clear(sim.evicted)
 	sim.queue.changes++
-	sim.scheduler.reviewAssumptions()
-	for _, b := range sim.bindings() {
-		if len(b.spec.GracefulEvictionTasks) > 0 {
-			sim.enqueue(gracefulEvictionController, b.key())
+	sim.scheduler.releaseHealthy()
+	for t, due := range sim.timers {
+		if !due.After(sim.now) {
+			delete(sim.timers, t)
+			sim.queue.add(t)
 		}
 	}
-	for _, key := range sim.order {
-		if expires := sim.records[key].expires; !expires.IsZero() && sim.now.After(expires) {
-			sim.store.Remove(key)
-		}
+}
+
+// setEarlierTimer is setTimer, unless the task has a timer that fires sooner.
+func (sim *simulation) setEarlierTimer(t task, after time.Duration) {
+	if at, set := sim.timers[t]; !set || at.Sub(sim.now) > after {
+		sim.setTimer(t, after)
 	}
 }

@@ -20,6 +20,13 @@ import (
 
 var workKind = store.KeyOf(&workv1alpha1.Work{}).GroupKind
 
+// workKey returns the key of an object's Work for a cluster.
+func workKey(object store.Key, cluster string) store.Key {
+	return store.Key{GroupKind: workKind, ObjectKey: client.ObjectKey{
+		Namespace: names.GenerateExecutionSpaceName(cluster), Name: names.GenerateWorkName(object.Kind, object.Name, object.Namespace),
+	}}
+}
+
 // makeWorks runs the binding controller.
 func (sim *simulation) makeWorks(key store.Key) error {
 	b, exists := asBinding(sim.store.Find(key))
@@ -40,9 +47,9 @@ func (sim *simulation) makeWorks(key store.Key) error {
 		ResourceInterpreter: sim.interpreter, OverrideManager: recordingOverrides{sim, r}, EventRecorder: noEvents,
 	}
 	if key.GroupKind == clusterBindingKind {
-		r.workError = sim.call(ptr.To(bindingcontroller.ClusterResourceBindingController(controller)), key)
+		r.workError = sim.poll(new(bindingcontroller.ClusterResourceBindingController(controller)), key, errAwaitsPurge)
 	} else {
-		r.workError = sim.call(&controller, key)
+		r.workError = sim.poll(&controller, key, errAwaitsPurge)
 	}
 	return r.workError
 }
@@ -58,15 +65,13 @@ func (sim *simulation) syncNamespace(key store.Key) error {
 }
 
 // delivery reads the Work that an object has for a cluster.
-func (sim *simulation) delivery(r *record, cluster string) engine.Delivery {
+func (sim *simulation) delivery(key store.Key, cluster string) engine.Delivery {
+	r := sim.records[key]
 	last := r.attempts[cluster]
 	delivery := engine.Delivery{Cluster: cluster}
 	var work *workv1alpha1.Work
 	if last.after != nil {
-		work, _ = sim.store.Find(store.Key{GroupKind: workKind, ObjectKey: client.ObjectKey{
-			Namespace: names.GenerateExecutionSpaceName(cluster),
-			Name:      names.GenerateWorkName(last.after.GetKind(), last.after.GetName(), last.after.GetNamespace()),
-		}}).(*workv1alpha1.Work)
+		work, _ = sim.store.Find(workKey(store.KeyOf(last.after), cluster)).(*workv1alpha1.Work)
 	}
 	switch {
 	case last.current && last.err != nil:
@@ -80,13 +85,11 @@ func (sim *simulation) delivery(r *record, cluster string) engine.Delivery {
 		return delivery
 	}
 
-	manifest := &unstructured.Unstructured{}
-	if err := manifest.UnmarshalJSON(work.Spec.Workload.Manifests[0].Raw); err != nil {
+	manifest, err := manifestOf(work)
+	if err != nil {
 		delivery.Failure = err.Error()
 		return delivery
 	}
-	// The Work's mutating webhook does this once it has given the Work an id.
-	util.SetLabelsAndAnnotationsForWorkload(manifest, work)
 	received := sim.encode(manifest)
 	sim.spend(costPerAdmission)
 	delivery.JSON, delivery.Faults = admission.MaskJSON(received), sim.Server.Member(received)

@@ -77,7 +77,7 @@ func (d *resourceDetector) reconcilePolicy(key store.Key) error {
 }
 
 func (d *resourceDetector) reconcileTemplate(t task) error {
-	wide := keys.ClusterWideKey{Group: t.key.Group, Version: t.version, Kind: t.key.Kind, Namespace: t.key.Namespace, Name: t.key.Name}
+	wide := keys.ClusterWideKey{Group: t.key.Group, Version: t.variant, Kind: t.key.Kind, Namespace: t.key.Namespace, Name: t.key.Name}
 	key := keys.ClusterWideKeyWithConfig{ClusterWideKey: wide, ResourceChangeByKarmada: t.byKarmada}
 	d.simulation.spend(costPerDetection)
 	d.seen = append(d.seen, wide)
@@ -108,7 +108,7 @@ func (d *resourceDetector) AddWithOpts(_ util.AddOpts, items ...any) {
 				GroupKind: schema.GroupKind{Group: wide.Group, Kind: wide.Kind},
 				ObjectKey: client.ObjectKey{Namespace: wide.Namespace, Name: wide.Name},
 			},
-			version:   wide.Version,
+			variant:   wide.Version,
 			byKarmada: key.ResourceChangeByKarmada,
 		})
 	}

@@ -2,6 +2,7 @@ package karmada
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -28,7 +29,14 @@ type explorer struct {
 	// kinds holds an object of every kind in the request.
 	kinds       []engine.Ref
 	skippedAPIs *util.SkippedResourceConfig
+	// withMembers is set when the simulations run member clusters.
+	withMembers bool
+	hasCommands bool
+	// evicts is set when the taint manager evicts.
+	evicts bool
 
+	// step is the step that is being taken, counted from 1.
+	step int
 	// spent is the work done so far, in the units of maxWork.
 	spent int64
 	// problem is the first reason why there is no answer. Once it is set, nothing more runs.
@@ -44,6 +52,7 @@ type seed struct {
 
 func newExplorer(ctx context.Context, input Input) (*explorer, *engine.Problem) {
 	e := &explorer{Input: input, ctx: ctx, skippedAPIs: util.NewSkippedResourceConfig()}
+	e.withMembers, e.hasCommands, e.evicts = involvesMembers(input.Request), hasCommands(input.Request), len(e.evictionNeeds()) == 0
 	if err := e.skippedAPIs.Parse(input.Settings.SkippedPropagatingAPIs); err != nil {
 		return nil, newProblem(engine.BadRequest, nil, "", "%v", err)
 	}
@@ -69,7 +78,7 @@ func newExplorer(ctx context.Context, input Input) (*explorer, *engine.Problem) 
 func allObjects(start []engine.Object, request engine.Propagate) []engine.Object {
 	objects := slices.Clip(start)
 	for _, step := range request.Steps {
-		objects = append(objects, step.Apply...)
+		objects = append(objects, step.Objects()...)
 	}
 	return objects
 }
@@ -94,8 +103,12 @@ func (e *explorer) decode(stored engine.Object, old client.Object, now time.Time
 	if cluster, ok := object.(*clusterv1alpha1.Cluster); ok {
 		before, _ := old.(*clusterv1alpha1.Cluster)
 		CompleteCluster(cluster, e.kinds)
-		initCluster(cluster)
+		if before == nil {
+			cluster = e.joinCluster(cluster)
+			cluster.Generation = 1
+		}
 		setTaintTimes(before, cluster, now)
+		return cluster
 	}
 	return object
 }
@@ -104,5 +117,14 @@ func (e *explorer) decode(stored engine.Object, old client.Object, now time.Time
 func (e *explorer) abort(kind engine.ProblemKind, object *engine.Ref, path, format string, args ...any) {
 	if e.problem == nil {
 		e.problem = newProblem(kind, object, path, format, args...)
+		e.problem.Step = e.step
 	}
+}
+
+// aborted returns the problem as an error, or nil.
+func (e *explorer) aborted() error {
+	if e.problem == nil {
+		return nil
+	}
+	return errors.New(e.problem.Message)
 }

@@ -27,7 +27,7 @@ func readFieldRows(t *testing.T) (rows []fieldRow) {
 		if heading, ok := strings.CutPrefix(line, "## "); ok {
 			table = strings.ReplaceAll(strings.ToLower(strings.TrimSpace(heading)), " ", "-")
 		} else if cells := pattern.FindStringSubmatch(line); cells != nil {
-			require.Contains(t, []string{"executed", "only admitted", "out of reach"}, cells[2])
+			require.Contains(t, []string{"executed", "only admitted"}, cells[2])
 			rows = append(rows, fieldRow{table, cells[1], cells[2], cells[3]})
 		}
 	}
@@ -199,6 +199,16 @@ func fieldCases() []fieldCase {
 			[]string{"spec.placement.workloadAffinity.affinity.groupByLabelKey: team"}},
 		{scenario{settings: gates("WorkloadAffinity"), steps: steps{apply(teamed("second"))}, fleet: fleet(99, 9), objects: objects{teamed("web"), policy("p", oneOnly)}},
 			[]string{"spec.placement.workloadAffinity.antiAffinity.groupByLabelKey: team"}},
+
+		{scenario{read: works, objects: objects{web, policy("p")}}, []string{"spec.preserveResourcesOnDeletion: true"}},
+		{scenario{settings: localUp, read: works, fleet: fleet(9, 9), steps: steps{{Unhealthy: "b"}, taint("a", "NoExecute")}, objects: objects{web, policy("p", fallback,
+			"spec.failover.cluster: {purgeMode: Directly, "+keepsCount+"}")}},
+			under("spec.failover.cluster.", "purgeMode: Gracefully", "statePreservation.rules[0].aliasLabelName: other", `statePreservation.rules[0].jsonPath: "{.generation}"`)},
+		{scenario{read: works, steps: steps{{Unhealthy: "a"}, {Unhealthy: "b"}, wait(60), wait(30)}, objects: objects{web, policy("p", fallback, "spec.propagateDeps: true", failsOver(60))}},
+			under("spec.failover.application.", "decisionConditions.tolerationSeconds: 61", "purgeMode: Directly", "gracePeriodSeconds: 10")},
+		{scenario{settings: localUp, read: works, steps: steps{{Unhealthy: "a"}, {Unhealthy: "b"}, wait(60)}, objects: objects{web, policy("p", oneOnly, "spec.propagateDeps: true",
+			"spec.failover.application: {decisionConditions: {tolerationSeconds: 60}, purgeMode: Directly, "+keepsCount+"}")}},
+			[]string{"spec.failover.application.statePreservation.rules[0].aliasLabelName: other"}},
 
 		{overriding(relabel), []string{"spec.resourceSelectors[0].name: other", "spec.overrideRules[0].targetCluster.clusterNames: [a]",
 			rule + "labelsOverrider[0].operator: remove", rule + "labelsOverrider[0].value: {site: other}"}},

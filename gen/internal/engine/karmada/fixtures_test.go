@@ -132,6 +132,10 @@ func taint(cluster, effect string) engine.Step {
 	return engine.Step{Taint: []engine.TaintChange{{Cluster: cluster, Key: "upkeep", Effect: effect}}}
 }
 
+func patch(target engine.Object, kind, text string) engine.Step {
+	return engine.Step{Patch: &engine.ObjectPatch{Object: target.Ref, Patch: engine.Patch{Type: kind, Text: text}}}
+}
+
 func untaint(cluster string) engine.Step {
 	return engine.Step{Taint: []engine.TaintChange{{Cluster: cluster, Key: "upkeep", Remove: true}}}
 }
@@ -144,6 +148,8 @@ func gates(names ...string) engine.Settings {
 	return settings
 }
 
+var localUp = engine.Settings{Profile: engine.ProfileLocalUp}
+
 var evicting = engine.Settings{Gates: map[string]bool{"Failover": true}, Flags: map[string]string{"enable-no-execute-taint-eviction": "true"}}
 
 // scenario is a request whose first object is the workload. Its fleet is a and b unless it says otherwise.
@@ -153,6 +159,7 @@ type scenario struct {
 	steps                steps
 	settings             engine.Settings
 	deliver, explain     bool
+	read                 []engine.Ref
 }
 
 func (s scenario) request() engine.Request {
@@ -161,7 +168,7 @@ func (s scenario) request() engine.Request {
 	}
 	return engine.Request{
 		Settings: s.settings, CRDs: s.crds, Objects: append(s.objects[:len(s.objects):len(s.objects)], s.fleet...),
-		Propagate: &engine.Propagate{Workload: s.objects[0].Ref, Replicas: s.replicas, Steps: s.steps, Deliver: s.deliver, Explain: s.explain},
+		Propagate: &engine.Propagate{Workload: s.objects[0].Ref, Replicas: s.replicas, Steps: s.steps, Deliver: s.deliver, Explain: s.explain, Read: s.read},
 	}
 }
 
@@ -176,13 +183,19 @@ func (s scenario) run(t testing.TB) engine.Result {
 	return result
 }
 
-// last returns the workload's binding at the end of a scenario that has one outcome.
-func (s scenario) last(t *testing.T) engine.Binding {
+// states returns the one history of a scenario.
+func (s scenario) states(t *testing.T) []engine.State {
 	t.Helper()
 	result := s.run(t)
 	require.Nil(t, result.Problem)
 	require.Len(t, result.Trials[0].Histories, 1)
-	states := result.Trials[0].Histories[0].States
+	return result.Trials[0].Histories[0].States
+}
+
+// last returns the workload's binding at the end of a scenario that has one outcome.
+func (s scenario) last(t *testing.T) engine.Binding {
+	t.Helper()
+	states := s.states(t)
 	binding, exists := states[len(states)-1].Binding(s.objects[0].Ref)
 	require.True(t, exists)
 	return binding

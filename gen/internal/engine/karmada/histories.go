@@ -15,6 +15,8 @@ import (
 type choices struct {
 	made []choice
 	next int
+	// fixed counts the first choices, which advance leaves as they are.
+	fixed int
 }
 
 type choice struct{ taken, options int }
@@ -35,7 +37,7 @@ func (c *choices) choose(options int) int {
 // advance moves to the next series, and reports whether there is one.
 func (c *choices) advance() bool {
 	c.next = 0
-	for len(c.made) > 0 {
+	for len(c.made) > c.fixed {
 		last := &c.made[len(c.made)-1]
 		if last.taken++; last.taken < last.options {
 			return true
@@ -45,47 +47,39 @@ func (c *choices) advance() bool {
 	return false
 }
 
-// healthTiming is how soon members report new pods as healthy. Nothing here can know that, so an example
-// that waits for a report is run at both extremes, and has an answer only if they agree.
-type healthTiming bool
-
-const (
-	neverHealthy  healthTiming = false
-	healthyAtOnce healthTiming = true
-)
+// branch returns the series that begin with the choices made so far.
+func (c *choices) branch() *choices {
+	return &choices{made: slices.Clone(c.made[:c.next]), fixed: c.next}
+}
 
 // trial finds every history of the example, with the workload's replicas set to count unless that is nil.
 func (e *explorer) trial(count *int32) engine.Trial {
-	slow, healthProblem := e.histories(count, neverHealthy)
-	if healthProblem != nil && e.problem == nil {
-		prompt, _ := e.histories(count, healthyAtOnce)
-		if e.problem == nil && !slices.Equal(slices.Sorted(maps.Keys(slow)), slices.Sorted(maps.Keys(prompt))) {
-			e.problem = healthProblem
-		}
+	found := e.histories(count)
+	if e.problem == needsMembers {
+		e.problem, e.withMembers = nil, true
+		found = e.histories(count)
 	}
 	var trial engine.Trial
-	for _, outcome := range slices.Sorted(maps.Keys(slow)) {
-		trial.Histories = append(trial.Histories, slow[outcome])
+	for _, outcome := range slices.Sorted(maps.Keys(found)) {
+		trial.Histories = append(trial.Histories, found[outcome])
 	}
 	slices.SortStableFunc(trial.Histories, LargerFirst)
 	return trial
 }
 
-// histories returns the distinct histories by outcome. healthProblem is set if one of them waited for a member.
-func (e *explorer) histories(count *int32, members healthTiming) (found map[string]engine.History, healthProblem *engine.Problem) {
-	found = map[string]engine.History{}
+// histories returns the distinct histories by outcome.
+func (e *explorer) histories(count *int32) map[string]engine.History {
+	found := map[string]engine.History{}
 	series := &choices{}
 	for more := true; more && e.problem == nil; more = series.advance() {
-		sim := newSimulation(e, series, members)
-		history := sim.run(count)
-		healthProblem = cmp.Or(healthProblem, sim.healthProblem)
+		history := newSimulation(e, series).run(count)
 		outcome := outcomeOf(history)
 		if _, seen := found[outcome]; !seen {
 			e.spend(int64(len(outcome)) * costPerResultByte)
 			found[outcome] = history
 		}
 	}
-	return found, healthProblem
+	return found
 }
 
 // outcomeOf encodes a history without the account of how it came about.
@@ -94,7 +88,7 @@ func outcomeOf(history engine.History) string {
 	encoder := json.NewEncoder(&out)
 	for _, state := range history.States {
 		// Results are plain data, and a buffer takes every write.
-		_ = encoder.Encode(state.Refusals)
+		_ = encoder.Encode(engine.State{Refusals: state.Refusals, Reply: state.Reply, Objects: state.Objects})
 		for _, binding := range state.Bindings {
 			binding.Rounds = nil
 			_ = encoder.Encode(binding)

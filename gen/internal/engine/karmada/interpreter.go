@@ -17,17 +17,19 @@ import (
 	"github.com/karmada-io/karmada/pkg/resourceinterpreter/default/thirdparty/resourcecustomizations"
 	interpreterutil "github.com/karmada-io/karmada/pkg/util/interpreter"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+	"github.com/docproof/docproof/gen/internal/engine/member"
 )
 
 // interpreter asks Karmada's resource interpreters in upstream's order: the example's Lua, a webhook,
 // the bundled Lua, the native code. Upstream's own chain would call the webhook, and loads all of
 // the bundled Lua whatever the kind.
 type interpreter struct {
-	// ResourceInterpreter is nil: its other methods are for what members report.
+	// ResourceInterpreter is nil: nothing calls Start.
 	resourceinterpreter.ResourceInterpreter
 	simulation *simulation
 	// custom is nil until it is needed, and again when a customization changes.
@@ -45,6 +47,10 @@ type scripts interface {
 	GetComponents(*unstructured.Unstructured) ([]workv1alpha2.Component, bool, error)
 	ReviseReplica(*unstructured.Unstructured, int64) (*unstructured.Unstructured, bool, error)
 	GetDependencies(*unstructured.Unstructured) ([]configv1alpha1.DependentObjectReference, bool, error)
+	Retain(desired, observed *unstructured.Unstructured) (*unstructured.Unstructured, bool, error)
+	ReflectStatus(*unstructured.Unstructured) (*runtime.RawExtension, bool, error)
+	InterpretHealth(*unstructured.Unstructured) (bool, bool, error)
+	AggregateStatus(*unstructured.Unstructured, []workv1alpha2.AggregatedStatusItem) (*unstructured.Unstructured, bool, error)
 }
 
 // lookUp finds who answers for an operation: scripts, a webhook, or with both nil the native code.
@@ -86,7 +92,7 @@ func isBundled(kind schema.GroupVersionKind) bool {
 func (i *interpreter) scriptsFor(object *unstructured.Unstructured, operation configv1alpha1.InterpreterOperation) scripts {
 	lua, webhook := i.lookUp(object.GroupVersionKind(), operation)
 	if webhook != nil {
-		i.simulation.abort(engine.NeedsMembers, webhook, "webhooks",
+		i.simulation.abort(engine.Unsupported, webhook, "webhooks",
 			"%s of %s/%s is answered by an interpreter webhook, which docproof never calls", operation, object.GetKind(), object.GetName())
 	}
 	if lua != nil {
@@ -177,4 +183,52 @@ func (i *interpreter) GetDependencies(object *unstructured.Unstructured) (depend
 		return dependencies, err
 	}
 	return nativeInterpreter().GetDependencies(object)
+}
+
+func (i *interpreter) Retain(desired, observed *unstructured.Unstructured) (retained *unstructured.Unstructured, err error) {
+	if lua := i.scriptsFor(desired, configv1alpha1.InterpreterOperationRetain); lua != nil {
+		err = i.runScript(desired, func() (err error) {
+			retained, _, err = lua.Retain(desired, observed)
+			return err
+		})
+		return retained, err
+	}
+	return nativeInterpreter().Retain(desired, observed)
+}
+
+func (i *interpreter) ReflectStatus(object *unstructured.Unstructured) (status *runtime.RawExtension, err error) {
+	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretStatus); lua != nil {
+		err = i.runScript(object, func() (err error) {
+			status, _, err = lua.ReflectStatus(object)
+			return err
+		})
+		return status, err
+	}
+	return nativeInterpreter().ReflectStatus(object)
+}
+
+func (i *interpreter) InterpretHealth(object *unstructured.Unstructured) (healthy bool, err error) {
+	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretHealth); lua != nil {
+		err = i.runScript(object, func() (err error) {
+			healthy, _, err = lua.InterpretHealth(object)
+			return err
+		})
+		return healthy, err
+	}
+	return nativeInterpreter().InterpretHealth(object)
+}
+
+// AggregateStatus leaves a third party's kind alone, since its members report no status.
+func (i *interpreter) AggregateStatus(object *unstructured.Unstructured, items []workv1alpha2.AggregatedStatusItem) (aggregated *unstructured.Unstructured, err error) {
+	if !member.ReportsStatus(object.GroupVersionKind().GroupKind()) {
+		return object, nil
+	}
+	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationAggregateStatus); lua != nil {
+		err = i.runScript(object, func() (err error) {
+			aggregated, _, err = lua.AggregateStatus(object, items)
+			return err
+		})
+		return aggregated, err
+	}
+	return nativeInterpreter().AggregateStatus(object, items)
 }

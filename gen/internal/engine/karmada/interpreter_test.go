@@ -39,7 +39,7 @@ func TestInterpreters(t *testing.T) {
 		{"one that comes in a step", scenario{objects: objects{widget, widgetPolicy}, steps: steps{apply(sized), scale(6)}}, "a0 b0 > a0 b0 > a4 b2"},
 		{"an error", scenario{objects: objects{widget, widgetPolicy, customization("error('no size')")}}, "none (<string>:1: no size)"},
 		{"a webhook", scenario{objects: objects{widget, widgetPolicy, webhook}},
-			"needs-members: InterpretReplica of Widget/web is answered by an interpreter webhook, which docproof never calls"},
+			"unsupported: InterpretReplica of Widget/web is answered by an interpreter webhook, which docproof never calls"},
 		{"a webhook that is not asked", scenario{objects: objects{web, widget, policy("p"), webhook}}, "a2 b2 & none"},
 		{"Lua comes before a webhook", scenario{objects: objects{widget, widgetPolicy, webhook, sized}}, "a2 b1"},
 	})

@@ -18,6 +18,7 @@ type Input struct {
 	// Settings must be held.
 	Settings settings.Resolved
 	Server   *admission.Server
+	CRDs     []engine.Object
 	// Written holds the objects as the author wrote them, and Stored the same as Server stored them.
 	Written, Stored []engine.Object
 	Request         engine.Propagate
@@ -25,10 +26,34 @@ type Input struct {
 
 // Propagate runs a trial for each replica count. CheckLimits comes first. The input's Lua runs in this process.
 func Propagate(ctx context.Context, input Input) ([]engine.Trial, *engine.Problem) {
+	trials, problem := runTrials(ctx, input)
+	if problem == nil || problem.Step == 0 || problem.Kind == engine.OverLimit || problem.Kind == engine.Internal || !hasCommands(input.Request) {
+		return trials, problem
+	}
+	// The replies before the problem still stand.
+	for earliest := problem; ; earliest = problem {
+		input.Request.Steps = input.Request.Steps[:earliest.Step-1]
+		if trials, problem = runTrials(ctx, input); problem == nil {
+			return trials, earliest
+		}
+		if problem.Step == 0 {
+			return nil, problem
+		}
+	}
+}
+
+func runTrials(ctx context.Context, input Input) (_ []engine.Trial, problem *engine.Problem) {
 	e, problem := newExplorer(ctx, input)
 	if problem != nil {
 		return nil, problem
 	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			e.checkPanic(cause)
+			e.abort(engine.Crashed, nil, "", "upstream code panicked: %v", cause)
+			problem = e.problem
+		}
+	}()
 	counts := []*int32{nil}
 	if len(input.Request.Replicas) > 0 {
 		counts = nil

@@ -42,6 +42,9 @@ const (
 	costPerModelledNode = 30_000
 	costPerScript       = 300_000
 	costPerAdmission    = 300_000
+	costPerMemberChange = 100_000
+	costPerCommand      = 200_000
+	costPerRow          = 30_000
 	costPerWebhook      = 100_000
 	costPerWork         = 200_000
 	costPerPatchedByte  = 30
@@ -157,13 +160,16 @@ func (s *scheduler) checkLimits(b binding) {
 		s.limit(s.claimingPolicyRef(b.Object), fmt.Sprintf("spec.placement.spreadConstraints[%d]", i),
 			"regions under a region constraint", int64(s.regions()), engine.MaxRegions)
 	}
+	if s.awaitsHealth && readsCapacity(b.spec) {
+		s.requireMembers()
+	}
 	if !readsCapacity(b.spec) || b.spec.ReplicaRequirements == nil || len(s.used) == 0 {
 		return
 	}
 	for _, cluster := range store.All[*clusterv1alpha1.Cluster](s.store) {
 		if modelledNodes(cluster) > 0 && len(s.used[cluster.Name]) > 0 {
-			s.abort(engine.NeedsMembers, s.subject(store.KeyOf(cluster)), "status.resourceSummary.allocatableModelings",
-				"the resource models of %s change with the nodes that earlier replicas ran on, which needs a running member cluster", cluster.Name)
+			s.abort(engine.Unsupported, s.subject(store.KeyOf(cluster)), "status.resourceSummary.allocatableModelings",
+				"the resource models of %s change with the nodes that earlier replicas ran on; docproof's members have no nodes", cluster.Name)
 		}
 	}
 }

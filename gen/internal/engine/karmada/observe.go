@@ -5,17 +5,21 @@ import (
 	"maps"
 	"slices"
 
+	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
-// observe reads the state of an idle simulation.
-func (sim *simulation) observe(refusals []engine.Refusal) engine.State {
-	state := engine.State{Refusals: refusals}
+// observe adds to a step's state what an idle simulation holds.
+func (sim *simulation) observe(state engine.State) engine.State {
+	if sim.checkApplicationFailover(); sim.problem == nil {
+		state.Objects = sim.read()
+	}
 	for _, key := range sim.order {
 		template, r := sim.template(key), sim.records[key]
 		if sim.problem == nil && template != nil && (r.ref.IsTemplate() || sim.claimingPolicy(template).Object != nil) {
@@ -27,7 +31,7 @@ func (sim *simulation) observe(refusals []engine.Refusal) engine.State {
 
 func (sim *simulation) describe(key store.Key, template *unstructured.Unstructured) engine.Binding {
 	r, holder := sim.records[key], sim.claimingPolicy(template)
-	sim.checkMultiClusterService(key)
+	sim.checkOmitted(key)
 	sim.checkAPIVersion(key, template)
 	shown := engine.Binding{Object: r.ref, Policy: sim.refOf(holder), HasReplicas: sim.hasReplicas(template), Rounds: r.rounds}
 
@@ -41,7 +45,7 @@ func (sim *simulation) describe(key store.Key, template *unstructured.Unstructur
 	}
 	if bound && b.spec.Placement != nil {
 		shown.Replicas, shown.Failure, shown.IdleWeights = b.spec.Replicas, b.failure(), r.idleWeights
-		shown.HasComponents = len(b.spec.Components) > 0
+		shown.HasComponents, shown.Unrequested, shown.Suspended = len(b.spec.Components) > 0, sim.unrequested(b), suspendedTargets(b.spec)
 		if len(b.spec.Placement.ClusterAffinities) > 0 {
 			shown.Group = b.status.SchedulerObservedAffinityName
 		}
@@ -76,7 +80,7 @@ func (sim *simulation) describe(key store.Key, template *unstructured.Unstructur
 	}
 	if sim.Request.Deliver {
 		for _, target := range shown.Targets {
-			shown.Deliveries = append(shown.Deliveries, sim.delivery(r, target.Cluster))
+			shown.Deliveries = append(shown.Deliveries, sim.delivery(key, target.Cluster))
 		}
 	}
 	return shown
@@ -105,4 +109,18 @@ func (sim *simulation) requiredBy(b binding) (workloads []engine.Ref) {
 	}
 	slices.SortFunc(workloads, func(a, b engine.Ref) int { return cmp.Compare(a.String(), b.String()) })
 	return workloads
+}
+
+// suspendedTargets follows shouldSuspendDispatching.
+func suspendedTargets(spec *workv1alpha2.ResourceBindingSpec) (clusters []string) {
+	if spec.Suspension == nil {
+		return nil
+	}
+	named := ptr.Deref(spec.Suspension.DispatchingOnClusters, policyv1alpha1.SuspendClusters{}).ClusterNames
+	for _, target := range targetsOf(spec) {
+		if ptr.Deref(spec.Suspension.Dispatching, false) || slices.Contains(named, target.Cluster) {
+			clusters = append(clusters, target.Cluster)
+		}
+	}
+	return clusters
 }

@@ -41,10 +41,10 @@ type recordingOverrides struct {
 
 func (o recordingOverrides) ApplyOverridePolicies(object *unstructured.Unstructured, cluster string) (clusterWide, namespaced *overridemanager.AppliedOverrides, err error) {
 	sim, r := o.simulation, o.record
-	sim.overriding.Lock()
-	defer sim.overriding.Unlock()
+	sim.parallel.Lock()
+	defer sim.parallel.Unlock()
 	if sim.spend(sim.costOfOverriding(r.applied)); sim.problem != nil {
-		return nil, nil, errors.New(sim.problem.Message)
+		return nil, nil, sim.aborted()
 	}
 
 	if r.panicked != nil && object.GetKind() != namespaceKind.Kind {
@@ -52,7 +52,7 @@ func (o recordingOverrides) ApplyOverridePolicies(object *unstructured.Unstructu
 	}
 
 	before := object.DeepCopy()
-	clusterWide, namespaced, err = applyOverrides(sim.store.Client(), object, cluster)
+	clusterWide, namespaced, err = sim.applyOverrides(sim.store.Client(), object, cluster)
 	last := r.attempts[cluster]
 	last.current, last.err, last.failedPolicy = true, err, nil
 	if err != nil {
@@ -74,9 +74,10 @@ type overridePanic string
 func (p overridePanic) Error() string { return "the override manager panicked: " + string(p) }
 
 // applyOverrides turns a panic into an error. Admitted policies can cause one.
-func applyOverrides(c client.Client, object *unstructured.Unstructured, cluster string) (clusterWide, namespaced *overridemanager.AppliedOverrides, err error) {
+func (e *explorer) applyOverrides(c client.Client, object *unstructured.Unstructured, cluster string) (clusterWide, namespaced *overridemanager.AppliedOverrides, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
+			e.checkPanic(cause)
 			err = overridePanic(fmt.Sprint(cause))
 		}
 	}()
@@ -124,7 +125,7 @@ func (sim *simulation) findFailedOverride(object *unstructured.Unstructured, clu
 				return nil
 			}
 			trial.Seed(policy)
-			if _, _, err := applyOverrides(trial.Client(), object.DeepCopy(), cluster); err != nil {
+			if _, _, err := sim.applyOverrides(trial.Client(), object.DeepCopy(), cluster); err != nil {
 				return sim.subject(store.KeyOf(policy))
 			}
 		}

@@ -13,24 +13,38 @@ import (
 type controller int
 
 const (
-	taintPolicyController controller = iota
+	clusterController controller = iota
+	taintPolicyController
+	remedyController
+	assumptionExpiry
+	rebalancerExpiry
+	cronRule
+	cronController
 	quotaController
 	policyDetector
 	templateDetector
 	rebalancerController
 	bindingScheduler
 	dependenciesDistributor
-	gracefulEvictionController
 	bindingController
 	namespaceController
+	quotaSyncController
+	executionController
+	workStatusController
+	bindingStatusController
+	gracefulEvictionController
+	applicationFailoverController
+	autoscalerController
+	taintManager
 )
 
 // task is an object that a controller must look at.
 type task struct {
 	controller controller
 	key        store.Key
-	// version and byKarmada complete the key that the detector takes for a template.
-	version   string
+	// variant is a template's API version, or the name of a cron rule.
+	variant string
+	// byKarmada is set when the detector hears of a change that Karmada made.
 	byKarmada bool
 	// rank puts a controller's tasks in order before their names do.
 	rank int64
@@ -44,7 +58,7 @@ func (t task) compare(other task) int {
 	return cmp.Or(
 		cmp.Compare(t.key.Namespace, other.key.Namespace), cmp.Compare(t.key.Name, other.key.Name),
 		cmp.Compare(t.key.Kind, other.key.Kind), cmp.Compare(t.key.Group, other.key.Group),
-		cmp.Compare(t.version, other.version), cmp.Compare(strconv.FormatBool(t.byKarmada), strconv.FormatBool(other.byKarmada)),
+		cmp.Compare(t.variant, other.variant), cmp.Compare(strconv.FormatBool(t.byKarmada), strconv.FormatBool(other.byKarmada)),
 	)
 }
 
@@ -101,7 +115,7 @@ func (sim *simulation) runUntilIdle() {
 
 		sim.spend(costPerTask + int64(sim.store.Listed())*costPerListed)
 		if err := sim.ctx.Err(); err != nil {
-			sim.abort(engine.Unanswerable, nil, "", "%v", err)
+			sim.abort(engine.Unsupported, nil, "", "%v", err)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package karmada
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
 	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
@@ -30,6 +31,14 @@ type scheduler struct {
 	last store.Key
 	// filterOrder holds the filters that are known to run before all others, in order.
 	filterOrder []string
+
+	// assumed holds, by binding, the clusters on which room is reserved. It is true for those that will
+	// report the workload as newly healthy. Where its share has not changed, only time ends the reservation.
+	assumed map[store.Key]map[string]bool
+	// awaitsHealth is set while a reservation from an earlier instant has not expired.
+	awaitsHealth bool
+	// parking is how long an unschedulable binding waits, once that has been chosen.
+	parking time.Duration
 }
 
 func newScheduler(sim *simulation) *scheduler {
@@ -45,7 +54,7 @@ func newScheduler(sim *simulation) *scheduler {
 		})
 	}
 	// Assumptions expire on the simulated clock, so the real one must never get there.
-	return &scheduler{simulation: sim, cache: schedulercache.NewCache(fleet{simulation: sim}, groups, maxWait)}
+	return &scheduler{simulation: sim, assumed: map[store.Key]map[string]bool{}, cache: schedulercache.NewCache(fleet{simulation: sim}, groups, maxWait)}
 }
 
 func groupsOf(spec *workv1alpha2.ResourceBindingSpec) workv1alpha2.WorkloadAffinityGroups {
@@ -129,6 +138,12 @@ func (s *scheduler) recordResult(old, updated binding, result scheduleResult, ro
 		r.unordered = result.unordered
 	}
 	r.idleWeights = idleWeights(old.spec.Placement, result.byCluster)
+	if r.eligible = nil; s.hasCommands {
+		for _, cluster := range feasibleClusters(old.spec.Placement, result.byCluster) {
+			r.eligible = append(r.eligible, cluster.Name)
+		}
+		slices.Sort(r.eligible)
+	}
 	// The scheduler's own write enqueues it again, and a second call that changes nothing explains nothing.
 	if len(r.rounds) == 0 || !slices.Equal(targetsOf(old.spec), targetsOf(updated.spec)) || old.failure() != updated.failure() {
 		r.rounds = append(r.rounds, rounds...)
@@ -140,12 +155,7 @@ func idleWeights(placement *policyv1alpha1.Placement, byCluster map[string]*plug
 	if placement.ReplicaScheduling == nil || placement.ReplicaScheduling.WeightPreference == nil {
 		return nil
 	}
-	var feasible []*clusterv1alpha1.Cluster
-	for _, v := range byCluster {
-		if len(v.rejections) == 0 || waitsInAnotherTerm(placement, v) {
-			feasible = append(feasible, v.cluster)
-		}
-	}
+	feasible := feasibleClusters(placement, byCluster)
 	var idle []int
 	for i, weight := range placement.ReplicaScheduling.WeightPreference.StaticWeightList {
 		if len(feasible) > 0 && !slices.ContainsFunc(feasible, func(c *clusterv1alpha1.Cluster) bool { return util.ClusterMatches(c, weight.TargetCluster) }) {
@@ -153,6 +163,16 @@ func idleWeights(placement *policyv1alpha1.Placement, byCluster map[string]*plug
 		}
 	}
 	return idle
+}
+
+// feasibleClusters returns the clusters that could receive replicas under any clusterAffinities term.
+func feasibleClusters(placement *policyv1alpha1.Placement, byCluster map[string]*pluginResults) (feasible []*clusterv1alpha1.Cluster) {
+	for _, v := range byCluster {
+		if len(v.rejections) == 0 || waitsInAnotherTerm(placement, v) {
+			feasible = append(feasible, v.cluster)
+		}
+	}
+	return feasible
 }
 
 // waitsInAnotherTerm reports whether a cluster would be feasible under another clusterAffinities term.

@@ -4,16 +4,22 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
 	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
+	"github.com/karmada-io/karmada/pkg/events"
+	"github.com/karmada-io/karmada/pkg/features"
 	"github.com/karmada-io/karmada/pkg/scheduler/framework"
 	"github.com/karmada-io/karmada/pkg/util"
 	"github.com/karmada-io/karmada/pkg/util/helper"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -31,7 +37,7 @@ func (s *scheduler) isResponsible(spec *workv1alpha2.ResourceBindingSpec) bool {
 
 // watches follows resourceBindingEventFilter.
 func (s *scheduler) watches(b binding) bool {
-	return b.Object != nil && s.isResponsible(b.spec) &&
+	return b.Object != nil && s.isResponsible(b.spec) && !b.spec.SchedulingSuspended() &&
 		(b.GetLabels()[policyv1alpha1.PropagationPolicyPermanentIDLabel] != "" ||
 			b.GetLabels()[policyv1alpha1.ClusterPropagationPolicyPermanentIDLabel] != "")
 }
@@ -43,7 +49,7 @@ func (s *scheduler) bindingChanged(old, current binding) {
 	case is && (!was || old.GetGeneration() != current.GetGeneration()):
 		s.enqueue(bindingScheduler, current.key())
 	case was && !is:
-		s.forget(old)
+		s.forget(old.key())
 	}
 }
 
@@ -51,7 +57,7 @@ func (s *scheduler) bindingChanged(old, current binding) {
 func (s *scheduler) clusterChanged(cluster *clusterv1alpha1.Cluster) {
 	for _, b := range s.bindings() {
 		placement := b.spec.Placement
-		if placement == nil || !s.isResponsible(b.spec) {
+		if placement == nil || !s.isResponsible(b.spec) || b.spec.SchedulingSuspended() {
 			continue
 		}
 		affinity := placement.ClusterAffinity
@@ -112,7 +118,8 @@ func placementChanged(wanted, applied *policyv1alpha1.Placement, group string) b
 // reconcile follows doScheduleBinding and scheduleResourceBinding.
 func (s *scheduler) reconcile(key store.Key) error {
 	b, exists := asBinding(s.store.Find(key))
-	if !exists || b.GetDeletionTimestamp() != nil {
+	delete(s.timers, task{controller: bindingScheduler, key: key})
+	if !exists || b.GetDeletionTimestamp() != nil || b.spec.Placement == nil {
 		return nil
 	}
 	s.last = key
@@ -143,10 +150,60 @@ func (s *scheduler) reconcile(key store.Key) error {
 	s.setCondition(updated, err)
 	s.store.Put(updated.Object)
 	s.recordResult(b, updated, result, rounds)
-	if nothingFits {
+	s.recordEvent(updated, err)
+	if nothingFits || s.park(key, err) {
 		return nil
 	}
 	return err
+}
+
+// The priority queue keeps an unschedulable binding for parkingTime, and looks for such bindings every flushPeriod.
+const (
+	parkingTime = 5 * time.Minute
+	flushPeriod = 30 * time.Second
+)
+
+// park follows handleErr. It reports whether a binding waits for a change to itself or a cluster, and is not retried.
+func (s *scheduler) park(key store.Key, err error) bool {
+	if _, unschedulable := errors.AsType[*framework.UnschedulableError](err); !unschedulable || !s.Settings.Enabled(features.PriorityBasedScheduling) {
+		return false
+	}
+	if s.parking == 0 {
+		s.parking = parkingTime
+		if slices.ContainsFunc(s.Request.Steps, func(step engine.Step) bool { return step.WaitSeconds != nil }) {
+			s.parking += flushPeriod * time.Duration(s.choices.choose(2))
+		}
+	}
+	s.setTimer(task{controller: bindingScheduler, key: key}, s.parking)
+	return true
+}
+
+const scheduledMessage = "Binding has been scheduled successfully."
+
+// recordEvent follows recordScheduleResultEventForResourceBinding and its cluster-scoped twin.
+func (s *scheduler) recordEvent(b binding, err error) {
+	if !s.hasCommands {
+		return
+	}
+	event := engine.Event{Type: corev1.EventTypeNormal, Reason: events.EventReasonScheduleBindingSucceed, From: s.Settings.SchedulerName}
+	var shares []string
+	for _, target := range b.spec.Clusters {
+		shares = append(shares, fmt.Sprintf("%s:%d", target.Name, target.Replicas))
+	}
+	switch result := strings.Join(shares, ", "); {
+	case err != nil:
+		event.Type, event.Reason, event.Message = corev1.EventTypeWarning, events.EventReasonScheduleBindingFailed, err.Error()
+	case b.GetNamespace() == "":
+		event.Message = scheduledMessage + " Result {" + result + "}"
+	default:
+		event.Message = scheduledMessage + " Result: {" + result + "}"
+	}
+	own := engine.Ref{APIVersion: workv1alpha2.SchemeGroupVersion.String(), Kind: b.key().Kind, Namespace: b.GetNamespace(), Name: b.GetName()}
+	for _, event.Object = range []engine.Ref{own, s.records[b.templateKey()].ref} {
+		if !slices.Contains(s.events, event) {
+			s.events = append(s.events, event)
+		}
+	}
 }
 
 // tryTerms follows scheduleResourceBindingWithClusterAffinities: the first term that works wins,
@@ -172,6 +229,10 @@ func (s *scheduler) tryTerms(b binding, trigger string) (scheduleResult, []engin
 		if i == 0 {
 			first = result
 		}
+		if len(b.spec.Placement.ClusterAffinities) > 0 && b.GetNamespace() != "" {
+			s.recordEvent(b, fmt.Errorf("failed to schedule ResourceBinding(%s/%s) with clusterAffiliates index(%d): %w",
+				b.GetNamespace(), b.GetName(), termIndex(b.spec.Placement, group), result.err))
+		}
 	}
 	if s.chooseReasons(first); s.Request.Explain {
 		rounds[0] = s.round(b, trigger, first)
@@ -191,26 +252,41 @@ func (s *scheduler) bind(old, updated binding, clusters []workv1alpha2.TargetClu
 		return err
 	}
 	if !slices.Equal(old.spec.Clusters, clusters) || old.GetAnnotations()[util.PolicyPlacementAnnotation] != string(placement) {
-		s.assume(updated)
+		s.assume(old, updated)
 	}
 	return nil
 }
 
-// setCondition follows patchBindingStatusCondition.
+// setCondition follows patchBindingStatusCondition and getConditionByError.
 func (s *scheduler) setCondition(b binding, err error) {
 	now := metav1.NewTime(s.tick())
-	condition := metav1.Condition{Type: workv1alpha2.Scheduled, Status: metav1.ConditionTrue, LastTransitionTime: now}
+	condition := metav1.Condition{
+		Type: workv1alpha2.Scheduled, Status: metav1.ConditionTrue, Reason: workv1alpha2.BindingReasonSuccess, Message: scheduledMessage, LastTransitionTime: now,
+	}
 	if err != nil {
-		condition.Status, condition.Message = metav1.ConditionFalse, err.Error()
+		condition.Status, condition.Reason, condition.Message = metav1.ConditionFalse, failureReason(err), err.Error()
 	} else {
 		b.status.SchedulerObservedGeneration, b.status.LastScheduledTime = b.GetGeneration(), &now
 	}
 	meta.SetStatusCondition(&b.status.Conditions, condition)
 }
 
+func failureReason(err error) string {
+	if _, ok := errors.AsType[*framework.UnschedulableError](err); ok {
+		return workv1alpha2.BindingReasonUnschedulable
+	}
+	if _, ok := errors.AsType[*framework.FitError](err); ok {
+		return workv1alpha2.BindingReasonNoClusterFit
+	}
+	if apierrors.ReasonForError(err) == util.QuotaExceededReason {
+		return workv1alpha2.BindingReasonQuotaExceeded
+	}
+	return workv1alpha2.BindingReasonSchedulerError
+}
+
 // failure returns the message of a Scheduled condition that is false.
 func (b binding) failure() string {
-	if condition := meta.FindStatusCondition(b.status.Conditions, workv1alpha2.Scheduled); condition != nil {
+	if condition := meta.FindStatusCondition(b.status.Conditions, workv1alpha2.Scheduled); condition != nil && condition.Status == metav1.ConditionFalse {
 		return condition.Message
 	}
 	return ""

@@ -5,8 +5,10 @@ import (
 	"sync"
 	"time"
 
+	appsv1alpha1 "github.com/karmada-io/karmada/pkg/apis/apps/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 	"github.com/karmada-io/karmada/pkg/util/names"
+	"github.com/karmada-io/karmada/pkg/util/objectwatcher"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -15,15 +17,13 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+	"github.com/docproof/docproof/gen/internal/engine/member"
 )
 
 // simulation is one control plane, run once from nothing.
 type simulation struct {
 	*explorer
 	choices *choices
-	members healthTiming
-	// healthProblem is set once a controller waits for a member's report.
-	healthProblem *engine.Problem
 
 	store       *store.Store
 	queue       queue
@@ -36,8 +36,8 @@ type simulation struct {
 	order   []store.Key
 
 	now time.Time
-	// timers are the times at which a controller wants to look again.
-	timers []time.Time
+	// timers holds the tasks that are to be queued later.
+	timers map[task]time.Time
 	// used is what earlier steps have placed, by cluster.
 	used map[string]corev1.ResourceList
 	// evicted holds the evictions of this instant.
@@ -45,8 +45,21 @@ type simulation struct {
 	// ties holds the UIDs that have been chosen so far.
 	ties []types.UID
 
-	// overriding is for the namespace controller, which applies overrides from goroutines.
-	overriding sync.Mutex
+	// members is empty, and objectWatcher nil, unless withMembers is set.
+	members       map[string]*member.Cluster
+	objectWatcher objectwatcher.ObjectWatcher
+	failing       map[failure]bool
+	// unhealthySince holds, by binding and cluster, the failures that application failover is timing.
+	unhealthySince map[store.Key]map[string]time.Time
+
+	// inCommand is set while a command runs. events is kept only for commands.
+	inCommand bool
+	events    []engine.Event
+	// noEffect holds the causes noted so far.
+	noEffect []string
+
+	// parallel is for the namespace controller, which applies overrides and writes Works from goroutines.
+	parallel sync.Mutex
 }
 
 // record is what a simulation knows of an object besides its stored form.
@@ -63,7 +76,9 @@ type record struct {
 	// unordered counts the clusters at the end of the binding that upstream listed in a map's order.
 	unordered   int
 	idleWeights []int
-	rounds      []engine.Round
+	// eligible holds the clusters that passed the filters when it was last scheduled.
+	eligible []string
+	rounds   []engine.Round
 
 	// attempts holds the last attempt to make each cluster's Work, and workError the last error of all.
 	attempts  map[string]attempt
@@ -71,34 +86,61 @@ type record struct {
 	// panicked is the attempt whose panic ended the last reconciliation.
 	panicked *attempt
 
-	// expires is when the object deletes itself, and assumedUntil when the scheduler stops reserving room for it.
-	expires, assumedUntil time.Time
+	// rebalanced is what a WorkloadRebalancer had done at the time finished.
+	rebalanced []appsv1alpha1.ObservedWorkload
+	finished   time.Time
 }
 
-func newSimulation(e *explorer, series *choices, members healthTiming) *simulation {
-	sim := &simulation{explorer: e, choices: series, members: members, now: epoch, evicted: map[eviction]bool{}, queue: queue{failed: map[task]int{}}, records: map[store.Key]*record{}}
+func newSimulation(e *explorer, series *choices) *simulation {
+	sim := &simulation{
+		explorer: e, choices: series, now: epoch, queue: queue{failed: map[task]int{}},
+		records: map[store.Key]*record{}, timers: map[task]time.Time{}, evicted: map[eviction]bool{},
+	}
 	sim.store = store.New(sim)
 	sim.interpreter = &interpreter{simulation: sim}
 	sim.scheduler = newScheduler(sim)
 	sim.detector = newDetector(sim)
+	if e.withMembers {
+		sim.members, sim.failing, sim.unhealthySince = map[string]*member.Cluster{}, map[failure]bool{}, map[store.Key]map[string]time.Time{}
+		sim.objectWatcher = sim.newObjectWatcher()
+	}
 	return sim
+}
+
+func (sim *simulation) release() {
+	sim.detector.release()
+	sim.scheduler.release()
 }
 
 // run takes the simulation from the start through every step.
 func (sim *simulation) run(count *int32) (history engine.History) {
+	defer sim.release()
+	sim.step = 0
 	sim.start(count)
-	sim.runUntilIdle()
-	history.States = append(history.States, sim.observe(nil))
-	for _, step := range sim.Request.Steps {
+	history.States = append(history.States, sim.observe(engine.State{}))
+	if len(sim.Request.Steps) > 0 {
+		// What holds from the start is no step's doing.
+		sim.findNoEffect()
+	}
+	var later [][]engine.Reply
+	for i, step := range sim.Request.Steps {
 		if sim.problem != nil {
 			break
 		}
-		refusals := sim.runStep(step)
-		sim.runUntilIdle()
-		history.States = append(history.States, sim.observe(refusals))
+		sim.step = i + 1
+		noted := len(sim.noEffect)
+		if reads(step) && len(later) == 0 && sim.hasPendingTimers() {
+			later = sim.laterReplies(count, i)
+		}
+		state := sim.runStep(step)
+		if len(later) > 0 {
+			state.Reply.Later, later = distinctLater(*state.Reply, later[0]), later[1:]
+		}
+		if sim.findNoEffect(); len(sim.noEffect) > noted {
+			state.NoEffect = slices.Clip(sim.noEffect[noted:])
+		}
+		history.States = append(history.States, sim.observe(state))
 	}
-	sim.detector.release()
-	sim.scheduler.release()
 	return history
 }
 
@@ -111,6 +153,7 @@ func (sim *simulation) start(count *int32) {
 	if count != nil {
 		sim.startWithReplicas(*count)
 	}
+	sim.runUntilIdle()
 }
 
 // register starts the record of a new object, and returns the object to store.
@@ -121,7 +164,7 @@ func (sim *simulation) register(seed seed) client.Object {
 	}
 	r := &record{ref: seed.ref, applied: seed.written, attempts: map[string]attempt{}}
 	sim.records[key] = r
-	if sim.Request.Deliver && key.GroupKind == jobKind {
+	if sim.makesWorks() && key.GroupKind == jobKind {
 		// The binding controller divides a Job's completions by the stored UID, so it cannot be chosen later.
 		seed.object = store.Copy(seed.object)
 		seed.object.SetUID(sim.chooseTie(r))

@@ -22,6 +22,7 @@ var rebalancer = object(`{apiVersion: apps.karmada.io/v1alpha1, kind: WorkloadRe
 func TestSteps(t *testing.T) {
 	usual, urgent := policy("usual", on("a"), byName, "spec.priority: 5"), policy("urgent", on("b"), byName, "spec.priority: 50")
 	other := deployment("other", 4)
+	const full = "none (" + tooFew + "0 are not enough to schedule.)"
 	expect(t, []expectation{
 		{"a taint does not stop growth", scenario{objects: objects{web, policy("p", weights(1, 1))}, steps: steps{taint("b", "NoSchedule"), scale(6)}},
 			"a1 b1 > a1 b1 > a3 b3"},
@@ -65,6 +66,16 @@ func TestSteps(t *testing.T) {
 			"a2 b2 > a2 b2 c2 > b2 c2"},
 		{"Divided leaves a deleted cluster", scenario{objects: objects{web, policy("p", evenly)}, steps: steps{remove(cluster("a", 0))}}, "a1 b1 > b2"},
 
+		{"a patch", scenario{objects: objects{web, policy("p")}, steps: steps{patch(web, "", "spec: {replicas: 3}"), patch(web, "merge", `{"spec": {"replicas": -1}}`),
+			patch(policy("p"), "json", "[{op: add, path: /spec/placement/clusterAffinity, value: {clusterNames: [b]}}]")}}, "a2 b2 > a3 b3 > refused, a3 b3 > b3"},
+		{"the priority queue parks what does not fit", scenario{objects: objects{other, policy("p", dynamic)}, fleet: fleet(4), settings: gates("PriorityBasedScheduling"),
+			steps: steps{apply(web), remove(other), wait(299), wait(31)}}, "a4 > a4 & " + full + " > " + full + " > " + full + " > a2"},
+		{"a parked binding is flushed within 30 s", scenario{objects: objects{other, policy("p", dynamic)}, fleet: fleet(4), settings: gates("PriorityBasedScheduling"),
+			steps: steps{apply(web), remove(other), wait(310)}}, "a4 > a4 & " + full + " > " + full + " > a2 or a4 > a4 & " + full + " > " + full + " > " + full},
+
+		{"a patch of nothing", scenario{objects: objects{web}, steps: steps{patch(other, "", "{}")}}, "bad-request: a step patches Deployment/other, which does not exist at that point"},
+		{"a patch that renames", scenario{objects: objects{web}, steps: steps{patch(web, "merge", "metadata: {name: x}")}},
+			"bad-request: the patch cannot be applied to Deployment/web: the patch changes the object's kind, namespace or name"},
 		{"unknown cluster", scenario{objects: objects{web}, fleet: objects{cluster("alder", 9)}, steps: steps{taint("aldr", "NoSchedule")}},
 			`bad-request: a step taints "aldr", which is no cluster of the example; did you mean "alder"?`},
 		{"unknown taint", scenario{objects: objects{web}, steps: steps{untaint("a")}}, `bad-request: a step removes the taint "upkeep", which a does not have at that point`},
@@ -77,12 +88,13 @@ func TestSteps(t *testing.T) {
 func TestEveryKindOfStepIsHandled(t *testing.T) {
 	examples := map[engine.StepKind]engine.Step{
 		engine.StepScale: scale(3), engine.StepApply: apply(web), engine.StepDelete: remove(web),
-		engine.StepTaint: taint("a", "NoSchedule"), engine.StepWait: wait(1),
+		engine.StepTaint: taint("a", "NoSchedule"), engine.StepWait: wait(1), engine.StepCommand: get("deploy"), engine.StepPatch: patch(web, "", "{}"),
+		engine.StepUnhealthy: {Unhealthy: "b"}, engine.StepHealthy: {Healthy: "a"}, engine.StepDown: {Down: "b"}, engine.StepUp: {Up: "a"},
 	}
 	assert.Len(t, engine.StepKinds, reflect.TypeFor[engine.Step]().NumField())
-	for _, kind := range engine.StepKinds[:5] {
+	for _, kind := range engine.StepKinds {
 		assert.Equal(t, kind, examples[kind].Kind())
-		assert.Nil(t, scenario{objects: objects{web}, steps: steps{examples[kind]}}.run(t).Problem, kind)
+		assert.Nil(t, scenario{objects: objects{web}, steps: steps{{Unhealthy: "a"}, {Down: "a"}, examples[kind]}}.run(t).Problem, kind)
 	}
 	for _, step := range (steps{{}, {Scale: new(int32(1)), Delete: &web.Ref}}) {
 		assert.Equal(t, "bad-request: a step must make exactly one kind of change", summary(scenario{objects: objects{web}, steps: steps{step}}.run(t)))
@@ -105,38 +117,6 @@ func TestEviction(t *testing.T) {
 		{"a taint policy", scenario{objects: objects{web, policy("p", evenly)}, settings: engine.Settings{Profile: engine.ProfileLocalUp}, steps: steps{apply(object(
 			`{apiVersion: policy.karmada.io/v1alpha1, kind: ClusterTaintPolicy, metadata: {name: drain}, spec: {targetClusters: {clusterNames: [b]},
 			addOnConditions: [{conditionType: Ready, operator: In, statusValues: ["True"]}], taints: [{key: upkeep, effect: NoExecute}]}}`))}}, "a1 b1 > a2"},
-	})
-}
-
-func TestWhatNeedsMembersIsRefused(t *testing.T) {
-	outage := taint("b", "NoExecute")
-	appFailover := policy("p", "spec.propagateDeps: true", "spec.failover: {application: {decisionConditions: {tolerationSeconds: 60}}}")
-	autoscaler := object(`{apiVersion: autoscaling.karmada.io/v1alpha1, kind: FederatedHPA, metadata: {name: web},
-		spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}`)
-	modelled := cluster("a", 100, "status.resourceSummary.allocatableModelings: [{grade: 3, count: 2}]")
-	for name, s := range map[string]scenario{
-		"graceful eviction": {objects: objects{web, policy("p")}, steps: steps{outage, wait(599), untaint("b")}, settings: evicting},
-		"evicts it again": {steps: steps{outage}, settings: evicting,
-			objects: objects{web, policy("p", "spec.placement.clusterTolerations: [{key: upkeep, operator: Exists, effect: NoExecute, tolerationSeconds: 0}]")}},
-		"statePreservation": {steps: steps{outage}, settings: engine.Settings{Profile: engine.ProfileLocalUp},
-			objects: objects{web, policy("p", `spec.failover: {cluster: {purgeMode: Directly, statePreservation: {rules: [{aliasLabelName: x, jsonPath: "{.x}"}]}}}`)}},
-		"application failover": {objects: objects{web, appFailover}, steps: steps{wait(30), wait(30)}},
-		"autoscaling":          {objects: objects{web, policy("p"), autoscaler}, steps: steps{wait(60)}},
-		"resource models":      {objects: objects{deployment("web", 2, requests("{cpu: 1}")), policy("p", dynamic)}, fleet: objects{modelled}, steps: steps{scale(3)}},
-		"SchedulingOvercommitProtection": {objects: objects{deployment("web", 6), policy("p", dynamic)}, fleet: fleet(4, 4), steps: steps{scale(8)},
-			settings: gates("SchedulingOvercommitProtection")},
-	} {
-		t.Run(name, func(t *testing.T) {
-			if problem := s.run(t).Problem; assert.NotNil(t, problem) {
-				assert.Equal(t, engine.NeedsMembers, problem.Kind)
-				assert.Contains(t, problem.Message, name)
-			}
-		})
-	}
-	expect(t, []expectation{
-		{"failover that has no time to act", scenario{objects: objects{web, appFailover, autoscaler}, steps: steps{scale(3)}}, "a2 b2 > a3 b3"},
-		{"reservations that have expired", scenario{objects: objects{deployment("web", 6), policy("p", dynamic)}, fleet: fleet(4, 4), steps: steps{wait(300), scale(8)},
-			settings: gates("SchedulingOvercommitProtection")}, "a3 b3 > a3 b3 > a4 b4"},
 	})
 }
 
@@ -164,23 +144,4 @@ func TestQuota(t *testing.T) {
 
 	s.objects[0], s.objects[2] = deployment("web", 2, requests("{cpu: 1, memory: 1Gi}")), with(quota, "spec.overall.memory: 4Gi")
 	assert.Regexp(t, `^[^)]*\)? exceeded for resource cpu.* or .* exceeded for resource memory`, summary(s.run(t)))
-}
-
-func TestAnOlderVersionIsRefused(t *testing.T) {
-	autoscaler := func(version string) scenario {
-		return scenario{objects: objects{object(`{apiVersion: ` + version + `, kind: HorizontalPodAutoscaler, metadata: {name: web},
-			spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}`), policy("p", selecting(version, "HorizontalPodAutoscaler"))}}
-	}
-	assert.Equal(t, "a0 b0", summary(autoscaler("autoscaling/v2").run(t)))
-	assert.Contains(t, summary(autoscaler("autoscaling/v1").run(t)), "unanswerable: Karmada sees a HorizontalPodAutoscaler only as autoscaling/v2")
-}
-
-func TestAMultiClusterServiceIsRefused(t *testing.T) {
-	s := scenario{objects: objects{
-		object(`{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}`),
-		object(`{apiVersion: networking.karmada.io/v1alpha1, kind: MultiClusterService, metadata: {name: web}, spec: {types: [CrossCluster]}}`),
-	}}
-	assert.Equal(t, "none", summary(s.run(t)))
-	s.settings = gates("MultiClusterService")
-	assert.Contains(t, summary(s.run(t)), "unanswerable: MultiClusterService/web propagates its Service itself")
 }

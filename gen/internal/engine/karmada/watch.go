@@ -5,14 +5,18 @@ import (
 	"maps"
 
 	appsv1alpha1 "github.com/karmada-io/karmada/pkg/apis/apps/v1alpha1"
+	autoscalingv1alpha1 "github.com/karmada-io/karmada/pkg/apis/autoscaling/v1alpha1"
 	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
 	configv1alpha1 "github.com/karmada-io/karmada/pkg/apis/config/v1alpha1"
 	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
+	remedyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/remedy/v1alpha1"
 	workv1alpha1 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 	"github.com/karmada-io/karmada/pkg/features"
 	"github.com/karmada-io/karmada/pkg/util"
+	"github.com/karmada-io/karmada/pkg/util/helper"
 	"github.com/karmada-io/karmada/pkg/util/overridemanager"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -24,6 +28,7 @@ import (
 func (sim *simulation) Changed(old, current client.Object) {
 	object := cmp.Or(current, old)
 	if _, isWork := object.(*workv1alpha1.Work); isWork {
+		sim.workChanged(old, current)
 		return
 	}
 	sim.queue.changes++
@@ -54,10 +59,63 @@ func (sim *simulation) Changed(old, current client.Object) {
 		sim.enqueue(rebalancerController, key)
 	case *policyv1alpha1.FederatedResourceQuota:
 		sim.enqueueQuotas()
+		if sim.withMembers {
+			sim.enqueue(quotaSyncController, key)
+		}
 	case *policyv1alpha1.ClusterTaintPolicy:
 		if current != nil && sim.Settings.Enabled(features.Failover) {
-			sim.enqueueAll(taintPolicyController, sim.store.OfKind(clusterKind))
+			sim.enqueueTargets(old)
+			sim.enqueueTargets(current)
 		}
+	case *remedyv1alpha1.Remedy:
+		sim.enqueueAll(remedyController, sim.store.OfKind(clusterKind))
+	case *autoscalingv1alpha1.FederatedHPA:
+		sim.enqueue(autoscalerController, key)
+	case *autoscalingv1alpha1.CronFederatedHPA:
+		sim.enqueue(cronController, key)
+	}
+}
+
+var (
+	taintPolicyKind = store.KeyOf(&policyv1alpha1.ClusterTaintPolicy{}).GroupKind
+	remedyKind      = store.KeyOf(&remedyv1alpha1.Remedy{}).GroupKind
+)
+
+// enqueueTargets queues the clusters that a ClusterTaintPolicy, which may be nil, applies to.
+func (sim *simulation) enqueueTargets(object client.Object) {
+	policy, exists := object.(*policyv1alpha1.ClusterTaintPolicy)
+	for _, cluster := range store.All[*clusterv1alpha1.Cluster](sim.store) {
+		if exists && (policy.Spec.TargetClusters == nil || util.ClusterMatches(cluster, *policy.Spec.TargetClusters)) {
+			sim.enqueue(taintPolicyController, store.KeyOf(cluster))
+		}
+	}
+}
+
+func (sim *simulation) workChanged(old, current client.Object) {
+	if !sim.withMembers {
+		return
+	}
+	sim.parallel.Lock()
+	defer sim.parallel.Unlock()
+	sim.queue.changes++
+	before, _ := old.(*workv1alpha1.Work)
+	after, _ := current.(*workv1alpha1.Work)
+	work := cmp.Or(after, before)
+	if after != nil && (before == nil || before.Generation != after.Generation) {
+		sim.enqueue(executionController, store.KeyOf(work))
+	}
+	if before == nil || after != nil && equality.Semantic.DeepEqual(before.Status, after.Status) {
+		return
+	}
+	if after != nil && !helper.IsResourceApplied(&before.Status) {
+		sim.enqueue(workStatusController, store.KeyOf(work))
+	}
+	if name := work.Annotations[workv1alpha2.ResourceBindingNameAnnotationKey]; name != "" {
+		namespace := work.Annotations[workv1alpha2.ResourceBindingNamespaceAnnotationKey]
+		sim.enqueue(bindingStatusController, store.Key{GroupKind: bindingKind, ObjectKey: client.ObjectKey{Namespace: namespace, Name: name}})
+	}
+	if name := work.Annotations[workv1alpha2.ClusterResourceBindingAnnotationKey]; name != "" {
+		sim.enqueue(bindingStatusController, store.Key{GroupKind: clusterBindingKind, ObjectKey: client.ObjectKey{Name: name}})
 	}
 }
 
@@ -99,6 +157,9 @@ func (sim *simulation) bindingChanged(key store.Key, old, current client.Object,
 	before, existed := asBinding(old)
 	after, exists := asBinding(current)
 	sim.scheduler.bindingChanged(before, after)
+	if sim.withMembers && (hasApplicationFailover(before) || hasApplicationFailover(after)) {
+		sim.enqueue(applicationFailoverController, key)
+	}
 	if !exists {
 		sim.enqueueQuotas()
 		return
@@ -106,8 +167,14 @@ func (sim *simulation) bindingChanged(key store.Key, old, current client.Object,
 	if len(after.spec.GracefulEvictionTasks) > 0 {
 		sim.enqueue(gracefulEvictionController, key)
 	}
+	if sim.withMembers && existed && after.status.LastScheduledTime != nil && before.spec.Resource.ResourceVersion != after.spec.Resource.ResourceVersion {
+		sim.enqueue(bindingStatusController, key)
+	}
+	if respecified {
+		sim.enqueueAll(autoscalerController, sim.store.OfKind(autoscalerKind))
+	}
 	// Works are made only on request, but a binding cannot go until its controller lets it.
-	if respecified && (sim.Request.Deliver || after.GetDeletionTimestamp() != nil) {
+	if respecified && (sim.makesWorks() || after.GetDeletionTimestamp() != nil) {
 		sim.enqueue(bindingController, key)
 	}
 	if respecified && existed && key.GroupKind == bindingKind && sim.Settings.Enabled(features.PropagateDeps) &&
@@ -117,21 +184,34 @@ func (sim *simulation) bindingChanged(key store.Key, old, current client.Object,
 }
 
 func (sim *simulation) clusterChanged(key store.Key, old, current client.Object, respecified bool) {
-	if current == nil {
+	before, _ := old.(*clusterv1alpha1.Cluster)
+	after, _ := current.(*clusterv1alpha1.Cluster)
+	if sim.syncMember(key.Name, after); after == nil {
 		return
 	}
-	if sim.Settings.Enabled(features.Failover) && len(store.All[*policyv1alpha1.ClusterTaintPolicy](sim.store)) > 0 &&
-		(old == nil || conditionsDiffer(old.(*clusterv1alpha1.Cluster), current.(*clusterv1alpha1.Cluster))) {
-		sim.enqueue(taintPolicyController, key)
+	if before == nil || conditionsDiffer(before, after) {
+		if sim.Settings.Enabled(features.Failover) && len(sim.store.OfKind(taintPolicyKind)) > 0 {
+			sim.enqueue(taintPolicyController, key)
+		}
+		if len(sim.store.OfKind(remedyKind)) > 0 {
+			sim.enqueue(remedyController, key)
+		}
+		sim.enqueueAll(autoscalerController, sim.store.OfKind(autoscalerKind))
 	}
-	if old == nil {
+	if before == nil {
 		// The scheduler takes no notice of a cluster that joins. It does when the cluster first
 		// reports, since that lifts the not-ready taint.
-		sim.scheduler.clusterChanged(current.(*clusterv1alpha1.Cluster))
+		sim.scheduler.clusterChanged(after)
 		sim.enqueueAll(namespaceController, sim.store.OfKind(namespaceKind))
-	} else if respecified || !maps.Equal(old.GetLabels(), current.GetLabels()) {
-		sim.scheduler.clusterChanged(old.(*clusterv1alpha1.Cluster))
-		sim.scheduler.clusterChanged(current.(*clusterv1alpha1.Cluster))
+		if sim.withMembers {
+			sim.enqueueAll(quotaSyncController, sim.store.OfKind(quotaKind))
+		}
+		return
+	}
+	sim.enqueue(clusterController, key)
+	if respecified || !maps.Equal(before.Labels, after.Labels) {
+		sim.scheduler.clusterChanged(before)
+		sim.scheduler.clusterChanged(after)
 	}
 }
 
@@ -152,7 +232,7 @@ func (sim *simulation) enqueuePreemptors(old, current client.Object) {
 
 func (sim *simulation) overrideChanged(object client.Object) {
 	policy, exists := object.(overridemanager.GeneralOverridePolicy)
-	if !exists || !sim.Request.Deliver {
+	if !exists || !sim.makesWorks() {
 		return
 	}
 	selectors := policy.GetOverrideSpec().ResourceSelectors

@@ -38,6 +38,15 @@ func (e inProcess) Run(ctx context.Context, request engine.Request) (engine.Resu
 	if problem := checkLimits(request); problem != nil {
 		return engine.Result{Problem: problem}, nil
 	}
+	result, err := e.dispatch(ctx, request)
+	if err == nil && result.Problem != nil && result.Problem.Kind == engine.Internal {
+		return engine.Result{}, fmt.Errorf("a bug in docproof: %s", result.Problem.Message)
+	}
+	return result, err
+}
+
+// dispatch answers in this process, unless the input needs a child's limits.
+func (e inProcess) dispatch(ctx context.Context, request engine.Request) (engine.Result, error) {
 	if findUnboundedInput(request) != nil {
 		return runInChild(ctx, request)
 	}
@@ -93,7 +102,7 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 
 	if request.Propagate != nil {
 		result.Trials, result.Problem = karmada.Propagate(ctx, karmada.Input{
-			Settings: resolved, Server: server, Written: request.Objects, Stored: stored, Request: *request.Propagate,
+			Settings: resolved, Server: server, CRDs: request.CRDs, Written: request.Objects, Stored: stored, Request: *request.Propagate,
 		})
 	}
 	if request.PlacePods != nil && result.Problem == nil {

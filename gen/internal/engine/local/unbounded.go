@@ -29,6 +29,9 @@ func findUnboundedInput(request engine.Request) *unboundedInput {
 		for _, step := range request.Propagate.Steps {
 			objects = append(objects, step.Objects()...)
 		}
+		if slices.ContainsFunc(request.Propagate.Steps, func(step engine.Step) bool { return mayPatchInUnbounded(step, objects) }) {
+			return &unboundedInput{name: "patch"}
+		}
 	}
 	for _, object := range objects {
 		switch {
@@ -42,6 +45,21 @@ func findUnboundedInput(request engine.Request) *unboundedInput {
 		}
 	}
 	return nil
+}
+
+// riskyPatch matches a huge exponent, an alias or a fieldOverrider for YAML, in a patch that is JSON or YAML.
+var riskyPatch = regexp.MustCompile(`[0-9.][eE][+-]?[0-9]{5}|\*|\\|yaml`)
+
+// mayPatchInUnbounded reports whether a step's patch could add what findUnboundedInput looks for in manifests.
+func mayPatchInUnbounded(step engine.Step, objects []engine.Object) bool {
+	var patch *engine.Patch
+	if step.Patch != nil {
+		patch = &step.Patch.Patch
+	} else if step.Command != nil {
+		patch = step.Command.Patch
+	}
+	return patch != nil && (riskyPatch.MatchString(patch.Text) ||
+		slices.ContainsFunc(objects, func(object engine.Object) bool { return object.Kind == "ResourceInterpreterCustomization" }))
 }
 
 // hugeExponent matches quantities such as 1e-2000000000, which Kubernetes writes out in full to round or compare.

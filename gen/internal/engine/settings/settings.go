@@ -22,6 +22,8 @@ import (
 // Resolved holds the value of every gate and of every flag that changes an outcome.
 // Values are shared between requests and must not be changed.
 type Resolved struct {
+	Profile engine.Profile
+
 	// AllowNoExecuteTaintPolicy is a flag of the webhook.
 	AllowNoExecuteTaintPolicy bool
 
@@ -96,7 +98,7 @@ func resolve(given engine.Settings) (Resolved, error) {
 	if err != nil {
 		return Resolved{}, err
 	}
-	resolved.gates = gates
+	resolved.Profile, resolved.gates = given.Profile, gates
 	return resolved, nil
 }
 

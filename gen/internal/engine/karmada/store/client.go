@@ -3,12 +3,12 @@ package store
 import (
 	"context"
 	"reflect"
+	"slices"
 	"strings"
 
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 	"github.com/karmada-io/karmada/pkg/util/indexregistry"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -29,28 +29,46 @@ func (c typedClient) Get(_ context.Context, name client.ObjectKey, into client.O
 		return key.notFound()
 	}
 	if reflect.TypeOf(found) != reflect.TypeOf(into) {
-		return runtime.DefaultUnstructuredConverter.FromUnstructured(found.(*unstructured.Unstructured).Object, into)
+		copied, err := Unstructured(found)
+		if err != nil {
+			return err
+		}
+		return runtime.DefaultUnstructuredConverter.FromUnstructured(copied.Object, into)
 	}
 	reflect.ValueOf(into).Elem().Set(reflect.ValueOf(Copy(found)).Elem())
 	return nil
 }
 
-// indexedLabels gives the label behind each field index that the controllers use.
-var indexedLabels = map[string]string{
-	indexregistry.WorkIndexByLabelResourceBindingID:        workv1alpha2.ResourceBindingPermanentIDLabel,
-	indexregistry.WorkIndexByLabelClusterResourceBindingID: workv1alpha2.ClusterResourceBindingPermanentIDLabel,
+// indexes holds the field indexes that the controllers use. Each reports whether an object has a value.
+var indexes = map[string]func(object runtime.Object, value string) bool{
+	indexregistry.WorkIndexByLabelResourceBindingID: func(object runtime.Object, id string) bool {
+		return object.(client.Object).GetLabels()[workv1alpha2.ResourceBindingPermanentIDLabel] == id
+	},
+	indexregistry.WorkIndexByLabelClusterResourceBindingID: func(object runtime.Object, id string) bool {
+		return object.(client.Object).GetLabels()[workv1alpha2.ClusterResourceBindingPermanentIDLabel] == id
+	},
+	indexregistry.ResourceBindingIndexByFieldCluster: func(object runtime.Object, cluster string) bool {
+		return object.(*workv1alpha2.ResourceBinding).Spec.TargetContains(cluster)
+	},
+	indexregistry.ClusterResourceBindingIndexByFieldCluster: func(object runtime.Object, cluster string) bool {
+		return object.(*workv1alpha2.ClusterResourceBinding).Spec.TargetContains(cluster)
+	},
 }
 
 func (c typedClient) List(_ context.Context, into client.ObjectList, given ...client.ListOption) error {
 	options := (&client.ListOptions{}).ApplyOptions(given)
-	selector := options.LabelSelector
-	if options.FieldSelector != nil {
-		index := options.FieldSelector.Requirements()[0]
-		selector = labels.SelectorFromValidatedSet(labels.Set{indexedLabels[index.Field]: index.Value})
-	}
-	kind := kindOfType(reflect.TypeOf(into))
+	kind := kindOfType(reflect.TypeOf(into)).GroupKind()
 	kind.Kind = strings.TrimSuffix(kind.Kind, "List")
-	items := selectFrom(c.store.OfKind(kind), options.Namespace, selector)
+	items := selectFrom(c.store.OfKind(kind), options.Namespace, options.LabelSelector)
+	if options.FieldSelector != nil {
+		for _, wanted := range options.FieldSelector.Requirements() {
+			has := indexes[wanted.Field]
+			if has == nil {
+				panic("the store has no index " + wanted.Field)
+			}
+			items = slices.DeleteFunc(items, func(item runtime.Object) bool { return !has(item, wanted.Value) })
+		}
+	}
 	if options.UnsafeDisableDeepCopy == nil {
 		for i, item := range items {
 			items[i] = item.DeepCopyObject()

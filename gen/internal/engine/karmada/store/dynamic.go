@@ -93,7 +93,7 @@ func (c dynamicClient) Get(_ context.Context, name string, _ metav1.GetOptions, 
 	if err != nil {
 		return nil, err
 	}
-	return unstructuredCopy(found)
+	return Unstructured(found)
 }
 
 func (c dynamicClient) List(_ context.Context, options metav1.ListOptions) (*unstructured.UnstructuredList, error) {
@@ -103,7 +103,7 @@ func (c dynamicClient) List(_ context.Context, options metav1.ListOptions) (*uns
 	}
 	list := &unstructured.UnstructuredList{}
 	for _, found := range selectFrom(c.view.store.OfKind(c.view.kind), c.view.namespace, selector) {
-		item, err := unstructuredCopy(found)
+		item, err := Unstructured(found)
 		if err != nil {
 			return nil, err
 		}
@@ -116,7 +116,6 @@ func (c dynamicClient) Update(_ context.Context, object *unstructured.Unstructur
 	return object, c.view.store.update(object)
 }
 
-func unstructuredCopy(object runtime.Object) (*unstructured.Unstructured, error) {
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object.DeepCopyObject())
-	return &unstructured.Unstructured{Object: content}, err
+func (c dynamicClient) UpdateStatus(_ context.Context, object *unstructured.Unstructured, _ metav1.UpdateOptions) (*unstructured.Unstructured, error) {
+	return object, c.view.store.update(object)
 }

@@ -2,36 +2,44 @@ package store
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 
 	appsv1alpha1 "github.com/karmada-io/karmada/pkg/apis/apps/v1alpha1"
+	autoscalingv1alpha1 "github.com/karmada-io/karmada/pkg/apis/autoscaling/v1alpha1"
 	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
 	configv1alpha1 "github.com/karmada-io/karmada/pkg/apis/config/v1alpha1"
 	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
+	remedyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/remedy/v1alpha1"
 	workv1alpha1 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// groups maps the package of each type that controllers ask for to its API group.
-var groups = map[string]string{
-	reflect.TypeFor[appsv1alpha1.WorkloadRebalancer]().PkgPath():                 appsv1alpha1.GroupName,
-	reflect.TypeFor[clusterv1alpha1.Cluster]().PkgPath():                         clusterv1alpha1.GroupName,
-	reflect.TypeFor[configv1alpha1.ResourceInterpreterCustomization]().PkgPath(): configv1alpha1.GroupName,
-	reflect.TypeFor[policyv1alpha1.PropagationPolicy]().PkgPath():                policyv1alpha1.GroupName,
-	reflect.TypeFor[workv1alpha1.Work]().PkgPath():                               workv1alpha1.GroupName,
-	reflect.TypeFor[workv1alpha2.ResourceBinding]().PkgPath():                    workv1alpha2.GroupName,
-	reflect.TypeFor[corev1.Namespace]().PkgPath():                                corev1.GroupName,
-	reflect.TypeFor[schedulingv1.PriorityClass]().PkgPath():                      schedulingv1.GroupName,
+// versions maps the package of each type that controllers ask for to its API.
+var versions = map[string]schema.GroupVersion{
+	reflect.TypeFor[appsv1alpha1.WorkloadRebalancer]().PkgPath():                 appsv1alpha1.SchemeGroupVersion,
+	reflect.TypeFor[autoscalingv1alpha1.FederatedHPA]().PkgPath():                autoscalingv1alpha1.SchemeGroupVersion,
+	reflect.TypeFor[clusterv1alpha1.Cluster]().PkgPath():                         clusterv1alpha1.SchemeGroupVersion,
+	reflect.TypeFor[configv1alpha1.ResourceInterpreterCustomization]().PkgPath(): configv1alpha1.SchemeGroupVersion,
+	reflect.TypeFor[policyv1alpha1.PropagationPolicy]().PkgPath():                policyv1alpha1.SchemeGroupVersion,
+	reflect.TypeFor[remedyv1alpha1.Remedy]().PkgPath():                           remedyv1alpha1.SchemeGroupVersion,
+	reflect.TypeFor[workv1alpha1.Work]().PkgPath():                               workv1alpha1.SchemeGroupVersion,
+	reflect.TypeFor[workv1alpha2.ResourceBinding]().PkgPath():                    workv1alpha2.SchemeGroupVersion,
+	reflect.TypeFor[corev1.Namespace]().PkgPath():                                corev1.SchemeGroupVersion,
+	reflect.TypeFor[schedulingv1.PriorityClass]().PkgPath():                      schedulingv1.SchemeGroupVersion,
 }
 
 // typed holds the kinds that Decode gives as structs. Every other is unstructured, as the detector sees it.
 var typed = byKind(
 	&appsv1alpha1.WorkloadRebalancer{},
+	&autoscalingv1alpha1.CronFederatedHPA{},
+	&autoscalingv1alpha1.FederatedHPA{},
 	&clusterv1alpha1.Cluster{},
 	&configv1alpha1.ResourceInterpreterCustomization{},
 	&configv1alpha1.ResourceInterpreterWebhookConfiguration{},
@@ -41,6 +49,10 @@ var typed = byKind(
 	&policyv1alpha1.FederatedResourceQuota{},
 	&policyv1alpha1.OverridePolicy{},
 	&policyv1alpha1.PropagationPolicy{},
+	&remedyv1alpha1.Remedy{},
+	&workv1alpha1.Work{},
+	&workv1alpha2.ClusterResourceBinding{},
+	&workv1alpha2.ResourceBinding{},
 )
 
 func byKind(examples ...client.Object) map[schema.GroupKind]client.Object {
@@ -51,8 +63,23 @@ func byKind(examples ...client.Object) map[schema.GroupKind]client.Object {
 	return kinds
 }
 
-func kindOfType(pointer reflect.Type) schema.GroupKind {
-	return schema.GroupKind{Group: groups[pointer.Elem().PkgPath()], Kind: pointer.Elem().Name()}
+func kindOfType(pointer reflect.Type) schema.GroupVersionKind {
+	version, known := versions[pointer.Elem().PkgPath()]
+	if !known {
+		panic(fmt.Sprintf("the store does not know the type %s", pointer))
+	}
+	return version.WithKind(pointer.Elem().Name())
+}
+
+// Unstructured returns a copy of an object, with its apiVersion and kind.
+func Unstructured(object runtime.Object) (*unstructured.Unstructured, error) {
+	if untyped, ok := object.(*unstructured.Unstructured); ok {
+		return untyped.DeepCopy(), nil
+	}
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+	copied := &unstructured.Unstructured{Object: content}
+	copied.SetGroupVersionKind(kindOfType(reflect.TypeOf(object)))
+	return copied, err
 }
 
 // KeyOf returns an object's key.
@@ -61,7 +88,7 @@ func KeyOf(object client.Object) Key {
 	if untyped, ok := object.(*unstructured.Unstructured); ok {
 		key.GroupKind = untyped.GroupVersionKind().GroupKind()
 	} else {
-		key.GroupKind = kindOfType(reflect.TypeOf(object))
+		key.GroupKind = kindOfType(reflect.TypeOf(object)).GroupKind()
 	}
 	return key
 }

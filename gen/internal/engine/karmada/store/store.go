@@ -6,6 +6,7 @@
 package store
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -76,10 +77,17 @@ func (s *Store) OfKind(kind schema.GroupKind) []client.Object {
 
 // All is OfKind for a kind that is stored as a T.
 func All[T client.Object](s *Store) (typed []T) {
-	for _, object := range s.OfKind(kindOfType(reflect.TypeFor[T]())) {
+	for _, object := range s.OfKind(kindOfType(reflect.TypeFor[T]()).GroupKind()) {
 		typed = append(typed, object.(T))
 	}
 	return typed
+}
+
+// Kinds returns the kinds that have been stored, in order of name.
+func (s *Store) Kinds() []schema.GroupKind {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.SortedFunc(maps.Keys(s.byKind), func(a, b schema.GroupKind) int { return cmp.Compare(a.String(), b.String()) })
 }
 
 // Listed returns how many objects have been listed since the last call.
