@@ -15,4 +15,7 @@ const (
 	NoEffect     Rule = "no-effect"
 	Deprecated   Rule = "deprecated"
 	BrokenLink   Rule = "broken-link"
+	StaleOutput  Rule = "stale-output"
+	StaleProse   Rule = "stale-prose"
+	Command      Rule = "command"
 )

@@ -7,6 +7,11 @@ type Admission struct {
 	// Unchecked, if set, is why the object cannot be judged, such as a third-party kind with no CRD.
 	// It is stored as written, and can still be propagated.
 	Unchecked string `json:"unchecked,omitempty"`
+	// Unsupported, if set, names something that docproof does not run and that could change or reject the object,
+	// such as a webhook. The other fields then say what happens without it, and support no verdict.
+	Unsupported string `json:"unsupported,omitempty"`
+	// Assumed lists the ServiceAccount and classes that a Pod names and the example does not show. They are taken to exist.
+	Assumed []Ref `json:"assumed,omitempty"`
 	// Faults holds all of the object's faults, warnings included.
 	Faults []Fault `json:"faults,omitempty"`
 	// Stored is the object as the server would return it. It is empty if the object is refused.
@@ -79,8 +84,14 @@ type Fault struct {
 	Help string `json:"help,omitempty"`
 	// Respelling is the key (for UnknownField) or the value (for a misspelt kind) that was probably meant.
 	Respelling string `json:"respelling,omitempty"`
+	// Gate is the feature gate of Karmada's that a GatedOff field needs.
+	Gate string `json:"gate,omitempty"`
 	// FitsStatus is set for an unknown field that the object's status could have.
 	FitsStatus bool `json:"fitsStatus,omitempty"`
+	// FitsBelow is set for an unknown field that would fit, with its value, deeper below the mapping that has it.
+	FitsBelow bool `json:"fitsBelow,omitempty"`
+	// Absence is set if the fault is that something is not written.
+	Absence Absence `json:"absence,omitempty"`
 	// Reason is empty unless the fault is a field error. The fields after it let callers ignore Message's wording.
 	Reason Reason `json:"reason,omitempty"`
 	// WantType is the JSON type that the field must have, such as "array" or "object".
@@ -92,6 +103,19 @@ type Fault struct {
 	// Limit is the resource, such as "cpu", whose limit a request is compared with.
 	Limit string `json:"limit,omitempty"`
 }
+
+// Absence says why something that is not written is needed.
+type Absence string
+
+// The causes.
+const (
+	// Omitted is what the kind always needs there.
+	Omitted Absence = "omitted"
+	// Demanded is needed because of another field, which is written.
+	Demanded Absence = "demanded"
+	// Defaulted is a field whose default the server fills in and then rejects.
+	Defaulted Absence = "defaulted"
+)
 
 // Reason is the type of upstream's field error, as in a StatusCause: FieldValueInvalid, FieldValueRequired and so on.
 type Reason string

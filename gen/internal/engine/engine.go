@@ -4,6 +4,7 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -34,6 +35,8 @@ type Request struct {
 	Objects []Object `json:"objects"`
 	// ShapeOnly stops admission after strict decoding: unknown fields and wrong types count, nothing else.
 	ShapeOnly bool `json:"shapeOnly,omitempty"`
+	// Identify asks which kind a fragment is a part of: a linked one, or one of CRDs. The request has no objects.
+	Identify json.RawMessage `json:"identify,omitempty"`
 	// Propagate asks where Karmada sends the objects.
 	Propagate *Propagate `json:"propagate,omitempty"`
 	// PlacePods asks where kube-scheduler puts a workload's pods.
@@ -48,6 +51,8 @@ type Result struct {
 	Trials []Trial `json:"trials,omitempty"`
 	// Pods answers PlacePods.
 	Pods *PodPlacement `json:"pods,omitempty"`
+	// Match answers Identify. It is nil if the fragment fits no schema, or more than one.
+	Match *Match `json:"match,omitempty"`
 	// Problem, if set, says why the request has no full answer. The other fields may then be empty.
 	Problem *Problem `json:"problem,omitempty"`
 }
@@ -98,6 +103,10 @@ const (
 	OverLimit ProblemKind = "limit"
 	// Crashed: upstream code panicked or failed on this input.
 	Crashed ProblemKind = "crashed"
+	// Unsupported: the example holds something that does not run here and could change the answer. The message names it.
+	Unsupported ProblemKind = "unsupported"
+	// Internal: a bug in the engine. Run returns it as an error, so no Result holds it.
+	Internal ProblemKind = "internal"
 	// NeedsMembers: the answer depends on running member clusters or an interpreter webhook.
 	NeedsMembers ProblemKind = "needs-members"
 	// Unanswerable: the question is sound, but this engine cannot answer it.
@@ -111,6 +120,9 @@ type Problem struct {
 	// Object and Path name the cause, where it is known.
 	Object *Ref   `json:"object,omitempty"`
 	Path   string `json:"path,omitempty"`
+	// Step is the step at which the problem arose, counted from 1, or 0. If the steps hold a Command and the
+	// problem is no limit, Result.Trials holds the states before it.
+	Step int `json:"step,omitempty"`
 }
 
 // Limits on one request. Past them upstream's time or memory is unbounded, or its sums overflow.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+	"time"
 
 	configv1alpha1 "github.com/karmada-io/karmada/pkg/apis/config/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
@@ -16,17 +17,19 @@ import (
 	"github.com/karmada-io/karmada/pkg/resourceinterpreter/default/thirdparty/resourcecustomizations"
 	interpreterutil "github.com/karmada-io/karmada/pkg/util/interpreter"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+	"github.com/docproof/docproof/gen/internal/engine/member"
 )
 
 // interpreter asks Karmada's resource interpreters in upstream's order: the example's Lua, a webhook,
 // the bundled Lua, the native code. Upstream's own chain would call the webhook, and loads all of
 // the bundled Lua whatever the kind.
 type interpreter struct {
-	// ResourceInterpreter is nil: its other methods are for what members report.
+	// ResourceInterpreter is nil: nothing calls Start.
 	resourceinterpreter.ResourceInterpreter
 	simulation *simulation
 	// custom is nil until it is needed, and again when a customization changes.
@@ -44,6 +47,10 @@ type scripts interface {
 	GetComponents(*unstructured.Unstructured) ([]workv1alpha2.Component, bool, error)
 	ReviseReplica(*unstructured.Unstructured, int64) (*unstructured.Unstructured, bool, error)
 	GetDependencies(*unstructured.Unstructured) ([]configv1alpha1.DependentObjectReference, bool, error)
+	Retain(desired, observed *unstructured.Unstructured) (*unstructured.Unstructured, bool, error)
+	ReflectStatus(*unstructured.Unstructured) (*runtime.RawExtension, bool, error)
+	InterpretHealth(*unstructured.Unstructured) (bool, bool, error)
+	AggregateStatus(*unstructured.Unstructured, []workv1alpha2.AggregatedStatusItem) (*unstructured.Unstructured, bool, error)
 }
 
 // lookUp finds who answers for an operation: scripts, a webhook, or with both nil the native code.
@@ -85,7 +92,7 @@ func isBundled(kind schema.GroupVersionKind) bool {
 func (i *interpreter) scriptsFor(object *unstructured.Unstructured, operation configv1alpha1.InterpreterOperation) scripts {
 	lua, webhook := i.lookUp(object.GroupVersionKind(), operation)
 	if webhook != nil {
-		i.simulation.abort(engine.NeedsMembers, webhook, "webhooks",
+		i.simulation.abort(engine.Unsupported, webhook, "webhooks",
 			"%s of %s/%s is answered by an interpreter webhook, which docproof never calls", operation, object.GetKind(), object.GetName())
 	}
 	if lua != nil {
@@ -94,16 +101,36 @@ func (i *interpreter) scriptsFor(object *unstructured.Unstructured, operation co
 	return lua
 }
 
-// timed turns upstream's limit on a script's time into ours, and drops Lua's stack trace from other errors.
-func (i *interpreter) timed(object *unstructured.Unstructured, err error) error {
+// Upstream gives a script one second of wall time, which a stalled machine can use up, so a script that ran out is
+// run again. An example's own scripts run in a child process, whose limit on CPU time ends one that is truly slow.
+const (
+	scriptDeadline    = time.Second
+	maxScriptAttempts = 100
+)
+
+// runScript calls a script, and drops Lua's stack trace from its error.
+func (i *interpreter) runScript(object *unstructured.Unstructured, script func() error) error {
+	timedOut, err := retryAfterDeadline(scriptDeadline, script)
+	if timedOut {
+		i.simulation.abort(engine.OverLimit, i.simulation.subject(store.KeyOf(object)), "", ScriptTimeout)
+	}
 	if err == nil {
 		return nil
 	}
-	if strings.Contains(err.Error(), context.DeadlineExceeded.Error()) {
-		i.simulation.abort(engine.OverLimit, i.simulation.subject(store.KeyOf(object)), "", ScriptTimeout)
-	}
 	message, _, _ := strings.Cut(err.Error(), "\nstack traceback:")
 	return errors.New(message)
+}
+
+// retryAfterDeadline goes by the error's text, since Lua does not wrap it. A script may raise the same text itself.
+func retryAfterDeadline(deadline time.Duration, script func() error) (timedOut bool, err error) {
+	for range maxScriptAttempts {
+		start := time.Now()
+		err = script()
+		if err == nil || time.Since(start) < deadline || !strings.Contains(err.Error(), context.DeadlineExceeded.Error()) {
+			return false, err
+		}
+	}
+	return true, err
 }
 
 func (i *interpreter) HookEnabled(kind schema.GroupVersionKind, operation configv1alpha1.InterpreterOperation) bool {
@@ -114,34 +141,94 @@ func (i *interpreter) HookEnabled(kind schema.GroupVersionKind, operation config
 	return lua != nil || webhook != nil
 }
 
-func (i *interpreter) GetReplicas(object *unstructured.Unstructured) (int32, *workv1alpha2.ReplicaRequirements, error) {
+func (i *interpreter) GetReplicas(object *unstructured.Unstructured) (replicas int32, requirements *workv1alpha2.ReplicaRequirements, err error) {
 	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretReplica); lua != nil {
-		replicas, requirements, _, err := lua.GetReplicas(object)
-		return replicas, requirements, i.timed(object, err)
+		err = i.runScript(object, func() (err error) {
+			replicas, requirements, _, err = lua.GetReplicas(object)
+			return err
+		})
+		return replicas, requirements, err
 	}
 	return nativeInterpreter().GetReplicas(object)
 }
 
-func (i *interpreter) GetComponents(object *unstructured.Unstructured) ([]workv1alpha2.Component, error) {
+func (i *interpreter) GetComponents(object *unstructured.Unstructured) (components []workv1alpha2.Component, err error) {
 	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretComponent); lua != nil {
-		components, _, err := lua.GetComponents(object)
-		return components, i.timed(object, err)
+		err = i.runScript(object, func() (err error) {
+			components, _, err = lua.GetComponents(object)
+			return err
+		})
+		return components, err
 	}
 	return nativeInterpreter().GetComponents(object)
 }
 
-func (i *interpreter) ReviseReplica(object *unstructured.Unstructured, replicas int64) (*unstructured.Unstructured, error) {
+func (i *interpreter) ReviseReplica(object *unstructured.Unstructured, replicas int64) (revised *unstructured.Unstructured, err error) {
 	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationReviseReplica); lua != nil {
-		revised, _, err := lua.ReviseReplica(object, replicas)
-		return revised, i.timed(object, err)
+		err = i.runScript(object, func() (err error) {
+			revised, _, err = lua.ReviseReplica(object, replicas)
+			return err
+		})
+		return revised, err
 	}
 	return nativeInterpreter().ReviseReplica(object, replicas)
 }
 
-func (i *interpreter) GetDependencies(object *unstructured.Unstructured) ([]configv1alpha1.DependentObjectReference, error) {
+func (i *interpreter) GetDependencies(object *unstructured.Unstructured) (dependencies []configv1alpha1.DependentObjectReference, err error) {
 	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretDependency); lua != nil {
-		dependencies, _, err := lua.GetDependencies(object)
-		return dependencies, i.timed(object, err)
+		err = i.runScript(object, func() (err error) {
+			dependencies, _, err = lua.GetDependencies(object)
+			return err
+		})
+		return dependencies, err
 	}
 	return nativeInterpreter().GetDependencies(object)
+}
+
+func (i *interpreter) Retain(desired, observed *unstructured.Unstructured) (retained *unstructured.Unstructured, err error) {
+	if lua := i.scriptsFor(desired, configv1alpha1.InterpreterOperationRetain); lua != nil {
+		err = i.runScript(desired, func() (err error) {
+			retained, _, err = lua.Retain(desired, observed)
+			return err
+		})
+		return retained, err
+	}
+	return nativeInterpreter().Retain(desired, observed)
+}
+
+func (i *interpreter) ReflectStatus(object *unstructured.Unstructured) (status *runtime.RawExtension, err error) {
+	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretStatus); lua != nil {
+		err = i.runScript(object, func() (err error) {
+			status, _, err = lua.ReflectStatus(object)
+			return err
+		})
+		return status, err
+	}
+	return nativeInterpreter().ReflectStatus(object)
+}
+
+func (i *interpreter) InterpretHealth(object *unstructured.Unstructured) (healthy bool, err error) {
+	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationInterpretHealth); lua != nil {
+		err = i.runScript(object, func() (err error) {
+			healthy, _, err = lua.InterpretHealth(object)
+			return err
+		})
+		return healthy, err
+	}
+	return nativeInterpreter().InterpretHealth(object)
+}
+
+// AggregateStatus leaves a third party's kind alone, since its members report no status.
+func (i *interpreter) AggregateStatus(object *unstructured.Unstructured, items []workv1alpha2.AggregatedStatusItem) (aggregated *unstructured.Unstructured, err error) {
+	if !member.ReportsStatus(object.GroupVersionKind().GroupKind()) {
+		return object, nil
+	}
+	if lua := i.scriptsFor(object, configv1alpha1.InterpreterOperationAggregateStatus); lua != nil {
+		err = i.runScript(object, func() (err error) {
+			aggregated, _, err = lua.AggregateStatus(object, items)
+			return err
+		})
+		return aggregated, err
+	}
+	return nativeInterpreter().AggregateStatus(object, items)
 }
