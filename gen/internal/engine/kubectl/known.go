@@ -130,6 +130,11 @@ var (
 	unknownOfReplicated = []string{
 		"status.conditions", "status.collisionCount", "status.currentRevision", "status.updateRevision", "status.terminatingReplicas", "status.observedGeneration",
 	}
+	// A fleet is mostly an assumed one. Only its taints are the page's own.
+	unknownOfCluster = []string{
+		"metadata.labels", "spec.apiEndpoint", "spec.id", "spec.impersonatorSecretRef", "spec.insecureSkipTLSVerification", "spec.provider",
+		"spec.proxyURL", "spec.region", "spec.resourceModels", "spec.secretRef", "spec.syncMode", "spec.zone", "spec.zones",
+	}
 	unknownOfPod = []string{
 		"metadata.annotations", "metadata.ownerReferences", "spec", "status.conditions", "status.containerStatuses", "status.initContainerStatuses",
 		"status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs", "status.qosClass", "status.observedGeneration",
@@ -154,7 +159,7 @@ func (r *run) unknownFields(t target) []jsontree.Path {
 	case kind == workKind:
 		fields = []string{"status.manifestStatuses", "spec.workload.manifests[0].metadata", "metadata.annotations"}
 	case kind == clusterKind:
-		fields = append(fields, "metadata.labels", "spec.apiEndpoint", "spec.id", "spec.impersonatorSecretRef", "spec.secretRef", "spec.syncMode", "spec.resourceModels")
+		fields = append(fields, unknownOfCluster...)
 	case kind == namespaceKind, kind.Kind == "WorkloadRebalancer" && t.resource.isKarmada():
 		fields = nil
 	case kind.Kind == "FederatedResourceQuota" && jsontree.At[jsontree.Map](t.object.Object, "status", "overall") != nil &&

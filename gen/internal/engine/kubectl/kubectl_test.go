@@ -23,6 +23,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/internal/upstream"
 	"github.com/docproof/docproof/gen/internal/engine/kubectl"
 	"github.com/docproof/docproof/gen/internal/engine/kubectl/cmdline"
+	"github.com/docproof/docproof/gen/internal/engine/local"
 	"github.com/docproof/docproof/gen/internal/engine/member"
 	"github.com/docproof/docproof/gen/internal/engine/settings"
 )
@@ -109,9 +110,37 @@ func objectsIn(t *testing.T, file []byte) (objects []*unstructured.Unstructured)
 	return objects
 }
 
-// TestTranscripts runs the lines that start with "$ ". An argument has ␣ for a space.
 func TestTranscripts(t *testing.T) {
-	paths, err := filepath.Glob("testdata/*.txtar")
+	checkTranscripts(t, "testdata/*.txtar", func(t *testing.T, commands []engine.Command, given []byte) (replies []engine.Reply) {
+		p := newPlane(t, given)
+		for _, command := range commands {
+			replies = append(replies, kubectl.Run(p, command))
+		}
+		return replies
+	})
+}
+
+// TestTranscriptsWithControllers has Karmada act between the commands.
+func TestTranscriptsWithControllers(t *testing.T) {
+	checkTranscripts(t, "testdata/simulated/*.txtar", func(t *testing.T, commands []engine.Command, given []byte) (replies []engine.Reply) {
+		request := engine.Request{Settings: engine.Settings{Profile: engine.ProfileLocalUp}, Objects: manifestsIn(t, given), Propagate: &engine.Propagate{}}
+		for _, command := range commands {
+			request.Propagate.Steps = append(request.Propagate.Steps, engine.Step{Command: &command})
+		}
+		result, err := local.New().Run(t.Context(), request)
+		require.NoError(t, err)
+		require.Nil(t, result.Problem)
+		require.Len(t, result.Trials[0].Histories, 1)
+		for _, state := range result.Trials[0].Histories[0].States[1:] {
+			replies = append(replies, *state.Reply)
+		}
+		return replies
+	})
+}
+
+// checkTranscripts runs the lines that start with "$ ", after the objects of given.yaml. An argument has ␣ for a space.
+func checkTranscripts(t *testing.T, pattern string, run func(*testing.T, []engine.Command, []byte) []engine.Reply) {
+	paths, err := filepath.Glob(pattern)
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	for _, path := range paths {
@@ -122,15 +151,23 @@ func TestTranscripts(t *testing.T) {
 			for _, file := range archive.Files {
 				files[file.Name] = file.Data
 			}
-			p, session := newPlane(t, files["given.yaml"]), cmdline.NewSession([]string{"east", "west"})
+			var commands []engine.Command
+			session := cmdline.NewSession([]string{"east", "west"})
+			for line := range strings.Lines(string(archive.Comment)) {
+				if command, isCommand := strings.CutPrefix(line, "$ "); isCommand {
+					commands = append(commands, parse(t, session, command, files))
+				}
+			}
+			replies := run(t, commands, files["given.yaml"])
 			var got strings.Builder
 			for line := range strings.Lines(string(archive.Comment)) {
-				command, isCommand := strings.CutPrefix(line, "$ ")
-				if isCommand || line == "\n" || line[0] == '#' {
+				switch line[0] {
+				case '#', '\n':
 					got.WriteString(line)
-				}
-				if isCommand {
-					write(&got, kubectl.Run(p, parse(t, session, command, files)))
+				case '$':
+					got.WriteString(line)
+					write(&got, replies[0])
+					replies = replies[1:]
 				}
 			}
 			if *update {
@@ -142,6 +179,17 @@ func TestTranscripts(t *testing.T) {
 	}
 }
 
+func manifestsIn(t *testing.T, file []byte) (manifests []engine.Object) {
+	t.Helper()
+	for _, object := range objectsIn(t, file) {
+		data, err := object.MarshalJSON()
+		require.NoError(t, err)
+		ref := engine.Ref{APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()}
+		manifests = append(manifests, engine.Object{Ref: ref, JSON: data})
+	}
+	return manifests
+}
+
 func parse(t *testing.T, session *cmdline.Session, line string, files map[string][]byte) engine.Command {
 	t.Helper()
 	words := strings.Fields(line)
@@ -151,11 +199,7 @@ func parse(t *testing.T, session *cmdline.Session, line string, files map[string
 	inv, _ := session.Parse(words)
 	require.Empty(t, inv.Unsupported, line)
 	for _, file := range inv.Files {
-		for _, object := range objectsIn(t, files[file]) {
-			data, err := object.MarshalJSON()
-			require.NoError(t, err)
-			inv.Command.Objects = append(inv.Command.Objects, engine.Object{Ref: engine.Ref{Kind: object.GetKind(), Name: object.GetName()}, JSON: data})
-		}
+		inv.Command.Objects = append(inv.Command.Objects, manifestsIn(t, files[file])...)
 	}
 	return inv.Command
 }
