@@ -1,22 +1,32 @@
 package engine
 
 // PlacePods asks kube-scheduler to place a workload's pods on the request's Node objects, one at a time.
-// A node's status.allocatable is given; where the status leaves it out, the node is ready. Other Pods
-// and workloads of the request are placed first, in order, and a Pod with a nodeName is already running.
+// A node's status.allocatable is given; where the status leaves it out, the node is ready. A Pod with a nodeName
+// is already running. Other Pods enter the queue before what follows them in the request, and the pods of
+// workloads race: every order is tried.
 type PlacePods struct {
 	Workload Ref `json:"workload"`
 	// Replicas, if set, replaces the workload's own count.
 	Replicas *int32 `json:"replicas,omitempty"`
+	// ExactTotals keeps apart outcomes that differ only in NodeVerdict.Total, which every pod of a racing workload
+	// changes. Without it, the totals are those of one order.
+	ExactTotals bool `json:"exactTotals,omitempty"`
 }
 
 // PodPlacement is where a workload's pods go.
 type PodPlacement struct {
-	// Nodes are in the request's order, as the workload's first pod finds them.
+	// Nodes are in the request's order, as the workload's first pod finds them when it gets a node or preempts,
+	// or else in the end.
 	Nodes []NodeVerdict `json:"nodes"`
 	// Scored is unset when the engine cannot see inside the scheduler. Then only the nodes' names are known.
 	Scored bool `json:"scored"`
 	// Spreads holds every distinct outcome, in a fixed order. More than one means a tie.
 	Spreads []Spread `json:"spreads"`
+	// Interchangeable holds the groups of nodes that the scheduler cannot tell apart, as indexes into Nodes.
+	Interchangeable [][]int `json:"interchangeable,omitempty"`
+	// Folded is set when there are too many outcomes to list. Each Spread then stands for every way of
+	// swapping the nodes within those groups.
+	Folded bool `json:"folded,omitempty"`
 	// Sampled is set when Spreads holds outcomes that were seen, and there may be others.
 	Sampled bool `json:"sampled,omitempty"`
 }
@@ -43,8 +53,10 @@ type Spread struct {
 	Pending int   `json:"pending"`
 	// PendingReason is the scheduler's message for the first pod that has no node.
 	PendingReason string `json:"pendingReason,omitempty"`
-	// Uncreated counts the pods that an OrderedReady StatefulSet holds back behind a pending one.
-	Uncreated int `json:"uncreated,omitempty"`
+	// Uncreated counts the pods that do not exist: admission rejects them, an OrderedReady StatefulSet holds them
+	// back behind a pending one, or nothing replaces them after preemption. Rejection is admission's message.
+	Uncreated int    `json:"uncreated,omitempty"`
+	Rejection string `json:"rejection,omitempty"`
 	// Nodes replaces PodPlacement.Nodes for this outcome. It is set, in every outcome, only where a tie among
 	// other workloads changes how the first pod finds the nodes. Two outcomes may then differ in nothing else.
 	Nodes []NodeVerdict `json:"nodes,omitempty"`

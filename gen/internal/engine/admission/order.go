@@ -20,7 +20,7 @@ func IsKarmada(request engine.Request) bool {
 
 // Order returns the indexes of a request's objects in the order that they are created. That is as they are
 // written, but for what must exist first: a Namespace, and the ServiceAccount and classes that a Pod names.
-// When pods are placed, workloads come after all else, and the one that is asked about comes last.
+// When pods are placed, workloads come after all else.
 func Order(request engine.Request) []int {
 	objects := request.Objects
 	written := make([]int, len(objects))
@@ -30,11 +30,8 @@ func Order(request engine.Request) []int {
 			nameable = append(nameable, i)
 		}
 	}
-	if ask := request.PlacePods; ask != nil {
-		rank := func(i int) int {
-			return trueFirst(false, objects[i].IsWorkload()) + trueFirst(false, objects[i].Same(ask.Workload))
-		}
-		slices.SortStableFunc(written, func(a, b int) int { return rank(a) - rank(b) })
+	if request.PlacePods != nil {
+		slices.SortStableFunc(written, func(a, b int) int { return trueFirst(!objects[a].IsWorkload(), !objects[b].IsWorkload()) })
 	}
 	if len(nameable) == 0 {
 		return written

@@ -106,7 +106,7 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 		})
 	}
 	if request.PlacePods != nil && result.Problem == nil {
-		result.Pods, result.Problem = nodes.Place(ctx, server, stored, *request.PlacePods)
+		result.Pods, result.Problem = nodes.Place(ctx, nodes.Input{Server: server, Written: request.Objects, Stored: stored, Request: *request.PlacePods})
 	}
 	return result
 }

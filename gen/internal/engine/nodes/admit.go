@@ -1,88 +1,118 @@
 package nodes
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apiserver/pkg/admission"
-	"k8s.io/kubernetes/pkg/api/legacyscheme"
-	"k8s.io/kubernetes/pkg/apis/core"
-	_ "k8s.io/kubernetes/pkg/apis/core/install" // for converting pods
-	"k8s.io/kubernetes/plugin/pkg/admission/limitranger"
-	"k8s.io/kubernetes/plugin/pkg/admission/priority"
-	"k8s.io/kubernetes/plugin/pkg/admission/runtimeclass"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// create posts a pod that a controller made, and returns it as the server stores it.
-func (c *controllers) create(pod *corev1.Pod, owner *engine.Ref) (*corev1.Pod, error) {
+// creation is what comes of a controller's attempts to create copies of one object.
+type creation struct {
+	// object is as the server stores it, or as it was sent if admission rejects it.
+	object  runtime.Object
+	created int
+	// rejection says why there are fewer than were wanted.
+	rejection string
+}
+
+// create posts an object that a controller made, and counts up to wanted copies of it against the quotas.
+func (c *controllers) create(owner *engine.Ref, object runtime.Object, wanted int) (creation, error) {
 	if err := c.work.spend(admissionCost); err != nil {
-		return nil, err
+		return creation{}, err
 	}
-	pod.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}
-	pod.Namespace = owner.Namespace
-	data, err := json.Marshal(pod)
+	sent, err := encode(object, owner.Namespace)
 	if err != nil {
-		return nil, err
+		return creation{}, err
 	}
-	ref := engine.Ref{APIVersion: "v1", Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name}
-	admitted := c.server.Create(engine.Object{Ref: ref, JSON: data})
+	admitted := c.server.Create(sent)
+	if admitted.Unsupported != "" {
+		return creation{}, unsupportedf(owner, "", "%s", admitted.Unsupported)
+	}
+	var result creation
+	if result.rejection = rejectionOf(admitted); result.rejection == "" {
+		sent = admitted.Stored
+		if result.created, result.rejection = c.quotas.Charge(sent, wanted); result.created < wanted {
+			c.overQuota = append(c.overQuota, owner)
+		}
+	} else if always := rejectionOf(c.server.WithStored(nil).Create(sent)); always != "" {
+		// No other object is to blame, so the workload itself is wrong.
+		return creation{}, problemf(engine.BadRequest, owner, "", "the API server would reject each %s of %s: %s", sent.Kind, owner, always)
+	}
+	c.made++
+	result.object, err = decode(sent, types.UID(fmt.Sprintf("made-%d", c.made)))
+	return result, err
+}
+
+func encode(object runtime.Object, namespace string) (engine.Object, error) {
+	kinds, _, err := scheme.Scheme.ObjectKinds(object)
+	if err != nil {
+		return engine.Object{}, err
+	}
+	object.GetObjectKind().SetGroupVersionKind(kinds[0])
+	metadata := object.(metav1.Object)
+	metadata.SetNamespace(namespace)
+	data, err := json.Marshal(object)
+	ref := engine.Ref{APIVersion: kinds[0].GroupVersion().String(), Kind: kinds[0].Kind, Namespace: namespace, Name: metadata.GetName()}
+	return engine.Object{Ref: ref, JSON: data}, err
+}
+
+func rejectionOf(admitted engine.Admission) string {
 	for _, fault := range admitted.Faults {
 		if fault.Kind.Refuses() {
-			return nil, podsRejected(owner, fault.Message)
+			return fault.Message
 		}
 	}
-	c.created++
-	stored, err := decode(admitted.Stored, types.UID(fmt.Sprintf("pod-%d", c.created)))
+	return ""
+}
+
+// allowance is how many of the pods that a workload wants can still be made.
+type allowance struct {
+	wanted, allowed int
+	rejection       string
+}
+
+func allow(count int) allowance { return allowance{wanted: count, allowed: count} }
+
+func (a *allowance) limit(allowed int, rejection string) {
+	if allowed < a.allowed {
+		a.allowed, a.rejection = allowed, rejection
+	}
+}
+
+// require creates the one object that a controller makes before any pod. If it is rejected, no pod follows.
+func (c *controllers) require(owner *engine.Ref, object runtime.Object, pods *allowance) error {
+	sent, err := encode(object, owner.Namespace)
+	if err != nil || !c.server.Reads(sent.Ref) {
+		return err
+	}
+	result, err := c.create(owner, object, 1)
+	if result.created == 0 {
+		pods.limit(0, result.rejection)
+	}
+	return err
+}
+
+// identical creates one pod to stand for all that are allowed.
+func (c *controllers) identical(owner *engine.Ref, pod *corev1.Pod, pods allowance) ([]*batch, error) {
+	result, err := c.create(owner, pod, pods.allowed)
 	if err != nil {
 		return nil, err
 	}
-	return stored.(*corev1.Pod), nil
-}
-
-func podsRejected(owner *engine.Ref, reason string) error {
-	return problemf(engine.BadRequest, owner, "", "the API server would refuse the pods of %s: %s", owner, reason)
-}
-
-// applyClusterRules runs those of the server's default admission plugins that read other objects and
-// bear on scheduling, in the server's order.
-func (c *cluster) applyClusterRules(ctx context.Context, pod *corev1.Pod, owner *engine.Ref) (*corev1.Pod, error) {
-	limits, err := limitranger.NewLimitRanger(nil)
+	pods.limit(result.created, result.rejection)
+	only, err := newBatch(owner, result.object.(*corev1.Pod), pods.allowed)
 	if err != nil {
 		return nil, err
 	}
-	priorities, runtimes := priority.NewPlugin(), runtimeclass.NewRuntimeClass()
-	limits.SetExternalKubeClientSet(c.client)
-	limits.SetExternalKubeInformerFactory(c.informers)
-	priorities.SetExternalKubeInformerFactory(c.informers)
-	runtimes.SetExternalKubeClientSet(c.client)
-	runtimes.SetExternalKubeInformerFactory(c.informers)
-	for _, handler := range []*admission.Handler{limits.Handler, priorities.Handler, runtimes.Handler} {
-		handler.SetReadyFunc(func() bool { return true })
+	only.rejected, only.rejection = pods.wanted-pods.allowed, pods.rejection
+	if pods.wanted == 0 {
+		only.rejection = result.rejection
 	}
-	chain := admission.NewChainHandler(limits, priorities, runtimes)
-
-	internal := &core.Pod{}
-	if err := legacyscheme.Scheme.Convert(pod, internal, nil); err != nil {
-		return nil, err
-	}
-	if spec := &internal.Spec; spec.PriorityClassName == "" && spec.Priority != nil && *spec.Priority == 0 {
-		// Admission knows of no default class, and this cluster may have one.
-		spec.Priority, spec.PreemptionPolicy = nil, nil
-	}
-	request := admission.NewAttributesRecord(internal, nil, corev1.SchemeGroupVersion.WithKind("Pod"), pod.Namespace, pod.Name,
-		corev1.SchemeGroupVersion.WithResource("pods"), "", admission.Create, &metav1.CreateOptions{}, false, nil)
-	if err := chain.Admit(ctx, request, nil); err != nil {
-		return nil, podsRejected(owner, err.Error())
-	}
-	if err := chain.Validate(ctx, request, nil); err != nil {
-		return nil, podsRejected(owner, err.Error())
-	}
-	admitted := &corev1.Pod{}
-	return admitted, legacyscheme.Scheme.Convert(internal, admitted, nil)
+	return []*batch{only}, nil
 }

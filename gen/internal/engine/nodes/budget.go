@@ -11,7 +11,7 @@ const (
 	// MaxWork bounds the search over ties. A scheduling cycle costs cycleCost, nodeCost for each node
 	// and 1 for each pod that is already placed, all multiplied by the pods' complexity.
 	MaxWork = 2_000_000
-	// MaxOutcomes bounds the number of ways in which a tie can end.
+	// MaxOutcomes bounds the number of ways in which a tie can end, counting once those that only swap interchangeable nodes.
 	MaxOutcomes = 1_000
 	// MaxEligible is the most nodes that kube-scheduler is sure to score. Past it, it scores a sample.
 	MaxEligible = 100
@@ -30,21 +30,23 @@ func complexity(batches []*batch) int {
 	largest := 0
 	for _, pods := range batches {
 		rules := corev1.PodSpec{
-			Affinity:                  pods.pod.Pod.Spec.Affinity,
-			TopologySpreadConstraints: pods.pod.Pod.Spec.TopologySpreadConstraints,
-			Tolerations:               pods.pod.Pod.Spec.Tolerations,
+			Affinity:                  pods.pod.Spec.Affinity,
+			TopologySpreadConstraints: pods.pod.Spec.TopologySpreadConstraints,
+			Tolerations:               pods.pod.Spec.Tolerations,
 		}
 		largest = max(largest, rules.Size())
 	}
 	return 1 + largest/bytesPerUnit
 }
 
+var errTooMuchWork = problemf(engine.OverLimit, nil, "",
+	"there are too many ways to place these pods to try them all: use fewer pods or nodes, or nodes that are alike or do not tie")
+
 type budget struct{ spent int }
 
 func (b *budget) spend(cost int) error {
 	if b.spent += cost; b.spent > MaxWork {
-		return problemf(engine.OverLimit, nil, "",
-			"there are too many ways to place these pods to try them all: use fewer pods or nodes, or nodes that do not tie")
+		return errTooMuchWork
 	}
 	return nil
 }

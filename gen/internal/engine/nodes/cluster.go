@@ -5,8 +5,7 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
-	nodev1 "k8s.io/api/node/v1"
-	schedulingv1 "k8s.io/api/scheduling/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -16,7 +15,6 @@ import (
 	"k8s.io/client-go/kubernetes/fake"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/tools/cache"
-	systemclasses "k8s.io/kubernetes/pkg/apis/scheduling/v1"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 )
@@ -25,8 +23,11 @@ import (
 type cluster struct {
 	stored []engine.Object
 	// objects is parallel to stored, and nil for kinds that are not built in.
-	objects   []runtime.Object
-	nodes     []*corev1.Node
+	objects []runtime.Object
+	nodes   []*corev1.Node
+	volumes []*corev1.PersistentVolume
+	// words is the index behind mentions.
+	words     map[string]bool
 	client    kubernetes.Interface
 	informers informers.SharedInformerFactory
 }
@@ -34,9 +35,6 @@ type cluster struct {
 func newCluster(stored []engine.Object) (*cluster, error) {
 	client := fake.NewClientset()
 	c := &cluster{stored: stored, client: client, informers: informers.NewSharedInformerFactory(client, 0)}
-	for _, class := range systemclasses.SystemPriorityClasses() {
-		put(c.informers.Scheduling().V1().PriorityClasses(), class)
-	}
 	for _, object := range stored {
 		if object.Namespace != "" {
 			put(c.informers.Core().V1().Namespaces(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
@@ -58,7 +56,7 @@ func newCluster(stored []engine.Object) (*cluster, error) {
 	return c, c.bindClaims()
 }
 
-// add stores the kinds that the scheduler or pod admission looks up. Workloads are stored by their controllers.
+// add stores the kinds that the scheduler looks up. Workloads are stored by their controllers.
 func (c *cluster) add(object runtime.Object) {
 	core := c.informers.Core().V1()
 	switch object := object.(type) {
@@ -69,14 +67,12 @@ func (c *cluster) add(object runtime.Object) {
 		put(core.Namespaces(), object)
 	case *corev1.Service:
 		put(core.Services(), object)
-	case *corev1.LimitRange:
-		put(core.LimitRanges(), object)
 	case *corev1.PersistentVolume:
+		object.Status.Phase = corev1.VolumeAvailable
+		c.volumes = append(c.volumes, object)
 		put(core.PersistentVolumes(), object)
-	case *schedulingv1.PriorityClass:
-		put(c.informers.Scheduling().V1().PriorityClasses(), object)
-	case *nodev1.RuntimeClass:
-		put(c.informers.Node().V1().RuntimeClasses(), object)
+	case *storagev1.StorageClass:
+		put(c.informers.Storage().V1().StorageClasses(), object)
 	}
 }
 

@@ -3,6 +3,7 @@ package nodes_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,12 +66,12 @@ func podTerm(kind, app, more string) string {
   {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: %s}}, %s}]}}`, kind, app, more)
 }
 
-func admit(t testing.TB, manifests []string) (*admission.Server, []engine.Object) {
+// admit asks about the first manifest that is named web, or else about the first.
+func admit(t testing.TB, manifests []string) nodes.Input {
 	t.Helper()
 	resolved, err := settings.Resolve(engine.Settings{})
 	require.NoError(t, err)
-	server := admission.New(resolved, nil)
-	var stored []engine.Object
+	input := nodes.Input{Server: admission.New(resolved, nil), Stored: make([]engine.Object, len(manifests))}
 	for _, manifest := range manifests {
 		data, err := yaml.YAMLToJSON([]byte(manifest))
 		require.NoError(t, err, manifest)
@@ -80,18 +81,23 @@ func admit(t testing.TB, manifests []string) (*admission.Server, []engine.Object
 		}
 		require.NoError(t, json.Unmarshal(data, &head))
 		head.Name, head.Namespace = head.Metadata.Name, head.Metadata.Namespace
-		admitted := server.Create(engine.Object{Ref: head.Ref, JSON: data})
-		require.False(t, admitted.Refused(), "%s: %v", manifest, admitted.Faults)
-		stored = append(stored, admitted.Stored)
+		input.Written = append(input.Written, engine.Object{Ref: head.Ref, JSON: data})
 	}
-	return server, stored
+	input.Request.Workload = input.Written[max(0, slices.IndexFunc(input.Written, func(object engine.Object) bool { return object.Name == "web" }))].Ref
+	var created []engine.Object
+	for _, i := range admission.Order(engine.Request{Objects: input.Written, PlacePods: &input.Request}) {
+		admitted := input.Server.WithStored(created).Create(input.Written[i])
+		require.False(t, admitted.Refused(), "%s: %v", manifests[i], admitted.Faults)
+		input.Stored[i], created = admitted.Stored, append(created, admitted.Stored)
+	}
+	return input
 }
 
-// try places the first manifest's pods.
 func try(t testing.TB, replicas *int32, manifests ...string) (*engine.PodPlacement, *engine.Problem) {
 	t.Helper()
-	server, stored := admit(t, manifests)
-	return nodes.Place(t.Context(), server, stored, engine.PlacePods{Workload: stored[0].Ref, Replicas: replicas})
+	input := admit(t, manifests)
+	input.Request.Replicas = replicas
+	return nodes.Place(t.Context(), input)
 }
 
 func place(t testing.TB, manifests ...string) *engine.PodPlacement {
@@ -101,7 +107,7 @@ func place(t testing.TB, manifests ...string) *engine.PodPlacement {
 	return placement
 }
 
-// spreads writes each outcome like "2 1 0" or "1 1 +2", where +2 is the pending pods.
+// spreads writes each outcome like "2 1 0" or "1 1 +2", where +2 is the pending pods. A -1 is a pod that does not exist.
 func spreads(placement *engine.PodPlacement) []string {
 	var written []string
 	for _, spread := range placement.Spreads {
@@ -109,9 +115,41 @@ func spreads(placement *engine.PodPlacement) []string {
 		if spread.Pending > 0 {
 			text += fmt.Sprintf(" +%d", spread.Pending)
 		}
+		if spread.Uncreated > 0 {
+			text += fmt.Sprintf(" -%d", spread.Uncreated)
+		}
 		written = append(written, text)
 	}
 	return written
 }
 
 func with(fleet []string, manifests ...string) []string { return append(manifests, fleet...) }
+
+// unlikeNodes are plain nodes and an object that names them all, so that none stands for another.
+func unlikeNodes(count int) []string {
+	var names []string
+	for i := range count {
+		names = append(names, fmt.Sprintf("n%d: x", i))
+	}
+	return append(plainNodes(count), "{apiVersion: v1, kind: ConfigMap, metadata: {name: names}, data: {"+strings.Join(names, ", ")+"}}")
+}
+
+const critical = "priorityClassName: system-cluster-critical, "
+
+func quota(hard string) string {
+	return "{apiVersion: v1, kind: ResourceQuota, metadata: {name: cap}, spec: {hard: {" + hard + "}}}"
+}
+
+// orphan is a Pod with the labels of web.
+func orphan(name, spec string) string {
+	return strings.Replace(pod("web", spec), "name: web", "name: "+name, 1)
+}
+
+func orphanSet(replicas int, spec string) string {
+	return strings.Replace(workload("ReplicaSet", "web", fmt.Sprint("replicas: ", replicas), spec), "name: web", "name: old, labels: {app: web}", 1)
+}
+
+func autoscaler(least, most int) string {
+	return fmt.Sprintf(`{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: scaler},
+  spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, minReplicas: %d, maxReplicas: %d}}`, least, most)
+}

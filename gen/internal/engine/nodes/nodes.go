@@ -1,8 +1,7 @@
 // Package nodes places pods with kube-scheduler's default profile.
 //
-// Every filter and score is upstream's. The glue here stands in for what is unexported or needs a
-// running cluster: the workload controllers (workload.go), the node lifecycle controller (node.go),
-// one scheduling cycle (scheduler.go) and the queue (search.go).
+// Every filter and score, and the choice of victims, is upstream's. The glue here stands in for what is
+// unexported or needs a running cluster: the controllers, one scheduling cycle and the queue. The manual lists it.
 package nodes
 
 import (
@@ -15,34 +14,50 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/admission"
 )
 
-// Server admits the pods that controllers make.
-type Server interface {
-	Create(engine.Object) engine.Admission
+// Input is a request whose objects have been admitted.
+type Input struct {
+	Server *admission.Server
+	// Stored is parallel to Written, and is not masked.
+	Written, Stored []engine.Object
+	Request         engine.PlacePods
 }
 
-// Place answers ask over a request's admitted objects, which must not be masked. It is safe for concurrent use.
-func Place(ctx context.Context, server Server, stored []engine.Object, ask engine.PlacePods) (placement *engine.PodPlacement, problem *engine.Problem) {
+// Place answers a request. It is safe for concurrent use.
+func Place(ctx context.Context, input Input) (placement *engine.PodPlacement, problem *engine.Problem) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			placement, problem = nil, &engine.Problem{Kind: engine.Crashed, Message: fmt.Sprintf("kube-scheduler panicked: %v", cause)}
 		}
 	}()
-	placement, err := place(klog.NewContext(ctx, logr.Discard()), server, stored, ask)
+	placement, err := place(klog.NewContext(ctx, logr.Discard()), input)
 	if err == nil {
 		return placement, nil
 	}
 	if known, ok := errors.AsType[*problemError](err); ok {
-		return nil, &known.Problem
+		return nil, new(known.Problem)
 	}
 	return nil, &engine.Problem{Kind: engine.Crashed, Message: "kube-scheduler failed: " + err.Error()}
 }
 
-func place(ctx context.Context, server Server, stored []engine.Object, ask engine.PlacePods) (*engine.PodPlacement, error) {
-	target := slices.IndexFunc(stored, func(object engine.Object) bool { return object.Same(ask.Workload) })
+func place(ctx context.Context, input Input) (*engine.PodPlacement, error) {
+	stored := slices.Clone(input.Stored)
+	target := slices.IndexFunc(stored, func(object engine.Object) bool { return object.Same(input.Request.Workload) })
 	if target < 0 {
-		return nil, problemf(engine.BadRequest, nil, "", "%s is not in the example", ask.Workload)
+		return nil, problemf(engine.BadRequest, nil, "", "%s is not in the example", input.Request.Workload)
+	}
+	if ref := &stored[target].Ref; !ref.IsWorkload() || ref.Kind == "CronJob" {
+		return nil, problemf(engine.BadRequest, ref, "kind",
+			"%s has no pods to place: name a Pod, Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet or Job", ref)
+	}
+	server, quotas := input.Server.WithStored(input.Stored).SplitQuotas()
+	if replicas := input.Request.Replicas; replicas != nil {
+		var err error
+		if stored[target], err = withReplicas(server, input.Written[target], stored[target], *replicas); err != nil {
+			return nil, err
+		}
 	}
 	cluster, err := newCluster(stored)
 	if err != nil {
@@ -53,27 +68,11 @@ func place(ctx context.Context, server Server, stored []engine.Object, ask engin
 		return nil, err
 	}
 	work := &budget{}
-	controllers := &controllers{ctx: ctx, server: server, cluster: cluster, work: work}
-	var batches []*batch
-	for i := range stored {
-		if i == target {
-			continue
-		}
-		others, err := controllers.podsOf(i, nil)
-		if err != nil {
-			return nil, err
-		}
-		batches = append(batches, others...)
-	}
-	own, err := controllers.podsOf(target, ask.Replicas)
+	batches, err := (&controllers{ctx: ctx, server: server, quotas: quotas, cluster: cluster, work: work}).run(target)
 	if err != nil {
 		return nil, err
 	}
-	if len(own) == 0 {
-		return nil, problemf(engine.BadRequest, &stored[target].Ref, "kind",
-			"%s has no pods to place: name a Pod, Deployment, ReplicaSet, ReplicationController, StatefulSet, DaemonSet or Job", ask.Workload)
-	}
-	return explore(ctx, scheduler, work, batches, own)
+	return newSearch(ctx, scheduler, work, batches, input.Request.ExactTotals).run()
 }
 
 // problemError carries a Problem up as an error.
@@ -83,4 +82,8 @@ func (r *problemError) Error() string { return r.Message }
 
 func problemf(kind engine.ProblemKind, object *engine.Ref, path, format string, args ...any) error {
 	return &problemError{engine.Problem{Kind: kind, Message: fmt.Sprintf(format, args...), Object: object, Path: path}}
+}
+
+func unsupportedf(object *engine.Ref, path, format string, args ...any) error {
+	return problemf(engine.Unsupported, object, path, format, args...)
 }

@@ -42,25 +42,25 @@ func TestSpreads(t *testing.T) {
 	urgent := "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: urgent}, value: 1000, preemptionPolicy: Never}"
 
 	for name, test := range map[string]struct{ manifests, want []string }{
-		"equal nodes tie":        {with(three, pod("web", "")), []string{"1 0 0", "0 1 0", "0 0 1"}},
-		"ties that meet again":   {with(three, deployment("web", 6, "")), []string{"2 2 2"}},
-		"a remainder ties":       {with(two, deployment("web", 3, "")), []string{"2 1", "1 2"}},
-		"no replicas":            {with(two, deployment("web", 0, "")), []string{"0 0"}},
-		"a paused Deployment":    {with(two, workload("Deployment", "web", "replicas: 2, paused: true", "")), []string{"0 0"}},
-		"a Deployment spreads":   {with(uneven, deployment("web", 2, requests("100m"))), []string{"1 1"}},
-		"a ReplicaSet spreads":   {with(uneven, workload("ReplicaSet", "web", "replicas: 2", requests("100m"))), []string{"1 1"}},
-		"a StatefulSet spreads":  {with(uneven, workload("StatefulSet", "web", "replicas: 2", requests("100m"))), []string{"1 1"}},
-		"a bare pod does not":    {with(uneven, pod("web", requests("1")), sibling), []string{"1 0"}},
-		"resources run out":      {with(two, deployment("web", 5, requests("2"))), []string{"2 2 +1"}},
-		"far more than fit":      {with(two, deployment("web", engine.MaxReplicas, requests("4"))), []string{"1 1 +99998"}},
-		"limits imply requests":  {with(two, deployment("web", 3, `containers: [{name: main, image: app, resources: {limits: {cpu: "3"}}}]`)), []string{"1 1 +1"}},
-		"running pods take room": {with(two, pod("web", requests("2")), pod("old", "nodeName: n0, "+requests("3"))), []string{"0 1"}},
-		"others go first":        {with(two, deployment("web", 2, requests("3")), pod("old", requests("3"))), []string{"1 0 +1", "0 1 +1"}},
-		"host ports":             {with(two, deployment("web", 3, "containers: [{name: main, image: app, ports: [{containerPort: 80, hostPort: 80}]}]")), []string{"1 1 +1"}},
-		"host network ports":     {with(two, deployment("web", 3, "hostNetwork: true, containers: [{name: main, image: app, ports: [{containerPort: 80}]}]")), []string{"1 1 +1"}},
-		"a taint":                {with(zones, deployment("web", 2, "")), []string{"2 0"}},
-		"a toleration":           {with(zones, deployment("web", 2, "tolerations: [{key: dedicated, operator: Exists}]")), []string{"1 1"}},
-		"a cordon":               {[]string{pod("web", ""), node("a", "", "unschedulable: true"), node("b", "", "")}, []string{"0 1"}},
+		"equal nodes tie":           {with(three, pod("web", "")), []string{"1 0 0", "0 1 0", "0 0 1"}},
+		"ties that meet again":      {with(three, deployment("web", 6, "")), []string{"2 2 2"}},
+		"a remainder ties":          {with(two, deployment("web", 3, "")), []string{"2 1", "1 2"}},
+		"no replicas":               {with(two, deployment("web", 0, "")), []string{"0 0"}},
+		"a paused Deployment":       {with(two, workload("Deployment", "web", "replicas: 2, paused: true", "")), []string{"0 0"}},
+		"a Deployment spreads":      {with(uneven, deployment("web", 2, requests("100m"))), []string{"1 1"}},
+		"a ReplicaSet spreads":      {with(uneven, workload("ReplicaSet", "web", "replicas: 2", requests("100m"))), []string{"1 1"}},
+		"a StatefulSet spreads":     {with(uneven, workload("StatefulSet", "web", "replicas: 2", requests("100m"))), []string{"1 1"}},
+		"a bare pod does not":       {with(uneven, pod("web", requests("1")), sibling), []string{"1 0"}},
+		"resources run out":         {with(two, deployment("web", 5, requests("2"))), []string{"2 2 +1"}},
+		"far more than fit":         {with(two, deployment("web", engine.MaxReplicas, requests("4"))), []string{"1 1 +99998"}},
+		"limits imply requests":     {with(two, deployment("web", 3, `containers: [{name: main, image: app, resources: {limits: {cpu: "3"}}}]`)), []string{"1 1 +1"}},
+		"running pods take room":    {with(two, pod("web", requests("2")), pod("old", "nodeName: n0, "+requests("3"))), []string{"0 1"}},
+		"an earlier Pod goes first": {with(two, pod("old", requests("3")), deployment("web", 2, requests("3"))), []string{"1 0 +1", "0 1 +1"}},
+		"host ports":                {with(two, deployment("web", 3, "containers: [{name: main, image: app, ports: [{containerPort: 80, hostPort: 80}]}]")), []string{"1 1 +1"}},
+		"host network ports":        {with(two, deployment("web", 3, "hostNetwork: true, containers: [{name: main, image: app, ports: [{containerPort: 80}]}]")), []string{"1 1 +1"}},
+		"a taint":                   {with(zones, deployment("web", 2, "")), []string{"2 0"}},
+		"a toleration":              {with(zones, deployment("web", 2, "tolerations: [{key: dedicated, operator: Exists}]")), []string{"1 1"}},
+		"a cordon":                  {[]string{pod("web", ""), node("a", "", "unschedulable: true"), node("b", "", "")}, []string{"0 1"}},
 		"a node not ready": {[]string{pod("web", ""), node("b", "", ""),
 			strings.Replace(node("a", "", ""), "status: {", `status: {conditions: [{type: Ready, status: "False"}], `, 1)}, []string{"1 0"}},
 		"skew counts a tainted zone":      {with(zones, deployment("web", 3, fmt.Sprintf(zoneSkew, ""))), []string{"1 0 +2"}},
@@ -95,7 +95,7 @@ func TestSpreads(t *testing.T) {
 			`{apiVersion: v1, kind: LimitRange, metadata: {name: all}, spec: {limits: [{type: Container, defaultRequest: {cpu: "3"}}]}}`), []string{"1 1 +1"}},
 		"a RuntimeClass's nodes": {with(two, pod("web", "runtimeClassName: sandbox"),
 			"{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: sandbox}, handler: runsc, scheduling: {nodeSelector: {kubernetes.io/hostname: n1}}}"), []string{"0 1"}},
-		"priority that never preempts": {with(two, pod("web", "priorityClassName: urgent, "+requests("3")), deployment("old", 2, requests("3")), urgent), []string{"0 0 +1"}},
+		"priority that never preempts": {with(plainNodes(1), pod("web", "priorityClassName: urgent, "+requests("3")), pod("old", "nodeName: n0, "+requests("3")), urgent), []string{"0 +1"}},
 		"preemption that cannot help":  {with(two, pod("web", "priorityClassName: system-cluster-critical, "+requests("5")), deployment("old", 2, "")), []string{"0 0 +1"}},
 		"a bound volume":               {with(append(boundVolume("ReadWriteOnce", "1Gi"), two...), deployment("web", 2, mounts)), []string{"0 2"}},
 		"a volume for one pod":         {with(append(boundVolume("ReadWriteOncePod", "1Gi"), two...), deployment("web", 2, mounts)), []string{"0 1 +1"}},
@@ -147,8 +147,7 @@ func TestOrderedReadyWaitsOnAPendingPod(t *testing.T) {
 	for name, more := range map[string]string{"identical": "", "told apart": "mismatchLabelKeys: [statefulset.kubernetes.io/pod-name]"} {
 		t.Run(name, func(t *testing.T) {
 			placement := place(t, with(plainNodes(2), workload("StatefulSet", "web", "replicas: 5", podTerm("podAntiAffinity", "web", more)))...)
-			assert.Equal(t, []string{"1 1 +1"}, spreads(placement))
-			assert.Equal(t, 2, placement.Spreads[0].Uncreated)
+			assert.Equal(t, []string{"1 1 +1 -2"}, spreads(placement))
 		})
 	}
 }
@@ -173,30 +172,40 @@ func TestProblems(t *testing.T) {
 		"no nodes":                  {[]string{pod("web", "")}, engine.BadRequest, "no nodes"},
 		"no workload":               {with(two, "{apiVersion: v1, kind: ConfigMap, metadata: {name: web}}"), engine.BadRequest, "ConfigMap/web has no pods"},
 		"an unknown node":           {with(two, pod("web", "nodeName: n7")), engine.BadRequest, `the node "n7"`},
-		"a named node that is full": {with(two, deployment("web", 2, "nodeName: n0, "+requests("3"))), engine.NeedsMembers, "kubelet would fail the pod (Insufficient cpu)"},
-		"an unknown class":          {with(two, pod("web", "priorityClassName: gold")), engine.BadRequest, "no PriorityClass with name gold"},
-		"another scheduler":         {with(two, pod("web", "schedulerName: volcano")), engine.NeedsMembers, `the scheduler "volcano"`},
-		"a missing claim":           {with(two, pod("web", mounts)), engine.NeedsMembers, "unbound volume claim"},
-		"a small volume":            {with(append(boundVolume("ReadWriteOnce", "2Gi"), two...), pod("web", mounts)), engine.NeedsMembers, "unbound volume claim"},
+		"a named node that is full": {with(two, deployment("web", 2, "nodeName: n0, "+requests("3"))), engine.Unsupported, "kubelet would fail the pod (Insufficient cpu)"},
+		"another scheduler":         {with(two, pod("web", "schedulerName: volcano")), engine.Unsupported, `the scheduler "volcano"`},
+		"a missing claim":           {with(two, pod("web", mounts)), engine.Unsupported, "unbound volume claim"},
+		"a small volume":            {with(append(boundVolume("ReadWriteOnce", "2Gi"), two...), pod("web", mounts)), engine.Unsupported, "unbound volume claim"},
 		"claim templates": {with(two, workload("StatefulSet", "web",
 			"volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]", "")),
-			engine.NeedsMembers, "unbound volume claim"},
-		"a resource claim": {with(two, pod("web", "resourceClaims: [{name: gpu, resourceClaimName: gpu}]")), engine.NeedsMembers, "resource claims"},
-		"preemption": {with(two, pod("web", "priorityClassName: system-cluster-critical, "+requests("3")), deployment("old", 2, requests("3"))),
-			engine.NeedsMembers, "Pod/web would preempt"},
-		"preemption by the default class": {with(two, deployment("web", 1, requests("3")), deployment("old", 2, "priorityClassName: idle, "+requests("3")),
-			"{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: idle}, value: 1}",
-			"{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: usual}, value: 2, globalDefault: true}"),
-			engine.NeedsMembers, "Deployment/web would preempt"},
-		"a quota": {with(two, pod("web", ""), `{apiVersion: v1, kind: ResourceQuota, metadata: {name: cap}, spec: {hard: {pods: "0"}}}`),
-			engine.NeedsMembers, "ResourceQuota/cap"},
-		"pod security": {with(two, pod("web", ""), "{apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: restricted}}}"),
-			engine.NeedsMembers, "Pod Security"},
-		"adoption":          {with(two, workload("ReplicaSet", "web", "", ""), pod("web", "")), engine.NeedsMembers, "would adopt Pod/web"},
-		"sampled nodes":     {with(plainNodes(nodes.MaxEligible+1), pod("web", "")), engine.NeedsMembers, "101 nodes are eligible"},
+			engine.Unsupported, "unbound volume claim"},
+		"a resource claim": {with(two, pod("web", "resourceClaims: [{name: gpu, resourceClaimName: gpu}]")), engine.Unsupported, "resource claims"},
+		"a class that decides": {with(two, deployment("web", 2, "priorityClassName: gold, "+requests("3")), pod("old", "nodeName: n0, "+requests("3"))),
+			engine.Unsupported, "PriorityClass/gold, which the example does not show"},
+		"an unknown runtime":   {with(two, pod("web", "runtimeClassName: kata")), engine.Unsupported, "RuntimeClass/kata"},
+		"an evicting taint":    {[]string{pod("web", "nodeName: a"), node("a", "", "taints: [{key: gone, effect: NoExecute}]")}, engine.Unsupported, "untolerated taint gone"},
+		"an invalid pod":       {with(two, deployment("web", 1, "containers: [{name: main, image: ' app'}]")), engine.BadRequest, "would reject each Pod of Deployment/web"},
+		"a race for a quota":   {with(two, deployment("web", 2, ""), deployment("db", 2, ""), quota("pods: 3")), engine.Unsupported, "would race for it"},
+		"part of a DaemonSet":  {with(two, workload("DaemonSet", "web", "", ""), quota("pods: 1")), engine.Unsupported, "any of the nodes"},
+		"a later orphan":       {with(two, workload("ReplicaSet", "web", "", ""), orphan("late", "")), engine.Unsupported, "would adopt Pod/late"},
+		"too many orphans":     {with(two, orphan("a", ""), orphan("b", ""), workload("ReplicaSet", "web", "", "")), engine.Unsupported, "more than it needs"},
+		"a DaemonSet's orphan": {with(two, orphan("a", ""), workload("DaemonSet", "web", "", "")), engine.Unsupported, "would adopt Pod/a"},
+		"a rollout":            {with(two, orphanSet(1, requests("1")), deployment("web", 1, "")), engine.Unsupported, "would adopt ReplicaSet/old"},
+		"scaling down":         {with(two, deployment("web", 9, ""), autoscaler(1, 3)), engine.Unsupported, "would scale Deployment/web down"},
+		"a CronJob": {with(two, pod("web", ""), "{apiVersion: batch/v1, kind: CronJob, metadata: {name: tick}, spec: {schedule: '@daily', "+
+			"jobTemplate: {spec: {template: {spec: "+podSpec("restartPolicy: Never")+"}}}}}"), engine.Unsupported, "CronJob/tick"},
+		"another controller": {with(two, pod("web", ""), "{apiVersion: a.example/v1, kind: Herd, metadata: {name: a}, spec: {template: {spec: "+podSpec("")+"}}}"),
+			engine.Unsupported, "Herd/a has a pod template"},
+		"labels of bound pods": {with(two, pod("web", strings.Replace(podTerm("podAffinity", "east", ""), "app:", "topology.kubernetes.io/zone:", 1))),
+			engine.Unsupported, "zone or region labels"},
+		"a disruption budget": {with(plainNodes(1), pod("old", "nodeName: n0, "+requests("3")), pod("web", critical+requests("3")),
+			"{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: keep}, spec: {minAvailable: 1, selector: {matchLabels: {app: old}}}}"),
+			engine.Unsupported, "PodDisruptionBudget"},
+		"too many orders":   {with(unlikeNodes(6), deployment("web", 9, ""), deployment("db", 9, ""), deployment("cache", 9, "")), engine.Unsupported, "too many orders"},
+		"sampled nodes":     {with(plainNodes(nodes.MaxEligible+1), pod("web", "")), engine.Unsupported, "101 nodes are eligible"},
 		"too many pods":     {with(two, deployment("web", engine.MaxReplicas+1, "")), engine.OverLimit, "100001 pods"},
-		"too many outcomes": {with(plainNodes(50), deployment("web", 2, "")), engine.OverLimit, "more than 1000 ways"},
-		"too many ties":     {with(plainNodes(30), deployment("web", 30, "")), engine.OverLimit, "too many ways"},
+		"too many outcomes": {with(unlikeNodes(50), deployment("web", 2, "")), engine.OverLimit, "more than 1000 ways"},
+		"too many ties":     {with(unlikeNodes(30), deployment("web", 30, "")), engine.OverLimit, "too many ways"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			placement, problem := try(t, nil, test.manifests...)
@@ -209,14 +218,13 @@ func TestProblems(t *testing.T) {
 }
 
 func TestConcurrentPlacementsAgreeAndLeaveNothingRunning(t *testing.T) {
-	server, stored := admit(t, with(plainNodes(4), deployment("web", 6, requests("1")), pod("db", requests("3"))))
-	ask := engine.PlacePods{Workload: stored[0].Ref}
-	want, problem := nodes.Place(t.Context(), server, stored, ask)
+	input := admit(t, with(plainNodes(4), deployment("web", 6, requests("1")), pod("db", requests("3"))))
+	want, problem := nodes.Place(t.Context(), input)
 	require.Nil(t, problem)
 	var group sync.WaitGroup
 	for range 8 {
 		group.Go(func() {
-			got, _ := nodes.Place(context.Background(), server, stored, ask)
+			got, _ := nodes.Place(context.Background(), input)
 			assert.Equal(t, want, got)
 		})
 	}
@@ -231,8 +239,8 @@ func BenchmarkPlace(b *testing.B) {
 	for name, manifests := range map[string][]string{
 		"one pod":          with(plainNodes(3), pod("web", "")),
 		"ten on ten":       with(plainNodes(10), deployment("web", 10, "")),
-		"limit, 14 nodes":  with(plainNodes(14), deployment("web", 28, podTerm("podAntiAffinity", "web", ""))),
-		"limit, 100 nodes": with(plainNodes(100), deployment("web", 100, "")),
+		"limit, 14 nodes":  with(unlikeNodes(14), deployment("web", 28, podTerm("podAntiAffinity", "web", ""))),
+		"limit, 100 nodes": with(unlikeNodes(100), deployment("web", 100, "")),
 		"limit, many terms": with(plainNodes(5), deployment("web", 500, "affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: ["+
 			strings.Repeat("{weight: 1, podAffinityTerm: {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}},", 200)+"]}}")),
 		"limit, four terms": with(plainNodes(5), deployment("web", 500, "affinity: {podAntiAffinity: {preferredDuringSchedulingIgnoredDuringExecution: ["+
@@ -240,9 +248,9 @@ func BenchmarkPlace(b *testing.B) {
 		"limit, many pods": with(plainNodes(5), deployment("web", 500, "")),
 	} {
 		b.Run(name, func(b *testing.B) {
-			server, stored := admit(b, manifests)
+			input := admit(b, manifests)
 			for b.Loop() {
-				nodes.Place(b.Context(), server, stored, engine.PlacePods{Workload: stored[0].Ref})
+				nodes.Place(b.Context(), input)
 			}
 		})
 	}

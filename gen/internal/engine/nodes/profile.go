@@ -3,10 +3,7 @@ package nodes
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 
-	corev1 "k8s.io/api/core/v1"
-	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	fwk "k8s.io/kube-scheduler/framework"
 	"k8s.io/kubernetes/pkg/scheduler/apis/config"
@@ -15,7 +12,6 @@ import (
 	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/defaultpreemption"
 	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/names"
 	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/nodevolumelimits"
-	"k8s.io/kubernetes/pkg/scheduler/framework/preemption"
 	frameworkruntime "k8s.io/kubernetes/pkg/scheduler/framework/runtime"
 	"k8s.io/kubernetes/pkg/scheduler/metrics"
 )
@@ -40,11 +36,7 @@ func newScheduler(ctx context.Context, cluster *cluster) (*scheduler, error) {
 	s := &scheduler{cluster: cluster, snapshot: snapshot}
 	registry := plugins.NewInTreeRegistry()
 	onBuilt(registry, names.NodeAffinity, func(plugin fwk.Plugin) { s.nodeAffinity = plugin.(fwk.ScorePlugin) })
-	onBuilt(registry, names.DefaultPreemption, func(plugin fwk.Plugin) {
-		evaluator := plugin.(*defaultpreemption.DefaultPreemption).Evaluator
-		s.evictions.Interface = evaluator.Interface
-		evaluator.Interface = &s.evictions
-	})
+	onBuilt(registry, names.DefaultPreemption, func(plugin fwk.Plugin) { s.evaluator = plugin.(*defaultpreemption.DefaultPreemption).Evaluator })
 	// The context's only use here is to stop a goroutine that flushes metrics.
 	stopped, stop := context.WithCancel(ctx)
 	stop()
@@ -53,7 +45,7 @@ func newScheduler(ctx context.Context, cluster *cluster) (*scheduler, error) {
 		frameworkruntime.WithInformerFactory(cluster.informers),
 		frameworkruntime.WithSnapshotSharedLister(snapshot),
 		frameworkruntime.WithSharedCSIManager(nodevolumelimits.NewCSIManager(cluster.informers.Storage().V1().CSINodes().Lister())),
-		frameworkruntime.WithPodNominator(noNominations{}),
+		frameworkruntime.WithPodNominator(snapshot),
 		frameworkruntime.WithParallelism(1),
 	)
 	return s, err
@@ -70,24 +62,3 @@ func onBuilt(registry frameworkruntime.Registry, name string, see func(fwk.Plugi
 		return plugin, err
 	}
 }
-
-// evictionGuard lets preemption look for victims, notes that it found some, and keeps it from evicting them.
-type evictionGuard struct {
-	preemption.Interface
-	wanted atomic.Bool
-}
-
-func (g *evictionGuard) SelectVictimsOnNode(ctx context.Context, state fwk.CycleState, pod *corev1.Pod, node fwk.NodeInfo,
-	budgets []*policyv1.PodDisruptionBudget) ([]*corev1.Pod, int, *fwk.Status) {
-	_, _, status := g.Interface.SelectVictimsOnNode(ctx, state, pod, node, budgets)
-	if status.IsSuccess() {
-		g.wanted.Store(true)
-		status = fwk.NewStatus(fwk.Unschedulable)
-	}
-	return nil, 0, status
-}
-
-// noNominations holds because only preemption nominates a node.
-type noNominations struct{ fwk.PodNominator }
-
-func (noNominations) NominatedPodsForNode(string) []fwk.PodInfo { return nil }

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	fwk "k8s.io/kube-scheduler/framework"
 	"k8s.io/kubernetes/pkg/scheduler/framework"
+	"k8s.io/kubernetes/pkg/scheduler/framework/preemption"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 )
@@ -19,7 +20,7 @@ type scheduler struct {
 	snapshot     *snapshot
 	profile      framework.Framework
 	nodeAffinity fwk.ScorePlugin
-	evictions    evictionGuard
+	evaluator    *preemption.Evaluator
 }
 
 // cycle is one attempt to find a node for a pod. It is valid until the snapshot changes.
@@ -35,9 +36,9 @@ type cycle struct {
 	scores   []fwk.NodePluginScores
 }
 
-// attempt filters and scores the nodes. Upstream skips scoring when one node is left; here its scores are still wanted.
-func (s *scheduler) attempt(ctx context.Context, pods *batch) (*cycle, error) {
-	c := &cycle{pod: pods.pod.Pod, state: framework.NewCycleState()}
+// attempt follows schedulePod: it filters and scores the nodes. Upstream skips scoring when one node is left; here its scores are still wanted.
+func (s *scheduler) attempt(ctx context.Context, owner *engine.Ref, pod *corev1.Pod) (*cycle, error) {
+	c := &cycle{pod: pod, state: framework.NewCycleState()}
 	c.diagnosis.NodeToStatus = framework.NewDefaultNodeToStatus()
 	for _, plugin := range s.profile.PreEnqueuePlugins() {
 		if status := plugin.PreEnqueue(ctx, c.pod); !status.IsSuccess() {
@@ -50,8 +51,8 @@ func (s *scheduler) attempt(ctx context.Context, pods *batch) (*cycle, error) {
 		return c, err
 	}
 	if len(c.eligible) > MaxEligible {
-		return nil, problemf(engine.NeedsMembers, pods.owner, "",
-			"%d nodes are eligible for %s, and past %d kube-scheduler scores only a sample of them", len(c.eligible), pods.owner, MaxEligible)
+		return nil, unsupportedf(owner, "",
+			"%d nodes are eligible for %s, and past %d kube-scheduler scores only a sample of them", len(c.eligible), owner, MaxEligible)
 	}
 	status := s.profile.RunPreScorePlugins(ctx, c.state, c.pod, c.feasible)
 	if status.IsSuccess() {
@@ -81,7 +82,7 @@ func (s *scheduler) filter(ctx context.Context, c *cycle) error {
 		if !preFiltered.AllNodes() && !preFiltered.NodeNames.Has(name) {
 			continue
 		}
-		switch status := s.profile.RunFilterPlugins(ctx, c.state, c.pod, node); {
+		switch status := s.profile.RunFilterPluginsWithNominatedPods(ctx, c.state, c.pod, node); {
 		case status.IsSuccess():
 			c.eligible, c.feasible = append(c.eligible, i), append(c.feasible, node)
 		case status.IsRejected():
@@ -108,18 +109,15 @@ func (c *cycle) best() []int {
 	return nodes
 }
 
-// pendingReason returns the message of the pod's PodScheduled condition after a cycle that found no node.
-func (s *scheduler) pendingReason(ctx context.Context, c *cycle, pods *batch) (string, error) {
+// pendingReason returns the message of the pod's PodScheduled condition after a cycle that found no node,
+// and in which preemption finds no victims.
+func (s *scheduler) pendingReason(ctx context.Context, c *cycle) (string, error) {
 	if c.gate != nil {
 		return c.gate.Message(), nil
 	}
 	// Preemption reads the pod afresh from the lister.
 	put(s.cluster.informers.Core().V1().Pods(), c.pod)
 	_, status := s.profile.RunPostFilterPlugins(ctx, c.state, c.pod, c.diagnosis.NodeToStatus)
-	if s.evictions.wanted.Load() {
-		return "", problemf(engine.NeedsMembers, pods.owner, "",
-			"%s would preempt pods of lower priority, and what follows depends on when they stop and are replaced", pods.owner)
-	}
 	if !status.IsRejected() {
 		return "", status.AsError()
 	}

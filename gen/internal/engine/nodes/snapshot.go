@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/klog/v2"
 	fwk "k8s.io/kube-scheduler/framework"
 	"k8s.io/kubernetes/pkg/scheduler/backend/cache"
 )
@@ -13,10 +14,13 @@ import (
 type snapshot struct {
 	*cache.Snapshot
 	nodes []fwk.NodeInfo
+	// PodNominator is nil: the framework only reads nominations.
+	fwk.PodNominator
+	nominated map[string][]fwk.PodInfo
 }
 
 func newSnapshot(nodes []*corev1.Node) (*snapshot, error) {
-	s := &snapshot{Snapshot: cache.NewSnapshot(nil, nodes)}
+	s := &snapshot{Snapshot: cache.NewSnapshot(nil, nodes), nominated: map[string][]fwk.PodInfo{}}
 	for _, node := range nodes {
 		info, err := s.Get(node.Name)
 		if err != nil {
@@ -26,6 +30,26 @@ func newSnapshot(nodes []*corev1.Node) (*snapshot, error) {
 	}
 	return s, nil
 }
+
+func (s *snapshot) add(node int, pods *batch, phase phase) {
+	if name := s.nodes[node].Node().Name; phase == nominated {
+		s.nominated[name] = append(s.nominated[name], pods.infos[phase])
+	} else {
+		s.nodes[node].AddPodInfo(pods.infos[phase])
+	}
+}
+
+func (s *snapshot) remove(logger klog.Logger, node int, pods *batch, phase phase) error {
+	if phase != nominated {
+		return s.nodes[node].RemovePod(logger, pods.infos[phase].Pod)
+	}
+	name := s.nodes[node].Node().Name
+	at := slices.Index(s.nominated[name], fwk.PodInfo(pods.infos[phase]))
+	s.nominated[name] = slices.Delete(s.nominated[name], at, at+1)
+	return nil
+}
+
+func (s *snapshot) NominatedPodsForNode(name string) []fwk.PodInfo { return s.nominated[name] }
 
 func (s *snapshot) NodeInfos() fwk.NodeInfoLister { return s }
 

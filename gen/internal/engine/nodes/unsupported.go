@@ -1,97 +1,96 @@
 package nodes
 
 import (
-	"fmt"
+	"bytes"
+	"encoding/json"
+	"regexp"
+	"slices"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/component-helpers/storage/volume"
+	nodev1 "k8s.io/api/node/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/klog/v2"
 	fwk "k8s.io/kube-scheduler/framework"
 	kubescheduler "k8s.io/kubernetes/pkg/scheduler"
 	"k8s.io/kubernetes/pkg/scheduler/framework"
-	podsecurity "k8s.io/pod-security-admission/api"
+	"k8s.io/utils/ptr"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// bindClaims stores the claims that the example binds: those that name a volume which satisfies them.
-func (c *cluster) bindClaims() error {
-	for _, claim := range all[*corev1.PersistentVolumeClaim](c) {
-		for _, named := range all[*corev1.PersistentVolume](c) {
-			if named.Name != claim.Spec.VolumeName || !volume.CheckAccessModes(claim, named) {
-				continue
-			}
-			named.Status.Phase = corev1.VolumeAvailable
-			match, err := volume.FindMatchingVolume(claim, []*corev1.PersistentVolume{named}, nil, nil, false, true)
-			if err != nil {
-				return err
-			}
-			if match != nil {
-				named.Spec.ClaimRef = &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name}
-				claim.Status.Phase = corev1.ClaimBound
-				metav1.SetMetaDataAnnotation(&claim.ObjectMeta, volume.AnnBindCompleted, "yes")
-				put(c.informers.Core().V1().PersistentVolumeClaims(), claim)
-			}
-		}
+// checkMakesNoPods refuses an object for which a controller that does not run here would make pods.
+// typed is nil for a kind that is not built in.
+func checkMakesNoPods(object *engine.Object, typed runtime.Object) error {
+	if cron, ok := typed.(*batchv1.CronJob); ok && !ptr.Deref(cron.Spec.Suspend, false) {
+		return unsupportedf(&object.Ref, "spec.schedule", "whether the pods of %s take room depends on the time of day", object.Ref)
+	}
+	if typed == nil && object.IsTemplate() && bytes.Contains(object.JSON, []byte(`"containers":[`)) {
+		return unsupportedf(&object.Ref, "kind", "%s has a pod template, and its controller does not run here", object.Ref)
 	}
 	return nil
 }
 
-// checkSupported refuses a pod whose node depends on something that only a running cluster has.
-// spec is the path of the pod's spec in owner.
-func (c *cluster) checkSupported(pod *corev1.Pod, owner *engine.Ref, spec string) error {
-	if pod.Spec.NodeName != "" {
+// selectsByTopology matches a selector of pods that uses the labels which PodTopologyLabels copies from a pod's node.
+var selectsByTopology = regexp.MustCompile(`"key":"topology\.kubernetes\.io/(zone|region)"|"topology\.kubernetes\.io/(zone|region)":`)
+
+// checkSupported refuses a pod whose node depends on something that the example does not hold.
+func (c *cluster) checkSupported(pods *batch) error {
+	owner, spec, path := pods.owner, &pods.pod.Spec, "spec.template.spec"
+	if pods.isBarePod() {
+		path = "spec"
+	}
+	if pods.isIdle() {
 		return nil
 	}
-	if pod.Spec.SchedulerName != corev1.DefaultSchedulerName {
-		return problemf(engine.NeedsMembers, owner, spec+".schedulerName",
-			"%s asks for the scheduler %q, and only kube-scheduler's default profile runs here", owner, pod.Spec.SchedulerName)
+	if class := spec.RuntimeClassName; class != nil && !slices.ContainsFunc(all[*nodev1.RuntimeClass](c), func(shown *nodev1.RuntimeClass) bool { return shown.Name == *class }) {
+		return unsupportedf(owner, path+".runtimeClassName", "RuntimeClass/%s may add overhead and a node selector to %s, and the example does not show it", *class, owner)
 	}
-	if len(pod.Spec.ResourceClaims) > 0 {
-		return problemf(engine.NeedsMembers, owner, spec+".resourceClaims",
-			"%s has resource claims, and its nodes depend on the devices that a running driver offers", owner)
+	affinity := ptr.Deref(spec.Affinity, corev1.Affinity{})
+	rules, err := json.Marshal(corev1.PodSpec{
+		Affinity:                  &corev1.Affinity{PodAffinity: affinity.PodAffinity, PodAntiAffinity: affinity.PodAntiAffinity},
+		TopologySpreadConstraints: spec.TopologySpreadConstraints,
+	})
+	switch {
+	case selectsByTopology.Match(rules):
+		return unsupportedf(owner, path, "%s selects pods by the zone or region labels that they get when they are bound, which docproof does not add", owner)
+	case spec.NodeName != "":
+	case spec.SchedulerName != corev1.DefaultSchedulerName:
+		return unsupportedf(owner, path+".schedulerName", "%s asks for the scheduler %q, and only kube-scheduler's default profile runs here", owner, spec.SchedulerName)
+	case len(spec.ResourceClaims) > 0:
+		return unsupportedf(owner, path+".resourceClaims", "%s has resource claims, and its nodes depend on the devices that a running driver offers", owner)
 	}
-	claims := c.informers.Core().V1().PersistentVolumeClaims().Lister().PersistentVolumeClaims(pod.Namespace)
-	for i, mounted := range pod.Spec.Volumes {
-		unbound := mounted.Ephemeral != nil
-		if source := mounted.PersistentVolumeClaim; source != nil {
-			_, err := claims.Get(source.ClaimName)
-			unbound = err != nil
-		}
-		if unbound {
-			return unboundClaim(owner, fmt.Sprintf("%s.volumes[%d]", spec, i))
-		}
-	}
-	for _, quota := range all[*corev1.ResourceQuota](c) {
-		if quota.Namespace == pod.Namespace {
-			return problemf(engine.NeedsMembers, owner, "",
-				"ResourceQuota/%s decides how many pods %s gets, and quota is counted only in a running cluster", quota.Name, owner)
-		}
-	}
-	for _, namespace := range all[*corev1.Namespace](c) {
-		level := podsecurity.Level(namespace.Labels[podsecurity.EnforceLevelLabel])
-		if namespace.Name == pod.Namespace && level != "" && level != podsecurity.LevelPrivileged {
-			return problemf(engine.NeedsMembers, owner, "",
-				"Namespace/%s enforces a Pod Security level, which may refuse the pods of %s and is not run here", namespace.Name, owner)
+	return err
+}
+
+// checkQuotaIsNotShared refuses workloads that race for what is left of a quota.
+func (c *controllers) checkQuotaIsNotShared(batches []*batch) error {
+	for _, stopped := range c.overQuota {
+		for _, other := range batches {
+			if other.owner != stopped && other.owner.Namespace == stopped.Namespace && !other.isBarePod() && other.count > 0 {
+				return unsupportedf(stopped, "", "a ResourceQuota has no room for all of %s and %s, and their controllers would race for it", other.owner, stopped)
+			}
 		}
 	}
 	return nil
 }
 
-// checkKubeletAccepts refuses a pod that bypasses the scheduler for a node that it does not fit.
+// checkKubeletAccepts refuses a pod that bypasses the scheduler for a node that would not keep it.
 func checkKubeletAccepts(pods *batch, node fwk.NodeInfo) error {
-	if failures := kubescheduler.AdmissionCheck(pods.pod.Pod, node.(*framework.NodeInfo), false); len(failures) > 0 {
-		reason := failures[0].Reason
+	var reason string
+	evicts := func(taint *corev1.Taint) bool { return taint.Effect == corev1.TaintEffectNoExecute }
+	if taint, found := corev1helpers.FindMatchingUntoleratedTaint(klog.Background(), node.Node().Spec.Taints, pods.pod.Spec.Tolerations, evicts, false); found {
+		reason = "untolerated taint " + taint.ToString()
+	}
+	if failures := kubescheduler.AdmissionCheck(pods.pod, node.(*framework.NodeInfo), false); len(failures) > 0 {
+		reason = failures[0].Reason
 		if short := failures[0].InsufficientResource; short != nil {
 			reason = short.Reason
 		}
-		return problemf(engine.NeedsMembers, pods.owner, "",
-			"%s names the node %q, whose kubelet would fail the pod (%s)", pods.owner, node.Node().Name, reason)
 	}
-	return nil
-}
-
-func unboundClaim(owner *engine.Ref, path string) error {
-	return problemf(engine.NeedsMembers, owner, path,
-		"%s has an unbound volume claim, and its nodes depend on the volume that a running cluster would bind", owner)
+	if reason == "" {
+		return nil
+	}
+	return unsupportedf(pods.owner, "", "%s names the node %q, whose kubelet would fail the pod (%s)", pods.owner, node.Node().Name, reason)
 }

@@ -1,7 +1,6 @@
 package nodes
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -12,131 +11,170 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/klog/v2"
 	"k8s.io/kubernetes/pkg/controller"
 	"k8s.io/kubernetes/pkg/controller/daemon"
 	daemonutil "k8s.io/kubernetes/pkg/controller/daemon/util"
-	"k8s.io/kubernetes/pkg/scheduler/framework"
 	"k8s.io/utils/ptr"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/admission"
 )
 
-// batch is a run of pods that the scheduler cannot tell apart. A workload with no pods has one empty
-// batch, so that its nodes can still be judged.
-type batch struct {
-	owner *engine.Ref
-	pod   *framework.PodInfo
-	count int
-	// ordered pods are created one by one, each once all before it in the workload have a node.
-	ordered bool
-}
-
-// controllers makes the pods that a workload's controller would make at first. No pod ever finishes.
+// controllers makes the pods that the workloads' controllers would make at first. No pod ever finishes.
 type controllers struct {
 	ctx     context.Context
-	server  Server
+	server  *admission.Server
+	quotas  *admission.Quotas
 	cluster *cluster
 	work    *budget
-	created int
+	// adopters is as findAdopters returns it.
+	adopters map[int]int
+	// overQuota holds the workloads that a quota has stopped short.
+	overQuota []*engine.Ref
+	made      int
 }
 
-// podsOf returns the pods of the example's object at index, or nothing if it is no workload.
-func (c *controllers) podsOf(index int, replicas *int32) ([]*batch, error) {
-	owner := &c.cluster.stored[index].Ref
-	if ptr.Deref(replicas, 0) < 0 {
-		return nil, problemf(engine.BadRequest, owner, "", "a replica count cannot be negative")
-	}
-	count := func(own *int32) int { return int(ptr.Deref(replicas, ptr.Deref(own, 1))) }
-	switch workload := c.cluster.objects[index].(type) {
-	case *corev1.Pod:
-		if count(nil) != 1 {
-			return nil, noReplicaCount(owner)
-		}
-		only, err := c.batchOf(owner, workload, 1, "spec")
-		return []*batch{only}, err
-	case *appsv1.Deployment:
-		if workload.Spec.Paused {
-			return c.deployment(owner, workload, 0)
-		}
-		return c.deployment(owner, workload, count(workload.Spec.Replicas))
-	case *appsv1.ReplicaSet:
-		return c.replicaSet(owner, workload, count(workload.Spec.Replicas))
-	case *corev1.ReplicationController:
-		put(c.cluster.informers.Core().V1().ReplicationControllers(), workload)
-		if err := c.checkNoOrphans(owner, &metav1.LabelSelector{MatchLabels: workload.Spec.Selector}); err != nil {
-			return nil, err
-		}
-		return c.identical(owner, podFrom(workload.Spec.Template, workload, *owner), count(workload.Spec.Replicas))
-	case *appsv1.StatefulSet:
-		return c.statefulSet(owner, workload, count(workload.Spec.Replicas))
-	case *batchv1.Job:
-		parallelism := ptr.Deref(workload.Spec.Parallelism, 1)
-		return c.job(owner, workload, count(new(min(parallelism, ptr.Deref(workload.Spec.Completions, parallelism)))))
-	case *appsv1.DaemonSet:
-		if replicas != nil {
-			return nil, noReplicaCount(owner)
-		}
-		return c.daemonSet(owner, workload)
-	}
-	return nil, nil
-}
-
-func noReplicaCount(owner *engine.Ref) error {
-	return problemf(engine.BadRequest, owner, "", "%s has no replica count to replace", owner)
-}
-
-func (c *controllers) deployment(owner *engine.Ref, deployment *appsv1.Deployment, count int) ([]*batch, error) {
-	hash := controller.ComputeHash(&deployment.Spec.Template, nil)
-	set := &appsv1.ReplicaSet{
-		ObjectMeta: metav1.ObjectMeta{Name: hash + "-" + string(deployment.UID), Namespace: deployment.Namespace, UID: deployment.UID},
-		Spec:       appsv1.ReplicaSetSpec{Selector: deployment.Spec.Selector, Template: deployment.Spec.Template},
-	}
-	metav1.AddLabelToSelector(set.Spec.Selector, appsv1.DefaultDeploymentUniqueLabelKey, hash)
-	metav1.SetMetaDataLabel(&set.Spec.Template.ObjectMeta, appsv1.DefaultDeploymentUniqueLabelKey, hash)
-	return c.replicaSet(owner, set, count)
-}
-
-func (c *controllers) replicaSet(owner *engine.Ref, set *appsv1.ReplicaSet, count int) ([]*batch, error) {
-	put(c.cluster.informers.Apps().V1().ReplicaSets(), set)
-	if err := c.checkNoOrphans(owner, set.Spec.Selector); err != nil {
+// run returns the pods of all workloads, in the example's order. Those of the object at target are marked.
+func (c *controllers) run(target int) (batches []*batch, err error) {
+	if c.adopters, err = c.cluster.findAdopters(); err != nil {
 		return nil, err
 	}
-	pod := podFrom(&set.Spec.Template, set, engine.Ref{APIVersion: "apps/v1", Kind: "ReplicaSet"})
-	pod.Name = owner.Name
-	return c.identical(owner, pod, count)
+	for i := range c.cluster.objects {
+		made, err := c.podsOf(i)
+		if err != nil {
+			return nil, err
+		}
+		for _, pods := range made {
+			_, adopted := c.adopters[i]
+			pods.own, pods.adopted = c.belongsTo(i, target), adopted && pods.isBarePod()
+			if err := c.cluster.checkSupported(pods); err != nil {
+				return nil, err
+			}
+		}
+		batches = append(batches, made...)
+	}
+	if err := c.cluster.findUnboundClaims(batches); err != nil {
+		return nil, err
+	}
+	return batches, c.checkQuotaIsNotShared(batches)
 }
 
-// checkNoOrphans refuses a workload that would adopt one of the example's bare pods in place of making its own.
-func (c *controllers) checkNoOrphans(owner *engine.Ref, selector *metav1.LabelSelector) error {
-	matcher, err := metav1.LabelSelectorAsSelector(selector)
-	if err != nil {
-		return err
+// podsOf returns the pods of the example's object at index, or nothing if it makes none itself.
+func (c *controllers) podsOf(index int) ([]*batch, error) {
+	owner := &c.cluster.stored[index].Ref
+	switch workload := c.cluster.objects[index].(type) {
+	case *corev1.Pod:
+		only, err := newBatch(owner, workload, 1)
+		return []*batch{only}, err
+	case *appsv1.Deployment:
+		return c.deployment(index, workload)
+	case *appsv1.ReplicaSet:
+		put(c.cluster.informers.Apps().V1().ReplicaSets(), workload)
+		return c.replicated(index, podFrom(&workload.Spec.Template, workload, *owner), workload.Spec.Replicas)
+	case *corev1.ReplicationController:
+		put(c.cluster.informers.Core().V1().ReplicationControllers(), workload)
+		return c.replicated(index, podFrom(workload.Spec.Template, workload, *owner), workload.Spec.Replicas)
+	case *appsv1.StatefulSet:
+		return c.statefulSet(owner, workload)
+	case *batchv1.Job:
+		return c.job(owner, workload)
+	case *appsv1.DaemonSet:
+		return c.daemonSet(owner, workload)
 	}
-	for _, pod := range all[*corev1.Pod](c.cluster) {
-		if pod.Namespace == owner.Namespace && metav1.GetControllerOf(pod) == nil && matcher.Matches(labels.Set(pod.Labels)) {
-			return problemf(engine.NeedsMembers, owner, "spec.selector",
-				"%s would adopt Pod/%s, and which pods it keeps is decided in a running cluster", owner, pod.Name)
-		}
+	return nil, checkMakesNoPods(&c.cluster.stored[index], c.cluster.objects[index])
+}
+
+// wanted is how many pods a workload with spec.replicas asks for.
+func (c *controllers) wanted(owner *engine.Ref, written *int32) (allowance, error) {
+	count, err := c.replicas(owner, written)
+	if err == nil {
+		err = checkCount(owner, count)
+	}
+	return allow(count), err
+}
+
+func checkCount(owner *engine.Ref, count int) error {
+	if count > engine.MaxReplicas {
+		return problemf(engine.OverLimit, owner, "", "%s has %d pods, and the limit is %d", owner, count, engine.MaxReplicas)
 	}
 	return nil
 }
 
-func (c *controllers) statefulSet(owner *engine.Ref, set *appsv1.StatefulSet, count int) ([]*batch, error) {
-	if len(set.Spec.VolumeClaimTemplates) > 0 {
-		return nil, unboundClaim(owner, "spec.volumeClaimTemplates")
+// deployment follows getNewReplicaSet. The pods of a ReplicaSet that it adopts are left to that one.
+func (c *controllers) deployment(index int, deployment *appsv1.Deployment) ([]*batch, error) {
+	owner := &c.cluster.stored[index].Ref
+	switch adopted := c.adoptedBy(index); {
+	case len(adopted) > 1:
+		return nil, scalesDown(owner)
+	case len(adopted) == 1:
+		return nil, nil
+	}
+	pods, err := c.wanted(owner, deployment.Spec.Replicas)
+	if err != nil {
+		return nil, err
+	}
+	hash := controller.ComputeHash(&deployment.Spec.Template, nil)
+	spec := deployment.Spec.DeepCopy()
+	metav1.AddLabelToSelector(spec.Selector, appsv1.DefaultDeploymentUniqueLabelKey, hash)
+	metav1.SetMetaDataLabel(&spec.Template.ObjectMeta, appsv1.DefaultDeploymentUniqueLabelKey, hash)
+	set := &appsv1.ReplicaSet{
+		ObjectMeta: podFrom(&spec.Template, deployment, *owner).ObjectMeta,
+		Spec:       appsv1.ReplicaSetSpec{Replicas: new(int32(pods.wanted)), Selector: spec.Selector, Template: spec.Template},
+	}
+	const longestPrefix = 242 // what fits in a name beside the hash
+	set.Name, set.Namespace, set.UID = owner.Name[:min(len(owner.Name), longestPrefix)]+"-"+hash, owner.Namespace, deployment.UID
+	if spec.Paused {
+		pods = allow(0)
+	} else if err := c.require(owner, set, &pods); err != nil {
+		return nil, err
+	}
+	put(c.cluster.informers.Apps().V1().ReplicaSets(), set)
+	return c.identical(owner, podFrom(&spec.Template, set, engine.Ref{APIVersion: "apps/v1", Kind: "ReplicaSet"}), pods)
+}
+
+// replicated follows manageReplicas: a ReplicaSet or a ReplicationController makes the pods that it lacks.
+func (c *controllers) replicated(index int, pod *corev1.Pod, written *int32) ([]*batch, error) {
+	owner := &c.cluster.stored[index].Ref
+	pods, err := c.wanted(owner, written)
+	if adopter, adopted := c.adopters[index]; adopted && err == nil {
+		before, deployment := pods.wanted, &c.cluster.stored[adopter].Ref
+		if pods, err = c.wanted(deployment, c.cluster.objects[adopter].(*appsv1.Deployment).Spec.Replicas); err == nil && pods.wanted < before {
+			err = scalesDown(deployment)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	lacking := pods.wanted - len(c.adoptedBy(index))
+	if lacking < 0 {
+		return nil, scalesDown(owner)
+	}
+	return c.identical(owner, pod, allow(lacking))
+}
+
+// statefulSet follows newVersionedStatefulSetPod.
+func (c *controllers) statefulSet(owner *engine.Ref, set *appsv1.StatefulSet) ([]*batch, error) {
+	pods, err := c.wanted(owner, set.Spec.Replicas)
+	if err != nil {
+		return nil, err
 	}
 	put(c.cluster.informers.Apps().V1().StatefulSets(), set)
+	revision := revisionOf(owner, set, &set.Spec.Template)
+	if err := c.require(owner, revision, &pods); err != nil {
+		return nil, err
+	}
 	first := int(ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start)
-	revision := set.Name + "-" + controller.ComputeHash(&set.Spec.Template, nil)
-	batches, err := c.numbered(owner, count, []string{appsv1.StatefulSetPodNameLabel, appsv1.PodIndexLabel}, func(i int) *corev1.Pod {
+	distinct := c.cluster.mentions(appsv1.StatefulSetPodNameLabel, appsv1.PodIndexLabel) || c.cluster.claimsDiffer(set)
+	batches, err := c.numbered(owner, pods, distinct, func(i int, pods *allowance) (*corev1.Pod, error) {
 		pod := podFrom(&set.Spec.Template, set, *owner)
 		pod.Name = fmt.Sprintf("%s-%d", set.Name, first+i)
 		pod.Spec.Hostname, pod.Spec.Subdomain = pod.Name, set.Spec.ServiceName
 		pod.Labels[appsv1.StatefulSetPodNameLabel] = pod.Name
 		pod.Labels[appsv1.PodIndexLabel] = strconv.Itoa(first + i)
-		pod.Labels[appsv1.StatefulSetRevisionLabel] = revision
-		return pod
+		pod.Labels[appsv1.StatefulSetRevisionLabel] = revision.Name
+		return pod, c.createClaims(owner, set, pod, pods)
 	})
 	for _, batch := range batches {
 		batch.ordered = set.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
@@ -144,88 +182,85 @@ func (c *controllers) statefulSet(owner *engine.Ref, set *appsv1.StatefulSet, co
 	return batches, err
 }
 
-func (c *controllers) job(owner *engine.Ref, job *batchv1.Job, count int) ([]*batch, error) {
+// revisionOf is the ControllerRevision that a StatefulSet or a DaemonSet records first. Its data is left out.
+func revisionOf(owner *engine.Ref, workload metav1.Object, template *corev1.PodTemplateSpec) *appsv1.ControllerRevision {
+	revision := &appsv1.ControllerRevision{ObjectMeta: podFrom(template, workload, *owner).ObjectMeta, Revision: 1, Data: runtime.RawExtension{Raw: []byte("{}")}}
+	revision.Name += "-" + controller.ComputeHash(template, nil)
+	return revision
+}
+
+// job follows manageJob: no more pods run than there are completions to go.
+func (c *controllers) job(owner *engine.Ref, job *batchv1.Job) ([]*batch, error) {
 	if manager := ptr.Deref(job.Spec.ManagedBy, batchv1.JobControllerName); manager != batchv1.JobControllerName {
-		return nil, problemf(engine.NeedsMembers, owner, "spec.managedBy", "%s is managed by %q, which does not run here", owner, manager)
+		return nil, unsupportedf(owner, "spec.managedBy", "%s is managed by %q, which does not run here", owner, manager)
 	}
+	parallelism := ptr.Deref(job.Spec.Parallelism, 1)
+	count := int(min(parallelism, ptr.Deref(job.Spec.Completions, parallelism)))
 	if ptr.Deref(job.Spec.Suspend, false) {
 		count = 0
 	}
-	if ptr.Deref(job.Spec.CompletionMode, batchv1.NonIndexedCompletion) != batchv1.IndexedCompletion {
-		return c.identical(owner, podFrom(&job.Spec.Template, job, *owner), count)
+	if err := checkCount(owner, count); err != nil {
+		return nil, err
 	}
-	return c.numbered(owner, count, []string{batchv1.JobCompletionIndexAnnotation}, func(i int) *corev1.Pod {
+	indexed := ptr.Deref(job.Spec.CompletionMode, batchv1.NonIndexedCompletion) == batchv1.IndexedCompletion
+	return c.numbered(owner, allow(count), indexed && c.cluster.mentions(batchv1.JobCompletionIndexAnnotation), func(i int, _ *allowance) (*corev1.Pod, error) {
 		pod := podFrom(&job.Spec.Template, job, *owner)
-		pod.Labels[batchv1.JobCompletionIndexAnnotation] = strconv.Itoa(i)
-		return pod
+		if indexed {
+			pod.Labels[batchv1.JobCompletionIndexAnnotation] = strconv.Itoa(i)
+		}
+		return pod, nil
 	})
 }
 
+// daemonSet follows syncNodes. The batch's pod is not yet tied to a node, so that all of them are judged for it.
 func (c *controllers) daemonSet(owner *engine.Ref, set *appsv1.DaemonSet) ([]*batch, error) {
+	nodes := []int{}
+	for i, node := range c.cluster.nodes {
+		if runs, _ := daemon.NodeShouldRunDaemonPod(klog.FromContext(c.ctx), node, set); runs {
+			nodes = append(nodes, i)
+		}
+	}
+	pods := allow(len(nodes))
+	if err := c.require(owner, revisionOf(owner, set, &set.Spec.Template), &pods); err != nil {
+		return nil, err
+	}
 	template := daemonutil.CreatePodTemplate(set.Spec.Template, new(int64(1)), controller.ComputeHash(&set.Spec.Template, nil))
-	// The empty batch comes first, so that the nodes are judged for a pod that is not yet tied to one of them.
-	batches, err := c.identical(owner, podFrom(&template, set, *owner), 0)
+	batches, err := c.identical(owner, podFrom(&template, set, *owner), pods)
 	if err != nil {
 		return nil, err
 	}
-	for _, node := range c.cluster.nodes {
-		if runs, _ := daemon.NodeShouldRunDaemonPod(klog.FromContext(c.ctx), node, set); !runs {
-			continue
-		}
-		pod := podFrom(&template, set, *owner)
-		pod.Spec.Affinity = daemonutil.ReplaceDaemonSetPodNodeNameNodeAffinity(pod.Spec.Affinity, node.Name)
-		one, err := c.identical(owner, pod, 1)
-		if err != nil {
-			return nil, err
-		}
-		batches = append(batches, one...)
+	if batches[0].count > 0 && batches[0].rejected > 0 {
+		return nil, unsupportedf(owner, "", "a ResourceQuota leaves room for only some pods of %s, and its controller may pick any of the nodes", owner)
 	}
+	batches[0].daemonNodes = nodes[:batches[0].count]
 	return batches, nil
 }
 
-// numbered makes pods that differ in the labels named by keys. Unless the example mentions one of
-// those keys, no selector can tell the pods apart, and one batch spares the search their permutations.
-func (c *controllers) numbered(owner *engine.Ref, count int, keys []string, podAt func(int) *corev1.Pod) ([]*batch, error) {
-	mentioned := slices.ContainsFunc(c.cluster.stored, func(object engine.Object) bool {
-		return slices.ContainsFunc(keys, func(key string) bool { return bytes.Contains(object.JSON, []byte(`"`+key+`"`)) })
-	})
-	if !mentioned || count == 0 {
-		return c.identical(owner, podAt(0), count)
-	}
+// numbered makes pods that have an index. Unless they are distinct to the scheduler, one batch spares the search
+// their permutations. podAt may lower the allowance that it gets.
+func (c *controllers) numbered(owner *engine.Ref, pods allowance, distinct bool, podAt func(int, *allowance) (*corev1.Pod, error)) ([]*batch, error) {
 	var batches []*batch
-	for i := range count {
-		one, err := c.identical(owner, podAt(i), 1)
+	for i := 0; i == 0 || i < pods.wanted; {
+		next := pods
+		if distinct && pods.allowed > 0 {
+			next = allow(1)
+		}
+		pod, err := podAt(i, &next)
 		if err != nil {
 			return nil, err
 		}
-		batches = append(batches, one...)
+		made, err := c.identical(owner, pod, next)
+		if err != nil {
+			return nil, err
+		}
+		batches, i = slices.Concat(batches, made), i+max(next.wanted, 1)
+		if made[0].rejected > 0 {
+			// A controller goes no further once a pod cannot be made.
+			made[0].rejected += pods.wanted - i
+			break
+		}
 	}
 	return batches, nil
-}
-
-// identical creates one pod to stand for count of them.
-func (c *controllers) identical(owner *engine.Ref, pod *corev1.Pod, count int) ([]*batch, error) {
-	if count > engine.MaxReplicas {
-		return nil, problemf(engine.OverLimit, owner, "", "%s has %d pods, and the limit is %d", owner, count, engine.MaxReplicas)
-	}
-	pod, err := c.create(pod, owner)
-	if err != nil {
-		return nil, err
-	}
-	only, err := c.batchOf(owner, pod, count, "spec.template.spec")
-	return []*batch{only}, err
-}
-
-func (c *controllers) batchOf(owner *engine.Ref, pod *corev1.Pod, count int, specPath string) (*batch, error) {
-	if err := c.cluster.checkSupported(pod, owner, specPath); err != nil {
-		return nil, err
-	}
-	pod, err := c.cluster.applyClusterRules(c.ctx, pod, owner)
-	if err != nil {
-		return nil, err
-	}
-	info, err := framework.NewPodInfo(pod)
-	return &batch{owner: owner, pod: info, count: count}, err
 }
 
 // podFrom makes a pod that parent, an object of the given kind, controls.
