@@ -11,6 +11,7 @@ func BenchmarkCreate(b *testing.B) {
 	for _, c := range []struct{ name, manifest string }{
 		{"policy", policy("placement: {clusterAffinity: {clusterNames: [a, b]}, replicaScheduling: {}}")},
 		{"deployment", deployment("replicas: 2", "containers: ["+container+"]")},
+		{"pod", plainPod("")},
 		{"service", service("type: NodePort, ports: [{port: 80}]")},
 		{"custom", cache("shards: 3")},
 		{"rule", cache("shards: 3, range: {low: 1, high: 2}")},

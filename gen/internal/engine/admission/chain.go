@@ -3,9 +3,12 @@ package admission
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured/unstructuredscheme"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -63,6 +66,24 @@ func (c *chain) runValidatingPlugins() {
 			validate()
 		}
 	}
+}
+
+// checkPluginsIgnore is for an object with no schema. Its defaults are not known, so a rejection is no verdict.
+func (r *request) checkPluginsIgnore() {
+	if r.server.find(r.gvk.GroupKind()) != nil {
+		return
+	}
+	plural, _ := meta.UnsafeGuessKindToResource(r.gvk)
+	r.kind.Plural = plural.Resource
+	var old runtime.Object
+	if r.old != nil {
+		old = &unstructured.Unstructured{Object: withResourceVersion(r.old)}
+	}
+	r.runMutatingPlugins(r.context(), nil, &unstructured.Unstructured{Object: r.tree}, old).runValidatingPlugins()
+	if r.rejected() {
+		r.markUnsupported(fmt.Sprintf("%s, and without it the object is rejected: %s", r.unchecked, r.faults()[0].Message))
+	}
+	r.rawFaults = nil
 }
 
 var effectiveVersion = sync.OnceValue(compatibility.DefaultBuildEffectiveVersion)
@@ -127,8 +148,10 @@ func (c *chain) attributes() admission.Attributes {
 // objectInterfaces lets a policy match and read the object in any version that is served.
 func (c *chain) objectInterfaces() admission.ObjectInterfaces {
 	versions := runtime.NewEquivalentResourceRegistry()
-	for _, version := range c.server.find(c.gvk.GroupKind()).versions {
-		versions.RegisterKindFor(c.resource().GroupResource().WithVersion(version), "", c.gvk.GroupKind().WithVersion(version))
+	if found := c.server.find(c.gvk.GroupKind()); found != nil {
+		for _, version := range found.versions {
+			versions.RegisterKindFor(c.resource().GroupResource().WithVersion(version), "", c.gvk.GroupKind().WithVersion(version))
+		}
 	}
 	if c.scheme == nil {
 		return &admission.RuntimeObjectInterfaces{

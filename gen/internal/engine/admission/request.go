@@ -103,6 +103,9 @@ func (r *request) storeAsWritten() {
 	r.placeInNamespace()
 	jsontree.Set(r.tree, string(r.uid()), "metadata", "uid")
 	r.stage(engine.SetByServer)
+	if !r.shapeOnly {
+		r.checkPluginsIgnore()
+	}
 }
 
 func (r *request) namespace() string {
