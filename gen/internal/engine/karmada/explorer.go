@@ -115,9 +115,13 @@ func (e *explorer) decode(stored engine.Object, old client.Object, now time.Time
 
 // abort ends the request, unless it has ended already.
 func (e *explorer) abort(kind engine.ProblemKind, object *engine.Ref, path, format string, args ...any) {
-	if e.problem == nil {
-		e.problem = newProblem(kind, object, path, format, args...)
-		e.problem.Step = e.step
+	e.fail(newProblem(kind, object, path, format, args...))
+}
+
+// fail is abort for a problem that is at hand, or nil.
+func (e *explorer) fail(problem *engine.Problem) {
+	if e.problem == nil && problem != nil {
+		e.problem, problem.Step = problem, e.step
 	}
 }
 

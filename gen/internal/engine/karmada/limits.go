@@ -104,8 +104,8 @@ func tooMany(object *engine.Ref, path, what string, count, limit int64) *engine.
 }
 
 func (e *explorer) limit(object *engine.Ref, path, what string, count, limit int64) {
-	if count > limit && e.problem == nil {
-		e.problem = tooMany(object, path, what, count, limit)
+	if count > limit {
+		e.fail(tooMany(object, path, what, count, limit))
 	}
 }
 

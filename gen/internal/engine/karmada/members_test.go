@@ -89,6 +89,16 @@ func TestAThirdPartysStatusIsUnknown(t *testing.T) {
 	assert.Equal(t, [][]string{{"status"}, {"status.aggregatedStatus"}}, [][]string{read[0].Unknown, read[1].Unknown})
 }
 
+func TestAStatusIsUnknownUnlessItsPodsAreSureToRun(t *testing.T) {
+	unknown := func(workload engine.Object) []string {
+		return scenario{objects: objects{workload, policy("p", selecting(workload.APIVersion, workload.Kind))}, read: []engine.Ref{workload.Ref}}.states(t)[0].Objects[0].Unknown
+	}
+	assert.Empty(t, unknown(web))
+	assert.Empty(t, unknown(configMap))
+	assert.Equal(t, []string{"status"}, unknown(job()))
+	assert.Equal(t, []string{"status"}, unknown(with(web, "spec.template.spec.serviceAccountName: absent")))
+}
+
 // Controllers' writes get only part of admission, so this puts them through all of it.
 func TestWhatControllersWriteIsValid(t *testing.T) {
 	s := scenario{settings: evicting, read: []engine.Ref{{Kind: "ResourceBinding"}, {Kind: "Work"}}, steps: steps{{Unhealthy: "a"}, taint("b", "NoExecute")},

@@ -31,7 +31,7 @@ func (sim *simulation) observe(state engine.State) engine.State {
 
 func (sim *simulation) describe(key store.Key, template *unstructured.Unstructured) engine.Binding {
 	r, holder := sim.records[key], sim.claimingPolicy(template)
-	sim.checkOmitted(key)
+	sim.checkOmitted(key, template)
 	sim.checkAPIVersion(key, template)
 	shown := engine.Binding{Object: r.ref, Policy: sim.refOf(holder), HasReplicas: sim.hasReplicas(template), Rounds: r.rounds}
 

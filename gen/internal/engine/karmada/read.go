@@ -7,9 +7,12 @@ import (
 
 	autoscalingv1alpha1 "github.com/karmada-io/karmada/pkg/apis/autoscaling/v1alpha1"
 	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
+	configv1alpha1 "github.com/karmada-io/karmada/pkg/apis/config/v1alpha1"
 	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
 	workv1alpha1 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
+	"github.com/karmada-io/karmada/pkg/util"
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -23,9 +26,7 @@ import (
 // read returns the objects that the request names.
 func (sim *simulation) read() (snapshots []engine.Snapshot) {
 	for _, wanted := range sim.Request.Read {
-		if problem := sim.affectedByOmitted(wanted.Kind, wanted.Name); problem != nil {
-			sim.abort(problem.Kind, problem.Object, problem.Path, "%s", problem.Message)
-		}
+		sim.fail(sim.affectedByOmitted(wanted.Kind, wanted.Name))
 		for _, kind := range sim.store.Kinds() {
 			if kind.Kind != wanted.Kind || wanted.APIVersion != "" && kind.Group != wanted.Group() {
 				continue
@@ -96,12 +97,12 @@ func varies(object store.Key, path jsontree.Path, value jsontree.Value) bool {
 
 // unknownFields lists the fields that something which does not run here would write.
 func (sim *simulation) unknownFields(object client.Object) []string {
-	if b, ok := asBinding(object); ok && !member.ReportsStatus(b.templateKey().GroupKind) {
+	if b, ok := asBinding(object); ok && !sim.knowsStatus(b.templateKey()) {
 		return []string{"status.aggregatedStatus"}
 	}
 	switch typed := object.(type) {
 	case *workv1alpha1.Work:
-		if manifest, err := manifestOf(typed); err != nil || !member.ReportsStatus(manifest.GroupVersionKind().GroupKind()) {
+		if manifest, err := manifestOf(typed); err != nil || !sim.knowsStatus(store.KeyOf(manifest)) {
 			return []string{"status.manifestStatuses"}
 		}
 	case *clusterv1alpha1.Cluster:
@@ -123,11 +124,29 @@ func (sim *simulation) unknownFields(object client.Object) []string {
 			return []string{"status"}
 		}
 	case *unstructured.Unstructured:
-		if !member.ReportsStatus(store.KeyOf(object).GroupKind) {
+		if !sim.knowsStatus(store.KeyOf(object)) {
 			return []string{"status"}
 		}
 	}
 	return nil
+}
+
+// knowsStatus reports whether members report of a template what real ones would. That holds for a count
+// of pods that are sure to run, and for a built-in kind whose status Karmada does not collect.
+func (sim *simulation) knowsStatus(key store.Key) bool {
+	r := sim.records[key]
+	switch {
+	case r == nil || !member.ReportsStatus(key.GroupKind):
+		return false
+	case key.Group != appsv1.GroupName || key.Kind == util.DaemonSetKind:
+		return !sim.interpreter.HookEnabled(kindOf(r.ref), configv1alpha1.InterpreterOperationAggregateStatus)
+	}
+	for _, m := range sim.members {
+		if slices.ContainsFunc(m.Uncertain(), r.ref.Same) {
+			return false
+		}
+	}
+	return true
 }
 
 // unstructured returns a copy of a stored object, with its apiVersion and kind.

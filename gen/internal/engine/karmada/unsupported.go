@@ -8,6 +8,7 @@ import (
 	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
 	"github.com/karmada-io/karmada/pkg/features"
 	"github.com/karmada-io/karmada/pkg/util"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,7 +17,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
-// omittedController is a controller of Karmada that does not run here. The manual classes them all.
+// omittedController is a controller of the control plane that does not run here. The manual classes them all.
 type omittedController struct {
 	name string
 	// trigger is the kind that it acts on, and acts, if set, says whether it acts on one such object.
@@ -25,6 +26,8 @@ type omittedController struct {
 	// affects lists the kinds that it writes, or causes to be written. Their names hold the trigger's, unless anyName is set.
 	affects []string
 	anyName bool
+	// changesDeliveries is set if it also changes what Karmada delivers.
+	changesDeliveries bool
 }
 
 var (
@@ -40,13 +43,25 @@ var omittedControllers = []omittedController{
 	{name: "serviceExport", trigger: schema.GroupKind{Group: serviceAPIGroup, Kind: "ServiceExport"}, affects: []string{"EndpointSlice", "Work"}},
 	{name: "serviceImport", trigger: schema.GroupKind{Group: serviceAPIGroup, Kind: "ServiceImport"},
 		affects: []string{"Service", "Endpoints", "EndpointSlice", "ResourceBinding", "Work"}},
-	{name: "hpaScaleTargetMarker", trigger: podAutoscalerKind, acts: (*simulation).marksScaleTarget,
+	{name: "hpaScaleTargetMarker", trigger: podAutoscalerKind, acts: (*simulation).marksScaleTarget, changesDeliveries: true,
 		affects: []string{"Deployment", "StatefulSet", "ReplicaSet", "Pod", "ResourceBinding", "Work"}, anyName: true},
 	{name: "federatedResourceQuotaStatus", trigger: quotaKind, affects: []string{"FederatedResourceQuota"}, acts: func(sim *simulation, object client.Object) bool {
 		// Outside commands the status is marked as unknown instead.
 		return sim.inCommand && len(object.(*policyv1alpha1.FederatedResourceQuota).Spec.StaticAssignments) > 0
 	}},
 	{name: "agentcsrapproving", trigger: schema.GroupKind{Group: "certificates.k8s.io", Kind: "CertificateSigningRequest"}, affects: []string{"CertificateSigningRequest"}},
+	{name: "deploymentReplicasSyncer", trigger: schema.GroupKind{Group: "apps", Kind: util.DeploymentKind}, affects: []string{"Deployment", "ReplicaSet", "Pod", "ResourceBinding", "Work"},
+		acts: func(sim *simulation, object client.Object) bool {
+			// Only a command can change the count on a member.
+			return sim.hasCommands && sim.Settings.Profile == engine.ProfileLocalUp && object.GetLabels()[util.RetainReplicasLabel] == util.RetainReplicasValue
+		}},
+	{name: "clusterrole-aggregation", trigger: schema.GroupKind{Group: "rbac.authorization.k8s.io", Kind: util.ClusterRoleKind}, affects: []string{"ClusterRole", "Work"},
+		changesDeliveries: true, acts: func(_ *simulation, role client.Object) bool {
+			return role.(*unstructured.Unstructured).Object["aggregationRule"] != nil
+		}},
+	{name: "serviceaccount-token", trigger: schema.GroupKind{Kind: util.SecretKind}, affects: []string{"Secret"}, acts: func(_ *simulation, secret client.Object) bool {
+		return secret.(*unstructured.Unstructured).Object["type"] == string(corev1.SecretTypeServiceAccountToken)
+	}},
 }
 
 func (sim *simulation) crossesClusters(service client.Object) bool {
@@ -67,28 +82,38 @@ func (sim *simulation) affectedByOmitted(kind, name string) *engine.Problem {
 		}
 		for _, object := range sim.store.OfKind(omitted.trigger) {
 			if (name == "" || omitted.anyName || strings.Contains(name, object.GetName())) && (omitted.acts == nil || omitted.acts(sim, object)) {
-				ref := sim.subject(store.KeyOf(object))
-				return newProblem(engine.Unsupported, ref, "", "docproof does not run Karmada's %s controller, which acts on %s and changes what there is of the kind %s", omitted.name, ref, kind)
+				return notRun(omitted.name, sim.subject(store.KeyOf(object)))
 			}
 		}
 	}
 	return nil
 }
 
+func notRun(controller string, object *engine.Ref) *engine.Problem {
+	return newProblem(engine.Unsupported, object, "", "docproof does not run the %s controller, which acts on %s and could change this result", controller, object)
+}
+
 // checkOmitted ends an example if a controller that does not run here would change a template's Binding.
 // Commands are checked one by one, as they read.
-func (sim *simulation) checkOmitted(key store.Key) {
-	switch {
-	case sim.hasCommands:
-	case key.GroupKind == schema.GroupKind{Kind: util.ServiceKind}:
-		key.GroupKind = multiClusterServiceKind
-		if service := sim.template(key); service != nil && sim.crossesClusters(service) {
-			sim.abort(engine.Unsupported, sim.subject(key), "spec.types",
+func (sim *simulation) checkOmitted(key store.Key, template *unstructured.Unstructured) {
+	if len(template.GetOwnerReferences()) > 0 && sim.store.Find(bindingKey(key)) != nil {
+		// No page can know the UID that its owner will have, so a real control plane deletes it.
+		sim.fail(notRun("garbagecollector", sim.subject(key)))
+	}
+	if sim.hasCommands {
+		return
+	}
+	if key.GroupKind == (schema.GroupKind{Kind: util.ServiceKind}) {
+		crossing := store.Key{GroupKind: multiClusterServiceKind, ObjectKey: key.ObjectKey}
+		if service := sim.template(crossing); service != nil && sim.crossesClusters(service) {
+			sim.abort(engine.Unsupported, sim.subject(crossing), "spec.types",
 				"MultiClusterService/%s propagates its Service itself, and docproof does not run that controller", key.Name)
 		}
-	case key.GroupKind == podAutoscalerKind && sim.Request.Deliver && sim.marksScaleTarget(sim.template(key)):
-		sim.abort(engine.Unsupported, sim.subject(key), "spec.scaleTargetRef",
-			"under the profile local-up the hpaScaleTargetMarker controller labels the target of %s, and docproof does not run that controller", sim.subject(key))
+	}
+	for _, omitted := range omittedControllers {
+		if sim.Request.Deliver && omitted.changesDeliveries && omitted.trigger == key.GroupKind && omitted.acts(sim, template) {
+			sim.fail(notRun(omitted.name, sim.subject(key)))
+		}
 	}
 }
 

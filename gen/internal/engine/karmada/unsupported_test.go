@@ -28,10 +28,15 @@ func TestUnsupported(t *testing.T) {
 		"statePreservation":                    {steps: steps{outage}, settings: localUp, objects: objects{widget, with(widgetPolicy, "spec.failover.cluster: {purgeMode: Directly, "+keepsCount+"}")}},
 		"resource models": {objects: objects{deployment("web", 2, requests("{cpu: 1}")), policy("p", dynamic)}, steps: steps{scale(3)},
 			fleet: objects{cluster("a", 100, "status.resourceSummary.allocatableModelings: [{grade: 3, count: 2}]")}},
-		"only as autoscaling/v2":             {objects: propagated("autoscaling/v1")},
-		"hpaScaleTargetMarker":               {objects: propagated("autoscaling/v2"), settings: localUp, deliver: true},
-		"propagates its Service itself":      {objects: crossing, settings: gates("MultiClusterService")},
-		"Karmada's serviceImport controller": {objects: imported, read: []engine.Ref{{Kind: "Service", Name: "derived-db"}}},
+		"only as autoscaling/v2":        {objects: propagated("autoscaling/v1")},
+		"hpaScaleTargetMarker":          {objects: propagated("autoscaling/v2"), settings: localUp, deliver: true},
+		"propagates its Service itself": {objects: crossing, settings: gates("MultiClusterService")},
+		"garbagecollector":              {objects: objects{with(web, "metadata.ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: x, uid: x}]"), policy("p")}},
+		"clusterrole-aggregation": {deliver: true, objects: objects{object(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: all},
+			aggregationRule: {clusterRoleSelectors: [{matchLabels: {part: x}}]}}`)}},
+		"serviceaccount-token": {read: []engine.Ref{{Kind: "Secret"}}, objects: objects{object(`{apiVersion: v1, kind: Secret, type: kubernetes.io/service-account-token,
+			metadata: {name: token, annotations: {kubernetes.io/service-account.name: bot}}}`)}},
+		"serviceImport": {objects: imported, read: []engine.Ref{{Kind: "Service", Name: "derived-db"}}},
 	} {
 		t.Run(cause, func(t *testing.T) {
 			if problem := s.run(t).Problem; assert.NotNil(t, problem) {
