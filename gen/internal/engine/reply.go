@@ -22,6 +22,8 @@ type Reply struct {
 	Lines []Line `json:"lines,omitempty"`
 	// Errors are the tool's error messages. It may print more around them, so a pasted error need only contain them.
 	Errors []string `json:"errors,omitempty"`
+	// Rejected is set when Errors are admission's faults. A real server stops early, so it may name only one of them.
+	Rejected bool `json:"rejected,omitempty"`
 	// Missing are the objects that the command names and that do not exist. Each has an entry in Errors.
 	Missing []Ref `json:"missing,omitempty"`
 

@@ -158,6 +158,8 @@ func TestReplies(t *testing.T) {
 		{`Error from server (NotFound): deployments.apps "web" not found`, denied, "holds"},
 		{`Error from server (NotFound): deployments.apps "web" not found`, created, "differs"},
 		{`Error from server (Forbidden): no`, created, "unchecked"},
+		{`The Job "a" is invalid: b is required`, engine.Reply{Rejected: true, Errors: []string{"a is too long", "b is required"}}, "holds"},
+		{`The Job "a" is invalid: c is required`, engine.Reply{Rejected: true, Errors: []string{"a is too long", "b is required"}}, "differs"},
 	} {
 		assert.Equal(t, c.want, verdict(Compare(output(c.text, apply), c.reply)), c.text)
 	}

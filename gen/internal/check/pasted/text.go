@@ -27,6 +27,7 @@ func (c comparer) errors() (result Comparison) {
 		return unchecked("its error comes from something that does not run here")
 	case actual == "":
 		result.differ(c.lines[at].span(), c.lines[at].text, "", "the output shows an error, and the command succeeds")
+	case c.reply.Rejected && slices.ContainsFunc(c.reply.Errors, func(message string) bool { return containsMasked(c.Text, message) }):
 	case slices.ContainsFunc(c.reply.Errors, func(message string) bool { return !containsMasked(c.Text, message) }):
 		if hole.MatchString(c.Text) {
 			return unchecked("part of its error is left out")

@@ -2,6 +2,7 @@ package kubectl_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -272,4 +273,38 @@ func TestCopiesInAPatchAreBounded(t *testing.T) {
 	object := objectsIn(t, []byte(`{apiVersion: example.com/v1, kind: Thing, spec: {text: `+strings.Repeat("x", 100_000)+`}}`))[0]
 	_, err := kubectl.ApplyPatch(object, engine.Patch{Type: "json", Text: "[" + strings.Join(operations, ",") + "]"})
 	assert.ErrorContains(t, err, "larger than")
+}
+
+func TestEveryBuiltInKindCanBeListed(t *testing.T) {
+	data, err := os.ReadFile("generated/resources.json")
+	require.NoError(t, err)
+	var resources []struct{ Group, Plural string }
+	require.NoError(t, json.Unmarshal(data, &resources))
+	p := newPlane(t, nil)
+	for _, r := range resources {
+		reply := kubectl.Run(p, engine.Command{
+			Tool: engine.Kubectl, Verb: engine.VerbGet, Member: "east", AllNamespaces: true,
+			Resources: []engine.Resource{{Type: r.Plural + "." + r.Group}}, Output: engine.Output{Format: "wide"},
+		})
+		if reply.Unsupported != "" {
+			assert.Regexp(t, `^(the columns of \w+ are not known|\w+ are not simulated)$`, reply.Unsupported)
+		} else if assert.Len(t, reply.Tables, 1, r.Plural) {
+			assert.True(t, reply.Tables[0].Open, r.Plural)
+		}
+	}
+}
+
+func TestABadTemplateIsNotSupported(t *testing.T) {
+	p := newPlane(t, nil)
+	for _, output := range []engine.Output{
+		{Format: "jsonpath", Template: "{.metadata"},
+		{Format: "jsonpath", Template: "{end}{.kind}"},
+		{Format: "jsonpath", Template: "{.kind[3]}"},
+		{Format: "jsonpath", Template: "{..name}"},
+		{Format: "jsonpath", Template: "{@}"},
+		{Format: "custom-columns", Template: "A:.spec[?("},
+	} {
+		command := engine.Command{Tool: engine.Kubectl, Verb: engine.VerbGet, Resources: []engine.Resource{{Type: "cluster", Name: "east"}}, Output: output}
+		assert.NotEmpty(t, kubectl.Run(p, command).Unsupported, output.Template)
+	}
 }

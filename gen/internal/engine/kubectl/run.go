@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -82,7 +83,9 @@ func (r *run) record(err error) error {
 	if refusal, ok := errors.AsType[*engine.Refusal](err); ok {
 		for _, fault := range refusal.Faults {
 			if fault.Kind.Refuses() {
-				r.reply.Errors = append(r.reply.Errors, fault.Message)
+				// Admission joins the further faults of a field to its first.
+				first, _, _ := strings.Cut(fault.Message, "; ")
+				r.reply.Errors, r.reply.Rejected = append(r.reply.Errors, first), true
 			}
 		}
 		return nil

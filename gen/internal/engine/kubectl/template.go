@@ -157,16 +157,20 @@ func readsUnknown(template string, unknown []jsontree.Path) bool {
 	ranges := []jsontree.Path{nil}
 	for _, node := range parsed.Root.Nodes {
 		action, isAction := node.(*jsonpath.ListNode)
-		if !isAction || len(action.Nodes) == 0 {
+		if !isAction {
 			continue
 		}
+		var first jsonpath.Node = action // {@} has no nodes
+		if len(action.Nodes) > 0 {
+			first = action.Nodes[0]
+		}
 		reached, tested := follow(ranges[len(ranges)-1], action)
-		switch keyword, _ := action.Nodes[0].(*jsonpath.IdentifierNode); {
+		switch keyword, _ := first.(*jsonpath.IdentifierNode); {
 		case keyword != nil && keyword.Name == "end":
 			ranges = ranges[:max(len(ranges)-1, 1)]
 		case keyword != nil:
 			ranges, tested = append(ranges, reached), append(tested, reached.Child(""))
-		case action.Nodes[0].Type() != jsonpath.NodeText:
+		case first.Type() != jsonpath.NodeText:
 			tested = append(tested, reached)
 		}
 		if slices.ContainsFunc(tested, func(field jsontree.Path) bool { return overlaps(field, fields) }) {
