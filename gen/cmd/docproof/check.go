@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +20,8 @@ var completeSources = cobra.FixedCompletions([]string{"md", "mdx", "yaml", "yml"
 type checkCommand struct {
 	*session
 	since, baseline, writeBaseline string
+	// baselineGiven is set even for an empty --baseline, which turns off that of docproof.yaml.
+	baselineGiven bool
 }
 
 func newCheckCommand(s *session) *cobra.Command {
@@ -32,11 +35,14 @@ a page is wrong. With no path it takes the content folders of docproof.yaml, els
   docproof check --since origin/main --format github
   docproof check --write-baseline docproof-baseline.json`,
 		ValidArgsFunction: completeSources,
-		RunE:              func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) },
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			c.baselineGiven = cmd.Flags().Changed("baseline")
+			return c.run(cmd.Context(), paths)
+		},
 	}
 	s.addCheckFlags(cmd)
 	cmd.Flags().StringVar(&c.since, "since", "", "check only what the changes since git's `REF` can affect")
-	cmd.Flags().StringVar(&c.baseline, "baseline", "", "leave out the findings that `FILE` records")
+	cmd.Flags().StringVar(&c.baseline, "baseline", "", "leave out the findings that `FILE` records (default: baseline in docproof.yaml)")
 	cmd.Flags().StringVar(&c.writeBaseline, "write-baseline", "", "record the present findings in `FILE`, and pass")
 	cmd.MarkFlagsMutuallyExclusive("baseline", "write-baseline")
 	return cmd
@@ -46,6 +52,9 @@ func (c *checkCommand) run(ctx context.Context, paths []string) error {
 	options, err := c.options(paths)
 	if err != nil {
 		return err
+	}
+	if configured := c.project.Config.Baseline; configured != "" && !c.baselineGiven && c.writeBaseline == "" {
+		c.baseline = c.project.Display(filepath.Join(c.project.Root, configured))
 	}
 	known, err := c.readBaseline()
 	if err != nil {

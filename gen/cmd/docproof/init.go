@@ -19,8 +19,9 @@ func newInitCommand(s *session) *cobra.Command {
 	return &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Write a docproof.yaml for a docs tree",
-		Long: `Init writes docproof.yaml in DIR, else in the working directory. It recognises Docusaurus and Hugo
-sites, and makes their frozen versions and translations advisory. It never overwrites a file.`,
+		Long: `Init writes docproof.yaml in DIR, else in the working directory. It finds the pages of a Docusaurus,
+Hugo, MkDocs or mdBook site, the folders of examples and the repository's CRDs, and makes translations,
+frozen versions, proposals and dated blog posts advisory. It never overwrites a file.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -34,7 +35,14 @@ sites, and makes their frozen versions and translations advisory. It never overw
 			if err := createFile(path, text); err != nil {
 				return err
 			}
-			said := fmt.Sprintf("Wrote %s for a %s tree.\n", path, cmp.Or(layout.Generator, "plain Markdown"))
+			article := "a"
+			if strings.HasPrefix(strings.ToLower(layout.Generator), "m") {
+				article = "an"
+			}
+			said := fmt.Sprintf("Wrote %s for %s %s tree.\n", path, article, cmp.Or(layout.Generator, "plain Markdown"))
+			if len(layout.CRDs) > 0 {
+				said += "CRDs: " + strings.Join(layout.CRDs, ", ") + "\n"
+			}
 			if len(layout.Advisory) > 0 {
 				said += "Advisory, with warnings only: " + strings.Join(layout.Advisory, ", ") + "\n"
 			}

@@ -105,6 +105,8 @@ type Pass struct {
 
 	// A rule gets a scenario that is admitted.
 	Scenario *scenario.Scenario
+	// Admitted holds all objects of a block, rejected ones too. It is empty once Scenario is propagated.
+	Admitted []*scenario.Object
 	// Unrun holds the policies of a block that no table has run. It is empty once Scenario is propagated.
 	Unrun []*scenario.Object
 	Propagation

@@ -17,6 +17,8 @@ type Diagnostic struct {
 	Message              string
 	Stated, Actual, Help string
 	Fix                  *Fix
+	// Uncertain is set if the finding rests on a guess of what the author meant. It is then at most a warning.
+	Uncertain bool
 	// About and Detail tell apart faults on lines that read alike, such as by naming the object and the field.
 	// Only fingerprints use them, so neither may hold wording.
 	About, Detail string

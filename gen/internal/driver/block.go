@@ -24,7 +24,10 @@ const MaxObjects = 2_000
 type block struct {
 	*content
 	// fence is nil for a file.
-	fence   *page.Fence
+	fence *page.Fence
+	// include is set if text is that of a file which the page includes, and failed once that has an error.
+	include *page.Include
+	failed  bool
 	text    page.Text
 	sources []*scenario.Source
 	in      diag.TextID
@@ -44,7 +47,7 @@ func (c *checker) readFence(fence *page.Fence) {
 		at = fence.At
 	}
 	switch {
-	case fence.QuotesMarkup():
+	case fence.QuotesMarkup(), !fence.Unclosed && c.onlyIncludes(fence):
 	case fence.Unclosed:
 		c.addBlock(fence, fence.Text, noContent)
 	case at != "" && !isPolicyPath(at):
@@ -74,9 +77,28 @@ func (c *checker) addBlock(fence *page.Fence, text page.Text, held *content) *bl
 			c.report(diagnostic)
 		}
 	})
-	b.sources, c.blocks = sourcesOf(held.Documents, b.in), append(c.blocks, b)
+	b.sources, c.blocks = b.newSources(), append(c.blocks, b)
 	return b
 }
+
+func (b *block) newSources() []*scenario.Source {
+	isWholeFile := b.fence == nil || b.include != nil && b.include.IsWhole()
+	sources := sourcesOf(b.Documents, b.in)
+	for _, source := range sources {
+		source.MayBeExcerpt = !isWholeFile && !source.Applied
+	}
+	return sources
+}
+
+// inFile translates a span of the block's text to the file that is being checked.
+func (b *block) inFile(span diag.Span) diag.Span {
+	if b.include != nil {
+		return b.include.Span
+	}
+	return b.text.Span(span)
+}
+
+func (b *block) offset() int { return b.inFile(diag.Span{}).Start }
 
 func sourcesOf(documents []*manifest.Document, in diag.TextID) (sources []*scenario.Source) {
 	for _, document := range documents {
@@ -106,7 +128,7 @@ func (c *checker) hasTooManyObjects() bool {
 	for _, b := range c.blocks {
 		if count += len(b.Documents); count > MaxObjects {
 			first := b.Documents[len(b.Documents)-(count-MaxObjects)]
-			c.report(diag.Newf(diag.Limit, b.text.Span(first.Span()), "the file has more than %d objects", MaxObjects))
+			c.report(diag.Newf(diag.Limit, b.inFile(first.Span()), "the file has more than %d objects", MaxObjects))
 			c.blocks = nil
 			return true
 		}
@@ -124,7 +146,11 @@ func (c *checker) checkBlocks(ctx context.Context, verdicts []verdict) error {
 			}
 			continue
 		}
-		checked, err := c.checkStandalone(ctx, b, holders, coverageOf(b, verdicts))
+		covered := coverageOf(b, verdicts)
+		checked, err := c.checkStandalone(ctx, b, holders, covered)
+		if err == nil && checked.hasExcerpt && c.requireWhole(b) {
+			checked, err = c.checkStandalone(ctx, b, holders, covered)
+		}
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -132,10 +158,10 @@ func (c *checker) checkBlocks(ctx context.Context, verdicts []verdict) error {
 		b.status, b.reason = checked.status, checked.reason
 		c.reportIn(b.in, checked.diagnostics...)
 		for _, unchecked := range checked.unchecked {
-			c.leaveUnchecked(b.text.Span(unchecked.Span), unchecked.Reason, false)
+			c.leaveUnchecked(b.inFile(unchecked.Span), unchecked.Reason, false)
 		}
 		for _, result := range checked.results {
-			at := b.text.Span(result.Target)
+			at := b.inFile(result.Target)
 			if result.Target = at; b.fence != nil {
 				result.Target, result.Heading = b.fence.Span, b.fence.Section.Heading
 			}
@@ -149,15 +175,18 @@ func (c *checker) checkBlocks(ctx context.Context, verdicts []verdict) error {
 // page's blocks that have objects.
 func (c *checker) checkStandalone(ctx context.Context, b *block, holders []*block, covered coverage) (*blockResult, error) {
 	input := standalone{Block: b.content, Args: b.args, Covered: covered, Keep: c.Keep, Live: c.scope.Live}
-	compute := func() (*blockResult, error) { return input.check(ctx, c.runner(b.args, b.text.Offset(0), nil)) }
-	if len(b.Documents) == 0 {
+	compute := func() (*blockResult, error) { return input.check(ctx, c.runner(b.args, b.offset(), nil)) }
+	if len(b.Documents)+len(b.Parts) == 0 {
 		return compute()
+	}
+	for _, source := range b.sources {
+		input.MayBeExcerpt = append(input.MayBeExcerpt, source.MayBeExcerpt)
 	}
 	var err error
 	if input.Fleet, err = c.usedFleet(b, covered); err != nil {
 		return nil, err
 	}
-	shared := !c.crds.MayConcern(b.text.String)
+	shared := !c.crds.MayConcern(b.text.String) && !slices.ContainsFunc(b.Parts, func(part *manifest.Document) bool { return c.crds[part.Group()] != nil })
 	for _, other := range holders {
 		if shared = shared && !other.hasCRD; other == b || other.owner != nil {
 			continue
@@ -184,7 +213,7 @@ func (c *checker) statusOf(b *block) Block {
 	if b.status == "" {
 		shown.Reason = "the block is empty"
 	}
-	if slices.ContainsFunc(c.diagnostics, func(found diag.Diagnostic) bool { return isError(found) && b.fence.Span.Contains(found.Span.Start) }) {
+	if b.failed || slices.ContainsFunc(c.diagnostics, func(found diag.Diagnostic) bool { return isError(found) && b.fence.Span.Contains(found.Span.Start) }) {
 		shown.Status, shown.Reason = check.Failed, ""
 	}
 	return shown

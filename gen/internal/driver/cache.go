@@ -121,10 +121,17 @@ type cachedEngine struct {
 }
 
 func (c cachedEngine) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
-	encoded, err := json.Marshal(request)
+	// CRDs are large and are shared by many requests, so they are hashed as they are and weigh nothing.
+	bare, sum := request, sha256.New()
+	bare.CRDs = nil
+	encoded, err := json.Marshal(bare)
 	if err != nil {
 		return engine.Result{}, err
 	}
-	key := sha256.Sum256(append(encoded, c.live...))
+	sum.Write(append(encoded, c.live...))
+	for _, crd := range request.CRDs {
+		sum.Write(crd.JSON)
+	}
+	key := digest(sum.Sum(nil))
 	return c.cache.results.get(key, len(encoded), func() (engine.Result, error) { return c.Engine.Run(ctx, request) })
 }

@@ -22,6 +22,10 @@ type run struct {
 	Options
 	files *project.FS
 	crds  project.CRDIndex
+	// projectCRDs lists crds when the first fragment needs them all.
+	projectCRDs func() crdSet
+	// found holds the files under the paths, whether or not Only picks them.
+	found []project.File
 
 	mu      sync.Mutex
 	engines map[string]engine.Engine
@@ -40,6 +44,7 @@ func open(options Options) (*run, error) {
 
 func (r *run) indexCRDs(checked []project.File) (err error) {
 	r.crds, err = r.files.IndexCRDs(checked, func(text string) *manifest.Block { return r.Cache.read(text, manifest.File, "").Block })
+	r.found, r.projectCRDs = slices.Clone(checked), sync.OnceValue(func() crdSet { return crdSet{}.with(r.crds.All()) })
 	return err
 }
 
@@ -86,6 +91,7 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 	}); err != nil {
 		return nil, err
 	}
+	report.Files = r.addIncluded(report.Files)
 	slices.SortFunc(report.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	report.Engines, err = r.versions()
 	return report, err

@@ -13,13 +13,13 @@ import (
 // runner runs scenarios with some arguments' settings. The page's CRDs count in this order: those of the files that
 // the example uses, those above an offset, and those below it.
 func (c *checker) runner(values args.Values, offset int, used []*scenario.Source) scenario.Runner {
-	return scenario.Runner{Engine: c.engine, Settings: values.Settings, CRD: func(ref engine.Ref) (engine.Object, bool) {
+	nearest := func(ref engine.Ref) (project.CRD, bool) {
 		if !strings.Contains(ref.Group(), ".") {
-			return engine.Object{}, false
+			return project.CRD{}, false
 		}
 		var above, below []project.CRD
 		for _, b := range c.blocks {
-			if b.owner == nil && b.text.Offset(0) <= offset {
+			if b.owner == nil && b.offset() <= offset {
 				above = appendCRDs(above, b.sources)
 			} else if b.owner == nil {
 				below = appendCRDs(below, b.sources)
@@ -27,12 +27,28 @@ func (c *checker) runner(values args.Values, offset int, used []*scenario.Source
 		}
 		above = appendCRDs(above, used)
 		slices.Reverse(above)
-		crd, found := c.crds.Nearest(ref, append(above, below...), c.file.Absolute)
-		if crd.Path != "" && !slices.Contains(c.file.Reads, crd.Path) {
-			c.file.Reads = append(c.file.Reads, crd.Path)
-		}
-		return crd.Object, found
-	}}
+		return c.crds.Nearest(ref, append(above, below...), c.file.Absolute)
+	}
+	return scenario.Runner{
+		Engine: c.engine, Settings: values.Settings,
+		CRD: func(ref engine.Ref) (engine.Object, bool) {
+			crd, found := nearest(ref)
+			// Whether an object passes can turn on any definition of its kind.
+			for _, read := range append(c.crds.Others(crd, c.file.Absolute), crd) {
+				if read.Path != "" && !slices.Contains(c.file.Reads, read.Path) {
+					c.file.Reads = append(c.file.Reads, read.Path)
+				}
+			}
+			return crd.Object, found
+		},
+		OtherCRDs: func(ref engine.Ref) (others []engine.Object) {
+			crd, _ := nearest(ref)
+			for _, other := range c.crds.Others(crd, c.file.Absolute) {
+				others = append(others, other.Object)
+			}
+			return others
+		},
+	}
 }
 
 func appendCRDs(crds []project.CRD, sources []*scenario.Source) []project.CRD {

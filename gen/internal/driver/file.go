@@ -9,6 +9,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 	"github.com/docproof/docproof/gen/internal/project"
 )
@@ -29,6 +30,8 @@ type checker struct {
 	unusable []string
 	// listedPatches gives the names of the files that the page's kustomizations list as patches.
 	listedPatches func() map[string]bool
+	// applied gives the documents that the page's commands apply by the name of their file.
+	applied func() []*manifest.Document
 }
 
 // texts holds, for each diag.TextID from 1, what moves a diagnostic from that text into a file and reports it.
@@ -80,10 +83,11 @@ func (c *checker) checkYAML(ctx context.Context) error {
 		return err
 	}
 	text := page.WholeFile(c.file.Source)
-	held, err := c.withFilePatches(c.readWhole(text))
+	held, warnings, err := c.readFile(c.file.Absolute, text)
 	if err != nil {
 		return err
 	}
+	c.reportIn(0, warnings...)
 	if c.addBlock(nil, text, held).args = defaults; c.hasTooManyObjects() {
 		return nil
 	}
@@ -100,8 +104,12 @@ func (c *checker) checkPage(ctx context.Context) error {
 	c.page = c.Cache.parse(c.file.Source)
 	c.diagnostics = slices.Clone(c.page.Diagnostics)
 	c.listedPatches = sync.OnceValue(func() map[string]bool { return patchNames(c.file.Source) })
+	c.applied = sync.OnceValue(c.appliedByName)
 	for _, fence := range c.page.Fences {
 		c.readFence(fence)
+	}
+	if err := c.readIncludes(); err != nil {
+		return err
 	}
 	for _, line := range c.page.Unfenced {
 		c.leaveUnchecked(line, "a manifest outside a code fence", false)
@@ -111,6 +119,9 @@ func (c *checker) checkPage(ctx context.Context) error {
 		return err
 	}
 	if defaults, err = c.withFrontMatter(ctx, defaults); err != nil {
+		return err
+	}
+	if err := c.placeFragments(ctx); err != nil {
 		return err
 	}
 	claims := c.plan(ctx, defaults)

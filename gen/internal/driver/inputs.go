@@ -43,6 +43,7 @@ func (c *checker) inputsOf(cl *claim, stepped []string) (in inputs, err error) {
 		}
 		in.Applied = append(in.Applied, applied)
 	}
+	c.adoptPolicyParts(cl, &in)
 	return in, nil
 }
 
@@ -120,7 +121,7 @@ func (c *checker) fetch(in *inputs, at diag.Span, name string, byStep bool) ([]*
 	if b.owner != nil && (b.owner.verb.Block != check.BlockIsCounterexample || !byStep) {
 		return nil, diag.Invalidf("the block %q stands under `%s`, so it cannot be an input", name, b.owner.Verb)
 	}
-	if len(b.sources) == 0 && (b.owner != nil || b.checkUsable() == nil) {
+	if len(b.sources) == 0 && len(b.adoptPolicyParts()) == 0 && (b.owner != nil || b.checkUsable() == nil) {
 		return nil, diag.Invalidf("the block %q holds no manifest", name).WithHelp("give it an apiVersion and a kind, or at= if it is a piece of a policy")
 	}
 	in.blocks = append(in.blocks, b)

@@ -62,7 +62,7 @@ func (c *checker) readManifests(ctx context.Context) error {
 		return nil
 	}
 	text := page.WholeFile(c.file.Source)
-	b := c.addBlock(nil, text, c.readWhole(text))
+	b := c.addBlock(nil, text, c.readWhole(c.file.Absolute, text))
 	c.reportIn(b.in, b.Diagnostics...)
 	for _, fragment := range b.Fragments {
 		c.reportIn(b.in, diag.Newf(diag.Syntax, fragment.Span, "this cannot be applied: %s", fragment.Reason))

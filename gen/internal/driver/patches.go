@@ -36,22 +36,22 @@ func patchNames(source []byte) map[string]bool {
 func everyDocument(*manifest.Document) bool { return true }
 
 // readWhole finds the objects of a YAML file. They are patches if its name says so.
-func (c *checker) readWhole(text page.Text) *content {
+func (c *checker) readWhole(file string, text page.Text) *content {
 	held := c.Cache.read(text.String, manifest.File, "")
-	if manifest.NamesPatch(filepath.Base(c.file.Absolute)) {
+	if manifest.NamesPatch(filepath.Base(file)) {
 		return held.asPatches(everyDocument)
 	}
 	return held
 }
 
 // withFilePatches marks a YAML file's objects if a kustomization beside or above it lists it as a patch.
-func (c *checker) withFilePatches(held *content) (*content, error) {
+func (c *checker) withFilePatches(file string, held *content) (*content, error) {
 	if !slices.ContainsFunc(held.Documents, func(document *manifest.Document) bool { return !document.Elided }) {
 		return held, nil
 	}
 	reads := c.file.Reads
 	for _, name := range []string{"kustomization.yaml", "kustomization.yml", "../kustomization.yaml", "../kustomization.yml"} {
-		if listed, err := c.isPatchOf(name); listed || err != nil {
+		if listed, err := c.isPatchOf(file, name); listed || err != nil {
 			return held.asPatches(everyDocument), err
 		}
 		// A kustomization that does not list the file has no bearing on it.
@@ -60,8 +60,8 @@ func (c *checker) withFilePatches(held *content) (*content, error) {
 	return held, nil
 }
 
-func (c *checker) isPatchOf(name string) (bool, error) {
-	kustomization, tried, missing := c.files.Locate(c.file.Absolute, name)
+func (c *checker) isPatchOf(file, name string) (bool, error) {
+	kustomization, tried, missing := c.files.Locate(file, name)
 	c.file.Reads = append(c.file.Reads, tried...)
 	if missing != nil {
 		return false, nil //nolint:nilerr // most files have no kustomization
@@ -71,6 +71,6 @@ func (c *checker) isPatchOf(name string) (bool, error) {
 		return false, err
 	}
 	return slices.ContainsFunc(patchesListedIn(data), func(listed string) bool {
-		return filepath.Join(filepath.Dir(kustomization), listed) == c.file.Absolute
+		return filepath.Join(filepath.Dir(kustomization), listed) == file
 	}), nil
 }

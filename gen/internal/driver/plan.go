@@ -45,8 +45,10 @@ func (c *checker) plan(ctx context.Context, pageDefaults args.Values) (claims []
 			continue
 		}
 		// A directive keeps its own block out of every example, even if the directive is at fault.
-		if b := c.blockOf(directive.Fence); planned.verb.Block != check.BlockIsExample {
-			b.owner = planned
+		for _, b := range c.blocks {
+			if b.fence == directive.Fence && planned.verb.Block != check.BlockIsExample {
+				b.owner = planned
+			}
 		}
 		switch planned.args, planned.fault = c.readArguments(ctx, planned, defaultsIn(directive.Section)); {
 		case planned.fault != nil:

@@ -24,12 +24,12 @@ func (a *blockRun) runPolicies(objects []*scenario.Object) error {
 		}
 	}
 	for _, o := range objects {
-		usable := !o.Admission.Refused() && !o.Source.ShapeOnly() && !o.IsCRD()
+		usable := !o.Admission.Refused() && !o.Source.ShapeOnly() && !o.IsCRD() && (o.Source.TakenFor == "" || o.IsPropagationPolicy())
 		if usable {
 			runnable = append(runnable, o)
 		}
 		switch {
-		case !o.IsPropagationPolicy() || o.Source.Output || o.AtFault():
+		case !o.IsPropagationPolicy() || o.Source.Output || o.Source.Shared || o.AtFault():
 		case slices.Contains(a.Covered.Placed, slices.Index(a.sources, o.Source)):
 			a.counts.PoliciesRun++
 		case a.Covered.OverLimit:
@@ -42,7 +42,7 @@ func (a *blockRun) runPolicies(objects []*scenario.Object) error {
 	whole := a.pass.Runner.Of(a.Args, runnable)
 	policies := slices.Concat(a.waiting, whole.Where(engine.Ref.IsOverridePolicy))
 	pass := a.pass
-	pass.Start, pass.Scenario, pass.Unrun = a.sources, whole, policies
+	pass.Start, pass.Scenario, pass.Unrun, pass.Admitted = a.sources, whole, policies, objects
 	if err := runRules(&pass); err != nil {
 		return a.stoppedBy(err, a.sources[0], a.leaveUnrun)
 	}

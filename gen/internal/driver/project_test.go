@@ -176,7 +176,7 @@ func TestTheReportIsTheSameForAnyNumberOfWorkers(t *testing.T) {
 
 func TestAFingerprintFollowsTheFaultAndNotItsLine(t *testing.T) {
 	broken := func(name string) string {
-		return fenced("apiVersion: v1\nkind: Service\nmetadata: {name: " + name + "}\nspec: {}\n")
+		return fenced("apiVersion: v1\nkind: Service\nmetadata: {name: " + name + "}\nspec: {portz: []}\n")
 	}
 	fingerprint := func(page string) string { return checkPage(t, page).Findings[0].Fingerprint }
 	assert.Equal(t, fingerprint(broken("a")), fingerprint("# Moved\n\n"+broken("a")))

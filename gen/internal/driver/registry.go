@@ -31,7 +31,9 @@ func verbOf(directive *page.Directive) *check.Verb {
 }
 
 // isError reports whether a finding is an error by default.
-func isError(diagnostic diag.Diagnostic) bool { return Severities[diagnostic.Rule] == diag.Error }
+func isError(diagnostic diag.Diagnostic) bool {
+	return Severities[diagnostic.Rule] == diag.Error && !diagnostic.Uncertain
+}
 
 func runRules(pass *check.Pass) (err error) {
 	for _, rule := range rules.All {

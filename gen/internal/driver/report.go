@@ -22,7 +22,7 @@ type File struct {
 	Path string
 	// Absolute is the path to open.
 	Absolute string
-	// Reads lists the other files that the outcome depends on, as absolute paths: `use` files, also
+	// Reads lists the other files that the outcome depends on, as absolute paths: `use` files and included ones, also
 	// where they were looked for in vain, and the files of the CRDs that its objects needed.
 	Reads  []string
 	Counts Counts
@@ -37,15 +37,21 @@ type File struct {
 	Blocks  []Block
 	// Directives are the spans of all directive comments.
 	Directives []diag.Span
+	// Includes are the files that a page shows, in page order.
+	Includes []Included
+
+	included []*includedFile
 }
 
 // Counts says how much of a file or a run was verified.
 type Counts struct {
-	// Objects counts the manifests with an apiVersion and a kind. Admitted counts those that were accepted
+	// Objects counts the manifests, and the fragments that were taken for a part of one. Admitted counts those that were accepted
 	// as written, and Partial those accepted as far as elisions, placeholders or being output allow.
 	Objects  int `json:"objects"`
 	Admitted int `json:"admitted"`
 	Partial  int `json:"partial"`
+	// WithoutCRD counts those that are unchecked because the project has no CRD of their kind.
+	WithoutCRD int `json:"withoutCRD,omitempty"`
 	// Policies counts propagation policies, and PoliciesRun those that reached the scheduler.
 	Policies    int `json:"policies"`
 	PoliciesRun int `json:"policiesRun"`
@@ -57,6 +63,7 @@ func (c *Counts) add(more Counts) {
 	c.Objects += more.Objects
 	c.Admitted += more.Admitted
 	c.Partial += more.Partial
+	c.WithoutCRD += more.WithoutCRD
 	c.Policies += more.Policies
 	c.PoliciesRun += more.PoliciesRun
 	c.Claims += more.Claims
@@ -133,6 +140,8 @@ func (f *File) Add(scope project.Scope, strict bool, diagnostics ...diag.Diagnos
 		}
 		if seen[key] = true; strict {
 			severity = diag.Error
+		} else if diagnostic.Uncertain {
+			severity = diag.Warning
 		}
 		f.Findings = append(f.Findings, lines.Place(f.Path, severity, diagnostic))
 	}

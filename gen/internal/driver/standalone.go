@@ -16,7 +16,9 @@ import (
 // standalone is all that the check of a block by itself depends on. It is encoded whole to make the cache's key.
 type standalone struct {
 	Block *content
-	Args  args.Values
+	// MayBeExcerpt is parallel to the block's documents.
+	MayBeExcerpt []bool
+	Args         args.Values
 	// Fleet holds the clusters that `use` names.
 	Fleet                []*manifest.Document
 	Beside, Interpreters []*content
@@ -34,6 +36,8 @@ type blockResult struct {
 	results []check.Result
 	status  check.Status
 	reason  string
+	// hasExcerpt is set if an object with no mark was taken for an excerpt.
+	hasExcerpt bool
 }
 
 // blockRun is a standalone check under way.
@@ -48,7 +52,10 @@ type blockRun struct {
 
 // check admits a block's objects, and runs the policies that no table has run.
 func (s standalone) check(ctx context.Context, runner scenario.Runner) (*blockResult, error) {
-	a := &blockRun{standalone: s, sources: sourcesOf(s.Block.Documents, 0)}
+	a := &blockRun{standalone: s, sources: sourcesOf(slices.Concat(s.Block.Documents, s.Block.Parts), 0)}
+	for i, mayBe := range s.MayBeExcerpt {
+		a.sources[i].MayBeExcerpt = mayBe
+	}
 	a.pass = check.Pass{Context: ctx, Args: s.Args, Runner: runner, Report: func(found diag.Diagnostic) { a.diagnostics = append(a.diagnostics, found) }}
 	a.pass.Beside, a.pass.Interpreters, a.pass.Stated = documentsOf(s.Beside), documentsOf(s.Interpreters), s.Covered.ByTable
 	a.diagnostics = slices.Clone(s.Block.Diagnostics)
@@ -78,18 +85,32 @@ func documentsOf(blocks []*content) (documents []*manifest.Document) {
 
 // admit judges and counts one object. It returns nil if the object could not be judged.
 func (a *blockRun) admit(source *scenario.Source) (*scenario.Object, error) {
-	if a.counts.Objects++; source.IsPropagationPolicy() && !source.Output {
+	if a.counts.Objects++; source.IsPropagationPolicy() && !source.Output && !source.Shared {
 		a.counts.Policies++
 	}
 	object, err := a.pass.Runner.Admit(a.pass.Context, source)
 	if err != nil {
 		return nil, a.stoppedBy(err, source, a.leaveUnchecked)
 	}
-	a.diagnostics = append(a.diagnostics, object.Diagnostics()...)
-	for _, path := range object.Orphaned() {
-		a.unchecked = append(a.unchecked, manifest.Orphaned(source.Locate(path)))
+	embedded, err := a.pass.Runner.AdmitEmbedded(a.pass.Context, object)
+	if err != nil {
+		return nil, a.stoppedBy(err, source, a.leaveUnchecked)
+	}
+	for _, judged := range append(embedded, object) {
+		a.diagnostics = append(a.diagnostics, judged.Diagnostics()...)
+		for _, path := range judged.Orphaned() {
+			a.unchecked = append(a.unchecked, manifest.Orphaned(judged.Source.Locate(path)))
+		}
+		if judged != object && judged.Admission.Unchecked != "" {
+			a.leaveUnchecked(judged.Source.Span(), judged.Admission.Unchecked)
+		}
+	}
+	if a.hasExcerpt = a.hasExcerpt || len(object.Omitted) > 0; object.Admission.LacksCRD() {
+		a.counts.WithoutCRD++
 	}
 	switch {
+	case object.AtFault() && source.TakenFor != "":
+		a.mergeStatus(check.Unchecked, "a fragment that was taken for "+source.TakenFor+", and has faults as that")
 	case object.AtFault():
 	case object.Admission.Unchecked != "":
 		a.leaveUnchecked(source.Span(), object.Admission.Unchecked)
@@ -105,10 +126,14 @@ func (a *blockRun) admit(source *scenario.Source) (*scenario.Object, error) {
 
 func partialReason(object *scenario.Object) string {
 	switch source := object.Source; {
+	case source.TakenFor != "":
+		return "a fragment that was taken for " + source.TakenFor
 	case source.Output:
 		return "command output: only its fields and their types are checked"
 	case source.Templated:
 		return "a template: only its fields and their types are checked"
+	case len(object.Omitted) > 0:
+		return "an excerpt: the parts that it leaves out were assumed"
 	case source.Elided:
 		return "parts are left out, and were assumed"
 	case len(object.Guessed) > 0 || object.Admission.Refused():

@@ -1,6 +1,9 @@
 package engine
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // Admission is what an API server makes of one object.
 type Admission struct {
@@ -21,6 +24,12 @@ type Admission struct {
 	// It is empty if the engine cannot see the steps.
 	Stages []Stage `json:"stages,omitempty"`
 }
+
+// NoCRD starts the reason for an object whose kind may be anyone's, and has no definition here.
+const NoCRD = "there is no CRD for "
+
+// LacksCRD reports whether the object is unchecked only because its kind has no definition here.
+func (a Admission) LacksCRD() bool { return strings.HasPrefix(a.Unchecked, NoCRD) }
 
 // Refused reports whether any fault keeps the object from being stored.
 func (a Admission) Refused() bool {
@@ -125,3 +134,6 @@ const (
 	ReasonNotFound         Reason = "FieldValueNotFound"
 	ReasonSelectorMismatch Reason = "SelectorMismatch"
 )
+
+// IsAboutValue reports whether a field error says that no object could have that value in that field.
+func (r Reason) IsAboutValue() bool { return r == "FieldValueInvalid" || r == "FieldValueNotSupported" }

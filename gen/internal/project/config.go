@@ -22,6 +22,8 @@ type Config struct {
 	Exclude []string `json:"exclude,omitempty"`
 	// CRDs lists globs of YAML files whose CRDs count on every page.
 	CRDs []string `json:"crds,omitempty"`
+	// Baseline is the baseline file that `check` applies when it is given none.
+	Baseline string `json:"baseline,omitempty"`
 	// Defaults are directive arguments for every page.
 	Defaults Arguments `json:"defaults,omitempty"`
 	// Rules changes severities. The key "*" stands for every rule.

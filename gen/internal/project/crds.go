@@ -3,6 +3,7 @@ package project
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +27,8 @@ type CRD struct {
 	// Path is its file, or empty for the page at hand.
 	Path     string
 	versions []string
+	// configured is set if `crds` names its file.
+	configured bool
 }
 
 // CRDIndex holds the CRDs of a project's YAML files, by API group.
@@ -74,6 +77,7 @@ func (f *FS) IndexCRDs(checked []File, parse func(text string) *manifest.Block) 
 		}
 		for _, document := range held.Documents {
 			if crd, ok := Definition(document, path); ok {
+				crd.configured = i < len(configured)
 				index[crd.InGroup] = append(index[crd.InGroup], crd)
 			}
 		}
@@ -102,6 +106,23 @@ func (f *FS) configuredCRDFiles() ([]string, error) {
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths), nil
+}
+
+// All returns every CRD, in the order of their groups.
+func (index CRDIndex) All() (all []CRD) {
+	for _, group := range slices.Sorted(maps.Keys(index)) {
+		all = append(all, index[group]...)
+	}
+	return all
+}
+
+// Others returns the further definitions of a kind that count for a page as its nearest does: those that are as near,
+// and those that the configuration names. There are none beside a page's own definition.
+func (index CRDIndex) Others(nearest CRD, from string) []CRD {
+	return slices.DeleteFunc(slices.Clone(index[nearest.InGroup]), func(crd CRD) bool {
+		counts := crd.configured || sharedFolders(crd.Path, from) == sharedFolders(nearest.Path, from)
+		return nearest.Path == "" || crd.Defines != nearest.Defines || !counts || bytes.Equal(crd.JSON, nearest.JSON)
+	})
 }
 
 // MayConcern reports whether a text names the group of any CRD.

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,7 +21,7 @@ const SiteMarker = ".docproof-site"
 // File is a page or a YAML file to check.
 type File struct {
 	Path string
-	// Unfollowed, if set, says why the file is a link that is not followed.
+	// Unfollowed, if set, says why the file is not read: it is a link that is not followed, or in another markup.
 	Unfollowed string
 }
 
@@ -107,12 +108,26 @@ func (f *finder) walk(folder string) error {
 			err = f.follow(child)
 		case entry.Type().IsRegular() && isSource(child):
 			f.take(File{Path: child})
+		case entry.Type().IsRegular() && HasExtension(child, ".rst", ".adoc", ".asciidoc"):
+			err = f.takeOtherMarkup(child)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// takeOtherMarkup has a page that docproof cannot read counted, if it shows a manifest.
+func (f *finder) takeOtherMarkup(path string) error {
+	if f.Excludes(path) {
+		return nil
+	}
+	source, err := f.ReadFile(path)
+	if bytes.Contains(source, []byte("apiVersion:")) {
+		f.take(File{path, "it shows a manifest, and " + filepath.Ext(path) + " files are not read"})
+	}
+	return err
 }
 
 func isSource(path string) bool { return IsYAML(path) || HasExtension(path, ".md", ".mdx") }

@@ -20,6 +20,7 @@ func (r *reader) values(c Config) {
 	r.paths(jsontree.Path{"content"}, c.Content)
 	r.paths(jsontree.Path{"exclude"}, c.Exclude)
 	r.paths(jsontree.Path{"crds"}, c.CRDs)
+	r.path(jsontree.Path{"baseline"}, c.Baseline)
 	r.path(jsontree.Path{"site", "layouts"}, c.Site.Layouts)
 	r.path(jsontree.Path{"site", "static"}, c.Site.Static)
 	r.severities(jsontree.Path{"rules"}, c.Rules)

@@ -18,6 +18,9 @@ const assumedName = "example"
 // this is a default: it stands for what the author left out.
 func complete(tree jsontree.Map, workload *Object) {
 	ref := manifest.ObjectOf(tree).Ref
+	if ref.IsSchedulerConfig() {
+		return
+	}
 	if ref.IsCRD() {
 		completeCRD(tree)
 	}

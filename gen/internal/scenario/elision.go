@@ -28,6 +28,8 @@ func elisionExcuses(fault engine.Fault, document *manifest.Document) bool {
 		return (ofSpec || fault.FitsStatus && len(path) == 2) && document.MayLackParent(path)
 	case !present:
 		return true
+	case isList && document.TakenFor != "" && document.HasElision():
+		return true // a rule about the whole list may need the items that are left out
 	case isMap || isList:
 		return jsontree.IsLeaf(value) || fault.Kind == engine.Missing || fault.Incomplete
 	}
@@ -39,7 +41,7 @@ func elisionExcuses(fault engine.Fault, document *manifest.Document) bool {
 func (o *Object) Orphaned() []jsontree.Path {
 	var paths []jsontree.Path
 	for _, fault := range o.Admission.Faults {
-		if (fault.Kind == engine.UnknownField || fault.Kind == engine.WrongType) && o.Source.Elided && elisionExcuses(fault, o.Source.Document) {
+		if (fault.Kind == engine.UnknownField || fault.Kind == engine.WrongType) && o.IsElided() && (elisionExcuses(fault, o.Source.Document) || o.hidesParents(fault)) {
 			paths = append(paths, pathOf(fault))
 		}
 	}

@@ -17,6 +17,8 @@ type guess struct {
 	tried int
 	// seen holds the messages of the faults that there were while the field had a value.
 	seen map[string]bool
+	// suspect is set for a value that is taken as written until its field turns out not to hold it.
+	suspect bool
 }
 
 type guesses []*guess
@@ -31,7 +33,26 @@ func newGuesses(document *manifest.Document) guesses {
 		}
 		all = append(all, g)
 	}
+	for _, placeholder := range document.Suspects {
+		all = append(all, &guess{Placeholder: placeholder, seen: map[string]bool{}, suspect: true})
+	}
+	slices.SortStableFunc(all, func(a, b *guess) int { return len(a.Path) - len(b.Path) })
 	return all
+}
+
+// isConfirmedBy reports whether a fault shows that a suspect is no real value. A misspelt word of an enum is
+// a real one, and so is a word in lower case, unless the field wants another type.
+func (g *guess) isConfirmedBy(fault engine.Fault) bool {
+	at := pathOf(fault)
+	switch {
+	case g.Key:
+		return fault.Kind == engine.UnknownField && slices.Equal(at, g.Path)
+	case fault.Kind == engine.WrongType:
+		return fault.WantType != "string" && slices.Equal(at, g.Path)
+	case fault.Kind != engine.Invalid || fault.Help != "" || !fault.Reason.IsAboutValue() || strings.ToLower(g.Text) == g.Text && !strings.Contains(g.Text, "|"):
+		return false
+	}
+	return slices.Equal(at, g.Path) || g.Path.HasPrefix(at) && strings.Contains(fault.Message, g.Text)
 }
 
 func isSelectorKey(key string) bool {
@@ -85,11 +106,14 @@ func (g *guess) parent() jsontree.Path { return g.Path[:len(g.Path)-1] }
 func (gs guesses) improve(object *Object) bool {
 	moved := false
 	for _, g := range gs {
-		suspect := slices.ContainsFunc(object.Admission.Faults, func(fault engine.Fault) bool {
+		if g.suspect = g.suspect && !slices.ContainsFunc(object.Admission.Faults, g.isConfirmedBy); g.suspect {
+			continue
+		}
+		blamed := slices.ContainsFunc(object.Admission.Faults, func(fault engine.Fault) bool {
 			atParent := fault.Kind == engine.Invalid && slices.Equal(pathOf(fault), g.parent())
 			return fault.Kind.Refuses() && fault.Reason != engine.ReasonSelectorMismatch && (atParent || g.isBlamedBy(fault, object.Tree))
 		})
-		if suspect && g.tried < len(g.candidates()) {
+		if blamed && g.tried < len(g.candidates()) {
 			for _, fault := range object.Admission.Faults {
 				g.seen[fault.Message] = true
 			}
@@ -102,6 +126,9 @@ func (gs guesses) improve(object *Object) bool {
 
 func (gs guesses) excuse(fault engine.Fault, tree jsontree.Map) bool {
 	return slices.ContainsFunc(gs, func(g *guess) bool {
+		if g.suspect {
+			return false
+		}
 		if fault.Kind == engine.WrongType && g.StaysString {
 			return false // no string would do, and the quotes are the author's
 		}

@@ -14,6 +14,8 @@ type Source struct {
 	*manifest.Document
 	// In is the text that the document's spans count in.
 	In diag.TextID
+	// MayBeExcerpt is set for an object in a page that nothing applies, which need not be whole.
+	MayBeExcerpt bool
 
 	// muted is set if its faults are no findings, and keepsCount for an update that leaves out the replicas.
 	muted, keepsCount bool
@@ -23,6 +25,9 @@ type Source struct {
 func (s *Source) At(path jsontree.Path, diagnostic diag.Diagnostic) diag.Diagnostic {
 	diagnostic.In, diagnostic.Span = s.In, s.Locate(path)
 	diagnostic.About, diagnostic.Detail = s.String(), diagnostic.Detail+" "+path.String()
+	if s.TakenFor != "" {
+		diagnostic.Uncertain, diagnostic.Message = true, diagnostic.Message+" (the fragment was taken for "+s.TakenFor+")"
+	}
 	return diagnostic
 }
 
@@ -39,8 +44,12 @@ type Object struct {
 	Faults []engine.Fault
 	// Guessed lists the placeholders that were given a value.
 	Guessed []jsontree.Path
+	// Omitted lists what an excerpt with no mark lacks.
+	Omitted []jsontree.Path
 
 	standsIn bool
+	// crd is set if another definition of the kind accepts the object, and the nearest does not.
+	crd *engine.Object
 }
 
 func newObject(tree jsontree.Map, origin Origin) *Object {

@@ -15,6 +15,8 @@ type Runner struct {
 	Settings engine.Settings
 	// CRD returns the definition of an object's kind, if the project has one.
 	CRD func(engine.Ref) (engine.Object, bool)
+	// OtherCRDs, if set, returns the project's further definitions of that kind.
+	OtherCRDs func(engine.Ref) []engine.Object
 }
 
 // run completes a request with the settings, and with the CRDs of its objects.
@@ -28,7 +30,9 @@ func (r Runner) run(ctx context.Context, request engine.Request, objects []*Obje
 			continue
 		}
 		defined[kind] = true
-		if crd, ok := r.CRD(object.Ref); ok {
+		if object.crd != nil {
+			request.CRDs = append(request.CRDs, *object.crd)
+		} else if crd, ok := r.CRD(object.Ref); ok {
 			request.CRDs = append(request.CRDs, crd)
 		}
 	}
@@ -70,30 +74,55 @@ func (r Runner) admit(ctx context.Context, object *Object, shapeOnly bool) error
 	return err
 }
 
+// admitByAnyCRD lets an object pass if any of the project's definitions of its kind accepts what it shows. One whose
+// faults are no findings, such as a counterexample, is judged by the nearest alone.
+func (r Runner) admitByAnyCRD(ctx context.Context, object *Object, shapeOnly bool) error {
+	isAccepted := func(o *Object) bool {
+		return !slices.ContainsFunc(o.Admission.Faults, func(fault engine.Fault) bool { return fault.Kind.Refuses() && fault.Absence != engine.Omitted })
+	}
+	if err := r.admit(ctx, object, shapeOnly); err != nil || !object.Admission.Refused() || r.OtherCRDs == nil || object.Source.In == diag.Nowhere {
+		return err
+	}
+	for _, crd := range r.OtherCRDs(object.Ref) {
+		other := *object
+		other.crd = &crd
+		if err := r.admit(ctx, &other, shapeOnly); err != nil {
+			return err
+		}
+		if other.Admission.Unchecked == "" && (!other.Admission.Refused() || isAccepted(&other) && !isAccepted(object)) {
+			*object = other
+		}
+		if !object.Admission.Refused() {
+			break
+		}
+	}
+	return nil
+}
+
 // Admit judges a document alone. It completes what is elided and guesses at placeholders, so that
 // only the faults of what is written remain.
 func (r Runner) Admit(ctx context.Context, source *Source) (*Object, error) {
-	return r.admitCompleted(ctx, source, nil, source.ShapeOnly())
+	return r.admitAsShown(ctx, source, nil, source.ShapeOnly())
 }
 
-// admitCompleted is Admit. A policy with its selectors elided is made to select workload, if there is one.
-func (r Runner) admitCompleted(ctx context.Context, source *Source, workload *Object, shapeOnly bool) (*Object, error) {
+// admitCompleted admits a document as whole or as elided. A policy with its selectors elided is made to select workload, if there is one.
+func (r Runner) admitCompleted(ctx context.Context, source *Source, workload *Object, shapeOnly, elided bool) (*Object, error) {
 	guesses := newGuesses(source.Document)
 	for {
 		object := &Object{Input: Input{Object: source.Object, Origin: Written}, Tree: source.Tree, Source: source, Guessed: guesses.made()}
-		if generated := jsontree.At[string](source.Tree, "metadata", "generateName"); source.Elided || len(object.Guessed) > 0 || source.Name == "" && generated != "" {
+		if generated := jsontree.At[string](source.Tree, "metadata", "generateName"); elided || len(object.Guessed) > 0 || source.Name == "" && generated != "" {
 			tree := jsontree.Clone(source.Tree)
 			guesses.apply(tree)
 			if generated != "" {
 				jsontree.Fill(tree, jsontree.At[string](tree, "metadata", "generateName")+"xxxxx", "metadata", "name")
 			}
-			if source.Elided && !shapeOnly {
+			if elided && !shapeOnly {
 				complete(tree, workload)
 			}
 			object = object.With(tree)
 			object.Origin = Completed
 		}
-		if err := r.admit(ctx, object, shapeOnly); err != nil {
+		if err := r.admitByAnyCRD(ctx, object, shapeOnly); err != nil {
 			return nil, err
 		}
 		if guesses.improve(object) {
@@ -103,7 +132,7 @@ func (r Runner) admitCompleted(ctx context.Context, source *Source, workload *Ob
 			return nil, err
 		}
 		object.Faults = slices.DeleteFunc(slices.Clone(object.Admission.Faults), func(fault engine.Fault) bool {
-			return guesses.excuse(fault, object.Tree) || source.Elided && elisionExcuses(fault, source.Document)
+			return guesses.excuse(fault, object.Tree) || elided && (elisionExcuses(fault, source.Document) || object.hidesParents(fault))
 		})
 		return object, nil
 	}

@@ -42,6 +42,10 @@ func (r Runner) Assemble(ctx context.Context, values args.Values, sources Source
 		return nil, err
 	}
 	for _, applied := range sources.Applied {
+		applied = slices.Clone(applied)
+		for i, source := range applied {
+			applied[i] = source.mustBeWhole()
+		}
 		objects, err := r.admitAll(ctx, applied, values.Object, slices.Concat(s.Objects, slices.Concat(s.applied...)))
 		if err != nil {
 			return nil, err
@@ -80,7 +84,7 @@ func (r Runner) admitAll(ctx context.Context, sources []*Source, named args.Name
 				source = source.asInput()
 			}
 			var err error
-			if objects[i], err = r.admitCompleted(ctx, source.over(earlier), workload, false); err != nil {
+			if objects[i], err = r.admitAsShown(ctx, source.over(earlier), workload, false); err != nil {
 				return nil, err
 			}
 			consider(objects[i])

@@ -35,7 +35,7 @@ func failedOverrides(pass *check.Pass) error {
 				continue
 			}
 			policy := pass.Scenario.FindAfter(step, *culprit)
-			if policy != nil && !reported[policy] && policy.IsWritten() && !policy.Source.Elided && !mayBePlaceholders(object, policy) {
+			if policy != nil && !reported[policy] && policy.IsWritten() && !policy.IsElided() && !mayBePlaceholders(object, policy) {
 				reported[policy] = true
 				pass.ReportAt(policy, overriderAtFault(policy.Tree, message), diag.Diagnostic{Rule: diag.Invalid, Message: message})
 			}

@@ -16,6 +16,7 @@ var All = []*check.Rule{
 	invalid,
 	reported(diag.RemovedAPI, diag.Error, "The API version is no longer served.", "Move the example to the successor that the message names."),
 	reported(diag.Limit, diag.Error, "The input is past a stated limit.", "Make the example smaller, or put a `skip` directive before it."),
+	incomplete,
 	replaced,
 	noEffect,
 	unmatched,

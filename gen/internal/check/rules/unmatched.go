@@ -91,7 +91,7 @@ func isInDoubt(policy *scenario.Object, objects []*scenario.Object) bool {
 		guessedIdentity := slices.ContainsFunc(o.Guessed, func(path jsontree.Path) bool {
 			return path[0] == "metadata" || slices.Contains(path, "resourceSelectors")
 		})
-		return guessedIdentity || o != policy && o.Source.Elided && (byLabels || o.Source.Name == "")
+		return guessedIdentity || o != policy && o.IsElided() && (byLabels || o.Source.Name == "")
 	})
 }
 

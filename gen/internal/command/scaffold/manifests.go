@@ -11,11 +11,9 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/project"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
-
-// maxYAMLBytes is the size past which `check` refuses a YAML file.
-const maxYAMLBytes = 8 << 20
 
 var (
 	examplesName = regexp.MustCompile(`(?i)^_?(?:examples?|samples?)$`)
@@ -47,10 +45,10 @@ type definition struct {
 // definitions returns the whole CRDs of a file, and none if `check` could not read it.
 func (r *repository) definitions(name string) []definition {
 	text := r.read(name)
-	if !strings.Contains(text, "CustomResourceDefinition") || len(text) > maxYAMLBytes {
+	if !strings.Contains(text, "CustomResourceDefinition") {
 		return nil
 	}
-	if _, isOtherEncoding := page.NotUTF8([]byte(text)); isOtherEncoding {
+	if _, unreadable := project.Unreadable([]byte(text)); unreadable {
 		return nil
 	}
 	block := manifest.Read(page.WholeFile([]byte(text)).String, manifest.File)
@@ -80,7 +78,7 @@ func (r *repository) crdGlobs(content []string) []string {
 	files := slices.DeleteFunc(slices.Clone(r.files), func(name string) bool { return !isYAML(name) || isWithinAny(name, content) })
 	// Generated bases come before the copies that charts make of them.
 	slices.SortStableFunc(files, func(a, b string) int {
-		return cmp.Or(rank(a)-rank(b), strings.Count(a, "chart")-strings.Count(b, "chart"))
+		return cmp.Or(rank(a)-rank(b), strings.Count(path.Dir(a), "chart")-strings.Count(path.Dir(b), "chart"))
 	})
 	kinds, seen, chosen := map[string]bool{}, map[definition]bool{}, map[string][]string{}
 	for _, name := range files {

@@ -105,5 +105,5 @@ func TestDetectCRDs(t *testing.T) {
 	} {
 		tree[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	assert.Equal(t, []string{"config/crd/bases/*.yaml", "config/crd/experimental/*.yaml", `deploy/\[d\].yaml`, "test/crds/g.yaml"}, Detect(tree).CRDs)
+	assert.Equal(t, []string{"config/crd/bases/*.yaml", "config/crd/experimental/*.yaml", "deploy/?d?.yaml", "test/crds/g.yaml"}, Detect(tree).CRDs)
 }

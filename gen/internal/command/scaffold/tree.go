@@ -101,5 +101,5 @@ func withNew(list []string, dirs ...string) []string {
 	return list
 }
 
-// literal makes a path a glob that matches only itself.
-var literal = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, ",", `\,`).Replace
+// literal makes a glob of a path. The configuration takes no backslash, so a wildcard stands for each special character.
+var literal = strings.NewReplacer(`\`, "?", "*", "?", "[", "?", "]", "?", "{", "?", "}", "?", ",", "?").Replace

@@ -65,7 +65,7 @@ func Check(ctx context.Context, options driver.Options, ref string, compare bool
 	if err != nil {
 		return nil, nil, err
 	}
-	outcome := &Outcome{Ref: ref, Base: c.base, Unaffected: len(sources) - len(checked.Files), Compared: compare}
+	outcome := &Outcome{Ref: ref, Base: c.base, Unaffected: len(slices.DeleteFunc(sources, affected)), Compared: compare}
 	if compare {
 		outcome.Examples, err = examples(ctx, c, checked, then)
 	}

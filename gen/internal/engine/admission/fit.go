@@ -61,10 +61,12 @@ func (f *fitting) fitKeys(want shape, object jsontree.Map) bool {
 			f.declared++
 		case want.entry() != nil:
 			field = want.entry()
-		case !hasFields || keepsUnknownFields(want):
+		case takesAnyKey(want):
 			f.untyped++
 		default:
 			meant, near := spelling.Nearest(key, want.fields())
+			// A key that is a word longer or shorter is another schema's field, as podTemplate is beside template.
+			near = near && max(len(key), len(meant))-min(len(key), len(meant)) <= 1
 			if _, written := object[meant]; !near || written || f.misspelt != "" && f.misspelt != key {
 				return false
 			}
@@ -82,6 +84,13 @@ func (f *fitting) fitKeys(want shape, object jsontree.Map) bool {
 
 func (f *fitting) skip(value jsontree.Value) {
 	jsontree.Walk(value, func(jsontree.Path, jsontree.Value) { f.untyped++ })
+}
+
+func takesAnyKey(s shape) bool {
+	if fromCRD, ok := s.(schemaShape); ok {
+		return fromCRD.node.XPreserveUnknownFields
+	}
+	return s.(goShape).opaque
 }
 
 func isContainer(value jsontree.Value) bool {
@@ -109,7 +118,7 @@ func (f *fitting) isConvincing() bool {
 	default:
 		needed = 5
 	}
-	return f.declared >= needed && f.untyped <= f.declared
+	return f.declared >= needed && 2*f.untyped <= f.declared
 }
 
 // sameSchema reports whether two fittings of one value took its mappings for the same types. Copies of a type

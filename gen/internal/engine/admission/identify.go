@@ -62,7 +62,7 @@ func (r *request) identify() *resource {
 	if found != nil && isThirdParty(r.gvk.Group) && !slices.Contains(found.versions, r.gvk.Version) {
 		// Karmada ships one version of these kinds, and their makers have others.
 		if found = r.server.pageResources(r.gvk.Group)[r.gvk.GroupKind()]; found == nil {
-			r.unchecked = "there is no CRD for " + r.typeName()
+			r.unchecked = engine.NoCRD + r.typeName()
 			return nil
 		}
 	}
@@ -124,7 +124,7 @@ func (r *request) explainUnserved(found *resource) {
 	} else if isFullyKnown(r.gvk.GroupVersion()) {
 		r.reportUnknownKind("")
 	} else {
-		r.unchecked = "there is no CRD for " + r.typeName()
+		r.unchecked = engine.NoCRD + r.typeName()
 	}
 }
 

@@ -14,6 +14,8 @@ func (r *request) absence(raw rawFault, fault engine.Fault) engine.Absence {
 	value, _ := jsontree.Get(r.written, raw.path...)
 	_, isObject := value.(jsontree.Map)
 	switch {
+	case fault.Reason == engine.ReasonSelectorMismatch && jsontree.LookUp(r.written, jsontree.Path{"spec", "selector"}) == nil:
+		return engine.Omitted
 	case raw.kind != engine.Missing && raw.kind != engine.Invalid, fault.Reason == engine.ReasonSelectorMismatch:
 		return ""
 	case value != nil && (!isObject || !fault.Incomplete && raw.kind != engine.Missing), len(raw.path) == 0 && !fault.Incomplete:

@@ -175,8 +175,3 @@ func outline(node jsontree.Map) structural.Structural {
 	}
 	return s
 }
-
-func keepsUnknownFields(s shape) bool {
-	fromCRD, ok := s.(schemaShape)
-	return ok && fromCRD.node.XPreserveUnknownFields
-}

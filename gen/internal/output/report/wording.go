@@ -135,6 +135,10 @@ func (r Run) coverage() []note {
 		{"admitted", admitted},
 		{"unchecked", fmt.Sprint(summary.Unchecked)},
 	}
+	if 2*summary.WithoutCRD > summary.Objects {
+		notes = append(notes, note{"no CRD", count(summary.WithoutCRD, "object is", "objects are") +
+			" unchecked for lack of a CRD: list the files that define their kinds under `crds` in docproof.yaml ('docproof init' finds them)"})
+	}
 	if r.Baseline != nil {
 		text := count(r.Baseline.Known, "known finding", "known findings") + " left out"
 		if len(r.Baseline.Stale) > 0 {

@@ -28,6 +28,10 @@ type Document struct {
 	Suspects []Placeholder
 	// Output is set for what a command printed, and Templated for an object with template actions between its fields.
 	Output, Templated bool
+	// TakenFor says what a fragment was taken for, if the author did not say. Shared is set if other kinds have
+	// the same fields, and may have other rules for them.
+	TakenFor string
+	Shared   bool
 	// Applied is set when a command sends the object to a server, so that it must be whole.
 	Applied bool
 	// Destination is the cluster, the namespace or the file that a command sends the object to, as it is written.
@@ -46,7 +50,7 @@ type Document struct {
 func (d *Document) IsPiece() bool { return d.piece }
 
 // ShapeOnly reports whether only the object's fields and their types can be judged.
-func (d *Document) ShapeOnly() bool { return d.Output || d.Templated }
+func (d *Document) ShapeOnly() bool { return d.Output || d.Templated || d.Shared }
 
 // AsInput returns the manifest behind command output: the object without what a control plane wrote into it.
 // A cluster or a node keeps its status.

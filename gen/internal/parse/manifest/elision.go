@@ -12,6 +12,9 @@ import (
 // elision is where the dots stand. Both count from 1, as a yaml.Node's do.
 type elision struct{ line, column int }
 
+// HasElision reports whether the author wrote an elision. A patch or a piece counts as elided without one.
+func (d *Document) HasElision() bool { return d.parsed.isElided() }
+
 // ElidesIn reports whether an elision stands inside the value at path.
 func (d *Document) ElidesIn(path jsontree.Path) bool {
 	key, _, found := d.find(path)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -32,12 +33,11 @@ func (b *Block) addUntyped(p *parsed) {
 	b.Fragments = append(b.Fragments, fragment)
 }
 
-// JSON returns the fragment without its placeholders, whose types are unknown. It is nil unless the
-// fragment may be a part of some object.
+// MayBePart reports whether the fragment may be a part of some object. Only then has it JSON and a Place.
+func (f Fragment) MayBePart() bool { return f.untyped != nil }
+
+// JSON returns the fragment with null for its placeholders, whose types are unknown.
 func (f Fragment) JSON() json.RawMessage {
-	if f.untyped == nil {
-		return nil
-	}
 	const holder = "fragment"
 	d := f.untyped.placed("", "", jsontree.Path{holder})
 	for _, path := range d.Emptied {
@@ -53,12 +53,31 @@ func (f Fragment) JSON() json.RawMessage {
 	return jsontree.Encode(d.Tree[holder])
 }
 
-// Place returns an elided object of some kind that has the fragment at a path, and the lines of the fragment
-// whose place is still unknown. The fragment's JSON must not be nil.
-func (f Fragment) Place(apiVersion, kind string, at jsontree.Path) (*Document, []Fragment) {
-	d := f.untyped.placed(apiVersion, kind, at)
-	d.Output = wasStored(d.Tree) || d.Tree["status"] != nil
+// Place returns an elided object that has the fragment where it fits, and the lines of the fragment whose place
+// is still unknown.
+func (f Fragment) Place(match engine.Match) (*Document, []Fragment) {
+	d := f.untyped.placed(match.APIVersion, match.Kind, match.Path)
+	d.Output, d.Shared, d.TakenFor = wasStored(d.Tree) || d.Tree["status"] != nil, match.Shared, "a part of "+match.Kind
+	if len(match.Path) > 0 {
+		d.TakenFor = match.Kind + "." + jsontree.Path(match.Path).String()
+	}
+	if match.Shared {
+		d.TakenFor += " or of a like kind"
+	}
 	return d, f.untyped.orphans()
+}
+
+// Adopt returns the block with some of its parts among its documents, as if the author had said what they are.
+func (b *Block) Adopt(chosen func(*Document) bool) *Block {
+	adopted := new(*b)
+	adopted.Documents, adopted.Parts = slices.Clone(b.Documents), slices.DeleteFunc(slices.Clone(b.Parts), chosen)
+	for _, part := range b.Parts {
+		if chosen(part) {
+			document := new(*part)
+			document.TakenFor, adopted.Documents = "", append(adopted.Documents, document)
+		}
+	}
+	return adopted
 }
 
 // placed wraps a document in the keys of a path. A list's index in the path is 0.

@@ -48,7 +48,9 @@ func FormOf(language string) Form {
 // Block is what a text holds. It is shared, and must not be changed.
 type Block struct {
 	Documents []*Document
-	// Fragments are the parts that are not whole manifests.
+	// Parts are the fragments that were taken for a part of some object. They are checked, but are no inputs of examples.
+	Parts []*Document
+	// Fragments are what else is no whole manifest.
 	Fragments []Fragment
 	// Diagnostics are the faults of the YAML itself. A document that has one is not among Documents.
 	Diagnostics []diag.Diagnostic

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -122,12 +123,12 @@ func TestAFragmentIsPlaced(t *testing.T) {
 	text := "- name: <name>\n  ports: ...\n  image: web\n"
 	fragment := Read(text, YAML).Fragments[0]
 	assert.JSONEq(t, `[{"name": null, "ports": null, "image": "web"}]`, string(fragment.JSON()))
-	document, _ := fragment.Place("v1", "Pod", jsontree.Path{"spec", "containers"})
+	document, _ := fragment.Place(engine.Match{APIVersion: "v1", Kind: "Pod", Path: []string{"spec", "containers"}})
 	span := document.Locate(jsontree.Path{"spec", "containers", "0", "image"})
 	assert.Equal(t, "image", text[span.Start:span.End])
 
-	assert.Nil(t, Read("# my-values.yaml\n"+text, YAML).Fragments[0].JSON())
-	assert.Nil(t, Read(text, File).Fragments[0].JSON())
+	assert.False(t, Read("# my-values.yaml\n"+text, YAML).Fragments[0].MayBePart())
+	assert.False(t, Read(text, File).Fragments[0].MayBePart())
 }
 
 func TestEmbeddedManifests(t *testing.T) {

@@ -182,30 +182,45 @@ func (i *Include) IsWhole() bool { return i.selection == "" }
 // Select returns the lines of a file's text that the page shows.
 func (i *Include) Select(text string) string {
 	lines := slices.Collect(strings.Lines(text))
-	if strings.Trim(i.selection, "0123456789:") != "" {
-		return strings.Join(i.namedPart(lines), "")
+	from, to := i.selected(lines)
+	if lines = lines[from:to]; i.isNamed() {
+		lines = slices.DeleteFunc(lines, regexp.MustCompile(i.syntax.start+"|"+i.syntax.end).MatchString)
+	}
+	return strings.Join(lines, "")
+}
+
+// Blank returns a file's text with spaces for what the page does not show, so that offsets stay those of the file.
+func (i *Include) Blank(text string) string {
+	lines := slices.Collect(strings.Lines(text))
+	from, to := i.selected(lines)
+	for n := range from {
+		lines[n] = strings.Repeat(" ", len(lines[n])-1) + "\n"
+	}
+	return strings.Join(lines[:to], "")
+}
+
+func (i *Include) isNamed() bool { return strings.Trim(i.selection, "0123456789:") != "" }
+
+// selected returns the range of the lines that the page shows.
+func (i *Include) selected(lines []string) (from, to int) {
+	if i.isNamed() {
+		name := regexp.QuoteMeta(i.selection) + `(?:[^\w-]|$)`
+		if from = 1 + slices.IndexFunc(lines, regexp.MustCompile(i.syntax.start+name).MatchString); from == 0 {
+			return 0, 0
+		}
+		if length := slices.IndexFunc(lines[from:], regexp.MustCompile(i.syntax.end+name).MatchString); length >= 0 {
+			return from, from + length
+		}
+		return from, len(lines)
 	}
 	first, last, isRange := strings.Cut(i.selection, ":")
 	if !isRange && i.syntax.oneLine {
 		last = first
 	}
-	from, _ := strconv.Atoi(first)
+	from, _ = strconv.Atoi(first)
 	to, err := strconv.Atoi(last)
 	if err != nil || to > len(lines) {
 		to = len(lines)
 	}
-	return strings.Join(lines[min(max(from-1, 0), to):to], "")
-}
-
-func (i *Include) namedPart(lines []string) []string {
-	name := regexp.QuoteMeta(i.selection) + `(?:[^\w-]|$)`
-	from := slices.IndexFunc(lines, regexp.MustCompile(i.syntax.start+name).MatchString)
-	if from < 0 {
-		return nil
-	}
-	lines = lines[from+1:]
-	if to := slices.IndexFunc(lines, regexp.MustCompile(i.syntax.end+name).MatchString); to >= 0 {
-		lines = lines[:to]
-	}
-	return slices.DeleteFunc(lines, regexp.MustCompile(i.syntax.start+"|"+i.syntax.end).MatchString)
+	return min(max(from-1, 0), to), to
 }

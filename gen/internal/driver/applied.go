@@ -1,0 +1,39 @@
+package driver
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/parse/tutorial"
+)
+
+// requireWhole marks the objects of a block that a command applies as no excerpts, and reports whether it has
+// any. Few blocks hold an excerpt, so a page's commands are read only when one does.
+func (c *checker) requireWhole(b *block) (changed bool) {
+	for _, source := range b.sources {
+		if source.MayBeExcerpt && slices.Contains(c.applied(), source.Document) {
+			source.MayBeExcerpt, changed = false, true
+		}
+	}
+	return changed
+}
+
+func (c *checker) appliedByName() []*manifest.Document {
+	if !bytes.Contains(c.file.Source, []byte("ctl ")) {
+		return nil
+	}
+	return tutorial.Applied(tutorial.Page{
+		Source: c.file.Source,
+		File:   func(string) []*manifest.Document { return nil },
+		Block: func(fence *page.Fence) (held tutorial.Block) {
+			for _, b := range c.blocks {
+				if b.fence.Span == fence.Span && b.include == nil {
+					held.Documents = b.Documents
+				}
+			}
+			return held
+		},
+	})
+}

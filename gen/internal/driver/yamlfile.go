@@ -1,0 +1,30 @@
+package driver
+
+import (
+	"path/filepath"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+)
+
+// readFile finds the objects of a YAML file, with what its place in the project says about them.
+// The warning is for a plain file that kubectl cannot read, though docproof can.
+func (c *checker) readFile(path string, text page.Text) (held *content, warnings []diag.Diagnostic, err error) {
+	if held, err = c.withFilePatches(path, c.readWhole(path, text)); err != nil || held.Braces == (diag.Span{}) || c.isInChart(path) {
+		return held, nil, err
+	}
+	return held, []diag.Diagnostic{{
+		Rule: diag.Syntax, Uncertain: true, Span: text.Span(held.Braces), Message: "kubectl cannot read {{ }} without quotes, which YAML takes for a mapping",
+		Help: "put the value in quotes or, if the file is a template, list it under `exclude` in docproof.yaml",
+	}}, nil
+}
+
+// isInChart reports whether a file is one of a Helm chart's, which are rendered before anything reads them as YAML.
+func (c *checker) isInChart(path string) bool {
+	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, _, err := c.files.Resolve(filepath.Join(dir, "Chart.yaml")); err == nil {
+			return true
+		}
+	}
+	return false
+}
