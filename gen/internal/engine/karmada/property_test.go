@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -61,4 +62,44 @@ func TestRandomHistories(t *testing.T) {
 			}
 		}
 	}
+}
+
+// randomOutages draws a scenario from the steps and policy fields that involve members.
+func randomOutages(random *rand.Rand) scenario {
+	drawPolicy := func() engine.Object {
+		return policy("p", "spec.propagateDeps: true", oneOf(random, evenly, dynamic, aggregated, fallback, oneOnly, on("a, b"), weights(2, 1)),
+			oneOf(random, "spec.priority: 0", failsOver(60), "spec.failover.cluster.purgeMode: Directly", "spec.preserveResourcesOnDeletion: true",
+				"spec.suspension.dispatchingOnClusters.clusterNames: [b]",
+				"spec.placement.clusterTolerations: [{key: upkeep, operator: Exists, effect: NoExecute, tolerationSeconds: 90}]"))
+	}
+	reader := deployment("web", 1+random.IntN(5), "spec.template.spec.volumes: [{name: v, configMap: {name: settings}}]")
+	s := scenario{
+		objects: objects{reader, configMap, drawPolicy(), taintPolicy("drain", "a, b", "Unknown", "NoExecute")},
+		fleet:   fleet(2+random.IntN(9), 2+random.IntN(9), 9), settings: localUp, deliver: random.IntN(2) == 0,
+	}
+	for range 6 {
+		name := oneOf(random, "a", "b", "c")
+		s.steps = append(s.steps, []steps{
+			{scale(random.Int32N(9))}, {apply(drawPolicy())}, {wait(random.Int64N(400))}, {apply(rebalancer)}, {{Unhealthy: name}},
+			{taint(name, "NoExecute"), wait(100), untaint(name)}, {{Down: name}, scale(random.Int32N(9)), {Up: name}},
+			{remove(reader), apply(reader)}, {remove(cluster(name, 0)), apply(cluster(name, 9))}, {getFromMembers("pods"), get("rb"), get("work")},
+		}[random.IntN(10)]...)
+	}
+	return s
+}
+
+func TestRandomOutages(t *testing.T) {
+	answered := 0
+	for seed := range uint64(12) {
+		s := randomOutages(rand.New(rand.NewPCG(seed, 0)))
+		s.read = []engine.Ref{web.Ref, {Kind: "ResourceBinding"}}
+		result := s.run(t)
+		require.JSONEq(t, encoded(t, result), encoded(t, s.run(t)), "seed %d", seed)
+		if result.Problem == nil {
+			answered++
+		} else {
+			require.NotContains(t, []engine.ProblemKind{engine.Crashed, engine.OverLimit}, result.Problem.Kind, "seed %d: %s", seed, result.Problem.Message)
+		}
+	}
+	assert.Greater(t, answered, 9)
 }
