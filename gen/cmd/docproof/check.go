@@ -56,6 +56,9 @@ func (c *checkCommand) run(ctx context.Context, paths []string) error {
 	if configured := c.project.Config.Baseline; configured != "" && !c.baselineGiven && c.writeBaseline == "" {
 		c.baseline = c.project.Display(filepath.Join(c.project.Root, configured))
 	}
+	if err := c.checkOutput([]string{c.baseline, c.writeBaseline}); err != nil {
+		return err
+	}
 	known, err := c.readBaseline()
 	if err != nil {
 		return err

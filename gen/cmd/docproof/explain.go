@@ -50,6 +50,9 @@ A step {apply: FILE} names one of the files, which is then left out of the start
 		if err != nil {
 			return err
 		}
+		if err := s.checkOutput(files); err != nil {
+			return err
+		}
 		sources, err := readSources(cmd.InOrStdin(), files)
 		if err != nil {
 			return err

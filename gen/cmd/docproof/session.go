@@ -59,6 +59,9 @@ func (s *session) options(paths []string) (driver.Options, error) {
 		return driver.Options{}, err
 	}
 	s.project = project
+	if err := s.checkOutput(paths); err != nil {
+		return driver.Options{}, err
+	}
 	engines, err := s.engines()
 	if err != nil {
 		return driver.Options{}, err

@@ -34,9 +34,12 @@ With --diff it writes no page, and exits with 1 if the patch is not empty or err
 			if err != nil {
 				return err
 			}
-			changes, err := update.Plan(cmd.Context(), options, prose)
+			changes, withheld, err := update.Plan(cmd.Context(), options, prose)
 			if err != nil {
 				return err
+			}
+			for _, notice := range withheld {
+				remark("%s", notice)
 			}
 			options.Overlay = update.Overlay(changes)
 			left, err := driver.Check(cmd.Context(), options)

@@ -42,7 +42,7 @@ func TestPlan(t *testing.T) {
 		"never applies a suggestion":    {diag.FixSuggestion, true, "X", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			changes, err := plan(t.Context(), capitaliser("x x", test.kind, test.replacement), driver.Options{Project: &project.Project{}}, test.prose)
+			changes, _, err := plan(t.Context(), capitaliser("x x", test.kind, test.replacement), driver.Options{Project: &project.Project{}}, test.prose)
 			require.NoError(t, err)
 			if test.want == "" {
 				assert.Empty(t, changes)
@@ -54,15 +54,29 @@ func TestPlan(t *testing.T) {
 }
 
 func TestPlanGivesUpOnFixesThatNeverSettle(t *testing.T) {
-	_, err := plan(t.Context(), capitaliser("x", diag.FixResult, "-x"), driver.Options{Project: &project.Project{}}, false)
+	_, _, err := plan(t.Context(), capitaliser("x", diag.FixResult, "-x"), driver.Options{Project: &project.Project{}}, false)
 	assert.ErrorContains(t, err, "a.md: internal error")
 }
 
 func TestWriteSparesAFileThatChangedMeanwhile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.md")
 	require.NoError(t, os.WriteFile(path, []byte("saved just now"), 0o600))
-	require.ErrorContains(t, Change{"a.md", path, []byte("old"), []byte("new")}.Write(), "a.md changed while it was being checked")
+	require.ErrorContains(t, Change{"a.md", path, []byte("old"), []byte("new")}.Write(), "a.md: it changed while it was being checked")
 	data, err := os.ReadFile(path)
 	require.NoError(t, err)
 	assert.Equal(t, "saved just now", string(data))
+}
+
+func TestPlanLeavesAPageThatWouldOutgrowALimit(t *testing.T) {
+	check := func(ctx context.Context, options driver.Options) (*driver.Report, error) {
+		checked, err := capitaliser("x", diag.FixResult, "LONG")(ctx, options)
+		if file := checked.Files[0]; len(file.Source) > 3 {
+			file.Findings = []diag.Finding{{Rule: diag.Limit, Message: "too long"}}
+		}
+		return checked, err
+	}
+	changes, withheld, err := plan(t.Context(), check, driver.Options{Project: &project.Project{}}, false)
+	require.NoError(t, err)
+	assert.Empty(t, changes)
+	assert.Equal(t, []string{"a.md is left alone, since with its results it would be past a limit: too long"}, withheld)
 }

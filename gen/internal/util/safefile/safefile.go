@@ -8,13 +8,21 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/natefinch/atomic"
 )
 
+// ErrChanged is the error for a file that someone else has changed.
+var ErrChanged = errors.New("it changed while it was being checked, and is left alone; run the command again")
+
 // Write is os.WriteFile in one step: it follows links, keeps the file's mode, and fails on a read-only file.
-func Write(path string, data []byte) error {
-	err := write(path, data)
+func Write(path string, data []byte) error { return Replace(path, nil, data) }
+
+// Replace is Write for a file that must still hold before, unless that is nil. It compares at the last moment.
+func Replace(path string, before, data []byte) error {
+	err := write(path, before, data)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
@@ -24,9 +32,13 @@ func Write(path string, data []byte) error {
 	return nil
 }
 
-func write(path string, data []byte) error {
+func write(path string, before, data []byte) error {
 	// A rename checks only the permissions of the folder. Opening checks those of the file, and gives a new one the usual mode.
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	flags := os.O_WRONLY
+	if before == nil {
+		flags |= os.O_CREATE
+	}
+	file, err := os.OpenFile(path, flags, 0o666)
 	if err != nil {
 		return err
 	}
@@ -43,6 +55,40 @@ func write(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	defer keepOwner(target, info)
-	return atomic.WriteFile(target, bytes.NewReader(data))
+	draft, err := writeDraft(target, data, info)
+	defer os.Remove(draft)
+	if err != nil {
+		return err
+	}
+	switch present, err := os.ReadFile(target); {
+	case err != nil:
+		return err
+	case before != nil && !bytes.Equal(present, before) && !bytes.Equal(present, data): // a link may have had it written already
+		return ErrChanged
+	}
+	return atomic.ReplaceFile(draft, target)
+}
+
+// A draft's name is hidden, so that one which a kill leaves behind is neither checked nor published.
+const draftPrefix = ".docproof-draft-"
+
+// writeDraft writes a file beside target that can take its place, and removes the drafts that earlier runs left there.
+func writeDraft(target string, data []byte, like fs.FileInfo) (string, error) {
+	folder := filepath.Dir(target)
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), draftPrefix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
+	file, err := os.CreateTemp(folder, draftPrefix)
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(data)
+	keepOwner(file.Name(), like)
+	return file.Name(), errors.Join(err, file.Chmod(like.Mode()), file.Sync(), file.Close())
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -39,4 +40,18 @@ func TestWriteNamesTheFileThatItCannotWrite(t *testing.T) {
 	require.EqualError(t, Write("page", []byte("new")), "cannot write page: permission denied")
 	assert.Equal(t, "old", content(t, "page"))
 	assert.EqualError(t, Write("no/page", nil), "cannot write no/page: no such file or directory")
+}
+
+func TestReplaceSparesASaveAndClearsOldDrafts(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("page", []byte("saved just now"), 0o600))
+	require.NoError(t, os.WriteFile(draftPrefix+"1", nil, 0o600))
+	require.NoError(t, os.Chtimes(draftPrefix+"1", time.Time{}, time.Now().Add(-time.Hour)))
+
+	require.ErrorIs(t, Replace("page", []byte("old"), []byte("new")), ErrChanged)
+	assert.Equal(t, "saved just now", content(t, "page"))
+	require.ErrorIs(t, Replace("deleted", []byte("old"), []byte("new")), fs.ErrNotExist)
+	names, err := filepath.Glob("*")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"page"}, names)
 }
