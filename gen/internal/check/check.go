@@ -93,7 +93,8 @@ type Pass struct {
 	// Sources are the documents of a verb's example, or of the block that a rule looks at.
 	scenario.Sources
 
-	// A verb gets its directive, and what the directive's fence holds.
+	// Verb and Directive are those of the claim, and nil for a block that is checked alone. Only a verb gets the
+	// page, and what the directive's fence holds.
 	Verb      *Verb
 	Page      *page.Page
 	Directive *page.Directive

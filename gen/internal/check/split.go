@@ -39,6 +39,8 @@ type Outcome struct {
 	Failure string `json:"failure,omitempty"`
 	// Idle is why Karmada did not try to schedule it, such as that no policy matches.
 	Idle string `json:"idle,omitempty"`
+	// Suspended lists the clusters that are chosen, and to which nothing is sent.
+	Suspended []string `json:"suspended,omitempty"`
 	// Policy is the name of the policy that holds the claim, and Group the clusterAffinities term in use.
 	Policy     string `json:"policy,omitempty"`
 	PolicyKind string `json:"-"`
@@ -91,7 +93,7 @@ func BindingOf(state engine.State, staged *scenario.Scenario, object engine.Ref)
 }
 
 func outcomeOf(state engine.State, binding engine.Binding, exists bool, places []string, policies []*scenario.Object) Outcome {
-	outcome := Outcome{Shares: make([]int, len(places)), Failure: binding.Failure, Group: binding.Group}
+	outcome := Outcome{Shares: make([]int, len(places)), Failure: binding.Failure, Group: binding.Group, Suspended: binding.Suspended}
 	for _, target := range binding.Targets {
 		if i := slices.Index(places, target.Cluster); i >= 0 && binding.HasReplicas {
 			outcome.Shares[i] = int(target.Replicas)

@@ -12,11 +12,13 @@ import (
 // The columns of a split's table, beside one for each place.
 var (
 	ReplicasColumn = table.Column{Name: "replicas", Numeric: true, Input: true}
-	StepColumn     = table.Column{Name: "step", Input: true}
-	OutcomeColumn  = table.Column{Name: "outcome"}
+	StepColumn     = table.Column{Name: "step", Input: true, Free: true}
+	OutcomeColumn  = table.Column{Name: "outcome", Free: true}
 	PolicyColumn   = table.Column{Name: "policy"}
 	GroupColumn    = table.Column{Name: "group"}
 )
+
+const suspendedTo = "scheduled, but dispatching is suspended to "
 
 // Any reports whether some outcome of some row passes a test.
 func (s *Split) Any(test func(Outcome) bool) bool {
@@ -34,7 +36,9 @@ func (s *Split) FreshColumns(hasSteps bool) []table.Column {
 	for _, place := range s.Places {
 		columns = append(columns, table.Column{Name: place, Place: true})
 	}
-	if s.Any(func(outcome Outcome) bool { return outcome.Failure != "" || outcome.Idle != "" }) {
+	if s.Any(func(outcome Outcome) bool {
+		return outcome.Failure != "" || outcome.Idle != "" || outcome.Suspended != nil
+	}) {
 		columns = append(columns, OutcomeColumn)
 	}
 	return columns
@@ -64,6 +68,10 @@ func (s *Split) Cells(row SplitRow, columns []table.Column) map[table.Column]tab
 			truth.Accepts = table.Anything
 		case OutcomeColumn:
 			truth = table.EitherMessage(values)
+			if !slices.ContainsFunc(values, func(text string) bool { return !strings.HasPrefix(text, suspendedTo) && text != table.Scheduled }) {
+				// That is true too, and the rule no-effect asks for the rest.
+				truth = truth.Or(table.Scheduled)
+			}
 		case PolicyColumn:
 			truth.Accepts = func(stated string) bool { return NamesPolicy(stated, truth.Text, row.Outcomes[0].PolicyKind) }
 		}
@@ -88,6 +96,9 @@ func (s *Split) text(row SplitRow, outcome Outcome, column table.Column) string 
 	case column == ReplicasColumn && s.Counted && !row.Whole && !row.Unread:
 		return strconv.Itoa(row.Replicas)
 	case column == OutcomeColumn:
+		if outcome.Suspended != nil && outcome.Failure == "" {
+			return suspendedTo + strings.Join(outcome.Suspended, ", ")
+		}
 		return cmp.Or(outcome.Failure, outcome.Idle, table.Scheduled)
 	case column == PolicyColumn:
 		return cmp.Or(outcome.Policy, table.None)

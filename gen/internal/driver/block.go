@@ -31,6 +31,8 @@ type block struct {
 	text    page.Text
 	sources []*scenario.Source
 	in      diag.TextID
+	// misplaced is set if at= names no place in a policy, which is a fault unless a directive owns the block.
+	misplaced bool
 	// owner is the directive that makes the block its own, so that it is no example.
 	owner *claim
 	// args are those that the block is run alone with.
@@ -51,9 +53,7 @@ func (c *checker) readFence(fence *page.Fence) {
 	case fence.Unclosed:
 		c.addBlock(fence, fence.Text, noContent)
 	case at != "" && !isPolicyPath(at):
-		c.addBlock(fence, fence.Text, noContent)
-		c.report(diag.Newf(diag.Directive, fence.Opening, "at=%s is not a place in a PropagationPolicy", at).
-			WithHelp("give a path like at=spec.placement; a list's index must be 0"))
+		c.addBlock(fence, fence.Text, noContent).misplaced = true
 	case manifest.MayHoldObjects(fence.Text.String, form):
 		if held := c.Cache.read(fence.Text.String, form, at); !held.IsEmpty() || fence.IsYAML() {
 			c.addBlock(fence, fence.Text, c.withPagePatches(held, fence.Title))
@@ -145,6 +145,10 @@ func (c *checker) checkBlocks(ctx context.Context, verdicts []verdict) error {
 				c.file.Counts.Objects += len(b.Documents)
 			}
 			continue
+		}
+		if b.misplaced {
+			c.report(diag.Newf(diag.Directive, b.fence.Opening, "at=%s is not a place in a PropagationPolicy", b.fence.At).
+				WithHelp("give a path like at=spec.placement; a list's index must be 0"))
 		}
 		covered := coverageOf(b, verdicts)
 		checked, err := c.checkStandalone(ctx, b, holders, covered)

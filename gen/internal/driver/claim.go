@@ -58,11 +58,12 @@ func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict,
 		}
 		c.report(found)
 	}}
+	pass.Verb, pass.Directive = cl.verb, cl.Directive
 	err := cl.fault
 	if err == nil && cl.verb.Run != nil {
 		own := pass
-		own.Verb, own.Sources, own.ForSite = cl.verb, cl.Sources, c.Keep >= KeepEvidence
-		own.Page, own.Directive, own.Block, own.Findings = c.page, cl.Directive, c.blockOf(cl.Fence).Block, c.diagnostics
+		own.Sources, own.ForSite = cl.Sources, c.Keep >= KeepEvidence
+		own.Page, own.Block, own.Findings = c.page, c.blockOf(cl.Fence).Block, c.diagnostics
 		v.Result, err = cl.verb.Run(&own)
 		v.Settings = cl.args.Settings
 	}

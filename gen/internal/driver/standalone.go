@@ -72,7 +72,13 @@ func (s standalone) check(ctx context.Context, runner scenario.Runner) (*blockRe
 			objects = append(objects, object)
 		}
 	}
-	err := a.runPolicies(objects)
+	err := a.admitTogether(objects)
+	for _, object := range objects {
+		err = cmp.Or(err, a.count(object))
+	}
+	if err == nil {
+		err = a.runPolicies(objects)
+	}
 	return new(a.blockResult), err
 }
 
@@ -83,7 +89,7 @@ func documentsOf(blocks []*content) (documents []*manifest.Document) {
 	return documents
 }
 
-// admit judges and counts one object. It returns nil if the object could not be judged.
+// admit judges one object alone. It returns nil if the object could not be judged.
 func (a *blockRun) admit(source *scenario.Source) (*scenario.Object, error) {
 	if a.counts.Objects++; source.IsPropagationPolicy() && !source.Output && !source.Shared {
 		a.counts.Policies++
@@ -92,9 +98,37 @@ func (a *blockRun) admit(source *scenario.Source) (*scenario.Object, error) {
 	if err != nil {
 		return nil, a.stoppedBy(err, source, a.leaveUnchecked)
 	}
+	return object, nil
+}
+
+// admitTogether replaces the objects that are applied to one place by what admission makes of them beside each other.
+func (a *blockRun) admitTogether(objects []*scenario.Object) error {
+	if !slices.ContainsFunc(objects, func(o *scenario.Object) bool { return o.AffectsAdmission() }) {
+		return nil
+	}
+	var applied []*scenario.Object
+	for _, o := range slices.Backward(objects) {
+		isLast := !slices.ContainsFunc(applied, func(later *scenario.Object) bool { return later.Same(o.Ref) })
+		if isLast && !o.Admission.Refused() && !o.Source.ShapeOnly() && o.Source.Destination == objects[0].Source.Destination {
+			applied = slices.Insert(applied, 0, o)
+		}
+	}
+	together, err := a.pass.Runner.AdmitTogether(a.pass.Context, applied)
+	if err != nil {
+		return a.stoppedBy(err, applied[0].Source, a.leaveUnchecked)
+	}
+	for i, o := range together {
+		objects[slices.Index(objects, applied[i])] = o
+	}
+	return nil
+}
+
+// count reports the faults of an object and of those inside it, and says how far it was checked.
+func (a *blockRun) count(object *scenario.Object) error {
+	source := object.Source
 	embedded, err := a.pass.Runner.AdmitEmbedded(a.pass.Context, object)
 	if err != nil {
-		return nil, a.stoppedBy(err, source, a.leaveUnchecked)
+		return a.stoppedBy(err, source, a.leaveUnchecked)
 	}
 	for _, judged := range append(embedded, object) {
 		a.diagnostics = append(a.diagnostics, judged.Diagnostics()...)
@@ -121,7 +155,7 @@ func (a *blockRun) admit(source *scenario.Source) (*scenario.Object, error) {
 		a.counts.Admitted++
 		a.mergeStatus(check.Admitted, "")
 	}
-	return object, nil
+	return nil
 }
 
 func partialReason(object *scenario.Object) string {

@@ -41,7 +41,7 @@ func (s *Scenario) CheckKnown(keys []string) error {
 		moot = append(moot, "resourceSelectors")
 	}
 	isRead := func(key string) bool { return slices.Contains(keys, key) && !slices.Contains(moot, key) }
-	for _, o := range s.All() {
+	for _, o := range slices.Concat(s.Objects, slices.Concat(s.applied...)) {
 		for _, path := range o.Guessed {
 			if !o.IsOverridePolicy() && !o.isUnreadResource(path) && slices.ContainsFunc(path, isRead) {
 				return diag.Invalidf("%s of %s is a placeholder, and the result depends on it", path, o.Ref).WithHelp("give it a real value")

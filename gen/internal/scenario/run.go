@@ -106,6 +106,16 @@ func (s *Scenario) Workload() (*Object, error) {
 	return workload, err
 }
 
+// MainWorkload is Workload for a claim whose `object` may name something else.
+func (s *Scenario) MainWorkload() (*Object, error) {
+	if named := s.Where(s.Args.Object.Names); len(named) == 1 && named[0].IsTemplate() {
+		return named[0], nil
+	}
+	unnamed := *s
+	unnamed.Args.Object = args.Name{}
+	return unnamed.Workload()
+}
+
 // Propagate asks Karmada, and takes the example's steps.
 func (s *Scenario) Propagate(ctx context.Context, question engine.Propagate) (*Evidence, error) {
 	// scaled is the workload's count while that is not the one of its last manifest.

@@ -33,7 +33,7 @@ func (r Runner) Of(values args.Values, objects []*Object) *Scenario {
 	return &Scenario{Args: values, Objects: lastOfEach(objects), runner: r}
 }
 
-// Assemble admits each object alone. The scenario is nil only with an error; see CheckAdmitted for the verdicts.
+// Assemble admits the objects. The scenario is nil only with an error; see CheckAdmitted for the verdicts.
 func (r Runner) Assemble(ctx context.Context, values args.Values, sources Sources) (*Scenario, error) {
 	s := &Scenario{Args: values, runner: r}
 	inputs := slices.DeleteFunc(slices.Clone(sources.Start), func(source *Source) bool { return !isInput(source, sources.Start, values.Object) })
@@ -57,6 +57,9 @@ func (r Runner) Assemble(ctx context.Context, values args.Values, sources Source
 	s.Objects = slices.DeleteFunc(s.Objects, func(o *Object) bool {
 		return o.IsCRD() && !values.Object.Names(o.Ref) && len(all) > 1 && !slices.ContainsFunc(all, o.IsOfKindSelectedBy)
 	})
+	if s.Objects, err = r.AdmitTogether(ctx, s.Objects); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -83,8 +86,11 @@ func (r Runner) admitAll(ctx context.Context, sources []*Source, named args.Name
 			if source.Output {
 				source = source.asInput()
 			}
-			var err error
-			if objects[i], err = r.admitAsShown(ctx, source.over(earlier), workload, false); err != nil {
+			source, err := source.over(earlier)
+			if err != nil {
+				return nil, err
+			}
+			if objects[i], err = r.admitAsShown(ctx, source, workload, false); err != nil {
 				return nil, err
 			}
 			consider(objects[i])

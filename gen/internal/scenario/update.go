@@ -1,15 +1,21 @@
 package scenario
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // over completes an elided object from the one that it updates: what a step leaves out stays as it was.
 // A part of a policy's spec that the step shows is taken whole, since its fields can exclude each other.
-func (s *Source) over(earlier []*Object) *Source {
+func (s *Source) over(earlier []*Object) (*Source, error) {
+	if s.IsPiece() && s.IsPropagationPolicy() {
+		return s.pieceOver(earlier)
+	}
 	for _, o := range slices.Backward(earlier) {
 		if !s.Elided || s.IsPiece() || !o.Same(s.Ref) {
 			continue
@@ -25,9 +31,44 @@ func (s *Source) over(earlier []*Object) *Source {
 		document.Object = manifest.ObjectOf(document.Tree)
 		field, counted := replicaField(s.Ref)
 		_, statesCount := jsontree.Get(s.Tree, "spec", field)
-		return &Source{Document: &document, In: s.In, keepsCount: counted && !statesCount, muted: s.muted}
+		return &Source{Document: &document, In: s.In, keepsCount: counted && !statesCount, muted: s.muted}, nil
 	}
-	return s
+	return s, nil
+}
+
+// pieceOver puts a piece of a policy into the example's one policy, in place of what that has there.
+func (s *Source) pieceOver(earlier []*Object) (*Source, error) {
+	policies := slices.DeleteFunc(lastOfEach(earlier), func(o *Object) bool { return !o.IsPropagationPolicy() })
+	if own := slices.IndexFunc(policies, func(o *Object) bool { return o.Name == cmp.Or(s.Name, assumedName) }); own >= 0 {
+		policies = policies[own : own+1]
+	}
+	switch len(policies) {
+	case 0:
+		return s, nil
+	case 1:
+	default:
+		return nil, diag.Invalidf("a step applies a piece of a policy, and the example has more than one: %s", strings.Join(names(policies), ", ")).
+			WithHelp("apply the whole policy, with its name; `# ...` may stand for what stays")
+	}
+	document, old := *s.Document, policies[0].Tree
+	document.Tree = jsontree.Clone(old)
+	at := s.PiecePath()
+	for i := range at {
+		// A list that the policy lacks comes whole from the piece.
+		if _, found := jsontree.Get(old, at[:i+1]...); !found {
+			at = at[:i+1]
+			break
+		}
+	}
+	piece, _ := jsontree.Get(s.Tree, at...)
+	jsontree.Set(document.Tree, jsontree.Clone(piece), at...)
+	for _, kept := range []jsontree.Path{{"metadata", "name"}, {"metadata", "namespace"}, {"spec", "resourceSelectors"}} {
+		if value, found := jsontree.Get(old, kept...); found {
+			jsontree.Fill(document.Tree, value, kept...)
+		}
+	}
+	document.Object = manifest.ObjectOf(document.Tree)
+	return &Source{Document: &document, In: s.In}, nil
 }
 
 // withCount returns one of Kubernetes' own workloads with another number of replicas, and any other object as it is.

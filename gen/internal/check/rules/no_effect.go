@@ -15,11 +15,14 @@ import (
 
 var noEffect = &check.Rule{
 	Name: diag.NoEffect, Severity: diag.Warning, Run: findNoEffect,
-	Doc: "A field is accepted and ignored here, or needs a feature gate that is off.",
-	Fix: "Remove the field, or turn its gate on with the `gates` argument.",
+	Doc: "A field, a step or a stated capacity decides nothing here, or needs a feature gate or a flag that is off.",
+	Fix: "Remove it, or turn on what the message names with the `gates` and `flags` arguments.",
 }
 
 func findNoEffect(pass *check.Pass) error {
+	if pass.Directive != nil {
+		idleArguments(pass)
+	}
 	for _, policy := range pass.Unrun {
 		if err := idleSelectors(pass, policy); err != nil {
 			return err

@@ -50,6 +50,13 @@ func (c Cell) Holds(stated string) bool {
 	return c.Accepts != nil && c.Accepts(stated)
 }
 
+// Or returns the cell with one more true wording.
+func (c Cell) Or(text string) Cell {
+	accepts := c.Accepts
+	c.Accepts = func(stated string) bool { return strings.EqualFold(stated, text) || accepts != nil && accepts(stated) }
+	return c
+}
+
 // isVague reports whether a cell words a message too briefly to claim anything.
 func (c Cell) isVague(stated string) bool {
 	meantAsPart := strings.ContainsFunc(stated, unicode.IsLetter) || stated != "" && strings.Contains(c.Text, stated)

@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 func (d *Diff) isWrong(row Row, c Column) bool {
-	return c != Authors && !row.Cells[c].Holds(d.Cell(row.Stated, c).Text)
+	return c != Authors && !row.Cells[c].holdsFor(d.Cell(row.Stated, c))
 }
 
 // Compare reports every difference between the page and the truth, each with the edits that fix it.
@@ -19,6 +20,21 @@ func (d *Diff) Compare() {
 		found.Fix = diag.ResultFix(d.Page.InsertAfter(d.Directive, d.render()))
 		d.Report(found)
 		return
+	}
+	if kept, found := d.textInTheWay(); found {
+		report := d.Report
+		defer func() { d.Report = report }()
+		d.Report = func(found diag.Diagnostic) {
+			line := diag.NewLines(d.Page.Source).Number(kept.Span.Start)
+			found.Fix, found.Help = nil, fmt.Sprintf("`docproof update` leaves this table alone, since it would drop %q from line %d; edit that by hand", kept.Markdown, line)
+			report(found)
+		}
+	}
+	if rows := d.StatedRows(); len(rows) < len(d.table.Rows) {
+		prose := d.table.Rows[len(rows)].Span
+		found := diag.Newf(diag.Directive, prose, "this line follows the table with no blank line, so it is shown as a row")
+		found.Fix = diag.ResultFix(d.Page.BlankLineBefore(prose.Start))
+		d.Report(found)
 	}
 	widening := d.widening()
 	if !slices.ContainsFunc(d.Columns[:d.stated], isResult) {
@@ -40,6 +56,25 @@ func (d *Diff) Compare() {
 	}
 }
 
+// textInTheWay returns a cell whose own text the edits would drop.
+func (d *Diff) textInTheWay() (page.Cell, bool) {
+	for _, row := range d.Surplus {
+		if cell, found := d.OwnText(row); found {
+			return cell, true
+		}
+	}
+	for _, row := range d.Rows {
+		for i := 0; row.Stated != nil && i < len(row.Stated.Cells); i++ {
+			if stated, c := row.Stated.Cells[i], d.Columns[i]; d.isWrong(row, c) {
+				if _, ok := row.Cells[c].corrected(stated, c); !ok {
+					return stated, true
+				}
+			}
+		}
+	}
+	return page.Cell{}, false
+}
+
 func (d *Diff) compareMissingRows(widening []diag.Edit) {
 	var absent []string
 	for _, row := range d.Rows {
@@ -55,7 +90,7 @@ func (d *Diff) compareMissingRows(widening []diag.Edit) {
 		absent = append(absent[:listed], fmt.Sprintf("%d more", len(absent)-listed))
 	}
 	found := diag.Newf(diag.Diverged, d.table.Header.Span, "the table lacks a row for %s", strings.Join(absent, ", "))
-	if len(d.table.Rows) == 0 {
+	if len(d.StatedRows()) == 0 {
 		found = diag.Newf(diag.Directive, d.Directive.Span, "the table has no rows, so it claims nothing")
 	}
 	found.Fix = diag.ResultFix(slices.Concat(widening, d.insertions())...)
@@ -84,7 +119,7 @@ func (d *Diff) compareRow(row Row, widening []diag.Edit) {
 	default:
 		first, truth := d.Cell(row.Stated, wrong[0]), row.Cells[wrong[0]]
 		found.Span, found.Stated, found.Actual = first.Span, strings.Join(stated, ", "), strings.Join(actual, ", ")
-		found.Message = fmt.Sprintf("%s: %s is %s, not %s", row.About, wrong[0].Name, Quoted(truth.Text), Quoted(first.Text))
+		found.Message = fmt.Sprintf("%s: %s is %s, not %s", row.About, wrong[0].Name, Quoted(truth.Text), Quoted(Value(first)))
 		if len(wrong) == 1 && truth.isVague(first.Text) {
 			found.Rule, found.Message = diag.Directive, fmt.Sprintf("%s: %q is too short to name a message; quote at least %d characters of it", row.About, first.Text, MinQuoted)
 		} else if row.Tie && strings.Contains(found.Actual, " or ") {

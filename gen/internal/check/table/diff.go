@@ -17,10 +17,12 @@ type Column struct {
 	Place, Numeric bool
 	// Input is set for a column that says what a row is about, and so claims nothing.
 	Input bool
+	// Free is set if a value may be any text, such as a message. Elsewhere it is one word or number.
+	Free bool
 }
 
 // Authors is a column that docproof leaves alone.
-var Authors = Column{Name: None, Input: true}
+var Authors = Column{Name: None, Input: true, Free: true}
 
 // Claim is a directive that stands before a table, or where one should be.
 type Claim struct {
@@ -135,7 +137,7 @@ func hasHeader(table *page.Table, c Column) bool {
 // StatedRows returns the rows that the page has.
 func (d *Diff) StatedRows() []*page.Row {
 	var rows []*page.Row
-	for i := 0; d.table != nil && i < len(d.table.Rows); i++ {
+	for i := 0; d.table != nil && i < len(d.table.Rows) && !d.isProse(d.table.Rows[i]); i++ {
 		rows = append(rows, &d.table.Rows[i])
 	}
 	return rows

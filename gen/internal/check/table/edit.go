@@ -75,7 +75,7 @@ func (d *Diff) rewriting(row Row) diag.Edit {
 	var changed []diag.Edit
 	for i, stated := range row.Stated.Cells {
 		if c := d.Columns[i]; d.isWrong(row, c) {
-			text := row.Cells[c].markdown(stated.Markdown)
+			text, _ := row.Cells[c].corrected(stated, c)
 			// An empty cell's one space becomes its left padding.
 			if stated.Markdown == "" && bytes.HasPrefix(d.Page.Source[stated.Span.Start-1:], []byte(" |")) {
 				text += " "

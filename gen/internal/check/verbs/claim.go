@@ -71,12 +71,12 @@ func (c *claim) oneCount() ([]int32, error) {
 }
 
 // histories runs the example once for a claim about its last state.
-func (c *claim) histories(staged *scenario.Scenario, deliver bool) ([]engine.History, error) {
+func (c *claim) histories(staged *scenario.Scenario, question engine.Propagate) ([]engine.History, error) {
 	counts, err := c.oneCount()
 	if err != nil {
 		return nil, err
 	}
-	question := engine.Propagate{Workload: c.Subject, Replicas: counts, Deliver: deliver, Explain: c.ForSite}
+	question.Workload, question.Replicas, question.Explain = c.Subject, counts, c.ForSite
 	evidence, err := staged.Propagate(c.Context, question)
 	if diag.IsInputError(err) && len(counts) > 0 && !c.Args.Own(args.Replicas) {
 		// The default count may be meant for another kind.
@@ -94,7 +94,7 @@ func (c *claim) histories(staged *scenario.Scenario, deliver bool) ([]engine.His
 
 // lastBindings returns the subject's binding after the last step, in each outcome.
 func (c *claim) lastBindings(staged *scenario.Scenario) (bindings []engine.Binding, err error) {
-	histories, err := c.histories(staged, false)
+	histories, err := c.histories(staged, engine.Propagate{})
 	for _, history := range histories {
 		binding, _ := check.BindingOf(history.States[len(history.States)-1], staged, c.Subject)
 		bindings = append(bindings, binding)

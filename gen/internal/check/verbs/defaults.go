@@ -21,12 +21,19 @@ var defaults = &check.Verb{
 
 var (
 	fieldColumn = table.Column{Name: "field", Input: true}
-	valueColumn = table.Column{Name: "value"}
+	valueColumn = table.Column{Name: "value", Free: true}
 	setByColumn = table.Column{Name: "set by"}
 )
 
 func (c *claim) defaults() error {
-	object, err := c.stored("propagation policy", engine.Ref.IsPropagationPolicy)
+	written, err := c.Assemble()
+	if err != nil {
+		return err
+	}
+	object, err := c.pickStored(written, "propagation policy", engine.Ref.IsPropagationPolicy)
+	if err == nil {
+		err = c.showAdmission(written, object)
+	}
 	if err != nil {
 		return err
 	}
@@ -44,7 +51,7 @@ func (c *claim) defaults() error {
 	}
 	for _, row := range diff.StatedRows() {
 		stated := diff.Cell(row, fieldColumn)
-		path, err := jsontree.ParsePath(stated.Text)
+		path, err := jsontree.ParsePath(table.Value(stated))
 		if err != nil {
 			c.Report(diag.Newf(diag.Directive, stated.Span, "%q is not a field's path: %v", stated.Text, err))
 			return diag.ErrReported
@@ -52,7 +59,7 @@ func (c *claim) defaults() error {
 		if err := object.CheckWritten(path); err != nil {
 			return err
 		}
-		truth := history.row(stated.Text, path)
+		truth := history.row(table.Value(stated), path)
 		truth.Stated = row
 		diff.Rows = append(diff.Rows, truth)
 	}

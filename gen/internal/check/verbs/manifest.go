@@ -1,12 +1,14 @@
 package verbs
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
@@ -20,49 +22,72 @@ var manifestVerb = &check.Verb{
 }
 
 func (c *claim) manifest() error {
-	fence := c.Directive.Fence
-	var stated *manifest.Document
-	if fence != nil {
-		if !fence.IsYAML() && fence.Language != "" && fence.Language != "json" {
-			return diag.Invalidf("`manifest` must stand before a YAML block, and this one is %s", fence.Language)
-		}
-		block := manifest.ReadSubset(fence.Text.String)
-		for _, found := range block.Diagnostics {
-			c.Report(found.Moved(fence.Text.Span))
-		}
-		if len(block.Diagnostics) > 0 || fence.Unclosed {
-			return diag.ErrReported
-		}
-		if len(block.Documents) > 0 && statesAValue(block.Documents[0].Tree) {
-			stated = block.Documents[0]
-		}
-	}
-	object, renderedObjects, err := c.renderedObjects()
+	stated, err := c.readSubset()
 	if err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(renderedObjects, func(one renderedObject) bool { return one.tree == nil }); at >= 0 {
-		found := diag.Newf(diag.Diverged, c.Directive.Span, "%s", renderedObjects[at].absence)
-		if slices.ContainsFunc(renderedObjects, func(one renderedObject) bool { return one.tree != nil }) {
+	var fields []jsontree.Path
+	if stated != nil {
+		jsontree.Walk(stated.Tree, func(path jsontree.Path, value jsontree.Value) {
+			if jsontree.IsLeaf(value) && !stated.IsUnknown(path) {
+				fields = append(fields, path)
+			}
+		})
+	}
+	object, rendered, err := c.render(fields)
+	if err != nil {
+		return err
+	}
+	if at := slices.IndexFunc(rendered, func(one renderedObject) bool { return one.tree == nil }); at >= 0 {
+		found := diag.Newf(diag.Diverged, c.Directive.Span, "%s", rendered[at].absence)
+		if slices.ContainsFunc(rendered, func(one renderedObject) bool { return one.tree != nil }) {
 			found.Message += " in one outcome; it is a tie"
 		}
 		c.Report(found)
 		return nil
 	}
 	if stated == nil {
-		c.fillManifest(renderedObjects)
+		c.fillManifest(rendered)
 		return nil
 	}
-	var failed error
-	jsontree.Walk(stated.Tree, func(path jsontree.Path, _ jsontree.Value) {
-		if failed == nil && !stated.IsUnknown(path) {
-			failed = object.CheckKnown(path)
-		}
-	})
-	if failed == nil {
-		c.compareManifest(stated, renderedObjects)
+	var unknown error = diag.Uncheckedf("the block states only values that differ from run to run")
+	if slices.ContainsFunc(fields, func(path jsontree.Path) bool { return jsontree.LookUp(rendered[0].tree, path) != engine.Masked }) || len(fields) == 0 {
+		unknown = nil
 	}
-	return failed
+	for _, path := range fields {
+		if err := object.CheckKnown(path); err != nil {
+			return err
+		}
+		unknown = cmp.Or(unknown, rendered[0].checkKnown(path))
+	}
+	c.compareManifest(stated, rendered)
+	return unknown
+}
+
+// readSubset returns what the directive's block states, or nil if there is no block or it states nothing.
+func (c *claim) readSubset() (*manifest.Document, error) {
+	fence := c.Directive.Fence
+	if fence == nil {
+		return nil, nil
+	}
+	if !fence.IsYAML() && fence.Language != "" && fence.Language != "json" {
+		return nil, diag.Invalidf("`manifest` must stand before a YAML block, and this one is %s", fence.Language)
+	}
+	at, err := jsontree.ParsePath(fence.At)
+	if fence.At != "" && (err != nil || len(at) >= manifest.MaxDepth) {
+		return nil, diag.Invalidf("at=%s is not a field's path", fence.At)
+	}
+	block := manifest.ReadSubset(fence.Text.String, at)
+	for _, found := range block.Diagnostics {
+		c.Report(found.Moved(fence.Text.Span))
+	}
+	switch {
+	case len(block.Diagnostics) > 0 || fence.Unclosed:
+		return nil, diag.ErrReported
+	case len(block.Documents) == 0 || !statesAValue(block.Documents[0].Tree):
+		return nil, nil
+	}
+	return block.Documents[0], nil
 }
 
 // statesAValue reports whether a tree holds more than empty mappings, which any object has.
@@ -72,74 +97,75 @@ func statesAValue(tree jsontree.Value) bool {
 }
 
 // fillManifest offers the whole object, as far as it is the same in all outcomes, for a block that states nothing.
-func (c *claim) fillManifest(renderedObjects []renderedObject) {
-	text := writeYAML(agreed(renderedObjects), nil)
-	c.Actual = oneCell(text)
+func (c *claim) fillManifest(rendered []renderedObject) {
+	fence, truth := c.Directive.Fence, jsontree.Value(agreed(rendered))
 	found := diag.Newf(diag.Directive, c.Directive.Span, "`manifest` is not followed by a YAML block")
-	if fence := c.Directive.Fence; fence == nil {
-		found.Fix = diag.ResultFix(c.Page.InsertAfter(c.Directive, "```yaml\n"+text+"```"))
+	if fence == nil {
+		found.Fix = diag.ResultFix(c.Page.InsertAfter(c.Directive, "```yaml\n"+writeYAML(nil, truth, nil)+"```"))
+	} else if at, _ := jsontree.ParsePath(fence.At); jsontree.LookUp(truth, at) == nil {
+		found.Message = fmt.Sprintf("the block is empty, and the object has no %s", at)
 	} else {
-		found.Message, found.Fix = "the block is empty, so it claims nothing", diag.ResultFix(c.rewriteBlock(agreed(renderedObjects), nil))
+		truth = jsontree.LookUp(truth, at)
+		found.Message = "the block is empty, so it claims nothing"
+		found.Fix, found.Help = c.rewriteBlock(at, truth, nil, nil)
 	}
+	c.Actual = oneCell(writeYAML(nil, truth, nil))
 	c.Report(found)
 }
 
-func (c *claim) rewriteBlock(tree jsontree.Value, stated *manifest.Document) diag.Edit {
-	fence := c.Directive.Fence
-	node := yamlNode(nil, tree, stated)
-	if before, err := manifest.ParseNode(fence.Text.String); err == nil && before != nil {
-		keepComments(before, node)
-	}
-	text := encodeYAML(node)
-	if fence.Language == "json" {
-		text = writeJSON(tree)
-	}
-	return c.Page.ReplaceContent(fence, text)
-}
-
-func (c *claim) compareManifest(stated *manifest.Document, renderedObjects []renderedObject) {
-	var mismatches []mismatch
-	for _, one := range renderedObjects {
-		for _, found := range compare(stated, nil, stated.Tree, one.tree) {
-			if !slices.ContainsFunc(mismatches, func(other mismatch) bool { return slices.Equal(other.path, found.path) }) {
-				mismatches = append(mismatches, found)
+func (c *claim) compareManifest(stated *manifest.Document, rendered []renderedObject) {
+	at := stated.PiecePath()
+	shown, _ := jsontree.Get(stated.Tree, at...)
+	differences := func(value jsontree.Value) (all []mismatch) {
+		for _, one := range rendered {
+			for _, found := range compare(stated, at, value, jsontree.LookUp(one.tree, at)) {
+				if one.checkKnown(found.path) == nil && !slices.ContainsFunc(all, func(other mismatch) bool { return slices.Equal(other.path, found.path) }) {
+					all = append(all, found)
+				}
 			}
 		}
+		return all
 	}
-	truth := shapedLike(stated, nil, stated.Tree, renderedObjects[0].tree)
-	if !statesAValue(truth) {
-		truth = agreed(renderedObjects)
+	mismatches, truth := differences(shown), shapedLike(stated, at, shown, jsontree.LookUp(rendered[0].tree, at))
+	if c.Actual = oneCell(writeYAML(at, truth, stated)); !statesAValue(truth) {
+		c.Actual = oneCell(writeYAML(nil, agreed(rendered), stated))
 	}
-	c.Actual = oneCell(writeYAML(truth, stated))
-
-	var fix *diag.Fix
-	if !slices.ContainsFunc(renderedObjects, func(one renderedObject) bool { return len(compare(stated, nil, truth, one.tree)) > 0 }) {
-		fix = c.fixManifest(stated, mismatches, truth)
+	if len(mismatches) == 0 {
+		return
 	}
-	for _, found := range mismatches {
+	fix, help := c.fixManifest(stated, mismatches, truth)
+	isTie := len(differences(truth)) > 0
+	if isTie {
+		fix, help = nil, "leave the field out, or state its values with a `value` directive"
+	}
+	if place := placeOf(stated, rendered[0].tree); len(at) == 0 && place != nil {
+		fix, help = nil, fmt.Sprintf("if the block shows only a part of the object, write at=%s after the fence's language", place)
+	}
+	for _, wrong := range mismatches {
 		found := diag.Diagnostic{
-			Rule: diag.Diverged, Span: c.Directive.Fence.Text.Span(stated.Locate(found.path)),
-			Message: found.describe(), Stated: valueCell(found.stated).Text, Actual: valueCell(found.actual).Text,
-			Help: absenceHelp(renderedObjects[0].tree, found.path), Fix: fix,
+			Rule: diag.Diverged, Span: c.Directive.Fence.Text.Span(stated.Locate(wrong.path)),
+			Message: wrong.describe(), Stated: valueCell(wrong.stated).Text, Actual: valueCell(wrong.actual).Text,
+			Help: cmp.Or(absenceHelp(rendered[0].tree, wrong.path), help), Fix: fix,
 		}
-		if fix == nil {
+		if isTie {
 			found.Message += " in one outcome; it is a tie"
-			found.Help = "leave the field out, or state its values with a `value` directive"
 		}
 		c.Report(found)
 	}
 }
 
-// fixManifest changes wrong scalars where they stand, which keeps comments. Anything more rewrites the block.
-func (c *claim) fixManifest(stated *manifest.Document, mismatches []mismatch, truth jsontree.Value) *diag.Fix {
-	fence := c.Directive.Fence
-	var edits []diag.Edit
-	for _, found := range mismatches {
-		span, written := stated.Scalar(found.path)
-		if !written || !jsontree.IsScalar(found.actual) || strings.ContainsAny(fence.Text.String, "&*") {
-			return diag.ResultFix(c.rewriteBlock(truth, stated))
-		}
-		edits = append(edits, diag.Edit{Span: fence.Text.Span(span), Text: writeScalar(found.actual, fence.Text.String[span.Start] == '"' || fence.Language == "json")})
+// placeOf finds a mapping below an object's top that has all the keys of a block which fits nowhere at the top.
+func placeOf(stated *manifest.Document, actual jsontree.Map) (place jsontree.Path) {
+	keys := stated.Keys(nil)
+	lacksSome := func(value jsontree.Value) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return jsontree.LookUp(value, jsontree.Path{key}) == nil })
 	}
-	return diag.ResultFix(edits...)
+	if lacksSome(actual) {
+		jsontree.Walk(actual, func(path jsontree.Path, value jsontree.Value) {
+			if place == nil && !lacksSome(value) {
+				place = path
+			}
+		})
+	}
+	return place
 }

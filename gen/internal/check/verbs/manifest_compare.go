@@ -2,8 +2,11 @@ package verbs
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
@@ -51,7 +54,17 @@ func sameScalar(document *manifest.Document, path jsontree.Path, stated, actual 
 	// The server stores every quantity as a string.
 	isQuantity := slices.Contains(path, "limits") || slices.Contains(path, "requests")
 	return jsontree.Equal(stated, actual) ||
-		jsontree.IsScalar(actual) && (isQuantity && jsontree.Text(stated) == jsontree.Text(actual) || isGenerated(actual) && document.IsUnknown(path))
+		jsontree.IsScalar(actual) && (isQuantity && jsontree.Text(stated) == jsontree.Text(actual) || fitsMasked(stated, actual, document.IsUnknown(path)))
+}
+
+// fitsMasked reports whether a pasted value could be what a run gave where the result is masked.
+func fitsMasked(stated, actual jsontree.Value, isPlaceholder bool) bool {
+	text, _ := actual.(string)
+	if !strings.Contains(text, engine.Masked) || !jsontree.IsScalar(stated) {
+		return false
+	}
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(text), regexp.QuoteMeta(engine.Masked), ".+")
+	return isPlaceholder || regexp.MustCompile("(?s)^"+pattern+"$").MatchString(jsontree.Text(stated))
 }
 
 // shapedLike returns the part of actual that has the shape of stated.

@@ -8,20 +8,14 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-func isGenerated(value jsontree.Value) bool {
-	text, _ := value.(string)
-	return strings.Contains(text, engine.Masked)
-}
-
 // agreed returns an object without its bookkeeping, and without the fields that a tie decides.
-func agreed(renderedObjects []renderedObject) jsontree.Map {
-	tree := jsontree.Clone(renderedObjects[0].tree)
-	for _, other := range renderedObjects[1:] {
+func agreed(rendered []renderedObject) jsontree.Map {
+	tree := jsontree.Clone(rendered[0].tree)
+	for _, other := range rendered[1:] {
 		for _, change := range jsontree.Diff(tree, other.tree) {
 			jsontree.Delete(tree, change.Path...)
 		}
@@ -43,8 +37,8 @@ func agreed(renderedObjects []renderedObject) jsontree.Map {
 }
 
 // writeYAML keeps the order of keys that the author used, if there is an author.
-func writeYAML(tree jsontree.Value, stated *manifest.Document) string {
-	return encodeYAML(yamlNode(nil, tree, stated))
+func writeYAML(at jsontree.Path, tree jsontree.Value, stated *manifest.Document) string {
+	return encodeYAML(yamlNode(at, tree, stated))
 }
 
 func encodeYAML(node *yaml.Node) string {

@@ -29,7 +29,7 @@ var (
 	scoreColumn    = table.Column{Name: "score", Numeric: true}
 	totalColumn    = table.Column{Name: "total", Numeric: true}
 	podsColumn     = table.Column{Name: "pods", Numeric: true}
-	reasonColumn   = table.Column{Name: "reason"}
+	reasonColumn   = table.Column{Name: "reason", Free: true}
 )
 
 const pending = "(pending)"
@@ -111,7 +111,9 @@ func (c *claim) listNodes(diff *table.Diff) error {
 	stated := map[string]*page.Row{}
 	for _, row := range diff.StatedRows() {
 		cell := diff.Cell(row, nodeColumn)
-		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, cell.Text) })
+		at := slices.IndexFunc(names, func(name string) bool {
+			return strings.EqualFold(name, cell.Text) || strings.EqualFold(name, table.Value(cell))
+		})
 		switch {
 		case at < 0:
 			diff.Report(diag.Newf(diag.Directive, cell.Span, "the example has no node %q", cell.Text).WithHelp(spelling.Hint(cell.Text, slices.Compact(names))))

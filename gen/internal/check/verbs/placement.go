@@ -85,7 +85,7 @@ func (c *claim) counts(diff *table.Diff, workload *scenario.Object) ([]int32, er
 		// A stand-in starts with the count of the first row.
 		rows = rows[:min(len(rows), 1)]
 	}
-	if len(rows) == 1 && diff.Cell(rows[0], check.ReplicasColumn).Text == table.None {
+	if len(rows) == 1 && table.Value(diff.Cell(rows[0], check.ReplicasColumn)) == table.None {
 		return nil, nil
 	}
 	var (
@@ -94,7 +94,7 @@ func (c *claim) counts(diff *table.Diff, workload *scenario.Object) ([]int32, er
 	)
 	for _, row := range rows {
 		cell := diff.Cell(row, check.ReplicasColumn)
-		count, err := args.ParseCount(cell.Text)
+		count, err := args.ParseCount(table.Value(cell))
 		if invalid, ok := errors.AsType[*diag.InputError](err); ok {
 			diff.Report(invalid.At(cell.Span))
 			failed = diag.ErrReported
@@ -158,16 +158,22 @@ func replicasInWords(count int) string {
 // A row with a count that was not asked for is rewritten if a result lacks a row, and otherwise removed.
 func (c *claim) pairRows(diff *table.Diff, counts []int32, results int) []*page.Row {
 	paired, free := make([]*page.Row, results), diff.StatedRows()
-	for i := 0; i < len(counts) && len(c.Args.Steps) == 0 && diff.States(check.ReplicasColumn); i++ {
+	byCount := len(counts) > 0 && len(c.Args.Steps) == 0 && diff.States(check.ReplicasColumn)
+	for i := 0; byCount && i < len(counts); i++ {
 		wanted := strconv.Itoa(int(counts[i]))
-		if at := slices.IndexFunc(free, func(row *page.Row) bool { return diff.Cell(row, check.ReplicasColumn).Text == wanted }); at >= 0 {
+		if at := slices.IndexFunc(free, func(row *page.Row) bool { return table.Value(diff.Cell(row, check.ReplicasColumn)) == wanted }); at >= 0 {
 			paired[i] = free[at]
 			free = slices.Delete(free, at, at+1)
 		}
 	}
 	for i := range paired {
-		if paired[i] == nil && len(free) > 0 {
-			paired[i], free = free[0], free[1:]
+		at := slices.IndexFunc(free, func(row *page.Row) bool {
+			_, annotated := diff.OwnText(row)
+			return !annotated || !byCount // an author's note is about the count that it stands by
+		})
+		if paired[i] == nil && at >= 0 {
+			paired[i] = free[at]
+			free = slices.Delete(free, at, at+1)
 		}
 	}
 	diff.Surplus = free

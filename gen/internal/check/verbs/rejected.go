@@ -53,6 +53,7 @@ func (c *claim) rejections() ([]string, error) {
 	var (
 		messages []string
 		sources  []*scenario.Source
+		objects  []*scenario.Object
 		judged   bool
 	)
 	for _, found := range c.Block.Diagnostics {
@@ -78,18 +79,55 @@ func (c *claim) rejections() ([]string, error) {
 		if unjudged = object.Admission.Unchecked; unjudged == "" {
 			judged = true
 		}
-		if len(messages) == 0 {
+		objects = append(objects, object)
+	}
+	if !judged {
+		return nil, diag.Invalidf("whether the block is rejected is not known: %s", unjudged)
+	}
+	objects, err := c.admitBesideExample(objects)
+	if err != nil {
+		return nil, err
+	}
+	var assumed []engine.Ref
+	for _, object := range objects {
+		if assumed = append(assumed, object.Admission.Assumed...); len(messages) == 0 {
 			c.Subject = object.Ref
 		}
 		messages = append(messages, rejecting(object.Faults)...)
 	}
-	switch {
-	case !judged:
-		return nil, diag.Invalidf("whether the block is rejected is not known: %s", unjudged)
-	case len(messages) > 0:
-		return messages, nil
+	if len(messages) == 0 {
+		messages, err = c.rejectionsOnApply(sources)
 	}
-	return c.rejectionsOnApply(sources)
+	if len(messages) == 0 && err == nil && len(assumed) > 0 {
+		err = diag.Uncheckedf("the block is accepted if %s exists, and the example does not say whether it does", assumed[0])
+	}
+	return messages, err
+}
+
+// admitBesideExample admits new objects again after those of the example that admission plugins read.
+func (c *claim) admitBesideExample(objects []*scenario.Object) ([]*scenario.Object, error) {
+	var example []*scenario.Object
+	if slices.ContainsFunc(c.Start, func(source *scenario.Source) bool { return source.AffectsAdmission() }) {
+		written, err := c.Assemble()
+		if err != nil {
+			return nil, err
+		}
+		example = slices.DeleteFunc(slices.Clone(written.Objects), func(old *scenario.Object) bool {
+			return slices.ContainsFunc(objects, func(object *scenario.Object) bool { return object.Same(old.Ref) })
+		})
+	}
+	together, err := c.Runner.AdmitTogether(c.Context, append(example, objects...))
+	if err != nil {
+		return nil, err
+	}
+	together = together[len(example):]
+	for i, object := range together {
+		// The claim quotes the message, so it counts even where a part of the object is assumed.
+		if object.Admission.Refused() && !objects[i].Admission.Refused() {
+			object.Faults = object.Admission.Faults
+		}
+	}
+	return together, nil
 }
 
 func rejecting(faults []engine.Fault) []string {

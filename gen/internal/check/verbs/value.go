@@ -22,26 +22,26 @@ var value = &check.Verb{
 }
 
 func (c *claim) value() error {
-	object, renderedObjects, err := c.renderedObjects()
+	path := c.Args.Field
+	object, rendered, err := c.render([]jsontree.Path{path})
 	if err != nil {
 		return err
 	}
-	path := c.Args.Field
 	known := object.CheckWritten
-	if !jsontree.Equal(jsontree.LookUp(renderedObjects[0].tree, path), jsontree.LookUp(object.Tree, path)) {
+	if !jsontree.Equal(jsontree.LookUp(rendered[0].tree, path), jsontree.LookUp(object.Tree, path)) {
 		known = object.CheckKnown // the value is not the assumed one, so something else gave it
 	}
-	if err := known(path); err != nil {
+	if err := cmp.Or(known(path), rendered[0].checkKnown(path)); err != nil {
 		return err
 	}
 	var cells []table.Cell
-	for _, one := range renderedObjects {
+	for _, one := range rendered {
 		cells = append(cells, valueCell(jsontree.LookUp(one.tree, path)))
 	}
 	about := fmt.Sprintf("%s of %s", path, object.Ref)
 	if c.Args.Cluster != "" {
 		about += " on " + c.Args.Cluster
 	}
-	c.compareInline(about, cells, cmp.Or(renderedObjects[0].absence, absenceHelp(renderedObjects[0].tree, path)))
+	c.compareInline(about, cells, cmp.Or(rendered[0].absence, absenceHelp(rendered[0].tree, path)))
 	return nil
 }

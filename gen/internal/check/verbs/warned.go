@@ -1,7 +1,8 @@
 package verbs
 
 import (
-	"cmp"
+	"bytes"
+	"regexp"
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check"
@@ -20,7 +21,7 @@ var warned = &check.Verb{
 	Run:      run((*claim).warned),
 }
 
-func validateWarned(directive *page.Directive, values args.Values) error {
+func validateWarned(_ *page.Directive, values args.Values) error {
 	var warnings []string
 	for _, rule := range rules.All {
 		// Links are checked only once a site is built.
@@ -31,17 +32,42 @@ func validateWarned(directive *page.Directive, values args.Values) error {
 	if values.Own(args.Rule) && !slices.Contains(warnings, values.Rule) {
 		return diag.Invalidf("rule: %q is unknown", values.Rule).WithHelp(spelling.Hint(values.Rule, warnings))
 	}
-	return cmp.Or(need(directive.Fence != nil, "`warned` must stand before a code block"), need(values.Rule != "", "`warned` needs a `rule`"))
+	return need(values.Rule != "", "`warned` needs a `rule`")
 }
 
 func (c *claim) warned() error {
+	spans, what := c.directivesAfter(), "directive"
+	if fence := c.Directive.Fence; fence != nil {
+		spans, what = append(spans, fence.Span), "block"
+	}
+	if len(spans) == 0 {
+		return diag.Invalidf("`warned` must stand before a code block or a directive")
+	}
 	for _, found := range c.Findings {
-		if string(found.Rule) == c.Args.Rule && c.Directive.Fence.Span.Contains(found.Span.Start) {
+		if string(found.Rule) == c.Args.Rule && slices.ContainsFunc(spans, func(span diag.Span) bool { return span.Contains(found.Span.Start) }) {
 			c.Expected, c.Actual = append(c.Expected, found), oneCell(found.Message)
 		}
 	}
 	if c.Expected == nil {
-		c.Report(diag.Newf(diag.Diverged, c.Directive.Span, "the block gets no %s warning", c.Args.Rule))
+		c.Report(diag.Newf(diag.Diverged, c.Directive.Span, "the %s gets no %s warning", what, c.Args.Rule))
 	}
 	return nil
+}
+
+var blankLine = regexp.MustCompile(`\n[ \t>]*\r?\n|\r[ \t>]*\r`)
+
+// directivesAfter returns the directives that come next, on lines of their own or in one paragraph.
+func (c *claim) directivesAfter() (spans []diag.Span) {
+	end := c.Directive.Span.End
+	for _, next := range c.Page.Directives[slices.Index(c.Page.Directives, c.Directive)+1:] {
+		between := c.Page.Source[end:next.Span.Start]
+		if end == c.Directive.Span.End {
+			between = bytes.TrimLeft(between, " \t\r\n>")
+		}
+		if blankLine.Match(between) {
+			break
+		}
+		spans, end = append(spans, next.Span), next.Span.End
+	}
+	return spans
 }

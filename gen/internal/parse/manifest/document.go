@@ -49,6 +49,9 @@ type Document struct {
 // IsPiece reports whether only a piece of the object is written, without its apiVersion and kind.
 func (d *Document) IsPiece() bool { return d.piece }
 
+// PiecePath returns where in the object a piece belongs.
+func (d *Document) PiecePath() jsontree.Path { return d.at }
+
 // ShapeOnly reports whether only the object's fields and their types can be judged.
 func (d *Document) ShapeOnly() bool { return d.Output || d.Templated || d.Shared }
 

@@ -243,7 +243,7 @@ func FuzzElisions(f *testing.F) {
 		text := blockText(t, head+body)
 		block := Read(text, YAML)
 		requireSpansAreSound(t, text, block)
-		requireSpansAreSound(t, body+"\n", ReadSubset(body+"\n"))
+		requireSpansAreSound(t, body+"\n", ReadSubset(body+"\n", nil))
 		requireSpansAreSound(t, body+"\n", ReadPiece(body+"\n", jsontree.Path{"spec"}))
 
 		if len(block.Documents) != 1 || strings.ContainsAny(body, "<>{$%?") && !strings.Contains(body, ": >") || strings.Contains(body, "---") {

@@ -25,25 +25,39 @@ func ReadPiece(text string, at jsontree.Path) *Block {
 	return block
 }
 
-// ReadSubset reads some of an object's fields. The block has no document if the text states nothing.
-func ReadSubset(text string) *Block {
+// ReadSubset reads some of an object's fields, which belong at a path. The block has no document if the text states nothing.
+func ReadSubset(text string, at jsontree.Path) *Block {
 	block := &Block{}
-	if command, rest, _ := strings.Cut(text, "\n"); isCommand(command) {
-		text = strings.Repeat(" ", len(command)) + "\n" + rest
+	command, rest := CutCommand(text)
+	if command != "" {
+		text = strings.Repeat(" ", len(command)-1) + "\n" + rest
 	}
 	p := block.readOne(text)
 	switch {
 	case p == nil || p.value == nil:
-	case !p.isMapping():
+	case !p.isMapping() && len(at) == 0:
 		block.Diagnostics = append(block.Diagnostics, diag.Newf(diag.Syntax, p.source.first(), "the block is not a YAML mapping"))
 	case len(p.orphaned) > 0:
 		block.Diagnostics = append(block.Diagnostics, diag.Newf(diag.Syntax, p.source[p.orphaned[0]].span(), "an elision stands for the parents of this line").
 			WithHelp("write out the keys above it"))
 	default:
 		tree, _ := p.value.(jsontree.Map)
+		if len(at) > 0 {
+			tree = jsontree.Map{}
+			jsontree.Set(tree, p.value, at...)
+		}
 		block.Documents = append(block.Documents, newDocument(p, p.root, tree, p.isElided()))
+		block.Documents[0].at = at
 	}
 	return block
+}
+
+// CutCommand splits off the line of the command whose output a text is, if it opens with one.
+func CutCommand(text string) (command, rest string) {
+	if line, rest, found := strings.Cut(text, "\n"); found && isCommand(line) {
+		return line + "\n", rest
+	}
+	return "", text
 }
 
 // readOne parses a text that must be a single document. It returns nil once it has noted a fault.

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	east "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -15,18 +17,26 @@ var inlineParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 100)),
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
+		parser.WithInlineParsers(util.Prioritized(extension.NewStrikethroughParser(), 500)),
 	)
 })
 
 // maxFormattedCell bounds the cells that are parsed, since inline parsing can be quadratic.
 const maxFormattedCell = 8 << 10
 
-// cellText returns what a reader sees of a table cell: no emphasis, code marks, link targets or tags.
+// ReadCell reads the Markdown of one cell.
+func ReadCell(markdown string) Cell { return Cell{Markdown: markdown, Text: cellText(markdown)} }
+
+// asides matches a code span, which stays, and what is no part of a cell's text: a footnote mark, an MDX comment, and
+// the label of a link by reference. The definitions that the parser would need for those are elsewhere on the page.
+var asides = regexp.MustCompile("(`+[^`]*`+)|\\[\\^[^\\]\\s]+\\]|\\{/\\*.*?\\*/\\}|<sup>.*?</sup>|(?:^|\\B)\\[([^\\]^]+)\\]\\[[^\\]^]*\\]")
+
+// cellText returns what a reader takes for a cell's text: no emphasis, code marks, link targets, tags or struck words.
 func cellText(markdown string) string {
-	if !strings.ContainsAny(markdown, "*_`[<\\&") {
+	if !strings.ContainsAny(markdown, "*_`[<\\&~") {
 		return strings.TrimSpace(markdown)
 	}
-	source := []byte(strings.ReplaceAll(markdown, `\|`, "|"))
+	source := []byte(asides.ReplaceAllString(strings.ReplaceAll(markdown, `\|`, "|"), "$1$2"))
 	if len(source) > maxFormattedCell {
 		return strings.Trim(string(source), "` ")
 	}
@@ -36,6 +46,8 @@ func cellText(markdown string) string {
 			return ast.WalkContinue, nil
 		}
 		switch inline := node.(type) {
+		case *east.Strikethrough:
+			return ast.WalkSkipChildren, nil
 		case *ast.AutoLink:
 			out = append(out, inline.Label(source)...)
 		case *ast.Text:

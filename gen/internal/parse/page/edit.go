@@ -56,6 +56,18 @@ func withLineBreaks(text, lineBreak string) string {
 	return out.String()
 }
 
+// BlankLineBefore returns the edit that puts an empty line above the line that starts at offset.
+func (p *Page) BlankLineBefore(offset int) diag.Edit {
+	start := p.lineStart(offset)
+	lineEnd, prefix := "\n", strings.TrimRight(string(p.Source[start:offset]), " \t")
+	if bytes.HasSuffix(p.Source[:start], []byte("\r\n")) {
+		lineEnd = "\r\n"
+	} else if start > 0 {
+		lineEnd = string(p.Source[start-1])
+	}
+	return diag.Edit{Span: diag.Span{Start: start, End: start}, Text: prefix + lineEnd}
+}
+
 // InsertAfter returns the edit that puts a block of Markdown below a directive that stands alone.
 func (p *Page) InsertAfter(directive *Directive, block string) diag.Edit {
 	end := p.lineEnd(directive.Span.End)
