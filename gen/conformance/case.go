@@ -15,9 +15,11 @@ import (
 // testCase is one example.
 type testCase struct {
 	name string
-	// source is what the case is counted under, and topics are what it exercises.
-	source  string
-	topics  []string
+	// source is what the case is counted under, family what it is timed under, and topics are what it exercises.
+	source, family string
+	topics         []string
+	// page is the file that the case comes from. It is empty for a random case.
+	page    string
 	request engine.Request
 }
 
@@ -25,10 +27,17 @@ type testCase struct {
 func randomCases(seed uint64, count int) []testCase {
 	cases := make([]testCase, count)
 	for n := range cases {
-		example := random.New(seed, n)
-		cases[n] = testCase{name: example.Name, source: fmt.Sprintf("random (seed %d)", seed), topics: example.Topics, request: example.Request}
+		cases[n] = randomCase(seed, n)
 	}
 	return cases
+}
+
+func randomCase(seed uint64, n int) testCase {
+	example := random.New(seed, n)
+	return testCase{
+		name: fmt.Sprintf("%s-%d-%d", example.Family, seed, n), source: fmt.Sprintf("random (seed %d)", seed),
+		family: example.Family, topics: example.Topics, request: example.Request,
+	}
 }
 
 // pageCases returns every distinct request that checking the pages under a path makes.
@@ -74,9 +83,10 @@ func (r *recorder) Run(ctx context.Context, request engine.Request) (engine.Resu
 		return engine.Result{}, err
 	}
 	r.mu.Lock()
-	if !r.seen[string(encoded)] {
+	// Which kind a fragment belongs to is no question for a server.
+	if !r.seen[string(encoded)] && request.Identify == nil {
 		r.seen[string(encoded)] = true
-		r.cases = append(r.cases, testCase{name: fmt.Sprintf("%s#%d", r.page, len(r.cases)+1), source: r.source, request: request})
+		r.cases = append(r.cases, testCase{name: fmt.Sprintf("%s#%d", r.page, len(r.cases)+1), source: r.source, family: r.source, page: r.page, request: request})
 	}
 	r.mu.Unlock()
 	return r.Engine.Run(ctx, request)

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
@@ -11,25 +12,40 @@ import (
 // comparison is how two answers to one request relate.
 type comparison struct {
 	differences []string
-	// compared counts what both answers speak of, by kind. skipped counts the rest, by reason.
-	compared, skipped map[string]int
+	// skipped, if set, is why the example as a whole has no answer to compare.
+	skipped string
+	// compared counts what both answers speak of, by kind. omitted counts the parts that only one does, by reason.
+	compared, omitted counts
+	// unseen is set if the only difference is an outcome of a tie that the live engine did not show.
+	unseen bool
 }
+
+func newComparison() comparison { return comparison{compared: counts{}, omitted: counts{}} }
 
 func (c *comparison) differ(format string, args ...any) {
 	c.differences = append(c.differences, fmt.Sprintf(format, args...))
 }
 
+// hasNoVerdict reports whether an engine declines to answer. That is never a disagreement.
+func hasNoVerdict(problem *engine.Problem) bool {
+	return problem != nil && problem.Kind != engine.BadRequest && problem.Kind != engine.Crashed
+}
+
 // compare compares the answer in process with the live one, in all that an API can show.
 func compare(request engine.Request, own, live engine.Result) comparison {
-	c := comparison{compared: map[string]int{}, skipped: map[string]int{}}
+	c := newComparison()
 	if len(own.Admissions) == len(request.Objects) && len(live.Admissions) == len(request.Objects) {
 		for i, object := range request.Objects {
 			c.admission(object, own.Admissions[i], live.Admissions[i])
 		}
 	}
 	switch {
-	case live.Problem != nil && (live.Problem.Kind == engine.Unanswerable || own.Problem != nil && own.Problem.Kind == live.Problem.Kind):
-		c.skipped[fmt.Sprintf("examples with no answer (%s)", live.Problem.Message)]++
+	case hasNoVerdict(own.Problem):
+		c.skipped = "in process: " + own.Problem.Message
+	case hasNoVerdict(live.Problem):
+		c.skipped = "live: " + live.Problem.Message
+	case own.Problem != nil && live.Problem != nil:
+		c.skipped = "neither engine can carry out the request"
 	case own.Problem != nil || live.Problem != nil:
 		c.differ("problem: in process %s, live %s", problemText(own.Problem), problemText(live.Problem))
 	case len(own.Admissions) != len(live.Admissions) || len(own.Trials) != len(live.Trials) || (own.Pods == nil) != (live.Pods == nil):
@@ -41,6 +57,12 @@ func compare(request engine.Request, own, live engine.Result) comparison {
 		if own.Pods != nil {
 			c.pods(*own.Pods, *live.Pods)
 		}
+		if len(c.compared) == 0 && len(c.differences) == 0 {
+			c.skipped = "no object is judged by both engines"
+		}
+	}
+	if len(c.differences) > 0 {
+		c.skipped = ""
 	}
 	return c
 }
@@ -54,11 +76,17 @@ func problemText(problem *engine.Problem) string {
 
 func (c *comparison) admission(object engine.Object, own, live engine.Admission) {
 	switch {
-	case live.Unchecked != "":
-		c.skipped[fmt.Sprintf("objects not judged (%s)", live.Unchecked)]++
+	case strings.Contains(live.Unchecked, "does not serve") && own.Refused():
+		c.compared["objects of kinds that are not served"]++
 		return
-	case own.Unchecked != "":
-		c.skipped[fmt.Sprintf("objects not judged (%s)", own.Unchecked)]++
+	case own.Unchecked != "" || own.Unsupported != "":
+		c.omitted["objects with no verdict in process"]++
+		return
+	case strings.Contains(live.Unchecked, "does not serve"):
+		c.differ("%s: accepted in process, but %s", object.Ref, live.Unchecked)
+		return
+	case live.Unchecked != "":
+		c.omitted["objects that a live server judges by what else it holds"]++
 		return
 	case own.Refused() != live.Refused():
 		c.differ("%s: in process %s, live %s", object.Ref, verdictText(own), verdictText(live))
@@ -128,6 +156,6 @@ func (c *comparison) pods(own, live engine.PodPlacement) {
 		}
 	}
 	if unseen := len(own.Spreads) - len(live.Spreads); unseen > 0 {
-		c.skipped["spreads of pods that kube-scheduler's random choice did not show"] += unseen
+		c.omitted["spreads of pods that kube-scheduler's random choice did not show"] += unseen
 	}
 }

@@ -8,27 +8,58 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// trial requires both engines to find the same set of histories.
+// trial requires every live history to be one of ours, and each of ours to be seen live. The order in
+// which several workloads are scheduled cannot be chosen live, so there some of ours may stay unseen.
 func (c *comparison) trial(n int, own, live engine.Trial) {
-	ours, theirs := outlines(own, false), outlines(live, false)
-	if !slices.Equal(ours, theirs) {
-		c.differ("trial %d: in process\n%s\nlive\n%s", n+1, strings.Join(ours, "\n  or\n"), strings.Join(theirs, "\n  or\n"))
-		return
-	}
-	if len(ours) > 1 {
-		c.compared["ties, with every outcome"]++
-	}
 	for _, history := range live.Histories {
-		i := slices.IndexFunc(own.Histories, func(candidate engine.History) bool { return outline(candidate, true) == outline(history, true) })
-		if i < 0 {
-			c.differ("trial %d: in process\n%s\nlive\n%s", n+1, strings.Join(outlines(own, true), "\n  or\n"), outline(history, true))
-			continue
-		}
-		for step, state := range history.States {
-			for j, binding := range state.Bindings {
-				c.compared["placements"]++
-				c.deliveries(own.Histories[i].States[step].Bindings[j], binding)
+		var closest *comparison
+		for _, candidate := range own.Histories {
+			if outline(candidate, true) != outline(history, true) {
+				continue
 			}
+			details := newComparison()
+			if details.history(candidate, history); closest == nil || len(details.differences) < len(closest.differences) {
+				closest = &details
+			}
+		}
+		if closest == nil {
+			c.differ("trial %d: in process\n%s\nlive\n%s", n+1, strings.Join(outlines(own, true), "\n  or\n"), outline(history, true))
+			return
+		}
+		c.differences = append(c.differences, closest.differences...)
+		c.compared.add(closest.compared)
+		c.omitted.add(closest.omitted)
+	}
+	ours, theirs := outlines(own, false), outlines(live, false)
+	switch {
+	case len(ours) == len(theirs) && len(ours) > 1:
+		c.compared["ties, with every outcome"]++
+	case len(ours) == len(theirs):
+	case hasSeveralWorkloads(own.Histories[0]):
+		c.omitted["outcomes that need another order of several workloads"] += len(ours) - len(theirs)
+	default:
+		c.unseen = len(c.differences) == 0 || c.unseen
+		c.differ("trial %d: in process\n%s\nlive only\n%s", n+1, strings.Join(ours, "\n  or\n"), strings.Join(theirs, "\n  or\n"))
+	}
+}
+
+func hasSeveralWorkloads(history engine.History) bool {
+	return slices.ContainsFunc(history.States, func(state engine.State) bool {
+		return len(slices.DeleteFunc(slices.Clone(state.Bindings), func(b engine.Binding) bool { return b.Policy == nil || !b.HasReplicas && !b.HasComponents })) > 1
+	})
+}
+
+// history compares the manifests and replies of two histories with the same outline.
+func (c *comparison) history(own, live engine.History) {
+	for step, state := range live.States {
+		ours := own.States[step]
+		for i, binding := range state.Bindings {
+			c.compared["placements"]++
+			c.deliveries(ours.Bindings[i], binding)
+		}
+		c.snapshots(fmt.Sprint("step ", step), ours.Objects, state.Objects)
+		if ours.Reply != nil && state.Reply != nil {
+			c.reply(fmt.Sprint("the reply at step ", step), *ours.Reply, *state.Reply)
 		}
 	}
 }
@@ -60,7 +91,8 @@ func describe(binding engine.Binding, messages bool) string {
 	text := fmt.Sprint(binding.Targets)
 	if binding.Policy != nil {
 		text += fmt.Sprintf(" by %s, %s", binding.Policy, binding.SchedulingType)
-		if binding.HasReplicas && binding.Stalled == nil {
+		// Only a binding shows a count, and one of 0 looks like none.
+		if binding.Replicas > 0 && binding.Stalled == nil && len(binding.Targets) > 0 {
 			text += fmt.Sprintf(", %d replicas", binding.Replicas)
 		}
 	}
@@ -69,6 +101,9 @@ func describe(binding engine.Binding, messages bool) string {
 	}
 	if len(binding.RequiredBy) > 0 {
 		text += fmt.Sprint(", follows ", binding.RequiredBy)
+	}
+	if len(binding.Suspended) > 0 {
+		text += fmt.Sprint(", suspended on ", binding.Suspended)
 	}
 	if binding.Stalled != nil {
 		text += ", stalled"
@@ -84,7 +119,7 @@ func describe(binding engine.Binding, messages bool) string {
 		text += fmt.Sprintf("; to %s with %v", delivery.Cluster, overrides)
 		switch {
 		case delivery.Failure != "":
-			text += ", failed"
+			text += fmt.Sprint(", failed in ", delivery.FailedPolicy)
 		case len(delivery.Faults) > 0:
 			text += ", refused"
 		case delivery.Suspended:

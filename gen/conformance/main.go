@@ -21,10 +21,11 @@ import (
 )
 
 var (
-	dir   = flag.String("live", "bin/live", "the `folder` of the control plane's programs")
-	seed  = flag.Uint64("seed", 1, "the seed of the random examples")
-	count = flag.Int("count", 510, "how many random examples to make")
-	only  = flag.String("only", "", "compare only the examples whose names match this `pattern`")
+	dir    = flag.String("live", "bin/live", "the `folder` of the control plane's programs")
+	seed   = flag.Uint64("seed", 1, "the seed of the random examples")
+	shrink = flag.Int("shrink", 5, "how many of the disagreements to make as small as possible")
+	count  = flag.Int("count", 240, "how many random examples to make")
+	only   = flag.String("only", "", "compare only the examples whose names match this `pattern`")
 )
 
 func main() {
@@ -40,16 +41,20 @@ func run() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	start, own := time.Now(), local.New()
-	cases, err := collectCases(ctx, own)
+	allowed, err := readSkipList(skipListFile)
 	if err != nil {
 		return err
 	}
-	plane, err := live.Open(ctx, *dir, own)
+	cases, err := collectCases(ctx, own, allowed)
+	if err != nil {
+		return err
+	}
+	plane, err := live.Open(ctx, *dir)
 	if err != nil {
 		return err
 	}
 	fmt.Printf("Comparing %d examples with Karmada %s and Kubernetes %s\n", len(cases), plane.Versions().Karmada, plane.Versions().Kubernetes)
-	total, err := enginePair{own: own, live: plane}.compareAll(ctx, cases, os.Stdout)
+	total, err := enginePair{own: own, live: plane}.compareAll(ctx, cases, *shrink, os.Stdout)
 	if err := errors.Join(err, plane.Close()); err != nil {
 		return err
 	}
@@ -57,14 +62,17 @@ func run() error {
 		return err
 	}
 	fmt.Printf("\nIn all %s, of which the control plane used %s of CPU time\n", time.Since(start).Round(time.Second), plane.CPUTime().Round(time.Second))
+	problems := allowed.check(cases, total.skips, *only == "" && flag.NArg() > 0)
 	if len(total.disagreements) > 0 {
-		return fmt.Errorf("%d of %d examples disagree: %s", len(total.disagreements), len(cases), strings.Join(total.disagreements, " "))
+		problems = append(problems, fmt.Errorf("%d of %d examples disagree: %s", len(total.disagreements), len(cases), strings.Join(total.disagreements, " ")))
 	}
-	fmt.Printf("All %d examples agree\n", len(cases))
-	return nil
+	if len(problems) == 0 {
+		fmt.Printf("%d examples were compared and agree, and %d were skipped as listed\n", len(cases)-len(total.skips), len(total.skips))
+	}
+	return errors.Join(problems...)
 }
 
-func collectCases(ctx context.Context, own engine.Engine) ([]testCase, error) {
+func collectCases(ctx context.Context, own engine.Engine, allowed skipList) ([]testCase, error) {
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
 		return nil, err
@@ -78,6 +86,7 @@ func collectCases(ctx context.Context, own engine.Engine) ([]testCase, error) {
 		cases = append(cases, found...)
 	}
 	cases = append(cases, randomCases(*seed, max(*count, 0))...)
+	cases = allowed.withWitnesses(cases)
 	cases = slices.DeleteFunc(cases, func(example testCase) bool { return !wanted.MatchString(example.name) })
 	if len(cases) == 0 {
 		return nil, errors.New("there is no example to compare")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,13 +13,17 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
+// maxShown bounds the differences on a page. One fault often shows in every field of an object.
+const maxShown = 8
+
 // pageWriter is a page as it is written.
 type pageWriter struct{ strings.Builder }
 
 // reproduction writes a page that states the live answer, so that checking it in process shows the disagreement.
 func reproduction(name string, got comparedRun) string {
 	var page pageWriter
-	fmt.Fprintf(&page, "# Disagreement in %s\n\n```text\n%s\n```\n", name, strings.Join(got.differences, "\n"))
+	shown := slices.Compact(slices.Clone(got.differences[:min(len(got.differences), maxShown)]))
+	fmt.Fprintf(&page, "# Disagreement in %s\n\n```text\n%s\n```\n", name, strings.Join(shown, "\n"))
 	request := got.request
 	if settings := request.Settings; settings.Profile != "" || len(settings.Gates)+len(settings.Flags) > 0 {
 		page.directive("given", settings)
@@ -84,7 +89,7 @@ func (d *pageWriter) placements(request engine.Request, trials []engine.Trial) {
 	var clusters []string
 	objects, steps := slices.Clone(request.Objects), jsontree.List{}
 	for i, step := range ask.Steps {
-		steps, objects = append(steps, d.step(i, step)), append(objects, step.Apply...)
+		steps, objects = append(steps, d.step(i, step)), append(objects, step.Objects()...)
 	}
 	for _, object := range objects {
 		if object.IsCluster() && !slices.Contains(clusters, object.Name) {
@@ -111,7 +116,7 @@ func (d *pageWriter) placements(request engine.Request, trials []engine.Trial) {
 			d.directive("placement", arguments)
 			d.table(header, rows)
 			for _, delivery := range start.Deliveries {
-				if delivery.JSON != nil && len(steps) == 0 && len(trial.Histories) == 1 {
+				if delivery.JSON != nil && !delivery.Suspended && len(steps) == 0 && len(trial.Histories) == 1 {
 					d.directive("manifest", jsontree.Map{"object": start.Object.String(), "cluster": delivery.Cluster})
 					d.block("", delivery.JSON)
 				}
@@ -183,6 +188,13 @@ func (d *pageWriter) step(n int, step engine.Step) jsontree.Map {
 		return jsontree.Map{"delete": step.Delete.String()}
 	case step.WaitSeconds != nil:
 		return jsontree.Map{"wait": fmt.Sprintf("%ds", *step.WaitSeconds)}
+	case step.Command != nil:
+		return jsontree.Map{"command": *step.Command}
+	case step.Patch != nil:
+		patch, _ := yaml.YAMLToJSON([]byte(step.Patch.Text)) // Both engines have read it.
+		return jsontree.Map{"patch": jsontree.Map{step.Patch.Object.String(): json.RawMessage(patch)}}
+	case step.Unhealthy+step.Healthy+step.Down+step.Up != "":
+		return jsontree.Map{string(step.Kind()): step.Unhealthy + step.Healthy + step.Down + step.Up}
 	case len(step.Taint) > 0:
 		taints := jsontree.Map{}
 		for _, change := range step.Taint {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/util/jsontree"
+	"github.com/docproof/docproof/gen/internal/engine/live"
 )
 
 // enginePair is the two engines that are compared.
@@ -23,29 +23,41 @@ type comparedRun struct {
 	ownTime, liveTime time.Duration
 }
 
+// maxRepeats is how often the live engine is asked again for an outcome that Karmada draws at random.
+const maxRepeats = 10
+
 func (e enginePair) compareRequest(ctx context.Context, request engine.Request) (comparedRun, error) {
-	start := time.Now()
+	got, start := comparedRun{request: request}, time.Now()
 	own, err := e.own.Run(ctx, request)
 	if err != nil {
-		return comparedRun{}, err
+		return got, err
 	}
-	middle := time.Now()
-	live, err := e.live.Run(ctx, request)
-	ownTime, liveTime := middle.Sub(start), time.Since(middle)
-	return comparedRun{comparison: compare(request, own, live), request: request, live: live, ownTime: ownTime, liveTime: liveTime}, err
+	got.ownTime = time.Since(start)
+	if hasNoVerdict(own.Problem) {
+		// There is nothing to compare, and the request may be past what a control plane can bear.
+		got.comparison = compare(request, own, engine.Result{})
+		return got, nil
+	}
+	for repeats := 0; repeats == 0 || got.unseen && repeats <= maxRepeats; repeats++ {
+		again, err := e.live.Run(ctx, request)
+		if err != nil {
+			return got, err
+		}
+		again.Trials = slices.Clone(again.Trials)
+		for i := range min(len(again.Trials), len(got.live.Trials)) {
+			again.Trials[i].Histories = slices.Concat(got.live.Trials[i].Histories, again.Trials[i].Histories)
+		}
+		got.live, got.comparison = again, compare(request, own, again)
+	}
+	got.liveTime = time.Since(start) - got.ownTime
+	return got, nil
 }
 
-// maxShrunk bounds the time that a run with many disagreements takes.
-const maxShrunk = 5
-
-// compareAll compares every case, and writes a page for each disagreement.
-func (e enginePair) compareAll(ctx context.Context, cases []testCase, out io.Writer) (*summary, error) {
-	// A change of settings restarts programs.
+// compareAll compares every case, and writes a page for each disagreement. It shrinks the first few, which takes long.
+func (e enginePair) compareAll(ctx context.Context, cases []testCase, shrunk int, out io.Writer) (*summary, error) {
 	cases = slices.Clone(cases)
-	slices.SortStableFunc(cases, func(a, b testCase) int {
-		return slices.Compare(jsontree.Encode(b.request.Settings), jsontree.Encode(a.request.Settings))
-	})
-	total := &summary{sources: counts{}, topics: counts{}, compared: counts{}, skipped: counts{}}
+	slices.SortStableFunc(cases, func(a, b testCase) int { return cmp.Compare(live.SetupOf(a.request), live.SetupOf(b.request)) })
+	total := newSummary()
 	for i, example := range cases {
 		got, err := e.compareRequest(ctx, example.request)
 		if err != nil {
@@ -53,7 +65,7 @@ func (e enginePair) compareAll(ctx context.Context, cases []testCase, out io.Wri
 		}
 		total.add(example, got)
 		if len(got.differences) > 0 {
-			if len(total.disagreements) <= maxShrunk {
+			if len(total.disagreements) <= shrunk {
 				got = e.shrink(ctx, got)
 			}
 			fmt.Fprintf(out, "\n%s\n", reproduction(example.name, got))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -11,30 +12,44 @@ import (
 
 // summary sums up a run.
 type summary struct {
-	// disagreements names the cases in which the engines differ.
+	// disagreements names the cases in which the engines differ, and skips those that have no answer to compare.
 	disagreements []string
+	skips         []skip
 
-	sources, topics, compared, skipped counts
-	ownTimes, liveTimes                []time.Duration
+	agreeing, topics, compared, omitted counts
+	ownTimes                            []time.Duration
+	// liveTimes are by family.
+	liveTimes map[string][]time.Duration
+}
+
+func newSummary() *summary {
+	return &summary{agreeing: counts{}, topics: counts{}, compared: counts{}, omitted: counts{}, liveTimes: map[string][]time.Duration{}}
 }
 
 type counts map[string]int
 
+func (c counts) add(more counts) {
+	for name, n := range more {
+		c[name] += n
+	}
+}
+
 func (t *summary) add(example testCase, got comparedRun) {
-	t.sources[example.source]++
+	switch {
+	case got.skipped != "":
+		t.skips = append(t.skips, skip{example, got.skipped})
+		return
+	case len(got.differences) > 0:
+		t.disagreements = append(t.disagreements, example.name)
+	default:
+		t.agreeing[example.source]++
+	}
 	for _, topic := range example.topics {
 		t.topics[topic]++
 	}
-	for what, n := range got.compared {
-		t.compared[what] += n
-	}
-	for why, n := range got.skipped {
-		t.skipped[why] += n
-	}
-	t.ownTimes, t.liveTimes = append(t.ownTimes, got.ownTime), append(t.liveTimes, got.liveTime)
-	if len(got.differences) > 0 {
-		t.disagreements = append(t.disagreements, example.name)
-	}
+	t.compared.add(got.compared)
+	t.omitted.add(got.omitted)
+	t.ownTimes, t.liveTimes[example.family] = append(t.ownTimes, got.ownTime), append(t.liveTimes[example.family], got.liveTime)
 }
 
 // write prints what was compared, what was not, and how long it took.
@@ -46,12 +61,23 @@ func (t *summary) write(out io.Writer) error {
 			fmt.Fprintf(table, "%d\t  %s\n", rows[name], name)
 		}
 	}
-	section("Examples", t.sources)
-	section("Random examples by topic", t.topics)
-	section("Compared", t.compared)
-	section("Not compared", t.skipped)
+	skipped := counts{}
+	for _, skip := range t.skips {
+		skipped[skip.reason+" ("+cmp.Or(skip.page, "random")+")"]++
+	}
+	section("Examples that were compared and agree", t.agreeing)
+	section("Examples that were skipped", skipped)
+	section("Compared random examples by topic", t.topics)
+	section("Parts that were compared", t.compared)
+	section("Parts that were not", t.omitted)
 	fmt.Fprint(table, "  No API shows: which step of admission set a field, fields behind a closed gate, plugins' verdicts and scores.\n")
-	fmt.Fprintf(table, "\nTime per example\n  in process  %s\n  live        %s\n", timing(t.ownTimes), timing(t.liveTimes))
+	if len(t.ownTimes) > 0 {
+		fmt.Fprintf(table, "\nTime per compared example\n  in process: %s\n", timing(t.ownTimes))
+		fmt.Fprintf(table, "  live: %s\n", timing(slices.Concat(slices.Collect(maps.Values(t.liveTimes))...)))
+	}
+	for _, family := range slices.Sorted(maps.Keys(t.liveTimes)) {
+		fmt.Fprintf(table, "    %s: %s\n", family, timing(t.liveTimes[family]))
+	}
 	return table.Flush()
 }
 
@@ -62,5 +88,5 @@ func timing(times []time.Duration) string {
 	}
 	const precision = 100 * time.Microsecond
 	median, mean := slices.Sorted(slices.Values(times))[len(times)/2], sum/time.Duration(len(times))
-	return fmt.Sprintf("median %s, mean %s", median.Round(precision), mean.Round(precision))
+	return fmt.Sprintf("median %s, mean %s, in all %s", median.Round(precision), mean.Round(precision), sum.Round(time.Second))
 }

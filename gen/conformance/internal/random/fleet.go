@@ -3,6 +3,7 @@ package random
 import (
 	"fmt"
 
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -14,7 +15,7 @@ var (
 )
 
 func (g *generator) fleet() {
-	g.clusters = clusterNames[:g.between(2, len(clusterNames))]
+	g.clusters = clusterNames[:pick(g, 2, 2, 3, 3, 4, 5)]
 	for _, name := range g.clusters {
 		g.add(g.cluster(name))
 	}
@@ -22,7 +23,7 @@ func (g *generator) fleet() {
 
 func (g *generator) cluster(name string) tree {
 	region := pick(g, regions...)
-	spec := tree{"syncMode": "Pull", "provider": pick(g, "acme", "initech"), "region": region, "zones": list{region + pick(g, "-a", "-b")}}
+	spec := tree{"syncMode": pick(g, "Pull", "Push"), "provider": pick(g, "acme", "initech"), "region": region, "zones": list{region + pick(g, "-a", "-b")}}
 	if g.oneIn(7) {
 		g.covers("taints")
 		spec["taints"] = list{tree{"key": pick(g, taintKeys...), "value": "true", "effect": pick(g, "NoSchedule", "NoSchedule", "NoExecute")}}
@@ -40,6 +41,18 @@ func (g *generator) cluster(name string) tree {
 			"type": "Ready", "status": pick(g, "False", "Unknown"), "reason": "ClusterNotReady", "message": "", "lastTransitionTime": "2024-01-01T00:00:00Z",
 		}}, "status", "conditions")
 	}
+	return cluster
+}
+
+func clusterRef(name string) engine.Ref {
+	return engine.Ref{APIVersion: "cluster.karmada.io/v1alpha1", Kind: "Cluster", Name: name}
+}
+
+// withCondition returns one of the fleet's clusters as it started, but for its one condition.
+func (g *generator) withCondition(kind, status string) tree {
+	wanted := clusterRef(pick(g, g.clusters...))
+	cluster := g.find(wanted)
+	jsontree.Set(cluster, list{tree{"type": kind, "status": status, "reason": "Reported", "message": "", "lastTransitionTime": "2024-01-01T00:00:00Z"}}, "status", "conditions")
 	return cluster
 }
 

@@ -10,18 +10,23 @@ import (
 // history is an example with a sequence of steps.
 func (g *generator) history() {
 	g.runningWorkload()
-	for i := range g.between(1, 4) {
+	for i := range g.between(1, 3) {
 		g.step(g.anyStep(i))
 	}
-	switch g.IntN(12) {
-	case 0, 1:
+	switch g.IntN(8) {
+	case 0:
 		g.covers("deleting a policy")
 		g.step(engine.Step{Delete: &engine.Ref{APIVersion: policyAPI, Kind: "PropagationPolicy", Name: "main"}})
 		g.step(g.scale())
 	case 2:
 		g.covers("deleting a cluster")
-		g.step(engine.Step{Delete: &engine.Ref{APIVersion: "cluster.karmada.io/v1alpha1", Kind: "Cluster", Name: pick(g, g.clusters...)}})
+		g.step(engine.Step{Delete: new(clusterRef(pick(g, g.clusters...)))})
+		g.step(g.scale())
 	case 3:
+		g.covers("deleting a workload")
+		g.step(engine.Step{Delete: &g.workload})
+	case 1:
+		g.addWorkload(func(manifests ...tree) { g.step(apply(manifests...)) })
 		g.covers("deleting a workload")
 		g.step(engine.Step{Delete: &g.workload})
 	}
@@ -63,7 +68,7 @@ func (g *generator) taint(effect string) engine.TaintChange {
 }
 
 func (g *generator) anyStep(n int) engine.Step {
-	switch g.IntN(13) {
+	switch g.IntN(17) {
 	case 0, 1:
 		return engine.Step{Taint: []engine.TaintChange{g.taint(pick(g, "NoSchedule", "NoExecute"))}}
 	case 2, 3:
@@ -88,43 +93,23 @@ func (g *generator) anyStep(n int) engine.Step {
 			jsontree.Set(changed, tree{"app": "other"}, "spec", "template", "metadata", "labels")
 		}
 		return apply(changed)
+	case 8, 9:
+		g.covers("cluster conditions that change")
+		return apply(g.withCondition("Ready", pick(g, "True", "False", "Unknown")))
+	case 10:
+		g.covers("down and up")
+		name := pick(g, g.clusters...)
+		g.step(engine.Step{Down: name})
+		g.step(g.scale())
+		return engine.Step{Up: name}
+	case 11:
+		g.covers("patches")
+		patch := engine.ObjectPatch{Object: g.workload, Patch: engine.Patch{Text: fmt.Sprintf(`{"spec": {"replicas": %d}}`, g.between(-1, 9))}}
+		if g.oneIn(2) {
+			patch.Object = clusterRef(pick(g, g.clusters...))
+			patch.Text = fmt.Sprintf(`{"metadata": {"labels": {"tier": %q}}}`, pick(g, tiers...))
+		}
+		return engine.Step{Patch: &patch}
 	}
 	return g.scale()
-}
-
-// gated is an example that needs other settings than the release's own.
-func (g *generator) gated() {
-	g.runningWorkload()
-	preempt := func() {
-		g.covers("preemption")
-		policy := g.competingPolicy("urgent")
-		jsontree.Set(policy, "Always", "spec", "preemption")
-		jsontree.Set(policy, g.workload.Name, "spec", "resourceSelectors", "0", "name")
-		jsontree.Set(policy, engine.DefaultNamespace, "spec", "resourceSelectors", "0", "namespace")
-		g.step(apply(policy))
-	}
-	evict := func() {
-		g.covers("eviction")
-		taint := g.taint("NoExecute")
-		g.step(engine.Step{Taint: []engine.TaintChange{taint}})
-		if g.oneIn(2) {
-			taint.Remove = true
-			g.step(engine.Step{Taint: []engine.TaintChange{taint}})
-		}
-	}
-	switch g.IntN(3) {
-	case 0:
-		g.request.Settings.Gates = map[string]bool{"PropagationPolicyPreemption": true}
-		g.request.Settings.Flags = map[string]string{"enable-empty-workload-propagation": "true"}
-		preempt()
-	case 1:
-		g.request.Settings.Gates = map[string]bool{"Failover": true}
-		g.request.Settings.Flags = map[string]string{"enable-no-execute-taint-eviction": "true"}
-		evict()
-	default:
-		g.covers("profile local-up")
-		g.request.Settings.Profile = engine.ProfileLocalUp
-		pick(g, preempt, evict)()
-	}
-	g.step(g.scale())
 }

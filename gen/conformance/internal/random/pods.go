@@ -17,7 +17,24 @@ func (g *generator) pods() {
 		if g.oneIn(5) {
 			jsontree.Set(node, list{tree{"key": "dedicated", "effect": pick(g, "NoSchedule", "PreferNoSchedule")}}, "spec", "taints")
 		}
+		if g.oneIn(8) {
+			g.covers("node conditions")
+			jsontree.Set(node, list{pick(g, tree{"type": "Ready", "status": "False"}, tree{"type": "DiskPressure", "status": "True"})}, "status", "conditions")
+		}
 		g.add(node)
+	}
+	switch g.IntN(6) {
+	case 0:
+		g.covers("several workloads")
+		g.add(g.replicated("Deployment", "api", g.between(1, 3)))
+	case 1:
+		g.add(g.limitRange())
+	case 2:
+		g.add(g.quota())
+	case 3:
+		pod := g.pod("running")
+		jsontree.Set(pod, "node0", "spec", "nodeName")
+		g.add(pod)
 	}
 	workload := g.replicated(pick(g, "Deployment", "Deployment", "StatefulSet", "Job"), "web", g.between(1, 5))
 	spec := jsontree.At[tree](workload, "spec", "template", "spec")

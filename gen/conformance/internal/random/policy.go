@@ -2,6 +2,7 @@ package random
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
@@ -22,6 +23,13 @@ func (g *generator) placement() {
 		g.covers("kinds without replicas")
 		kind = "ClusterPropagationPolicy"
 		g.subject(manifest("rbac.authorization.k8s.io/v1", "ClusterRole", "web", nil))
+	case 4:
+		g.covers("odd names")
+		kind = "ClusterPropagationPolicy"
+		g.subject(manifest("rbac.authorization.k8s.io/v1", "ClusterRole", pick(g, "read_only", "system:reader", "Reader", "a.b", strings.Repeat("long", 62)), nil))
+	case 5:
+		g.covers("odd names")
+		g.subject(configMap(pick(g, "1", "web.example.com", strings.Repeat("long", 16), strings.Repeat("long", 62))))
 	case 3:
 		g.subject(g.widget(g.between(1, 12)))
 		if !g.oneIn(3) {
@@ -39,6 +47,18 @@ func (g *generator) placement() {
 	if g.oneIn(5) {
 		g.add(g.competingPolicy("rival"))
 	}
+	if g.oneIn(10) {
+		g.addWorkload(g.add)
+	}
+}
+
+// addWorkload makes a second Deployment with a policy of its own.
+func (g *generator) addWorkload(add func(...tree)) {
+	g.covers("several workloads")
+	add(manifest(policyAPI, "PropagationPolicy", "second", tree{
+		"resourceSelectors": list{tree{"apiVersion": "apps/v1", "kind": "Deployment", "name": "api"}}, "placement": g.placementSpec(),
+	}))
+	add(g.replicated("Deployment", "api", g.between(1, 12)))
 }
 
 func (g *generator) policy(kind, name string) tree {

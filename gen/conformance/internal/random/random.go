@@ -2,7 +2,6 @@
 package random
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -17,7 +16,7 @@ type (
 
 // Example is a request and what it exercises.
 type Example struct {
-	Name    string
+	Family  string
 	Topics  []string
 	Request engine.Request
 }
@@ -31,17 +30,22 @@ var families = []struct {
 	{"steps", (*generator).history},
 	{"overrides", (*generator).overrides},
 	{"admission", (*generator).admission},
+	{"plugins", (*generator).plugins},
+	{"failover", (*generator).failover},
 	{"placement", (*generator).placement},
+	{"commands", (*generator).commands},
+	{"gates", (*generator).gated},
+	{"plugins", (*generator).plugins},
 	{"steps", (*generator).history},
 	{"placement", (*generator).placement},
+	{"admission", (*generator).admission},
+	{"pods", (*generator).pods},
+	{"overrides", (*generator).overrides},
+	{"placement", (*generator).placement},
+	{"reads", (*generator).reads},
+	{"plugins", (*generator).plugins},
 	{"admission", (*generator).admission},
 	{"gates", (*generator).gated},
-	{"placement", (*generator).placement},
-	{"steps", (*generator).history},
-	{"overrides", (*generator).overrides},
-	{"admission", (*generator).admission},
-	{"placement", (*generator).placement},
-	{"pods", (*generator).pods},
 }
 
 // New makes example number n of a seed. It does not depend on which others are made.
@@ -50,7 +54,7 @@ func New(seed uint64, n int) Example {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, uint64(n)))}
 	family.make(g)
 	slices.Sort(g.topics)
-	return Example{Name: fmt.Sprintf("%s-%d", family.name, n), Topics: slices.Compact(g.topics), Request: g.request}
+	return Example{Family: family.name, Topics: slices.Compact(g.topics), Request: g.request}
 }
 
 // generator holds an example while it is made.
@@ -84,6 +88,12 @@ func (g *generator) add(manifests ...tree) {
 	for _, manifest := range manifests {
 		g.request.Objects = append(g.request.Objects, object(manifest))
 	}
+}
+
+// find returns a copy of an object of the starting state.
+func (g *generator) find(wanted engine.Ref) tree {
+	i := slices.IndexFunc(g.request.Objects, func(object engine.Object) bool { return object.Same(wanted) })
+	return jsontree.DecodeMap(g.request.Objects[i].JSON)
 }
 
 func manifest(apiVersion, kind, name string, spec tree) tree {

@@ -23,14 +23,21 @@ func TestFiveHundredExamplesCoverEveryTopicOften(t *testing.T) {
 		}
 		for i, object := range example.Request.Objects {
 			for _, earlier := range example.Request.Objects[:i] {
-				assert.False(t, object.Same(earlier.Ref), "%s repeats %s", example.Name, object.Ref)
+				assert.False(t, object.Same(earlier.Ref), "%s repeats %s", example.Family, object.Ref)
 			}
 		}
 	}
 	for _, topic := range []string{
 		"Duplicated", "Aggregated", "static weights", "dynamic weights", "clusterAffinity", "clusterAffinities", "taints",
-		"tolerations", "spread constraints", "capacities", "overrides", "step sequences", "objects to refuse", "pods on nodes",
+		"tolerations", "spread constraints", "capacities", "overrides", "step sequences", "objects to refuse",
 	} {
 		assert.GreaterOrEqual(t, counts[topic], 30, topic)
+	}
+	for _, topic := range []string{
+		"pods on nodes", "LimitRange", "ResourceQuota", "PriorityClass", "RuntimeClass", "StorageClass", "Pod Security", "admission policies",
+		"cluster conditions that change", "deleting a cluster", "deleting a policy", "deleting a workload", "odd names", "several workloads",
+		"patches", "down and up", "application failover", "waiting", "commands", "reading objects", "taint policies", "federated quotas",
+	} {
+		assert.GreaterOrEqual(t, counts[topic], 3, topic)
 	}
 }

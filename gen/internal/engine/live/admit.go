@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -15,14 +16,25 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
+// admitAll judges the objects in order. If some can affect others, each is stored for the later ones to find.
 func (x *example) admitAll(ctx context.Context) error {
 	if err := x.provideCRDs(ctx); err != nil {
 		return err
 	}
-	admissions := make([]engine.Admission, len(x.request.Objects))
-	for i, object := range x.request.Objects {
+	objects := x.request.Objects
+	storing := !x.request.ShapeOnly && slices.ContainsFunc(objects, affectsAdmission)
+	quotas := storing && !admission.IsKarmada(x.request) && slices.ContainsFunc(objects, isQuota)
+	if x.plane.Relay.Discard(); quotas {
+		if err := x.plane.StartControllers(ctx, plane.Kubernetes); err != nil {
+			return err
+		}
+	} else {
+		x.plane.PauseControllers()
+	}
+	admissions := make([]engine.Admission, len(objects))
+	for n, i := range admission.Order(x.request) {
 		var err error
-		if admissions[i], err = x.admit(ctx, object); err != nil {
+		if admissions[i], err = x.admit(ctx, objects[i]); err != nil {
 			return err
 		}
 		if x.request.ShapeOnly {
@@ -31,20 +43,43 @@ func (x *example) admitAll(ctx context.Context) error {
 				return fault.Kind != engine.UnknownField && fault.Kind != engine.WrongType
 			})
 		}
+		// With PlacePods, a workload is stored when its pods are placed.
+		wanted := storing && n < len(objects)-1 && (x.request.PlacePods == nil || !objects[i].IsWorkload())
+		if wanted && !admissions[i].Refused() && admissions[i].Unchecked == "" && x.canStore(objects[i].Ref) {
+			if err := x.storeForAdmission(ctx, objects[i], quotas); err != nil {
+				return err
+			}
+		}
 	}
 	x.result.Admissions = admissions
-	return nil
+	return x.cleanup(ctx, 0)
 }
 
-// admit judges an object by dry run. Nothing is stored, so no address in it is ever called.
+// affectsAdmission leaves out nodes, which matter only to requests that come from a kubelet.
+func affectsAdmission(object engine.Object) bool {
+	return object.AffectsAdmission() && !object.IsNode()
+}
+
+func isQuota(object engine.Object) bool {
+	return object.APIVersion == "v1" && object.Kind == "ResourceQuota"
+}
+
+func (x *example) storeForAdmission(ctx context.Context, object engine.Object, quotas bool) error {
+	if _, err := x.create(ctx, object, nil); err != nil || !quotas {
+		return asProblem(err)
+	}
+	return x.convergePods(ctx)
+}
+
+// admit judges an object by dry run. It is not stored, so no address in it is ever called.
 func (x *example) admit(ctx context.Context, object engine.Object) (engine.Admission, error) {
 	manifest := jsontree.DecodeMap(object.JSON)
 	kind, served := x.kinds[typeOf(object.Ref)]
-	if _, named := manifest["metadata"]; !served || !named && x.linkedAdmission(object).Unchecked != "" {
+	if !served {
 		return x.admitUnserved(object), nil
 	}
-	if !fitsInPath(kind, object.Ref) {
-		return x.linkedAdmission(object), nil
+	if faults, err := x.provideFor(ctx, object); err != nil || len(faults) > 0 {
+		return engine.Admission{Faults: faults}, err
 	}
 	// As kubectl does.
 	jsontree.Delete(manifest, "metadata", "resourceVersion")
@@ -81,8 +116,16 @@ func (x *example) dryRunUpdate(ctx context.Context, path string, manifest jsontr
 
 // submit writes an object with strict decoding. A server stops at unknown fields, so it is then asked
 // what else it would say. url ends in ? or &.
-func (x *example) submit(ctx context.Context, method, url string, manifest jsontree.Map) (plane.Reply, admission.Verdict, error) {
+func (x *example) submit(ctx context.Context, method, url string, manifest jsontree.Value) (plane.Reply, admission.Verdict, error) {
+	if !strings.Contains(url, "/validatingadmissionpolic") { // No policy applies to policies.
+		if err := x.plane.SyncAdmission(ctx); err != nil {
+			return plane.Reply{}, admission.Verdict{}, err
+		}
+	}
 	reply, err := x.plane.Call(ctx, method, url+"fieldValidation=Strict", manifest)
+	for err == nil && isNotSynced(reply) {
+		reply, err = x.plane.Call(ctx, method, url+"fieldValidation=Strict", manifest)
+	}
 	unknown := unknownFields(reply)
 	if err == nil && len(unknown) > 0 {
 		reply, err = x.plane.Call(ctx, method, url+"dryRun=All&fieldValidation=Ignore", manifest)
@@ -103,26 +146,16 @@ func (x *example) locate(object engine.Object, verdict admission.Verdict) []engi
 	return x.locator.Locate(object, verdict)
 }
 
-func (x *example) linkedAdmission(object engine.Object) engine.Admission {
-	defer x.flags.Hold()()
-	if x.request.ShapeOnly {
-		return x.locator.Shape(object)
-	}
-	return x.locator.Create(object)
-}
-
-// admitUnserved explains an object that the server has no place for. A server cannot tell a removed or
-// misspelt API from a third party's, so the linked release's list of kinds does.
 func (x *example) admitUnserved(object engine.Object) engine.Admission {
-	linked := x.linkedAdmission(object)
-	if _, known := x.locator.Kind(object.APIVersion, object.Kind); !known && linked.Refused() {
-		return engine.Admission{Faults: linked.Faults}
-	}
-	reason := cmp.Or(linked.Unchecked, fmt.Sprintf("the live control plane does not serve %s %s", object.APIVersion, object.Kind))
+	reason := notServed(object.Ref)
 	if why, ok := x.unusable[object.Kind]; ok {
 		reason = fmt.Sprintf("the CRD of %s cannot be used: %s", object.Kind, why)
 	}
 	return unchecked(object, plane.Kind{Namespaced: true}, reason)
+}
+
+func notServed(object engine.Ref) string {
+	return fmt.Sprintf("the live control plane does not serve %s %s", object.APIVersion, object.Kind)
 }
 
 func unchecked(object engine.Object, kind plane.Kind, reason string) engine.Admission {
@@ -139,6 +172,12 @@ func stored(object jsontree.Map, written engine.Object) engine.Object {
 	jsontree.Delete(object, "metadata", "resourceVersion")
 	if status := jsontree.DecodeMap(written.JSON)["status"]; status != nil && written.IsCluster() {
 		object["status"] = status
+	}
+	if taints := jsontree.Maps(object, "spec", "taints"); written.IsNode() && len(taints) > len(jsontree.Maps(jsontree.DecodeMap(written.JSON), "spec", "taints")) {
+		// Admission adds a not-ready taint last, and the node controller lifts it as soon as the node reports.
+		if jsontree.Set(object, jsontree.At[jsontree.List](object, "spec", "taints")[:len(taints)-1], "spec", "taints"); len(taints) == 1 {
+			jsontree.Delete(object, "spec", "taints")
+		}
 	}
 	masked := admission.MaskAgainst(jsontree.Encode(object), written.JSON)
 	return engine.Object{Ref: refOf(jsontree.DecodeMap(masked)), JSON: masked}

@@ -50,14 +50,16 @@ func (r *trialRun) readWorks(ctx context.Context, result *engine.Binding, object
 	if !r.spec.Deliver {
 		return nil
 	}
-	failure, _ := r.plane.Relay.LastEvent(string(b.UID), events.EventReasonSyncWorkFailed)
-	if len(r.spec.Steps) > 0 && failure.Message != "" && !isLostRace(failure.Message) || directlyEvicted(b) {
+	failure := r.lastEvent(b.UID, events.EventReasonSyncWorkFailed)
+	if len(r.spec.Steps) > 0 && failure.Message != "" && !isLostRace(failure.Message) {
 		return problemf(engine.Unanswerable, &object.Ref, "the API does not say which Works of %s are out of date", object.Ref)
 	}
 	for _, target := range result.Targets {
 		work := byCluster[target.Cluster]
 		if work == nil {
-			result.Deliveries = append(result.Deliveries, engine.Delivery{Cluster: target.Cluster, Failure: cmp.Or(failure.Message, "Karmada made no Work")})
+			result.Deliveries = append(result.Deliveries, engine.Delivery{
+				Cluster: target.Cluster, Failure: cmp.Or(failure.Message, "Karmada made no Work"), FailedPolicy: r.failedOverride(object, target.Cluster),
+			})
 			continue
 		}
 		received := engine.Object{Ref: refOf(manifestIn(work)), JSON: jsontree.Encode(manifestIn(work))}
@@ -73,11 +75,21 @@ func (r *trialRun) readWorks(ctx context.Context, result *engine.Binding, object
 	return nil
 }
 
-// directlyEvicted reports whether the binding controller is holding Works back until a timer tells it that old ones are gone.
-func directlyEvicted(b binding) bool {
-	return slices.ContainsFunc(b.Spec.GracefulEvictionTasks, func(task workv1alpha2.GracefulEvictionTask) bool {
-		return task.PurgeMode == "Directly" || task.PurgeMode == "Immediately"
-	})
+// failedOverride returns the policy that could not be applied for a cluster, which only an Event names.
+func (r *trialRun) failedOverride(object *storedObject, cluster string) *engine.Ref {
+	record, _ := r.plane.Relay.Record(object.path)
+	for _, event := range slices.Backward(r.plane.Relay.Events()) {
+		if string(event.InvolvedObject.UID) != record.Meta.UID || event.Reason != events.EventReasonApplyOverridePolicyFailed {
+			continue
+		}
+		for _, policy := range r.objects {
+			name := strings.TrimPrefix(policy.Namespace+"/"+policy.Name, "/")
+			if policy.IsOverridePolicy() && strings.Contains(event.Message, "("+name+")") && strings.Contains(event.Message, "("+cluster+")") {
+				return new(policy.Ref)
+			}
+		}
+	}
+	return nil
 }
 
 // overridesOf lists the policies that were applied. Within a scope, the API has them by name and not in order.
@@ -103,12 +115,17 @@ func overridesOf(work jsontree.Map, namespace string) []engine.Ref {
 func (r *trialRun) memberFaults(ctx context.Context, received engine.Object) ([]engine.Fault, error) {
 	kind, served := r.kinds[typeOf(received.Ref)]
 	if !served || !fitsInPath(kind, received.Ref) {
-		return r.linkedAdmission(received).Faults, nil
+		return nil, problemf(engine.Unanswerable, nil, "no live server can judge %s as a member would", received.Ref)
+	}
+	if _, err := r.provideFor(ctx, received); err != nil {
+		return nil, err
 	}
 	reply, verdict, err := r.submit(ctx, http.MethodPost, kind.Path(namespaceOf(received.Ref))+"?dryRun=All&", jsontree.DecodeMap(received.JSON))
 	if reply.Code == http.StatusConflict || dependsOnCluster(reply) != "" {
 		verdict = admission.Verdict{Unknown: verdict.Unknown}
 	}
-	verdict.Warnings = nil
+	if verdict.Warnings = nil; !reply.OK() && reply.Code != http.StatusConflict && slices.ContainsFunc(r.everyObject(), affectsAdmission) && err == nil {
+		err = problemf(engine.Unanswerable, nil, "no live server can judge %s as a member would", received.Ref)
+	}
 	return r.locate(received, verdict), err
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/live/memberapi"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
 	"github.com/docproof/docproof/gen/internal/engine/live/process"
 )
@@ -22,25 +23,25 @@ var errTimeout = fmt.Errorf("the control plane did not become idle within %s", t
 // Engine runs one example at a time on a control plane that it starts when first asked.
 type Engine struct {
 	folder *plane.Folder
-	linked engine.Engine
 
 	// lock is held by whoever uses the fields below.
 	lock    chan struct{}
 	plane   *plane.Plane
 	catalog *catalog
+	members *memberapi.Server
 	// startErr is why the plane will not start, so that it is tried only once.
 	startErr error
 	cpuTime  time.Duration
 }
 
-// Open checks a folder of programs and starts nothing. The linked engine places nothing. It says which
-// requests are past docproof's limits or need running members, so that both engines refuse the same.
-func Open(ctx context.Context, dir string, linked engine.Engine) (*Engine, error) {
+// Open checks a folder of programs and starts nothing. The engine's answers are the plane's alone, and it
+// does not apply docproof's limits, so give it only requests that are known to be within them.
+func Open(ctx context.Context, dir string) (*Engine, error) {
 	folder, err := plane.OpenFolder(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{folder: folder, linked: linked, lock: make(chan struct{}, 1)}, nil
+	return &Engine{folder: folder, lock: make(chan struct{}, 1)}, nil
 }
 
 // Versions names the programs in the folder, as they name themselves.
@@ -68,10 +69,6 @@ func (e *Engine) stop() error {
 
 // Run puts a request to the control plane, and leaves nothing of it behind.
 func (e *Engine) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
-	if request.Identify != nil {
-		// A server judges whole objects only.
-		return e.linked.Run(ctx, engine.Request{CRDs: request.CRDs, Identify: request.Identify})
-	}
 	select {
 	case e.lock <- struct{}{}:
 		defer func() { <-e.lock }()
@@ -81,7 +78,7 @@ func (e *Engine) Run(ctx context.Context, request engine.Request) (engine.Result
 	if e.startErr != nil {
 		return engine.Result{}, e.startErr
 	}
-	x := &example{request: request, linked: e.linked}
+	x := &example{request: request}
 	if err := x.resolveSettings(e.folder); err != nil {
 		return engine.Result{Problem: problemIn(err)}, nil
 	}
@@ -89,7 +86,7 @@ func (e *Engine) Run(ctx context.Context, request engine.Request) (engine.Result
 		e.startErr = errors.Join(fmt.Errorf("starting the control plane: %w", err), e.stop())
 		return engine.Result{}, e.startErr
 	}
-	x.plane, x.catalog = e.plane, e.catalog
+	x.plane, x.catalog, x.members = e.plane, e.catalog, e.members
 	if err := x.run(ctx); err != nil {
 		// Whatever state the plane is in, the next example gets a new one.
 		closing := e.stop()
@@ -120,6 +117,8 @@ func (e *Engine) prepare(ctx context.Context, settings plane.Settings) error {
 		e.plane = &plane.Plane{}
 		err := e.plane.Start(ctx, e.folder, settings)
 		if err == nil {
+			e.members = memberapi.New(e.plane.Relay.CountChange)
+			e.plane.Relay.SetMembers(e.members)
 			e.catalog, err = newCatalog(e.plane)
 		}
 		// Another program can take a port between its being found free and its being used.

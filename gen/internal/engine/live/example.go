@@ -3,11 +3,11 @@ package live
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
+	"github.com/docproof/docproof/gen/internal/engine/live/memberapi"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
 	"github.com/docproof/docproof/gen/internal/engine/settings"
 )
@@ -17,13 +17,11 @@ type example struct {
 	request engine.Request
 	result  engine.Result
 
-	linked engine.Engine
-	// linkedResult is the linked engine's answer.
-	linkedResult engine.Result
-	flags        settings.Resolved
-	settings     plane.Settings
-	plane        *plane.Plane
-	catalog      *catalog
+	flags    settings.Resolved
+	settings plane.Settings
+	plane    *plane.Plane
+	catalog  *catalog
+	members  *memberapi.Server
 	// locator finds the fields that the server's messages are about.
 	locator *admission.Server
 	// kinds is what the example may use: the plane's own kinds and those of its CRDs.
@@ -37,20 +35,37 @@ func (x *example) run(ctx context.Context) error {
 	x.locator = admission.New(x.flags, x.request.CRDs)
 	err := x.answer(ctx)
 	if known, ok := errors.AsType[*problemError](err); ok {
-		x.result.Problem, x.result.Trials, err = &known.Problem, nil, nil
+		if x.result.Problem, err = &known.Problem, nil; known.Step == 0 || !x.hasCommands() {
+			x.result.Trials = nil
+		}
 	}
 	if err != nil {
 		return err
 	}
-	if len(x.plane.Relay.Records()) > 0 {
-		err = x.withTimeout(ctx, func(ctx context.Context) error { return x.plane.Cleanup(ctx, 0) })
-	}
+	err = x.withTimeout(ctx, func(ctx context.Context) error { return x.cleanup(ctx, 0) })
 	x.plane.Relay.Reset()
 	// Globals outlive a script in the controller manager's pool of Lua machines.
 	if err == nil && x.request.Propagate != nil && slices.ContainsFunc(x.everyObject(), isCustomization) {
 		return x.plane.StopControllers(ctx, plane.Karmada)
 	}
 	return err
+}
+
+// cleanup undoes what has been written since the relay counted so many changes, and empties the members.
+func (x *example) cleanup(ctx context.Context, since int) error {
+	if len(x.plane.Relay.Records()) == 0 {
+		return nil
+	}
+	if err := x.plane.Cleanup(ctx, since); err != nil || !x.usesMembers() {
+		return err
+	}
+	x.members.Reset(memberapi.Fleet{})
+	_, err := x.plane.Drain(ctx)
+	return err
+}
+
+func (x *example) hasCommands() bool {
+	return x.request.Propagate != nil && slices.ContainsFunc(x.request.Propagate.Steps, func(step engine.Step) bool { return step.Command != nil })
 }
 
 func isCustomization(object engine.Object) bool {
@@ -64,9 +79,6 @@ func (x *example) answer(ctx context.Context) error {
 	if x.request.ShapeOnly || x.request.Propagate == nil && x.request.PlacePods == nil ||
 		slices.ContainsFunc(x.result.Admissions, engine.Admission.Refused) {
 		return nil
-	}
-	if err := x.precheck(ctx); err != nil {
-		return err
 	}
 	if x.request.Propagate != nil {
 		if err := x.propagate(ctx); err != nil {
@@ -92,20 +104,12 @@ func (x *example) withTimeout(ctx context.Context, part func(context.Context) er
 	return err
 }
 
-// precheck returns the problem of a request that docproof supports on no engine.
-func (x *example) precheck(ctx context.Context) error {
-	request := x.request
-	request.Settings.Gates = maps.Clone(request.Settings.Gates)
-	maps.DeleteFunc(request.Settings.Gates, func(gate string, _ bool) bool { return !slices.Contains(settings.GateNames(), gate) })
-	result, err := x.linked.Run(ctx, request)
-	if err != nil {
-		return err
+// inOrder lists the starting state in the order in which it is applied.
+func (x *example) inOrder() (objects []engine.Object) {
+	for _, i := range admission.Order(x.request) {
+		objects = append(objects, x.request.Objects[i])
 	}
-	x.linkedResult = result
-	if problem := result.Problem; problem != nil && problem.Kind != engine.Crashed && problem.Kind != engine.Unanswerable {
-		return &problemError{*problem}
-	}
-	return nil
+	return objects
 }
 
 // everyObject lists the starting state and then what the steps apply.
@@ -113,7 +117,7 @@ func (x *example) everyObject() []engine.Object {
 	objects := slices.Clone(x.request.Objects)
 	if x.request.Propagate != nil {
 		for _, step := range x.request.Propagate.Steps {
-			objects = append(objects, step.Apply...)
+			objects = append(objects, step.Objects()...)
 		}
 	}
 	return objects

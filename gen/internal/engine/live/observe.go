@@ -11,11 +11,16 @@ import (
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 	"github.com/karmada-io/karmada/pkg/events"
 	"github.com/karmada-io/karmada/pkg/util"
+	"github.com/karmada-io/karmada/pkg/util/names"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/live/relay"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -28,7 +33,10 @@ const (
 var bindingResources = []string{"resourcebindings." + workGroup, "clusterresourcebindings." + workGroup}
 
 // binding is a ResourceBinding or a ClusterResourceBinding, which differ only in scope.
-type binding struct{ workv1alpha2.ResourceBinding }
+type binding struct {
+	workv1alpha2.ResourceBinding
+	path string
+}
 
 func (b binding) subject() engine.Ref {
 	resource := b.Spec.Resource
@@ -46,10 +54,17 @@ func (b binding) failure() string {
 	return ""
 }
 
+// isPurgingDirectly reports whether the binding controller may be holding Works back until old ones are gone.
+func (b binding) isPurgingDirectly() bool {
+	return slices.ContainsFunc(b.Spec.GracefulEvictionTasks, func(task workv1alpha2.GracefulEvictionTask) bool {
+		return task.PurgeMode == "Directly" || task.PurgeMode == "Immediately"
+	})
+}
+
 func (r *trialRun) bindings() []binding {
 	var all []binding
 	for _, record := range r.plane.Relay.Records(bindingResources...) {
-		var b binding
+		b := binding{path: record.Path}
 		// A field that another release types differently is left out, and the rest is still read.
 		_ = json.Unmarshal(record.JSON, &b)
 		all = append(all, b)
@@ -57,9 +72,9 @@ func (r *trialRun) bindings() []binding {
 	return all
 }
 
-// observe reads the state of an idle control plane after so many steps.
-func (r *trialRun) observe(ctx context.Context, step int) (engine.State, error) {
-	var state engine.State
+// observe reads the state of an idle control plane.
+func (r *trialRun) observe(ctx context.Context) (engine.State, error) {
+	state := engine.State{Refusals: r.refusals, Reply: r.reply, Objects: r.snapshots()}
 	bindings := r.bindings()
 	for _, object := range r.objects {
 		result := engine.Binding{Object: object.Ref, Policy: claimOn(r.current(object))}
@@ -71,7 +86,7 @@ func (r *trialRun) observe(ctx context.Context, step int) (engine.State, error) 
 			b = bindings[i]
 		}
 		r.readBinding(&result, b, bindings)
-		r.readPolicies(&result, object, b, step)
+		r.readPolicies(&result, object, b)
 		if result.SchedulingType == string(policyv1alpha1.ReplicaSchedulingTypeDivided) && len(result.Targets) > 0 && !slices.Contains(r.divided, object.applied.Ref) {
 			r.divided = append(r.divided, object.applied.Ref)
 		}
@@ -111,11 +126,19 @@ func (r *trialRun) readBinding(result *engine.Binding, b binding, all []binding)
 	result.Targets = slices.CompactFunc(result.Targets, func(a, b engine.Target) bool { return a.Cluster == b.Cluster })
 	slices.SortFunc(result.RequiredBy, func(a, b engine.Ref) int { return cmp.Compare(a.String(), b.String()) })
 
+	for _, target := range result.Targets {
+		if suspension := b.Spec.Suspension; suspension != nil && (ptr.Deref(suspension.Dispatching, false) ||
+			suspension.DispatchingOnClusters != nil && slices.Contains(suspension.DispatchingOnClusters.ClusterNames, target.Cluster)) {
+			result.Suspended = append(result.Suspended, target.Cluster)
+		}
+	}
+
 	placement := b.Spec.Placement
 	if placement == nil {
 		return
 	}
-	_, result.HasReplicas = r.plane.Relay.LastEvent(string(b.Spec.Resource.UID), events.EventReasonGetReplicasSucceed)
+	// A count of 0 with no requirements looks like a kind that has none.
+	result.HasReplicas = b.Spec.Replicas > 0 || b.Spec.ReplicaRequirements != nil
 	result.Replicas, result.Failure, result.HasComponents = b.Spec.Replicas, b.failure(), len(b.Spec.Components) > 0
 	if result.Policy != nil {
 		result.SchedulingType = string(placement.ReplicaSchedulingType())
@@ -126,23 +149,19 @@ func (r *trialRun) readBinding(result *engine.Binding, b binding, all []binding)
 }
 
 var (
-	applyFailed = regexp.MustCompile(`^.*?Apply (cluster )?policy\(.*?\) failed: `)
-	lostRace    = regexp.MustCompile(`Operation cannot be fulfilled|karmada\.io "[^"]*" (already exists|not found)`)
+	applyFailed  = regexp.MustCompile(`^.*?Apply (cluster )?policy\(.*?\) failed: `)
+	wasRejection = regexp.MustCompile(`denied the request|karmada\.io "[^"]*" is (invalid|forbidden)`)
+	lostRace     = regexp.MustCompile(`Operation cannot be fulfilled|karmada\.io "[^"]*" (already exists|not found)`)
 )
 
 // isLostRace recognises the failures that the next attempt gets past, often without a word.
 func isLostRace(message string) bool { return lostRace.MatchString(message) }
 
 // readPolicies fills in which policies select an object, and whether the detector and the scheduler have acted on it.
-func (r *trialRun) readPolicies(result *engine.Binding, object *storedObject, b binding, step int) {
+func (r *trialRun) readPolicies(result *engine.Binding, object *storedObject, b binding) {
 	template := &unstructured.Unstructured{}
 	if record, written := r.plane.Relay.Record(object.path); !written || template.UnmarshalJSON(record.JSON) != nil {
 		return
-	}
-	// Without a binding, no API says whether Karmada could read the kind's replicas.
-	if histories := r.linkedHistories(); b.Spec.Placement == nil && len(histories) > 0 {
-		linked, _ := histories[0].States[step].Binding(object.Ref)
-		result.HasReplicas, result.Replicas = linked.HasReplicas, linked.Replicas
 	}
 	selecting := result.Policy
 	for _, other := range r.objects {
@@ -163,10 +182,36 @@ func (r *trialRun) readPolicies(result *engine.Binding, object *storedObject, b 
 			result.Candidates = append(result.Candidates, engine.Candidate{Policy: other.Ref, Reason: "Karmada gave the claim to " + selecting.String()})
 		}
 	}
-	event, _ := r.plane.Relay.LastEvent(string(template.GetUID()), events.EventReasonApplyPolicyFailed, events.EventReasonApplyPolicySucceed)
-	if reason := applyFailed.ReplaceAllString(event.Message, ""); event.Reason == events.EventReasonApplyPolicyFailed && !isLostRace(reason) {
-		result.Failure = reason
+	if failure := r.detectorFailure(object, template.GetUID()); failure != "" {
+		result.Failure = failure
 	} else if selecting != nil && (result.Policy == nil || b.scheduled() == nil) {
 		result.Stalled = &engine.Stall{Policy: *selecting, Reason: "Karmada's controllers became idle without scheduling it"}
 	}
+}
+
+// detectorFailure returns why the detector cannot write an object's binding. The server's rejection is seen
+// on its way. Any other failure, such as that of a script, shows only in an Event.
+func (r *trialRun) detectorFailure(object *storedObject, uid types.UID) string {
+	target := relay.Target{Resource: bindingResources[0], Namespace: object.Namespace, Name: names.GenerateBindingName(object.Kind, object.Name)}
+	if object.Namespace == "" {
+		target.Resource = bindingResources[1]
+	}
+	if rejection := r.plane.ManagerRejection(target); rejection != "" {
+		return rejection
+	}
+	event := r.lastEvent(uid, events.EventReasonApplyPolicyFailed, events.EventReasonApplyPolicySucceed)
+	if event.Reason != events.EventReasonApplyPolicyFailed || isLostRace(event.Message) || wasRejection.MatchString(event.Message) {
+		return ""
+	}
+	return applyFailed.ReplaceAllString(event.Message, "")
+}
+
+// lastEvent returns the latest Event about an object that has one of the reasons, or an empty one.
+func (r *trialRun) lastEvent(uid types.UID, reasons ...string) corev1.Event {
+	for _, event := range slices.Backward(r.plane.Relay.Events()) {
+		if event.InvolvedObject.UID == uid && slices.Contains(reasons, event.Reason) {
+			return event
+		}
+	}
+	return corev1.Event{}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	member = `{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: %s}, spec: {%s},
+	cluster = `{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: %s}, spec: {%s},
  status: {resourceSummary: {allocatable: {pods: "10"}}}}`
 	web = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 3, selector: {matchLabels: {a: b}},
  template: {metadata: {labels: {a: b}}, spec: {containers: [{name: main, image: web}]}}}}`
@@ -29,7 +29,7 @@ func TestOnAPlane(t *testing.T) {
 	if dir == "" {
 		t.Skip("DOCPROOF_LIVE names no folder of programs")
 	}
-	live, err := Open(t.Context(), dir, permissiveEngine{})
+	live, err := Open(t.Context(), dir)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, live.Close()) })
 	run := func(t *testing.T, request engine.Request) engine.Result {
@@ -41,7 +41,7 @@ func TestOnAPlane(t *testing.T) {
 		}
 		return result
 	}
-	fleet := parse(t, fmt.Sprintf(member, "a", "syncMode: Pull"), fmt.Sprintf(member, "b", "syncMode: Pull"))
+	fleet := parse(t, fmt.Sprintf(cluster, "a", "syncMode: Pull"), fmt.Sprintf(cluster, "b", "syncMode: Pull"))
 
 	t.Run("both orders of a tie are reached", func(t *testing.T) {
 		result := run(t, engine.Request{Objects: append(parse(t, web, divide), fleet...), Propagate: &engine.Propagate{}})
@@ -98,7 +98,7 @@ func TestOnAPlane(t *testing.T) {
  conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: %q}}}}}`, schema, url),
 			`{apiVersion: example.org/v2, kind: Thing, metadata: {name: one}}`,
 			`{apiVersion: v1, kind: Secret, metadata: {name: pushed}, stringData: {token: none}}`,
-			fmt.Sprintf(member, "pushed", fmt.Sprintf("syncMode: Push, apiEndpoint: %q, secretRef: {namespace: default, name: pushed}", url)),
+			fmt.Sprintf(cluster, "pushed", fmt.Sprintf("syncMode: Push, apiEndpoint: %q, secretRef: {namespace: default, name: pushed}", url)),
 			web, divide,
 		)
 		result := run(t, engine.Request{CRDs: objects[5:6], Objects: objects, Propagate: &engine.Propagate{

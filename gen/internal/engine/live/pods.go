@@ -1,18 +1,18 @@
 package live
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
 	"github.com/docproof/docproof/gen/internal/engine/live/relay"
-	"github.com/docproof/docproof/gen/internal/engine/nodes"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -23,26 +23,31 @@ const (
 	maxSamples    = 60
 )
 
-func makesPods(object engine.Object) bool {
-	kinds := map[string][]string{"": {"Pod", "ReplicationController"}, "apps": {"Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"}, "batch": {"Job"}}
-	return slices.Contains(kinds[object.Group()], object.Kind)
-}
-
 func (x *example) placePods(ctx context.Context) error {
 	placement := &engine.PodPlacement{Sampled: true}
-	var workloads []engine.Object
+	var quotas, workloads []engine.Object
 	var start relay.Counters
 	if err := x.withTimeout(ctx, func(ctx context.Context) (err error) {
-		if workloads, err = x.storeCluster(ctx, placement); err == nil {
+		if quotas, workloads, err = x.storeCluster(ctx, placement); err != nil {
+			return err
+		}
+		if err = x.plane.Quiesce(ctx); err == nil {
 			start, err = x.plane.Drain(ctx)
 		}
 		return err
 	}); err != nil {
 		return err
 	}
+	// The pods of workloads that are applied together race, so each takes its turn at being last. A Pod, and a
+	// ReplicaSet that could be adopted, exist before what is written after them.
+	racing := max(len(workloads), 1)
+	if slices.ContainsFunc(workloads, func(object engine.Object) bool { return object.Kind == "Pod" || object.Kind == "ReplicaSet" }) {
+		racing = 1
+	}
 	for samples, repeats := 0, 0; samples < maxSamples && repeats < enoughRepeats; samples++ {
 		if err := x.withTimeout(ctx, func(ctx context.Context) error {
-			spread, err := x.sample(ctx, workloads, placement.Nodes)
+			turn := samples % racing
+			spread, err := x.sample(ctx, slices.Concat(quotas, workloads[turn:], workloads[:turn]), placement.Nodes)
 			if err != nil {
 				return err
 			}
@@ -59,79 +64,117 @@ func (x *example) placePods(ctx context.Context) error {
 	return nil
 }
 
-// storeCluster stores what the pods will find, and returns the workloads in the order that they are placed.
-func (x *example) storeCluster(ctx context.Context, placement *engine.PodPlacement) (workloads []engine.Object, err error) {
+// storeCluster stores what the pods will find. It returns what each sample must store anew:
+// the quotas, whose usage changes, and the workloads.
+func (x *example) storeCluster(ctx context.Context, placement *engine.PodPlacement) (quotas, workloads []engine.Object, err error) {
 	if err := x.plane.StartControllers(ctx, plane.Kubernetes); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	spec := x.request.PlacePods
-	var subject []engine.Object
+	if !slices.ContainsFunc(x.request.Objects, func(object engine.Object) bool { return object.Same(spec.Workload) }) {
+		return nil, nil, problemf(engine.BadRequest, nil, "%s is not in the example", spec.Workload)
+	}
 	for _, object := range x.request.Objects {
-		switch {
-		case object.Kind == "PersistentVolumeClaim":
-			err = problemf(engine.Unanswerable, &object.Ref, "nothing binds volume claims on a live control plane")
-		case object.Same(spec.Workload):
-			subject = append(subject, object)
-			if spec.Replicas != nil {
-				subject[0], err = withReplicas(object, *spec.Replicas)
+		if err := x.checkPlaceable(object); err != nil {
+			return nil, nil, err
+		}
+		if object.Same(spec.Workload) && spec.Replicas != nil {
+			if object, err = withReplicas(object, *spec.Replicas); err != nil {
+				return nil, nil, err
 			}
-		case makesPods(object) && jsontree.At[string](jsontree.DecodeMap(object.JSON), "spec", "nodeName") != "":
-			workloads = slices.Insert(workloads, 0, object)
-		case makesPods(object):
+		}
+		switch {
+		case isQuota(object):
+			quotas = append(quotas, object)
+		case object.IsWorkload():
 			workloads = append(workloads, object)
 		case object.IsNode():
 			placement.Nodes = append(placement.Nodes, engine.NodeVerdict{Node: object.Name})
-			if object, err = readyNode(object); err == nil {
-				_, err = x.create(ctx, object, nil)
-			}
+			_, err = x.create(ctx, registeredNode(object), nil)
 		case x.canStore(object.Ref) && !object.IsKarmada():
 			_, err = x.create(ctx, object, nil)
 		}
 		if err != nil {
-			return nil, asProblem(err)
+			return nil, nil, asProblem(err)
 		}
 	}
-	if len(subject) == 0 {
-		return nil, problemf(engine.BadRequest, nil, "%s is not in the example", spec.Workload)
+	for _, object := range slices.Concat(quotas, workloads) {
+		if _, err := x.provideFor(ctx, object); err != nil {
+			return nil, nil, err
+		}
 	}
-	return append(workloads, subject...), nil
+	return quotas, workloads, x.plane.SyncAdmission(ctx)
+}
+
+// checkPlaceable fails for an object whose pods would wait for something that the plane lacks.
+func (x *example) checkPlaceable(object engine.Object) error {
+	spec := podSpecOf(object)
+	_, claims := jsontree.Get(jsontree.DecodeMap(object.JSON), "spec", "volumeClaimTemplates")
+	switch {
+	case object.Kind == "PersistentVolumeClaim" || claims:
+		return problemf(engine.Unanswerable, &object.Ref, "nothing binds volume claims on a live control plane")
+	case object.Kind == "HorizontalPodAutoscaler", object.Kind == "CronJob":
+		return problemf(engine.Unanswerable, &object.Ref, "a live control plane does not run the %s controller", object.Kind)
+	case !object.IsWorkload():
+		return nil
+	case cmp.Or(jsontree.At[string](spec, "schedulerName"), corev1.DefaultSchedulerName) != corev1.DefaultSchedulerName:
+		return problemf(engine.Unanswerable, &object.Ref, "a live control plane runs only the default scheduler")
+	}
+	for field, kind := range map[string]string{"priorityClassName": "PriorityClass", "runtimeClassName": "RuntimeClass"} {
+		name := jsontree.At[string](spec, field)
+		if name != "" && !strings.HasPrefix(name, "system-") &&
+			!slices.ContainsFunc(x.request.Objects, func(class engine.Object) bool { return class.Kind == kind && class.Name == name }) {
+			return problemf(engine.Unanswerable, &object.Ref, "a live control plane needs the classes that the pods of %s name", object.Ref)
+		}
+	}
+	return nil
 }
 
 // asProblem is for an object that passed alone and is refused among the others.
 func asProblem(err error) error {
-	if refusal, ok := errors.AsType[*refusalError](err); ok {
+	if refusal, ok := errors.AsType[*engine.Refusal](err); ok {
 		return problemf(engine.BadRequest, &refusal.Object, "the API server refuses %s: %s", refusal.Object, refusal.Error())
 	}
 	return err
 }
 
-// readyNode is a node as its kubelet and the node controller would leave it.
-func readyNode(object engine.Object) (engine.Object, error) {
-	var node corev1.Node
-	err := json.Unmarshal(object.JSON, &node)
-	if err == nil {
-		nodes.Register(&node)
-		object.JSON, err = json.Marshal(node)
+// registeredNode is a node as its kubelet would register it. The node controller adds the taints.
+func registeredNode(object engine.Object) engine.Object {
+	node := jsontree.DecodeMap(object.JSON)
+	jsontree.Fill(node, object.Name, "metadata", "labels", corev1.LabelHostname)
+	if conditionOf(node, "Ready") == nil {
+		conditions := jsontree.At[jsontree.List](node, "status", "conditions")
+		jsontree.Set(node, append(conditions, jsontree.Map{"type": "Ready", "status": "True"}), "status", "conditions")
 	}
-	return object, err
+	object.JSON = jsontree.Encode(node)
+	return object
 }
 
-// sample places every workload once, and returns where the pods of the last one went.
-func (x *example) sample(ctx context.Context, workloads []engine.Object, fleet []engine.NodeVerdict) (engine.Spread, error) {
-	var last *storedObject
-	for _, workload := range workloads {
-		var err error
-		if last, err = x.create(ctx, workload, nil); err != nil {
+// sample stores the objects one by one, and returns where the pods of the asked workload went.
+func (x *example) sample(ctx context.Context, objects []engine.Object, fleet []engine.NodeVerdict) (engine.Spread, error) {
+	var subject *storedObject
+	for _, object := range objects {
+		made, err := x.create(ctx, object, nil)
+		if _, ok := errors.AsType[*engine.Refusal](err); ok && object.Kind == "Pod" && slices.ContainsFunc(objects, isQuota) {
+			continue // An earlier workload has used up the quota.
+		} else if err != nil {
 			return engine.Spread{}, asProblem(err)
+		}
+		if object.Same(x.request.PlacePods.Workload) {
+			subject = made
 		}
 		if err := x.convergePods(ctx); err != nil {
 			return engine.Spread{}, err
 		}
 	}
 	spread := engine.Spread{Pods: make([]int, len(fleet))}
+	if subject == nil {
+		spread.Uncreated = 1
+		return spread, nil
+	}
 	made := 0
 	for _, record := range x.plane.Relay.Records("pods") {
-		if !x.descendsFrom(record, last) {
+		if !x.descendsFrom(record, subject) {
 			continue
 		}
 		made++
@@ -143,10 +186,23 @@ func (x *example) sample(ctx context.Context, workloads []engine.Object, fleet [
 			spread.PendingReason = jsontree.At[string](conditionOf(pod, "PodScheduled"), "message")
 		}
 	}
-	if wanted, _ := jsontree.Int(x.current(last), "spec", "replicas"); last.Kind == "StatefulSet" {
-		spread.Uncreated = max(wanted-made, 0)
-	}
+	spread.Uncreated = max(wantedPods(x.current(subject))-made, 0)
 	return spread, nil
+}
+
+// wantedPods is how many pods a workload's controller tries to have.
+func wantedPods(workload jsontree.Map) int {
+	wanted, _ := jsontree.Int(workload, "spec", "replicas")
+	if scheduled, isDaemonSet := jsontree.Int(workload, "status", "desiredNumberScheduled"); isDaemonSet {
+		return scheduled
+	}
+	if parallelism, isJob := jsontree.Int(workload, "spec", "parallelism"); isJob && !jsontree.At[bool](workload, "spec", "suspend") {
+		if completions, set := jsontree.Int(workload, "spec", "completions"); set {
+			return min(parallelism, completions)
+		}
+		return parallelism
+	}
+	return wanted
 }
 
 // descendsFrom reports whether a record is the workload's, or is owned by it through any number of others.
@@ -160,13 +216,14 @@ func (x *example) descendsFrom(record relay.Record, workload *storedObject) bool
 }
 
 // convergePods waits for the scheduler, and stands in for the kubelet as far as it matters: a preempted pod goes,
-// and a StatefulSet's pod becomes ready, so that the next one is made.
+// and a pod becomes ready if a StatefulSet or a rollout may be waiting for that.
 func (x *example) convergePods(ctx context.Context) error {
 	for acted := true; acted; {
 		if err := x.plane.Quiesce(ctx); err != nil {
 			return err
 		}
 		acted = false
+		rollout := len(x.plane.Relay.Records("replicasets.apps")) > len(x.plane.Relay.Records("deployments.apps"))
 		for _, record := range x.plane.Relay.Records("pods") {
 			var err error
 			pod := jsontree.DecodeMap(record.JSON)
@@ -174,9 +231,10 @@ func (x *example) convergePods(ctx context.Context) error {
 			switch {
 			case record.Meta.DeletionTimestamp != "":
 				err = x.plane.Remove(ctx, record)
-			case !isBound && conditionOf(pod, "PodScheduled") == nil:
+			case !isBound && jsontree.At[string](pod, "spec", "schedulerName") == corev1.DefaultSchedulerName &&
+				(conditionOf(pod, "PodScheduled") == nil || jsontree.At[string](pod, "status", "nominatedNodeName") != ""):
 				// It is in backoff in the scheduler's queue.
-			case isBound && jsontree.At[string](pod, "metadata", "ownerReferences", "0", "kind") == "StatefulSet" && conditionOf(pod, "Ready") == nil:
+			case isBound && (rollout || jsontree.At[string](pod, "metadata", "ownerReferences", "0", "kind") == "StatefulSet") && conditionOf(pod, "Ready") == nil:
 				_, err = x.plane.MustCall(ctx, http.MethodPatch, record.Path+"/status", jsontree.Map{"status": jsontree.Map{
 					"phase": "Running", "conditions": jsontree.List{jsontree.Map{"type": "Ready", "status": "True", "lastTransitionTime": fixedTime}},
 				}})

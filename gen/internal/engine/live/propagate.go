@@ -3,8 +3,8 @@ package live
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
-	"time"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada"
@@ -30,6 +30,7 @@ type propagation struct {
 // trialRun is one run from the start.
 type trialRun struct {
 	*propagation
+	clock
 	// objects are in the order that they were first applied.
 	objects storedObjects
 	// descending holds each template's order of ties. One that is not set beforehand takes that of its first UID.
@@ -40,6 +41,22 @@ type trialRun struct {
 	used usage
 	// joining are the clusters that have not reported yet.
 	joining storedObjects
+	// reachable holds what the last down or up step made of a cluster.
+	reachable map[string]bool
+	// outageTaints holds the key of the not-ready or unreachable taint that the page gives a cluster.
+	outageTaints map[string]string
+	// seen holds the UID of every object that this run has written.
+	seen map[string]bool
+	// refusals and reply are those of the last step.
+	refusals []engine.Refusal
+	reply    *engine.Reply
+}
+
+func (p *propagation) newRun() *trialRun {
+	return &trialRun{
+		propagation: p, clock: newClock(), descending: map[engine.Ref]bool{},
+		seen: map[string]bool{}, reachable: map[string]bool{}, outageTaints: map[string]string{},
+	}
 }
 
 func (x *example) propagate(ctx context.Context) error {
@@ -56,18 +73,19 @@ func (x *example) propagate(ctx context.Context) error {
 	}
 	for _, count := range counts {
 		trial, err := p.trial(ctx, count)
-		if err != nil {
+		if x.result.Trials = append(x.result.Trials, trial); err != nil {
 			return err
 		}
-		x.result.Trials = append(x.result.Trials, trial)
 	}
-	return x.withTimeout(ctx, func(ctx context.Context) error { return x.plane.Cleanup(ctx, 0) })
+	return x.withTimeout(ctx, func(ctx context.Context) error { return x.cleanup(ctx, 0) })
+}
+
+// missingControllers names, by the kind that they act on, the controllers that need more than an ideal member serves.
+var missingControllers = map[string]string{
+	"FederatedHPA": "the FederatedHPA controller", "MultiClusterService": "the MultiClusterService controllers",
 }
 
 func (p *propagation) prepare(ctx context.Context) error {
-	if err := p.checkClock(); err != nil {
-		return err
-	}
 	if err := p.providePlaceholderCRDs(ctx); err != nil {
 		return err
 	}
@@ -77,98 +95,86 @@ func (p *propagation) prepare(ctx context.Context) error {
 			return policy.IsPropagationPolicy() && slices.ContainsFunc(jsontree.Maps(jsontree.DecodeMap(policy.JSON), "spec", "resourceSelectors"),
 				func(selector jsontree.Map) bool { return selector["kind"] == object.Kind })
 		}
+		if controller := missingControllers[object.Kind]; controller != "" && object.IsKarmada() {
+			return problemf(engine.Unanswerable, &object.Ref, "a live control plane does not run %s", controller)
+		}
 		if !p.canStore(object.Ref) && slices.ContainsFunc(objects, selects) {
 			return problemf(engine.Unanswerable, &object.Ref, "a live control plane does not store %s, so it cannot propagate it", object.Ref)
 		}
 	}
-	// Members' namespaces need not exist, and Works are most of all writes.
-	if p.spec.Deliver || slices.ContainsFunc(objects, func(object engine.Object) bool { return isNamespace(object.Ref) }) {
-		p.plane.Relay.Discard("namespaces")
-	} else {
+	// Works are most of all writes, and nothing reads them if there are no members.
+	if !p.usesMembers() && !p.spec.Deliver && !slices.ContainsFunc(objects, func(object engine.Object) bool { return isNamespace(object.Ref) }) {
 		p.plane.Relay.Discard("namespaces", works)
 	}
 	return p.plane.StartControllers(ctx, plane.Karmada)
 }
 
-var errWait = problemf(engine.Unanswerable, nil, "a live control plane's clock cannot be moved on")
-
-// checkClock refuses an example whose answer would depend on how fast the machine is, or take minutes.
-func (p *propagation) checkClock() error {
-	if slices.ContainsFunc(p.spec.Steps, func(step engine.Step) bool { return step.WaitSeconds != nil }) {
-		return errWait
-	}
-	soon := p.flags.GracefulEvictionTimeout < time.Minute
-	for _, object := range p.everyObject() {
-		for _, toleration := range jsontree.Maps(jsontree.DecodeMap(object.JSON), "spec", "placement", "clusterTolerations") {
-			seconds, _ := jsontree.Int(toleration, "tolerationSeconds")
-			soon = soon || 0 < seconds && seconds < 60
-		}
-	}
-	if soon && p.flags.EnableNoExecuteTaintEviction {
-		return problemf(engine.Unanswerable, nil, "a toleration or eviction of under a minute could run out while the live example runs")
-	}
-	return nil
-}
-
 // trial runs the example with whatever UIDs come, and then with every other order of ties that could matter.
 func (p *propagation) trial(ctx context.Context, count *int32) (engine.Trial, error) {
 	var trial engine.Trial
+	var stopped error
 	first := &trialRun{}
 	for flips := 0; flips < 1<<min(len(first.divided), maxCombinedTies); flips++ {
-		r := &trialRun{propagation: p, descending: map[engine.Ref]bool{}}
+		r := p.newRun()
 		for i, workload := range first.divided {
 			r.descending[workload] = first.descending[workload] != (flips>>min(i, maxCombinedTies-1)&1 == 1)
 		}
 		var history engine.History
-		if err := p.withTimeout(ctx, func(ctx context.Context) (err error) {
+		err := p.withTimeout(ctx, func(ctx context.Context) (err error) {
 			history, err = r.run(ctx, count)
 			return err
-		}); err != nil {
-			return trial, err
+		})
+		if known, ok := errors.AsType[*problemError](err); ok && known.Step > 0 && p.hasCommands() {
+			// The states before the problem still count, in every order of ties.
+			stopped, p.spec.Steps = err, p.spec.Steps[:known.Step-1]
+			for i := range trial.Histories {
+				trial.Histories[i].States = trial.Histories[i].States[:known.Step]
+			}
+		} else if err != nil {
+			return engine.Trial{}, err
 		}
 		if flips == 0 {
 			first = r
 		}
-		for _, variant := range failureVariants(history, p.linkedHistories()) {
-			if !slices.ContainsFunc(trial.Histories, func(seen engine.History) bool { return jsontree.Equal(seen, variant) }) {
-				trial.Histories = append(trial.Histories, variant)
-			}
+		if !slices.ContainsFunc(trial.Histories, func(seen engine.History) bool { return jsontree.Equal(seen, history) }) {
+			trial.Histories = append(trial.Histories, history)
 		}
 	}
 	slices.SortStableFunc(trial.Histories, karmada.LargerFirst)
-	return trial, nil
+	return trial, stopped
 }
 
-// linkedHistories are the linked engine's for the trial that is under way, if it has any.
-func (p *propagation) linkedHistories() []engine.History {
-	if n := len(p.result.Trials); n < len(p.linkedResult.Trials) {
-		return p.linkedResult.Trials[n].Histories
-	}
-	return nil
-}
-
+// run returns the states before a problem too.
 func (r *trialRun) run(ctx context.Context, count *int32) (history engine.History, err error) {
 	if err := r.start(ctx, count); err != nil {
 		return history, asProblem(err)
 	}
-	var refusals []engine.Refusal
-	for n := 0; ; n++ {
-		state, err := r.observe(ctx, n)
-		if err != nil {
-			return history, err
+	for n := 0; err == nil; n++ {
+		var state engine.State
+		if n > 0 {
+			err = r.applyStep(ctx, r.spec.Steps[n-1])
 		}
-		state.Refusals = refusals
-		if history.States = append(history.States, state); n == len(r.spec.Steps) {
-			break
+		if err == nil {
+			state, err = r.observe(ctx)
 		}
-		if refusals, err = r.applyStep(ctx, r.spec.Steps[n]); err != nil {
-			return history, err
+		if known, ok := errors.AsType[*problemError](err); ok {
+			problem := known.Problem
+			problem.Step = n
+			return history, errors.Join(&problemError{problem}, r.finish(ctx))
+		}
+		if history.States = append(history.States, state); err == nil && n == len(r.spec.Steps) {
+			return history, r.finish(ctx)
 		}
 	}
-	if len(r.spec.Steps) > 0 || slices.ContainsFunc(r.fixtures, func(fixture *storedObject) bool { return !isPassive(fixture.Ref) }) {
+	return history, err
+}
+
+// finish removes what the next run cannot use again.
+func (r *trialRun) finish(ctx context.Context) error {
+	if r.usesMembers() || slices.ContainsFunc(r.fixtures, func(fixture *storedObject) bool { return !isPassive(fixture.Ref) }) {
 		r.fixtures, r.fixturesEnd = nil, 0
 	}
-	return history, r.plane.Cleanup(ctx, r.fixturesEnd)
+	return r.cleanup(ctx, r.fixturesEnd)
 }
 
 // isPassive reports whether an object stays as it is while workloads come and go.
@@ -179,7 +185,8 @@ func isPassive(object engine.Ref) bool {
 // start stores the starting state. Templates come once the controllers know all else, which is how
 // they would find things if everything had been there before they started.
 func (r *trialRun) start(ctx context.Context, count *int32) error {
-	objects := slices.DeleteFunc(slices.Clone(r.request.Objects), func(object engine.Object) bool {
+	r.resetMembers()
+	objects := slices.DeleteFunc(r.inOrder(), func(object engine.Object) bool {
 		// Bindings and Works on a page show what Karmada wrote. Here it writes its own.
 		return object.Group() == workGroup || !r.canStore(object.Ref)
 	})
@@ -193,12 +200,13 @@ func (r *trialRun) start(ctx context.Context, count *int32) error {
 		return r.plane.Batch(func() error {
 			for _, object := range objects {
 				if object.IsKarmada() == karmadas {
-					if err := r.add(ctx, object); err != nil {
+					if _, err := r.add(ctx, object); err != nil {
 						return err
 					}
 				}
 			}
-			return r.reportJoining(ctx)
+			_, err := r.reportJoining(ctx)
+			return err
 		})
 	}
 	if r.objects = slices.Clone(r.fixtures); r.fixtures == nil {
@@ -218,14 +226,17 @@ func (r *trialRun) start(ctx context.Context, count *int32) error {
 		return err
 	}
 	position := func(e *storedObject) int {
-		return slices.IndexFunc(objects, func(object engine.Object) bool { return object.Ref == e.applied.Ref })
+		return slices.IndexFunc(r.request.Objects, func(object engine.Object) bool { return object.Ref == e.applied.Ref })
 	}
 	slices.SortFunc(r.objects, func(a, b *storedObject) int { return cmp.Compare(position(a), position(b)) })
 	return r.converge(ctx)
 }
 
 // add stores a new object.
-func (r *trialRun) add(ctx context.Context, object engine.Object) error {
+func (r *trialRun) add(ctx context.Context, object engine.Object) (*storedObject, error) {
+	if object.Kind == "WorkloadRebalancer" {
+		r.awaitNextSecond()
+	}
 	var accept func(uid string) bool
 	if object.IsTemplate() {
 		accept = func(uid string) bool {
@@ -237,17 +248,18 @@ func (r *trialRun) add(ctx context.Context, object engine.Object) error {
 	}
 	made, err := r.create(ctx, object, accept)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if gone := r.objects.find(made.Ref); gone != nil {
-		*gone = *made
+	if i := slices.Index(r.objects, r.objects.find(made.Ref)); i >= 0 {
+		r.objects[i] = made
 	} else {
 		r.objects = append(r.objects, made)
 	}
 	if object.IsCluster() {
+		r.configureMember(made)
 		r.joining = append(r.joining, made)
 	}
-	return nil
+	return made, nil
 }
 
 // exists reports whether an object has not been deleted.
@@ -257,8 +269,4 @@ func (r *trialRun) exists(object *storedObject) bool {
 	}
 	_, stored := r.plane.Relay.Record(object.path)
 	return stored || object.readOnly
-}
-
-func isNamespace(object engine.Ref) bool {
-	return object.APIVersion == "v1" && object.Kind == "Namespace"
 }

@@ -20,7 +20,8 @@ type Releases struct {
 	opened map[string]*Engine
 }
 
-// NewReleases looks no further than that the folder exists. See Open for linked.
+// NewReleases looks no further than that the folder exists. The linked engine applies
+// docproof's limits, and explains what no API shows.
 func NewReleases(dir string, linked engine.Engine) (*Releases, error) {
 	if info, err := os.Stat(dir); err != nil {
 		return nil, err
@@ -37,7 +38,7 @@ func (r *Releases) Engine(subfolder string) (engine.Engine, error) {
 	defer r.mu.Unlock()
 	subfolder = filepath.Clean(subfolder)
 	if opened, ok := r.opened[subfolder]; ok {
-		return opened, nil
+		return assisted{opened, r.linked}, nil
 	}
 	root, err := os.OpenRoot(r.dir)
 	if err != nil {
@@ -47,12 +48,12 @@ func (r *Releases) Engine(subfolder string) (engine.Engine, error) {
 	if _, err := root.Stat(subfolder); err != nil {
 		return nil, fmt.Errorf("%s has no control plane named %q: %w", r.dir, subfolder, errors.Unwrap(err))
 	}
-	opened, err := Open(context.Background(), filepath.Join(r.dir, subfolder), r.linked)
+	opened, err := Open(context.Background(), filepath.Join(r.dir, subfolder))
 	if err != nil {
 		return nil, err
 	}
 	r.opened[subfolder] = opened
-	return opened, nil
+	return assisted{opened, r.linked}, nil
 }
 
 // Close stops every control plane that was started.

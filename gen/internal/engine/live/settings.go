@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
 	"github.com/docproof/docproof/gen/internal/engine/settings"
 	"github.com/docproof/docproof/gen/internal/util/spelling"
@@ -34,7 +35,7 @@ func (x *example) resolveSettings(running release) error {
 	}
 	flags, err := settings.Resolve(engine.Settings{Profile: given.Profile, Flags: given.Flags})
 	if _, ok := errors.AsType[*settings.NeedsMembersError](err); ok {
-		return problemf(engine.NeedsMembers, nil, "%v", err)
+		return problemf(engine.Unsupported, nil, "%v", err)
 	} else if err != nil {
 		return problemf(engine.BadRequest, nil, "%v", err)
 	}
@@ -52,6 +53,7 @@ func (x *example) resolveSettings(running release) error {
 	if on, named := gates[aggregatedGate]; named {
 		wanted.AggregatedServer = gatesArgument(map[string]bool{aggregatedGate: on})
 	}
+	wanted.Server = x.wantedServer()
 	// A profile's flag may be newer than the release. One that the page names may not.
 	x.settings = running.Trim(wanted)
 	for _, flag := range slices.Sorted(maps.Keys(given.Flags)) {
@@ -61,6 +63,20 @@ func (x *example) resolveSettings(running release) error {
 		}
 	}
 	return nil
+}
+
+// wantedServer chooses between the two sets of admission plugins, which differ only for pods and volumes.
+func (x *example) wantedServer() plane.Server {
+	differs := func(object engine.Object) bool {
+		return slices.Contains([]string{"Pod", "PersistentVolume", "PersistentVolumeClaim", "VolumeAttributesClass"}, object.Kind)
+	}
+	switch {
+	case x.request.PlacePods == nil && !slices.ContainsFunc(x.everyObject(), differs):
+		return plane.AnyServer
+	case admission.IsKarmada(x.request):
+		return plane.KarmadaServer
+	}
+	return plane.DefaultServer
 }
 
 func passes(settings plane.Settings, argument string) bool {
@@ -78,4 +94,12 @@ func gatesArgument(gates map[string]bool) []string {
 		pairs = append(pairs, fmt.Sprintf("%s=%t", gate, gates[gate]))
 	}
 	return []string{gatesFlag + strings.Join(pairs, ",")}
+}
+
+// SetupOf names the programs and settings that a request needs. Requests that are sorted by it cause the fewest restarts.
+func SetupOf(request engine.Request) string {
+	x := &example{request: request}
+	// Once kube-controller-manager runs, it slows every example down, so the requests that start it sort last.
+	kubernetes := request.PlacePods != nil || slices.ContainsFunc(request.Objects, isQuota)
+	return fmt.Sprint(x.wantedServer() == plane.KarmadaServer, kubernetes, request.Settings.Describe(), len(request.CRDs) > 0)
 }

@@ -2,12 +2,17 @@ package live
 
 import (
 	"context"
-	"fmt"
+	"encoding/json"
 	"net/http"
+	"net/url"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"k8s.io/client-go/kubernetes/scheme"
+
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/engine/karmada"
+	"github.com/docproof/docproof/gen/internal/engine/live/plane"
 	"github.com/docproof/docproof/gen/internal/engine/live/relay"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
@@ -21,12 +26,9 @@ type storedObject struct {
 	applied engine.Object
 	// readOnly is set for what outlives the example and must not be changed: a CRD, or one of the plane's own objects.
 	readOnly bool
+	// connection holds what the page says of how to reach a cluster. The server is told otherwise.
+	connection jsontree.Map
 }
-
-// refusalError is admission's refusal of a write.
-type refusalError struct{ engine.Refusal }
-
-func (r *refusalError) Error() string { return r.Faults[0].Message }
 
 // canStore reports whether an object can be put on the server.
 func (x *example) canStore(object engine.Ref) bool {
@@ -38,7 +40,7 @@ func (x *example) canStore(object engine.Ref) bool {
 // until the server hands out a UID that accept takes, so call it within Plane.Batch.
 func (x *example) create(ctx context.Context, object engine.Object, accept func(uid string) bool) (*storedObject, error) {
 	kind := x.kinds[typeOf(object.Ref)]
-	made := &storedObject{Ref: object.Ref, applied: object}
+	made := &storedObject{Ref: object.Ref, applied: object, connection: connectionOf(jsontree.DecodeMap(object.JSON))}
 	if made.Namespace = ""; kind.Namespaced {
 		made.Namespace = namespaceOf(object.Ref)
 	}
@@ -47,23 +49,25 @@ func (x *example) create(ctx context.Context, object engine.Object, accept func(
 		made.path, made.readOnly = collection+"/"+object.Name, true
 		return made, nil
 	}
-	if !fitsInPath(kind, object.Ref) {
-		return nil, &refusalError{engine.Refusal{Object: made.Ref, Faults: x.linkedAdmission(object).Faults}}
+	if faults, err := x.provideFor(ctx, object); err != nil {
+		return nil, err
+	} else if len(faults) > 0 {
+		return nil, &engine.Refusal{Object: made.Ref, Faults: faults}
 	}
 	for {
-		reply, verdict, err := x.submit(ctx, http.MethodPost, collection+"?", sanitized(object))
+		reply, verdict, err := x.submit(ctx, http.MethodPost, collection+"?", x.sanitized(object))
 		if err != nil {
 			return nil, err
 		}
 		if reply.Code == http.StatusConflict {
-			made.path, made.readOnly = collection+"/"+object.Name, true
-			return made, nil
+			made.path = collection + "/" + object.Name
+			return made, x.adopt(ctx, made)
 		}
 		if reason := dependsOnCluster(reply); reason != "" {
 			return nil, problemf(engine.Unanswerable, &object.Ref, "the live control plane cannot store %s: %s", object.Ref, reason)
 		}
 		if !reply.OK() || len(verdict.Unknown) > 0 {
-			return nil, &refusalError{engine.Refusal{Object: made.Ref, Faults: x.locate(object, verdict)}}
+			return nil, &engine.Refusal{Object: made.Ref, Faults: x.locate(object, verdict)}
 		}
 		made.Name = refOf(jsontree.DecodeMap(reply.Body)).Name
 		made.path = collection + "/" + made.Name
@@ -78,36 +82,90 @@ func (x *example) create(ctx context.Context, object engine.Object, accept func(
 	}
 }
 
-// update changes an object as kubectl apply would.
+// adopt deals with an object of the example that the server has already: one that was provided for an
+// earlier object, or one of the plane's own, of which only a namespace can be given labels.
+func (x *example) adopt(ctx context.Context, present *storedObject) error {
+	record, tracked := x.plane.Relay.Record(present.path)
+	present.readOnly = !tracked || !record.Created
+	manifest := x.sanitized(present.applied)
+	if present.readOnly {
+		labels := jsontree.At[jsontree.Map](manifest, "metadata", "labels")
+		if !isNamespace(present.Ref) || len(labels) == 0 {
+			return nil
+		}
+		manifest = jsontree.Map{"metadata": jsontree.Map{"labels": labels}}
+	}
+	_, err := x.write(ctx, present, present.applied, http.MethodPatch, "", manifest)
+	return err
+}
+
+// update changes an object as kubectl apply does: the server is sent a three-way patch.
 func (x *example) update(ctx context.Context, present *storedObject, object engine.Object) error {
 	record, err := x.changeable(present)
 	if err != nil {
 		return err
 	}
-	merged, err := karmada.MergeApplied(jsontree.Encode(sanitized(present.applied)), jsontree.Encode(sanitized(object)), record.JSON)
+	var manifests [2][]byte
+	for i, applied := range []engine.Object{present.applied, object} {
+		manifest := x.sanitized(applied)
+		for _, field := range []string{"namespace", "uid", "generation", "creationTimestamp"} {
+			jsontree.Delete(manifest, "metadata", field)
+		}
+		manifests[i] = jsontree.Encode(manifest)
+	}
+	method, patch, err := threeWayPatch(object.Ref, manifests[0], manifests[1], record.JSON)
 	if err != nil {
+		return problemf(engine.Unanswerable, &object.Ref, "kubectl cannot work out how to apply %s: %v", object.Ref, err)
+	}
+	if _, err := x.write(ctx, present, object, method, "", json.RawMessage(patch)); err != nil {
 		return err
 	}
-	if err := x.replace(ctx, present, object, jsontree.DecodeMap(merged)); err != nil {
-		return err
-	}
-	present.applied = object
+	present.applied, present.connection = object, connectionOf(jsontree.DecodeMap(object.JSON))
 	return nil
 }
 
-// replace stores changed in place of an object. Faults are located in written.
-func (x *example) replace(ctx context.Context, present *storedObject, written engine.Object, changed jsontree.Map) error {
-	path := x.kinds[typeOf(written.Ref)].Path(present.Namespace) + "/" + present.Name
-	reply, verdict, err := x.submit(ctx, http.MethodPut, path+"?", changed)
+func threeWayPatch(object engine.Ref, lastApplied, modified, current []byte) (method string, patch []byte, err error) {
+	builtIn, unknown := scheme.Scheme.New(typeOf(object))
+	if unknown != nil {
+		patch, err = jsonmergepatch.CreateThreeWayJSONMergePatch(lastApplied, modified, current)
+		return http.MethodPatch, patch, err
+	}
+	listKeys, err := strategicpatch.NewPatchMetaFromStruct(builtIn)
+	if err == nil {
+		patch, err = strategicpatch.CreateThreeWayMergePatch(lastApplied, modified, current, listKeys, true)
+	}
+	return plane.StrategicPatch, patch, err
+}
+
+// replace stores changed in place of an object, and leaves its last applied manifest as it is, as kubectl scale does.
+func (x *example) replace(ctx context.Context, present *storedObject, changed jsontree.Map) (jsontree.Map, error) {
+	written, connection := engine.Object{Ref: refOf(changed), JSON: jsontree.Encode(changed)}, connectionOf(changed)
+	if present.IsCluster() {
+		x.setConnection(changed)
+	}
+	updated, err := x.write(ctx, present, written, http.MethodPut, "", changed)
+	if err == nil {
+		present.connection = connection
+	}
+	return updated, err
+}
+
+// write sends a change to an object, and locates its faults in written. query is empty or ends in &.
+func (x *example) write(ctx context.Context, present *storedObject, written engine.Object, method, query string, body jsontree.Value) (jsontree.Map, error) {
+	kind, served := x.kinds[typeOf(written.Ref)]
+	if !served {
+		return nil, problemf(engine.Unanswerable, &present.Ref, "%s", notServed(written.Ref))
+	}
+	reply, verdict, err := x.submit(ctx, method, kind.Path(present.Namespace)+"/"+url.PathEscape(present.Name)+"?"+query, body)
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case reply.Code == http.StatusConflict:
-		return fmt.Errorf("%s changed while no controller was at work", present.Ref)
+		return nil, problemf(engine.Unanswerable, &present.Ref, "%s changed while a step was changing it", present.Ref)
 	case !reply.OK() || len(verdict.Unknown) > 0:
-		return &refusalError{engine.Refusal{Object: present.Ref, Faults: x.locate(written, verdict)}}
+		return nil, &engine.Refusal{Object: present.Ref, Faults: x.locate(written, verdict)}
 	}
-	return nil
+	return jsontree.DecodeMap(reply.Body), nil
 }
 
 // changeable returns the server's record of an object, unless the example must leave it alone.
@@ -119,10 +177,10 @@ func (x *example) changeable(present *storedObject) (relay.Record, error) {
 	return record, nil
 }
 
-// current is an object as it was last written.
+// current is an object as it was last written, and as the page would find it.
 func (x *example) current(present *storedObject) jsontree.Map {
 	record, _ := x.plane.Relay.Record(present.path)
-	return jsontree.DecodeMap(record.JSON)
+	return present.asWritten(jsontree.DecodeMap(record.JSON))
 }
 
 type storedObjects []*storedObject

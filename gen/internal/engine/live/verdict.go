@@ -70,6 +70,11 @@ func isServerError(reply plane.Reply) bool {
 	return reply.Code == http.StatusInternalServerError && strings.Contains(reply.Status().Message, "failed calling webhook")
 }
 
+// isNotSynced reports whether an admission policy gave up waiting for the informer of its parameters.
+func isNotSynced(reply plane.Reply) bool {
+	return !reply.OK() && strings.Contains(reply.Status().Message, "not yet synced to use for admission")
+}
+
 // dependsOnCluster returns the server's reason if it is about the cluster and not the object.
 func dependsOnCluster(reply plane.Reply) string {
 	if reply.OK() {

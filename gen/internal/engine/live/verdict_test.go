@@ -1,7 +1,6 @@
 package live
 
 import (
-	"context"
 	"net/http"
 	"testing"
 
@@ -24,13 +23,6 @@ func parse(t *testing.T, manifests ...string) []engine.Object {
 		objects = append(objects, engine.Object{Ref: refOf(jsontree.DecodeMap(data)), JSON: data})
 	}
 	return objects
-}
-
-// permissiveEngine is a linked engine that lets every request through.
-type permissiveEngine struct{ engine.Engine }
-
-func (permissiveEngine) Run(context.Context, engine.Request) (engine.Result, error) {
-	return engine.Result{}, nil
 }
 
 func refusal(code int, message string, causes ...metav1.StatusCause) plane.Reply {

@@ -33,13 +33,19 @@ func (r Reply) Status() metav1.Status {
 	return status
 }
 
+// StrategicPatch is the method for a PATCH that is a strategic merge patch, and JSONPatch for one that is a JSON patch.
+const (
+	StrategicPatch = "application/strategic-merge-patch+json"
+	JSONPatch      = "application/json-patch+json"
+)
+
 // Call asks the API server. A PATCH is a JSON merge patch. A rejection is a reply, not an error.
-func (p *Plane) Call(ctx context.Context, method, path string, body jsontree.Map) (Reply, error) {
+func (p *Plane) Call(ctx context.Context, method, path string, body jsontree.Value) (Reply, error) {
 	return p.call(ctx, p.Relay, method, path, body)
 }
 
 // MustCall is Call for what the server has no reason to refuse. It returns the object in the reply.
-func (p *Plane) MustCall(ctx context.Context, method, path string, body jsontree.Map) (jsontree.Map, error) {
+func (p *Plane) MustCall(ctx context.Context, method, path string, body jsontree.Value) (jsontree.Map, error) {
 	reply, err := p.Call(ctx, method, path, body)
 	if err == nil && !reply.OK() {
 		err = fmt.Errorf("%s %s: %s", method, path, reply.Status().Message)
@@ -48,11 +54,26 @@ func (p *Plane) MustCall(ctx context.Context, method, path string, body jsontree
 }
 
 // callUntracked keeps a call out of the relay's records, so that Cleanup leaves its object alone.
-func (p *Plane) callUntracked(ctx context.Context, method, path string, body jsontree.Map) (Reply, error) {
+func (p *Plane) callUntracked(ctx context.Context, method, path string, body jsontree.Value) (Reply, error) {
 	return p.call(ctx, p.transport, method, path, body)
 }
 
-func (p *Plane) call(ctx context.Context, via http.RoundTripper, method, path string, body jsontree.Map) (Reply, error) {
+func (p *Plane) mustCallUntracked(ctx context.Context, method, path string, body jsontree.Value) error {
+	reply, err := p.callUntracked(ctx, method, path, body)
+	if err == nil && !reply.OK() {
+		err = fmt.Errorf("%s %s: %s", method, path, reply.Status().Message)
+	}
+	return err
+}
+
+func (p *Plane) call(ctx context.Context, via http.RoundTripper, method, path string, body jsontree.Value) (Reply, error) {
+	contentType := "application/json"
+	switch method {
+	case http.MethodPatch:
+		contentType = "application/merge-patch+json"
+	case StrategicPatch, JSONPatch:
+		method, contentType = http.MethodPatch, method
+	}
 	var content io.Reader
 	if body != nil {
 		content = bytes.NewReader(jsontree.Encode(body))
@@ -63,10 +84,7 @@ func (p *Plane) call(ctx context.Context, via http.RoundTripper, method, path st
 	}
 	call.Header.Set("Authorization", "Bearer "+p.credentials.tokens[self])
 	call.Header.Set("Accept", "application/json")
-	call.Header.Set("Content-Type", "application/json")
-	if method == http.MethodPatch {
-		call.Header.Set("Content-Type", "application/merge-patch+json")
-	}
+	call.Header.Set("Content-Type", contentType)
 	response, err := via.RoundTrip(call)
 	if err != nil {
 		return Reply{}, err

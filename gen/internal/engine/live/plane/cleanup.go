@@ -2,9 +2,14 @@ package plane
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/docproof/docproof/gen/internal/engine/live/relay"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
@@ -19,33 +24,49 @@ func (p *Plane) Cleanup(ctx context.Context, since int) error {
 		return err
 	}
 	err := p.Batch(func() error {
-		for _, record := range p.Relay.Records() {
-			var err error
-			if !record.Created {
-				err = p.removeKarmadaMetadata(ctx, record)
-			} else if record.Order >= since {
-				err = p.Remove(ctx, record)
-			}
-			if err != nil {
+		// An admission policy could forbid the deletion of the rest.
+		if policies := p.Relay.Records(policyResources...); len(policies) > 0 && policies[0].Order >= since {
+			if err := errors.Join(p.undo(ctx, policies, since), p.SyncAdmission(ctx)); err != nil {
 				return err
 			}
 		}
-		return nil
+		// Nothing can be changed in a namespace that is gone.
+		contents := slices.DeleteFunc(p.Relay.Records(), func(record relay.Record) bool { return record.Resource == "namespaces" })
+		if err := p.undo(ctx, contents, since); err != nil {
+			return err
+		}
+		return p.undo(ctx, p.Relay.Records("namespaces"), since)
 	})
 	if err != nil {
 		return err
 	}
-	_, err = p.Drain(ctx)
-	return err
+	if _, err := p.Drain(ctx); err != nil {
+		return err
+	}
+	return p.SyncAdmission(ctx)
 }
 
-// removeKarmadaMetadata takes Karmada's labels and annotations off an object. That frees one of the plane's own
-// from the policy that claimed it, and any object from deletion protection.
-func (p *Plane) removeKarmadaMetadata(ctx context.Context, record relay.Record) error {
+// undo works on several objects at once, since each call spends most of its time between processes.
+func (p *Plane) undo(ctx context.Context, records []relay.Record, since int) error {
+	var calls errgroup.Group
+	calls.SetLimit(8)
+	for _, record := range records {
+		if !record.Created {
+			calls.Go(func() error { return p.removeAddedMetadata(ctx, record) })
+		} else if record.Order >= since {
+			calls.Go(func() error { return p.Remove(ctx, record) })
+		}
+	}
+	return calls.Wait()
+}
+
+// removeAddedMetadata takes Karmada's labels and annotations off an object, and a page's labels off a namespace.
+// That frees one of the plane's own from the policy that claimed it, and any object from deletion protection.
+func (p *Plane) removeAddedMetadata(ctx context.Context, record relay.Record) error {
 	object, patch := jsontree.DecodeMap(record.JSON), jsontree.Map{}
 	for _, field := range []string{"labels", "annotations"} {
 		for key := range jsontree.At[jsontree.Map](object, "metadata", field) {
-			if strings.Contains(key, "karmada.io/") {
+			if strings.Contains(key, "karmada.io/") || record.Resource == "namespaces" && key != corev1.LabelMetadataName {
 				jsontree.Set(patch, nil, "metadata", field, key)
 			}
 		}
@@ -60,6 +81,10 @@ func (p *Plane) removeKarmadaMetadata(ctx context.Context, record relay.Record) 
 // Remove deletes an object at once, whatever its finalizers wait for.
 func (p *Plane) Remove(ctx context.Context, record relay.Record) error {
 	unfinalize := jsontree.Map{"metadata": jsontree.Map{"finalizers": nil}}
+	if strings.HasPrefix(record.Path, clustersPath) {
+		// Without its secret, a cluster's removal does not stop the informers on it, which take long to start.
+		unfinalize["spec"] = jsontree.Map{"syncMode": "Pull", "secretRef": nil}
+	}
 	now := jsontree.Map{"apiVersion": "v1", "kind": "DeleteOptions", "gracePeriodSeconds": 0, "propagationPolicy": "Background"}
 	if len(record.Meta.Finalizers) > 0 && !strings.HasSuffix(record.Resource, ".policy.karmada.io") {
 		// This is the cheaper order, except where a webhook would put the finalizer back.
@@ -69,7 +94,7 @@ func (p *Plane) Remove(ctx context.Context, record relay.Record) error {
 	}
 	reply, err := p.Call(ctx, http.MethodDelete, record.Path, now)
 	if err == nil && reply.Code == http.StatusForbidden {
-		if err = p.removeKarmadaMetadata(ctx, record); err == nil {
+		if err = p.removeAddedMetadata(ctx, record); err == nil {
 			reply, err = p.Call(ctx, http.MethodDelete, record.Path, now)
 		}
 	}

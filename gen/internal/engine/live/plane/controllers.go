@@ -11,7 +11,21 @@ import (
 // Settings are the arguments that give Karmada's programs their gates and flags.
 type Settings struct {
 	AggregatedServer, Webhook, Scheduler, Manager []string
+	Server                                        Server
 }
+
+// Server says which admission plugins kube-apiserver runs.
+type Server int
+
+// The servers.
+const (
+	// AnyServer is for examples that the two treat alike. A plane that starts with it runs DefaultServer.
+	AnyServer Server = iota
+	// DefaultServer runs every default plugin.
+	DefaultServer
+	// KarmadaServer is as Karmada installs it.
+	KarmadaServer
+)
 
 // ControllerSet is a scheduler and its controller manager. Only one receives watch events at a time: on a real
 // Karmada control plane nothing makes pods of a Deployment.
@@ -51,10 +65,12 @@ func (p *Plane) controller(program string) controller {
 	case karmadaScheduler:
 		return controller{args: p.settings.Scheduler, optional: fastRetries, watches: []string{"resourcebindings.work.karmada.io", "clusters.cluster.karmada.io"}}
 	case karmadaManager:
-		// None of these controllers contacts a member cluster. No agent reports in, so none is given up on.
+		// docproof writes the clusters' status. No agent renews a lease, so none is given up on.
 		return controller{
 			args: append([]string{
-				"--controllers=binding,cluster,namespace,gracefulEviction,workloadRebalancer,clustertaintpolicy,federatedResourceQuotaEnforcement",
+				"--controllers=binding,bindingStatus,execution,workStatus,cluster,clusterStatus,namespace,gracefulEviction,applicationFailover,workloadRebalancer," +
+					"clustertaintpolicy,remedy,federatedResourceQuotaEnforcement,federatedResourceQuotaSync,federatedResourceQuotaStatus",
+				"--cluster-api-qps=100000", "--cluster-api-burst=100000", "--cluster-status-update-frequency=1000h", "--enable-cluster-resource-modeling=false",
 				"--cluster-monitor-period=1000h", "--cluster-monitor-grace-period=2000h", "--cluster-startup-grace-period=2000h",
 			}, p.settings.Manager...),
 			optional: append([]string{"--resource-eviction-rate=100000"}, fastRetries...),
@@ -64,8 +80,15 @@ func (p *Plane) controller(program string) controller {
 		return controller{args: []string{"--secure-port=0"}, watches: []string{"pods", "nodes"}}
 	}
 	return controller{
-		args:    []string{"--secure-port=0", "--controllers=deployment,replicaset,replicationcontroller,statefulset,daemonset,job"},
-		watches: []string{"deployments.apps", "replicasets.apps", "replicationcontrollers", "statefulsets.apps", "daemonsets.apps", "jobs.batch"},
+		args: []string{
+			"--secure-port=0", "--controllers=deployment,replicaset,replicationcontroller,statefulset,daemonset,job,resourcequota,nodelifecycle",
+			// No kubelet renews a lease, so no node is given up on.
+			"--node-monitor-period=1000h", "--node-monitor-grace-period=2000h", "--node-startup-grace-period=2000h",
+		},
+		watches: []string{
+			"deployments.apps", "replicasets.apps", "replicationcontrollers", "statefulsets.apps", "daemonsets.apps", "jobs.batch",
+			"resourcequotas", "services", "leases.coordination.k8s.io",
+		},
 	}
 }
 
@@ -92,6 +115,12 @@ func (p *Plane) StartControllers(ctx context.Context, set ControllerSet) error {
 	return p.Quiesce(ctx)
 }
 
+// PauseControllers keeps all events from the controllers until StartControllers. What is stored meanwhile must be gone by then.
+func (p *Plane) PauseControllers() {
+	p.active = ""
+	p.deliver(relay.Drop)
+}
+
 func (p *Plane) startController(program string) error {
 	kubeconfig, err := p.credentials.kubeconfig(p.dir, program, p.Relay.Address())
 	if err != nil {
@@ -108,20 +137,24 @@ func (p *Plane) startController(program string) error {
 	return nil
 }
 
-// deliver sets what becomes of the active controllers' events.
-func (p *Plane) deliver(delivery relay.Delivery) {
+// deliver sets what becomes of the active controllers' events. Those of the excepted programs are held.
+func (p *Plane) deliver(delivery relay.Delivery, except ...string) {
 	active := controllerSets[p.active]
 	p.Relay.SetFilter(func(program string) relay.Delivery {
-		if slices.Contains(active, program) {
-			return delivery
+		switch {
+		case !slices.Contains(active, program):
+			return relay.Drop
+		case slices.Contains(except, program):
+			return relay.Hold
 		}
-		return relay.Drop
+		return delivery
 	})
 }
 
 // Configure gives Karmada's programs new settings, restarting those that have others.
 func (p *Plane) Configure(ctx context.Context, settings Settings) error {
 	old := p.settings
+	settings.Server = old.Server
 	p.settings = settings
 	if !slices.Equal(old.Scheduler, settings.Scheduler) || !slices.Equal(old.Manager, settings.Manager) {
 		if err := p.StopControllers(ctx, Karmada); err != nil {
@@ -140,7 +173,8 @@ func (p *Plane) Configure(ctx context.Context, settings Settings) error {
 
 // CanConfigure reports whether Configure can bring about the settings. If not, they need a new plane.
 func (p *Plane) CanConfigure(settings Settings) bool {
-	return slices.Equal(p.settings.AggregatedServer, settings.AggregatedServer)
+	sameServer := settings.Server == AnyServer || (settings.Server == KarmadaServer) == (p.settings.Server == KarmadaServer)
+	return sameServer && slices.Equal(p.settings.AggregatedServer, settings.AggregatedServer)
 }
 
 // StopControllers stops a set, so that it starts afresh when it is next asked for.

@@ -47,7 +47,8 @@ type Plane struct {
 	// active is the set that receives watch events.
 	active ControllerSet
 	// watches is how many watches had been opened when the plane was last idle.
-	watches int
+	watches   int
+	admission admissionState
 }
 
 // Start runs the servers. Controllers start when StartControllers first asks for them.
@@ -68,6 +69,7 @@ func (p *Plane) Start(ctx context.Context, folder *Folder, settings Settings) (e
 	}
 	p.transport = &http.Transport{TLSClientConfig: p.credentials.trust(), ForceAttemptHTTP2: true, DisableCompression: true}
 	p.Relay = relay.New(&url.URL{Scheme: "https", Host: p.address(apiServer)}, p.transport, p.credentials.callers())
+	p.Relay.Ignores = p.isStatusReport
 	if p.listener, err = p.Relay.Listen(p.credentials.identity); err != nil {
 		return err
 	}

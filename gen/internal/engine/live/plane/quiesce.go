@@ -92,9 +92,46 @@ func sleep(ctx context.Context, length time.Duration) error {
 	}
 }
 
-// Batch makes changes that the active controllers see only once all are made.
+// Batch makes changes that the active controllers see only once all are made, and only in their last state.
 func (p *Plane) Batch(change func() error) error {
-	p.deliver(relay.Hold)
 	defer p.deliver(relay.Pass)
+	return p.hold(change)
+}
+
+func (p *Plane) hold(change func() error) error {
+	p.deliver(relay.Hold)
+	p.Relay.Coalesce(true)
+	defer p.Relay.Coalesce(false)
 	return change()
+}
+
+// BatchSchedulerFirst is Batch, but Karmada's scheduler deals with the changes before its controller manager sees
+// them. The scheduler writes a binding with no lock, and could otherwise undo an eviction that it has not seen yet.
+func (p *Plane) BatchSchedulerFirst(ctx context.Context, change func() error) error {
+	defer p.deliver(relay.Pass)
+	if err := p.hold(change); err != nil {
+		return err
+	}
+	p.deliver(relay.Pass, karmadaManager)
+	_, err := p.Drain(ctx)
+	return err
+}
+
+// ShowManagerOnly has Karmada's controller manager act on a change, and undoes that before the scheduler goes on.
+func (p *Plane) ShowManagerOnly(ctx context.Context, change, undo func() error) error {
+	defer p.deliver(relay.Pass)
+	p.deliver(relay.Pass, karmadaScheduler)
+	p.Relay.Coalesce(true)
+	defer p.Relay.Coalesce(false)
+	if err := change(); err != nil {
+		return err
+	}
+	if err := p.Quiesce(ctx); err != nil {
+		return err
+	}
+	if err := undo(); err != nil {
+		return err
+	}
+	_, err := p.Drain(ctx)
+	return err
 }

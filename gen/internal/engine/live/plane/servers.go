@@ -20,9 +20,8 @@ const (
 	clustersPath = "/apis/cluster.karmada.io/v1alpha1/clusters"
 )
 
-// disabledAdmission names the plugins that would judge an object by what else the cluster holds, which
-// a page does not say. Karmada itself turns off the first two.
-const disabledAdmission = "StorageObjectInUseProtection,ServiceAccount,NamespaceLifecycle,PodSecurity,ResourceQuota,TaintNodesByCondition"
+// disabledByKarmada names the admission plugins that Karmada's install scripts turn off in its API server.
+const disabledByKarmada = "StorageObjectInUseProtection,ServiceAccount"
 
 func (p *Plane) startServers(ctx context.Context) error {
 	if err := p.startEtcd(ctx); err != nil {
@@ -32,6 +31,12 @@ func (p *Plane) startServers(ctx context.Context) error {
 		return err
 	}
 	if err := p.startAggregatedServer(); err != nil {
+		return err
+	}
+	if err := p.mustCallUntracked(ctx, http.MethodPost, "/api/v1/namespaces", jsontree.Map{"metadata": jsontree.Map{"name": ownNamespace}}); err != nil {
+		return err
+	}
+	if err := p.storeMemberSecret(ctx); err != nil {
 		return err
 	}
 	if err := p.InstallCRDs(ctx, p.folder.crds); err != nil {
@@ -82,13 +87,17 @@ func (p *Plane) serverArgs(program string) []string {
 }
 
 func (p *Plane) startAPIServer(ctx context.Context) error {
-	err := p.launch(apiServer, append(p.serverArgs(apiServer),
+	args := p.serverArgs(apiServer)
+	if p.settings.Server == KarmadaServer {
+		args = append(args, "--disable-admission-plugins="+disabledByKarmada)
+	}
+	err := p.launch(apiServer, append(args,
 		"--advertise-address="+loopback, "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/12",
 		"--token-auth-file="+tokenFile, "--anonymous-auth=false", "--authorization-mode=AlwaysAllow",
 		"--proxy-client-cert-file="+certFile, "--proxy-client-key-file="+keyFile,
 		"--service-account-issuer=https://kubernetes.default.svc.cluster.local",
 		"--service-account-key-file="+keyFile, "--service-account-signing-key-file="+keyFile,
-		"--allow-privileged=true", "--disable-admission-plugins="+disabledAdmission,
+		"--allow-privileged=true",
 		// The relay needs watches to last.
 		"--min-request-timeout=604800")...)
 	if err != nil {

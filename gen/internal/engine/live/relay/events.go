@@ -11,25 +11,14 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 )
 
-// Event is an Event that a controller recorded about an object.
-type Event struct {
-	Reason, Message string
-	name, uid       string
-}
+// eventLog holds the Events that controllers recorded, in order of their last occurrence.
+type eventLog []corev1.Event
 
-// eventLog is in order of their last occurrence.
-type eventLog []Event
-
-// LastEvent returns the latest Event about an object that has one of the reasons.
-func (r *Relay) LastEvent(uid string, reasons ...string) (Event, bool) {
+// Events returns the Events since the last Reset, in order of their last occurrence.
+func (r *Relay) Events() []corev1.Event {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, event := range slices.Backward(r.recorded) {
-		if event.uid == uid && slices.Contains(reasons, event.Reason) {
-			return event, true
-		}
-	}
-	return Event{}, false
+	return slices.Clone(r.recorded)
 }
 
 // serveEvent keeps an Event instead of storing it: Events are half of all writes, and nothing acts on them.
@@ -45,9 +34,7 @@ func (r *Relay) serveEvent(w http.ResponseWriter, call *http.Request, info *requ
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		r.update(func() {
-			r.recorded = append(r.recorded, Event{Reason: event.Reason, Message: event.Message, name: event.Name, uid: string(event.InvolvedObject.UID)})
-		})
+		r.update(func() { r.recorded = append(r.recorded, *event) })
 	} else {
 		r.update(func() { r.recorded.repeat(info.Name) })
 	}
@@ -61,7 +48,7 @@ func (r *Relay) serveEvent(w http.ResponseWriter, call *http.Request, info *requ
 
 // repeat moves an Event to the end. A recorder patches the count of an Event that occurs again.
 func (n *eventLog) repeat(name string) {
-	if i := slices.IndexFunc(*n, func(event Event) bool { return event.name == name }); i >= 0 {
+	if i := slices.IndexFunc(*n, func(event corev1.Event) bool { return event.Name == name }); i >= 0 {
 		event := (*n)[i]
 		*n = append(slices.Delete(*n, i, i+1), event)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apiserver/pkg/endpoints/request"
 )
 
@@ -27,6 +28,7 @@ type Record struct {
 // Meta is the part of an object's metadata that tracking it takes.
 type Meta struct {
 	Name              string   `json:"name"`
+	Namespace         string   `json:"namespace"`
 	UID               string   `json:"uid"`
 	Version           uint64   `json:"resourceVersion,string"`
 	DeletionTimestamp string   `json:"deletionTimestamp"`
@@ -42,6 +44,8 @@ type Owner struct {
 type object struct {
 	Kind string `json:"kind"`
 	Meta Meta   `json:"metadata"`
+	// Details is set in a Status.
+	Details Owner `json:"details"`
 }
 
 type recordSet struct {
@@ -50,6 +54,9 @@ type recordSet struct {
 	changes int
 	// pending are the changes that some watch may not have been given yet.
 	pending []pendingChange
+	// superseded holds the versions that were replaced while coalescing was set.
+	superseded sets.Set[uint64]
+	coalescing bool
 }
 
 // pendingChange is one change. A deletion's version is not told to the writer, so it goes by UID.
@@ -75,6 +82,7 @@ func (r *Relay) track(call *http.Request, info *request.RequestInfo, body []byte
 	} else if info.Subresource != "" {
 		path = strings.TrimSuffix(path, "/"+info.Subresource)
 	}
+	uid := cmp.Or(written.Meta.UID, written.Details.UID)
 	if info.Verb == "delete" && written.Meta.DeletionTimestamp == "" {
 		body, written = nil, object{}
 	}
@@ -84,6 +92,10 @@ func (r *Relay) track(call *http.Request, info *request.RequestInfo, body []byte
 		if body, written, err = r.fetch(call, path); err != nil {
 			return err
 		}
+	}
+	if written.Meta.UID == "" {
+		r.update(func() { r.store.remove(keyOf(path), uid) })
+		return nil
 	}
 	record := &Record{Path: path, Resource: resourceOf(info), Meta: written.Meta, JSON: body, Created: created}
 	r.update(func() { r.store.put(keyOf(path), record) })
@@ -113,17 +125,22 @@ func (r *Relay) fetch(write *http.Request, path string) ([]byte, object, error) 
 	return body, found, err
 }
 
-// put keeps the newer of two versions, since answers can overtake each other. An object that is gone
-// keeps its record, without JSON, so that a late answer cannot bring it back.
+// remove notes that an object is gone, unless another has taken its name since: a StatefulSet replaces a pod at
+// once. The record stays, without JSON, so that a late answer cannot bring the object back.
+func (l *recordSet) remove(key, uid string) {
+	old, known := l.records[key]
+	if !known || old.JSON == nil || uid != "" && uid != old.Meta.UID {
+		return
+	}
+	gone := *old
+	gone.JSON = nil
+	l.replace(key, &gone, pendingChange{resource: old.Resource, deleted: old.Meta.UID})
+}
+
+// put keeps the newer of two versions, since answers can overtake each other.
 func (l *recordSet) put(key string, record *Record) {
 	old, known := l.records[key]
-	change := pendingChange{resource: record.Resource, version: record.Meta.Version}
 	switch {
-	case record.Meta.UID == "":
-		if !known || old.JSON == nil {
-			return
-		}
-		record.Meta, change.deleted = old.Meta, old.Meta.UID
 	case known && old.Meta.UID == record.Meta.UID:
 		old.Created = old.Created || record.Created
 		if old.JSON == nil || old.Meta.Version >= record.Meta.Version {
@@ -134,6 +151,13 @@ func (l *recordSet) put(key string, record *Record) {
 		return
 	default:
 		record.Order = l.changes
+	}
+	l.replace(key, record, pendingChange{resource: record.Resource, version: record.Meta.Version})
+}
+
+func (l *recordSet) replace(key string, record *Record, change pendingChange) {
+	if old, known := l.records[key]; known && l.coalescing {
+		l.superseded.Insert(old.Meta.Version)
 	}
 	l.changes++
 	change.number = l.changes

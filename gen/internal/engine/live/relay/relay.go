@@ -22,6 +22,9 @@ import (
 // Relay is an HTTP handler for controllers, and an http.RoundTripper for docproof's own calls.
 // It adds no credentials: the API server still checks each caller's token.
 type Relay struct {
+	// Ignores, if set before Listen, chooses writes of controllers that are acknowledged and not stored.
+	Ignores func(path string, body []byte) bool
+
 	server    *url.URL
 	transport http.RoundTripper
 	// callers maps bearer tokens to program names.
@@ -47,6 +50,9 @@ type Relay struct {
 	filter    Filter
 	hidden    sets.Set[string]
 	recorded  eventLog
+	// rejections holds the message for each write that admission has rejected.
+	rejections map[rejectedWrite]string
+	members    Members
 }
 
 // New returns a relay to the API server at server. callers maps bearer tokens to program names.
@@ -59,8 +65,9 @@ func New(server *url.URL, transport http.RoundTripper, callers map[string]string
 // Reset takes whatever exists now to be the control plane's own, and forgets it.
 func (r *Relay) Reset() {
 	r.update(func() {
-		r.store = recordSet{changes: r.store.changes, records: map[string]*Record{}}
+		r.store = recordSet{changes: r.store.changes, records: map[string]*Record{}, superseded: sets.New[uint64]()}
 		r.hidden, r.recorded, r.conflicts = sets.New[string](), eventLog{}, map[string]int{}
+		r.rejections = map[rejectedWrite]string{}
 		for watch := range r.watches {
 			clear(watch.deleted)
 		}
@@ -103,6 +110,8 @@ func resourceOf(info *request.RequestInfo) string {
 	return strings.TrimSuffix(info.Resource+"."+info.APIGroup, ".")
 }
 
+const exampleOver = "the example is over"
+
 // ServeHTTP passes on a controller's call.
 func (r *Relay) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
 	program, known := r.callers[strings.TrimPrefix(incoming.Header.Get("Authorization"), "Bearer ")]
@@ -118,22 +127,31 @@ func (r *Relay) ServeHTTP(w http.ResponseWriter, incoming *http.Request) {
 	}
 	info := describe(call)
 	var frozen, discarded bool
+	var members Members
 	r.update(func() {
 		r.calls++
-		frozen, discarded = r.frozen, slices.Contains(r.discarded, resourceOf(info))
+		frozen, discarded, members = r.frozen, slices.Contains(r.discarded, resourceOf(info)), r.members
 	})
+	var err error
 	switch {
+	case members != nil && strings.HasPrefix(call.URL.Path, MembersPath):
+		r.serveMember(w, call, members, frozen)
 	case info.Verb == "watch":
 		r.serveWatch(w, call, info, program)
 	case isWrite(info) && frozen:
-		http.Error(w, "the example is over", http.StatusServiceUnavailable)
+		http.Error(w, exampleOver, http.StatusServiceUnavailable)
 	case isWrite(info) && info.Resource == "events":
 		r.serveEvent(w, call, info)
 	case info.Verb == "create" && discarded:
 		echo(w, call)
-	default:
+	case isWrite(info):
 		// A write must reach the records even if its caller gives up.
-		r.forward(w, call.WithContext(context.WithoutCancel(call.Context())))
+		err = r.forwardWrite(w, call.WithContext(context.WithoutCancel(call.Context())), info, program)
+	default:
+		err = r.forward(w, call)
+	}
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadGateway)
 	}
 }
 
@@ -150,28 +168,20 @@ func echo(w http.ResponseWriter, call *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", call.Header.Get("Content-Type"))
-	w.WriteHeader(http.StatusCreated)
+	if call.Method == http.MethodPost {
+		w.WriteHeader(http.StatusCreated)
+	}
 	_, _ = w.Write(body) // A caller that has gone needs no answer.
 }
 
-func (r *Relay) forward(w http.ResponseWriter, call *http.Request) {
-	response, err := r.RoundTrip(call)
+func (r *Relay) forward(w http.ResponseWriter, call *http.Request) error {
+	response, err := r.send(call)
 	if err != nil {
-		http.Error(w, err.Error(), http.StatusBadGateway)
-		return
+		return err
 	}
 	defer response.Body.Close()
-	if call.Method != http.MethodGet {
-		r.update(func() {
-			if response.StatusCode == http.StatusConflict {
-				r.conflicts[call.URL.Path]++
-				r.store.changes++
-			} else {
-				delete(r.conflicts, call.URL.Path)
-			}
-		})
-	}
 	copyResponse(w, response)
+	return nil
 }
 
 func copyResponse(w http.ResponseWriter, response *http.Response) {

@@ -35,6 +35,9 @@ func newTestRelay(t *testing.T) *testRelay {
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, call *http.Request) {
 		if !call.URL.Query().Has("watch") {
 			body, _ := io.ReadAll(call.Body)
+			if call.URL.Query().Has("reject") {
+				w.WriteHeader(http.StatusForbidden)
+			}
 			_, _ = w.Write(body)
 			return
 		}
@@ -106,6 +109,14 @@ func TestRecordsFollowAnObject(t *testing.T) {
 	assert.False(t, exists, "a late answer brings nothing back")
 }
 
+func TestALateDeletionLeavesTheNextObjectOfThatName(t *testing.T) {
+	r := newTestRelay(t)
+	r.write(http.MethodPost, pods, pod("a", 5))
+	r.write(http.MethodDelete, pods+"/a", `{"kind":"Status","details":{"uid":"uid-of-an-earlier-pod"}}`)
+	_, exists := r.Record(pods + "/a")
+	assert.True(t, exists)
+}
+
 func TestFlushWaitsUntilAChangeIsDelivered(t *testing.T) {
 	r := newTestRelay(t)
 	_, stream := r.open(http.MethodGet, "/api/v1/pods?watch=true&resourceVersion=1", "secret", "")
@@ -160,6 +171,30 @@ func TestAnObjectHiddenWhileHeldIsNeverSeen(t *testing.T) {
 	assert.Contains(t, line, "uid-shown")
 }
 
+func TestAVersionReplacedWhileCoalescingIsNeverSeen(t *testing.T) {
+	r := newTestRelay(t)
+	_, stream := r.open(http.MethodGet, "/api/v1/pods?watch=true", "secret", "")
+	r.Coalesce(true)
+	r.write(http.MethodPost, pods, pod("a", 2))
+	r.write(http.MethodPut, pods+"/a", pod("a", 3))
+	r.events <- added(pod("a", 2))
+	r.events <- added(pod("a", 3))
+
+	line, err := stream.ReadString('\n')
+	require.NoError(t, err)
+	assert.Contains(t, line, `"resourceVersion":"3"`)
+}
+
+func TestARejectionStandsUntilAWriteSucceeds(t *testing.T) {
+	r := newTestRelay(t)
+	target := Target{Resource: "pods", Namespace: "default", Name: "a"}
+	assert.Equal(t, http.StatusForbidden, r.write(http.MethodPut, pods+"/a?reject", `{"message":"over quota"}`))
+	assert.Equal(t, "over quota", r.Rejection("controller", target))
+	assert.Empty(t, r.Rejection("another", target))
+	r.write(http.MethodPut, pods+"/a", pod("a", 2))
+	assert.Empty(t, r.Rejection("controller", target))
+}
+
 func TestWritesThatAreNotPassedOn(t *testing.T) {
 	r := newTestRelay(t)
 	code, _ := r.open(http.MethodPost, pods, "guess", pod("a", 2))
@@ -174,8 +209,7 @@ func TestWritesThatAreNotPassedOn(t *testing.T) {
 
 	r.write(http.MethodPost, "/api/v1/namespaces/default/events",
 		`{"apiVersion":"v1","kind":"Event","reason":"Failed","message":"no room","involvedObject":{"uid":"uid-a"}}`)
-	event, _ := r.LastEvent("uid-a", "Failed")
-	assert.Equal(t, "no room", event.Message)
+	assert.Equal(t, "no room", r.Events()[0].Message)
 	assert.Empty(t, r.Records())
 }
 

@@ -34,6 +34,10 @@ func (r *Relay) SetFilter(filter Filter) { r.update(func() { r.filter = filter }
 // Hide drops every event about an object. Call it while the object's events are held.
 func (r *Relay) Hide(uid string) { r.update(func() { r.hidden.Insert(uid) }) }
 
+// Coalesce has the versions that are replaced from now on left out of the events that are still held, as
+// they would be for a controller that started afterwards.
+func (r *Relay) Coalesce(on bool) { r.update(func() { r.store.coalescing = on }) }
+
 type watch struct {
 	program, resource string
 	// partial is set if the watch selects some objects only, so that no event is sure to reach it.
@@ -156,7 +160,8 @@ func (r *Relay) pump(ctx context.Context, stream *watch, events *bufio.Reader, w
 		var wanted bool
 		if err := r.await(ctx, func() bool {
 			delivery := r.delivery(stream)
-			wanted = event.Type == "ERROR" || delivery == Pass && !r.hidden.Has(event.Object.Meta.UID)
+			superseded := (event.Type == "ADDED" || event.Type == "MODIFIED") && !stream.partial && r.store.superseded.Has(event.Object.Meta.Version)
+			wanted = event.Type == "ERROR" || delivery == Pass && !r.hidden.Has(event.Object.Meta.UID) && !superseded
 			return delivery != Hold
 		}); err != nil {
 			return err

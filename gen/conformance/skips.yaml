@@ -1,0 +1,9 @@
+# The examples that have no answer to compare. A run fails if it skips any other, and if one of these is compared.
+# A reason stands for any message that contains it.
+
+# A page has one line for each of its examples that is skipped.
+pages: {}
+
+# A random example of any seed may be skipped for these reasons. Each names one that is, and every run includes it.
+random: []
+maxRandomPercent: 6

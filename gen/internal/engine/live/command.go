@@ -1,0 +1,148 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+// commandPlane is the control plane and its members as one command finds them.
+type commandPlane struct {
+	run *trialRun
+	// ctx is the command's, since kubectl.API passes none.
+	ctx context.Context
+	// outage is an error that is the plane's, and must not become a reply.
+	outage error
+}
+
+func (r *trialRun) command(ctx context.Context, command engine.Command) error {
+	target := &commandPlane{run: r, ctx: ctx}
+	if command.Member != "" && !command.Reads() {
+		defer r.flags.Hold()() // The member admits in this process.
+	}
+	r.reply = new(kubectl.Run(target, command))
+	if timers := r.timers(); command.Reads() && len(timers) > 0 {
+		r.reply.Later = []engine.Reply{{
+			AfterSeconds: int64((r.due(timers[0]) - r.now).Seconds()), Unsupported: "a live control plane cannot look ahead to when a timer runs out",
+		}}
+	}
+	return target.outage
+}
+
+func (c *commandPlane) ControlPlane() kubectl.API { return c }
+
+func (c *commandPlane) Member(name string) kubectl.API {
+	if member := c.run.members.Member(name); member != nil {
+		return member
+	}
+	return nil
+}
+
+func (c *commandPlane) CRDs() []engine.Object { return c.run.request.CRDs }
+
+// Divisions is empty: no API says whether another capacity would change a result.
+func (c *commandPlane) Divisions() []engine.Division { return nil }
+
+func (c *commandPlane) Events() (events []engine.Event) {
+	for _, event := range c.run.plane.Relay.Events() {
+		if about := event.InvolvedObject; c.run.seen[string(about.UID)] {
+			events = append(events, engine.Event{
+				Object: engine.Ref{APIVersion: about.APIVersion, Kind: about.Kind, Namespace: about.Namespace, Name: about.Name},
+				Type:   event.Type, Reason: event.Reason, From: event.Source.Component, Message: event.Message,
+			})
+		}
+	}
+	return events
+}
+
+// checked keeps an error that says nothing of the example.
+func (c *commandPlane) checked(err error) error {
+	_, refused := errors.AsType[*engine.Refusal](err)
+	if _, known := errors.AsType[*problemError](err); err != nil && !refused && !known {
+		c.outage = err
+	}
+	return err
+}
+
+func (c *commandPlane) Get(kind schema.GroupVersionKind, namespace, name string) (*unstructured.Unstructured, error) {
+	objects, err := c.List(kind, namespace)
+	if i := slices.IndexFunc(objects, func(object *unstructured.Unstructured) bool { return object.GetName() == name }); i >= 0 {
+		return objects[i], nil
+	} else if err != nil {
+		return nil, err
+	}
+	return nil, apierrors.NewNotFound(c.run.kinds[kind].GroupResource(), name)
+}
+
+// List leaves out the plane's own objects, which hold its credentials.
+func (c *commandPlane) List(kind schema.GroupVersionKind, namespace string) (objects []*unstructured.Unstructured, err error) {
+	served, known := c.run.kinds[kind]
+	if !known || isDryRunOnly(engine.Ref{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind}) {
+		return nil, fmt.Errorf("a live control plane does not store a %s", kind.Kind)
+	}
+	served.Namespaced = served.Namespaced && namespace != ""
+	list, err := c.run.plane.MustCall(c.ctx, http.MethodGet, served.Path(url.PathEscape(namespace)), nil)
+	for _, item := range jsontree.Maps(list, "items") {
+		item["apiVersion"], item["kind"] = kind.ToAPIVersionAndKind()
+		present := c.run.objects.find(refOf(item))
+		if c.run.seen[jsontree.At[string](item, "metadata", "uid")] || present != nil && (present.IsCRD() || isNamespace(present.Ref)) {
+			objects = append(objects, toUnstructured(present.asWritten(item)))
+		}
+	}
+	return objects, c.checked(err)
+}
+
+func toUnstructured(tree jsontree.Map) *unstructured.Unstructured {
+	object := &unstructured.Unstructured{}
+	_ = object.UnmarshalJSON(jsontree.Encode(tree)) // It came from a server, with its kind.
+	object.SetManagedFields(nil)
+	return object
+}
+
+func (c *commandPlane) Create(object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	written := engine.Object{Ref: refOf(object.Object), JSON: jsontree.Encode(object.Object)}
+	switch {
+	case written.IsCRD() || !c.run.canStore(written.Ref):
+		return nil, fmt.Errorf("a command cannot create a %s on a live control plane", written.Kind)
+	case c.run.exists(c.run.objects.find(written.Ref)):
+		return nil, apierrors.NewAlreadyExists(c.run.kinds[typeOf(written.Ref)].GroupResource(), written.Name)
+	}
+	made, err := c.run.add(c.ctx, written)
+	if err != nil {
+		return nil, c.checked(err)
+	} else if made.readOnly {
+		return nil, fmt.Errorf("the live control plane has a %s of its own", made.Ref)
+	}
+	return toUnstructured(c.run.current(made)), nil
+}
+
+func (c *commandPlane) Update(object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	present, err := c.run.target(refOf(object.Object))
+	if err != nil {
+		return nil, err
+	}
+	updated, err := c.run.replace(c.ctx, present, jsontree.DecodeMap(jsontree.Encode(object.Object)))
+	if err != nil {
+		return nil, c.checked(err)
+	}
+	return toUnstructured(present.asWritten(updated)), nil
+}
+
+func (c *commandPlane) Delete(kind schema.GroupVersionKind, namespace, name string) error {
+	object, err := c.Get(kind, namespace, name)
+	if err != nil {
+		return err
+	}
+	return c.checked(c.run.delete(c.ctx, refOf(object.Object)))
+}
