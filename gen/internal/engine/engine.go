@@ -107,8 +107,6 @@ const (
 	Unsupported ProblemKind = "unsupported"
 	// Internal: a bug in the engine. Run returns it as an error, so no Result holds it.
 	Internal ProblemKind = "internal"
-	// NeedsMembers: the answer depends on running member clusters or an interpreter webhook.
-	NeedsMembers ProblemKind = "needs-members"
 	// Unanswerable: the question is sound, but this engine cannot answer it.
 	Unanswerable ProblemKind = "unanswerable"
 )

@@ -54,7 +54,7 @@ func (e ObjectError) Unwrap() error { return e.InputError }
 
 // problemRules lacks the kinds of problem that only leave an example unchecked.
 var problemRules = map[engine.ProblemKind]diag.Rule{
-	engine.BadRequest: diag.Directive, engine.NeedsMembers: diag.Directive, engine.OverLimit: diag.Limit, engine.Crashed: diag.Invalid,
+	engine.BadRequest: diag.Directive, engine.OverLimit: diag.Limit, engine.Crashed: diag.Invalid,
 }
 
 func errorOf(problem engine.Problem) error {

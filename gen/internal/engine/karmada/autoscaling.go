@@ -27,10 +27,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/member"
 )
 
-var (
-	autoscalerKind = store.KeyOf(&autoscalingv1alpha1.FederatedHPA{}).GroupKind
-	cronKind       = store.KeyOf(&autoscalingv1alpha1.CronFederatedHPA{}).GroupKind
-)
+var autoscalerKind = store.KeyOf(&autoscalingv1alpha1.FederatedHPA{}).GroupKind
 
 func targetKey(namespace string, target autoscalingv2.CrossVersionObjectReference) store.Key {
 	return store.Key{

@@ -44,7 +44,7 @@ func TestRandomHistories(t *testing.T) {
 		result := s.run(t)
 		require.Equal(t, encoded(t, result), encoded(t, s.run(t)), "seed %d is not repeatable", seed)
 		if result.Problem != nil {
-			require.Equal(t, engine.NeedsMembers, result.Problem.Kind, "seed %d: %s", seed, result.Problem.Message)
+			require.Equal(t, engine.Unsupported, result.Problem.Kind, "seed %d: %s", seed, result.Problem.Message)
 			continue
 		}
 		for _, history := range result.Trials[0].Histories {

@@ -198,7 +198,7 @@ func (s *scheduler) recordEvent(b binding, err error) {
 	default:
 		event.Message = scheduledMessage + " Result: {" + result + "}"
 	}
-	own := engine.Ref{APIVersion: workv1alpha2.SchemeGroupVersion.String(), Kind: b.key().Kind, Namespace: b.GetNamespace(), Name: b.GetName()}
+	own := engine.Ref{APIVersion: workv1alpha2.GroupVersion.String(), Kind: b.key().Kind, Namespace: b.GetNamespace(), Name: b.GetName()}
 	for _, event.Object = range []engine.Ref{own, s.records[b.templateKey()].ref} {
 		if !slices.Contains(s.events, event) {
 			s.events = append(s.events, event)

@@ -80,7 +80,7 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 	if err != nil {
 		kind := engine.BadRequest
 		if _, needsMembers := errors.AsType[*settings.NeedsMembersError](err); needsMembers {
-			kind = engine.NeedsMembers
+			kind = engine.Unsupported
 		}
 		return engine.Result{Problem: &engine.Problem{Kind: kind, Message: err.Error()}}
 	}

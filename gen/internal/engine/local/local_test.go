@@ -93,9 +93,9 @@ func TestShapeOnly(t *testing.T) {
 
 func TestProblems(t *testing.T) {
 	for want, request := range map[engine.ProblemKind]engine.Request{
-		engine.BadRequest:   {Settings: engine.Settings{Gates: map[string]bool{"Failovr": true}}},
-		engine.NeedsMembers: {Settings: engine.Settings{Flags: map[string]string{"enable-scheduler-estimator": "true"}}},
-		engine.OverLimit:    {Objects: slices.Repeat([]engine.Object{node}, engine.MaxNodes+1)},
+		engine.BadRequest:  {Settings: engine.Settings{Gates: map[string]bool{"Failovr": true}}},
+		engine.Unsupported: {Settings: engine.Settings{Flags: map[string]string{"enable-scheduler-estimator": "true"}}},
+		engine.OverLimit:   {Objects: slices.Repeat([]engine.Object{node}, engine.MaxNodes+1)},
 	} {
 		if problem := run(t, New(), request).Problem; assert.NotNil(t, problem, want) {
 			assert.Equal(t, want, problem.Kind)

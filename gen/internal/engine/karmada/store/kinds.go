@@ -23,14 +23,14 @@ import (
 
 // versions maps the package of each type that controllers ask for to its API.
 var versions = map[string]schema.GroupVersion{
-	reflect.TypeFor[appsv1alpha1.WorkloadRebalancer]().PkgPath():                 appsv1alpha1.SchemeGroupVersion,
-	reflect.TypeFor[autoscalingv1alpha1.FederatedHPA]().PkgPath():                autoscalingv1alpha1.SchemeGroupVersion,
-	reflect.TypeFor[clusterv1alpha1.Cluster]().PkgPath():                         clusterv1alpha1.SchemeGroupVersion,
-	reflect.TypeFor[configv1alpha1.ResourceInterpreterCustomization]().PkgPath(): configv1alpha1.SchemeGroupVersion,
-	reflect.TypeFor[policyv1alpha1.PropagationPolicy]().PkgPath():                policyv1alpha1.SchemeGroupVersion,
-	reflect.TypeFor[remedyv1alpha1.Remedy]().PkgPath():                           remedyv1alpha1.SchemeGroupVersion,
-	reflect.TypeFor[workv1alpha1.Work]().PkgPath():                               workv1alpha1.SchemeGroupVersion,
-	reflect.TypeFor[workv1alpha2.ResourceBinding]().PkgPath():                    workv1alpha2.SchemeGroupVersion,
+	reflect.TypeFor[appsv1alpha1.WorkloadRebalancer]().PkgPath():                 schema.GroupVersion(appsv1alpha1.GroupVersion),
+	reflect.TypeFor[autoscalingv1alpha1.FederatedHPA]().PkgPath():                schema.GroupVersion(autoscalingv1alpha1.GroupVersion),
+	reflect.TypeFor[clusterv1alpha1.Cluster]().PkgPath():                         schema.GroupVersion(clusterv1alpha1.GroupVersion),
+	reflect.TypeFor[configv1alpha1.ResourceInterpreterCustomization]().PkgPath(): schema.GroupVersion(configv1alpha1.GroupVersion),
+	reflect.TypeFor[policyv1alpha1.PropagationPolicy]().PkgPath():                schema.GroupVersion(policyv1alpha1.GroupVersion),
+	reflect.TypeFor[remedyv1alpha1.Remedy]().PkgPath():                           schema.GroupVersion(remedyv1alpha1.GroupVersion),
+	reflect.TypeFor[workv1alpha1.Work]().PkgPath():                               schema.GroupVersion(workv1alpha1.GroupVersion),
+	reflect.TypeFor[workv1alpha2.ResourceBinding]().PkgPath():                    schema.GroupVersion(workv1alpha2.GroupVersion),
 	reflect.TypeFor[corev1.Namespace]().PkgPath():                                corev1.SchemeGroupVersion,
 	reflect.TypeFor[schedulingv1.PriorityClass]().PkgPath():                      schedulingv1.SchemeGroupVersion,
 }
