@@ -150,7 +150,7 @@ func TestWritesBehaveAsOnAServer(t *testing.T) {
 	_, err = c.Update(created)
 	assert.True(t, apierrors.IsConflict(err), "the status has been written since: %v", err)
 	_, err = c.Update(workload(t, "Deployment", "web", "replicas: -1,"))
-	assert.ErrorAs(t, err, new(*engine.Refusal))
+	require.ErrorAs(t, err, new(*engine.Refusal))
 	same, err := c.Update(web)
 	require.NoError(t, err)
 	assert.Equal(t, c.ResourceVersion(), same.GetResourceVersion())
