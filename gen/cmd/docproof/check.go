@@ -22,6 +22,7 @@ type checkCommand struct {
 	since, baseline, writeBaseline string
 	// baselineGiven is set even for an empty --baseline, which turns off that of docproof.yaml.
 	baselineGiven bool
+	tracked       bool
 }
 
 func newCheckCommand(s *session) *cobra.Command {
@@ -44,6 +45,7 @@ a page is wrong. With no path it takes the content folders of docproof.yaml, els
 	cmd.Flags().StringVar(&c.since, "since", "", "check only what the changes since git's `REF` can affect")
 	cmd.Flags().StringVar(&c.baseline, "baseline", "", "leave out the findings that `FILE` records (default: baseline in docproof.yaml)")
 	cmd.Flags().StringVar(&c.writeBaseline, "write-baseline", "", "record the present findings in `FILE`, and pass")
+	cmd.Flags().BoolVar(&c.tracked, "tracked", false, "check only the files that git tracks, as a commit hook should")
 	cmd.MarkFlagsMutuallyExclusive("baseline", "write-baseline")
 	return cmd
 }
@@ -96,13 +98,22 @@ func (c *checkCommand) readBaseline() (baseline.Baseline, error) {
 }
 
 func (c *checkCommand) check(ctx context.Context, options driver.Options) (report.Run, error) {
+	if c.tracked {
+		var err error
+		if options.Only, err = since.Tracked(ctx, c.project.WorkDir); err != nil {
+			return report.Run{}, fmt.Errorf("--tracked: %w", err)
+		}
+	}
 	if c.since == "" {
 		checked, err := driver.Check(ctx, options)
 		return c.describe(checked), err
 	}
-	compare := c.format == report.Markdown || c.jobSummary() != ""
-	checked, change, err := since.Check(ctx, options, c.since, compare)
+	change := since.Options{Ref: c.since, Compare: c.format == report.Text || c.format == report.Markdown || c.jobSummary() != ""}
+	if c.baseline != "" {
+		change.Baseline = c.project.Absolute(c.baseline)
+	}
+	checked, outcome, err := since.Check(ctx, options, change)
 	run := c.describe(checked)
-	run.Since = change
+	run.Since = outcome
 	return run, err
 }

@@ -20,6 +20,10 @@ type Example struct {
 	Swept bool
 	// Delivered is set if only what overrides do differs. The proofs then have the overridden fields for results.
 	Delivered bool
+	// Broken is set if the example is still on the page, and has an error that keeps it from running.
+	Broken bool
+	// Reread lists the text after a changed result that names its clusters or nodes, and was not edited.
+	Reread []Passage
 }
 
 // Latest is the example as it last stood.

@@ -17,6 +17,8 @@ type change struct {
 	base     string
 	// former maps each name that differs to the name that its file had at base.
 	former map[string]string
+	// baseline is the absolute path of the baseline in use, or empty.
+	baseline string
 }
 
 func findChange(ctx context.Context, dir, ref string) (c change, err error) {
@@ -107,7 +109,7 @@ func (c change) touchesConfig() bool {
 // extension may be a link to a folder, or a submodule.
 func (c change) reachesOthers() bool {
 	for name := range c.former {
-		if isData(name) || path.Ext(name) == "" || isFolder(filepath.Join(c.checkout.Root, name)) {
+		if isData(name) || c.isBaseline(name) || path.Ext(name) == "" || isFolder(filepath.Join(c.checkout.Root, name)) {
 			return true
 		}
 	}

@@ -22,7 +22,7 @@ type past struct {
 // export fills dir. It fails only if git or the disk does.
 func export(ctx context.Context, c change, now driver.Options, dir string) (*past, error) {
 	p := &past{root: resolve(dir)}
-	if err := c.checkout.Export(ctx, c.base, p.root, isSource); err != nil {
+	if err := c.checkout.Export(ctx, c.base, p.root, func(name string) bool { return isSource(name) || c.isBaseline(name) }); err != nil {
 		return nil, err
 	}
 	workDir := p.path(c.name(resolve(now.Project.WorkDir)))

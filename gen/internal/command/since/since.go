@@ -2,13 +2,13 @@
 package since
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/command/behaviour"
 	"github.com/docproof/docproof/gen/internal/driver"
 )
@@ -27,13 +27,24 @@ type Outcome struct {
 	Unreadable string `json:"unreadable,omitempty"`
 }
 
-// Check is driver.Check for the files that the change since ref can affect: those that changed, and those whose
-// `use` files, CRDs or configuration did. With compare it also runs their examples as they were.
-func Check(ctx context.Context, options driver.Options, ref string, compare bool) (*driver.Report, *Outcome, error) {
+// Options say which change to check.
+type Options struct {
+	Ref string
+	// Compare asks for Outcome.Examples.
+	Compare bool
+	// Baseline is the absolute path of the baseline in use, or empty.
+	Baseline string
+}
+
+// Check is driver.Check for the files that a change can affect: those that changed, and those whose `use` files, CRDs,
+// configuration or baseline entries did.
+func Check(ctx context.Context, options driver.Options, change Options) (*driver.Report, *Outcome, error) {
+	ref, compare := change.Ref, change.Compare
 	c, err := findChange(ctx, options.Project.WorkDir, ref)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--since: %w", err)
 	}
+	c.baseline = change.Baseline
 	sources, err := driver.Sources(options)
 	if err != nil {
 		return nil, nil, err
@@ -57,7 +68,12 @@ func Check(ctx context.Context, options driver.Options, ref string, compare bool
 		}
 	}
 
-	options.Only = affected
+	if wanted := options.Only; wanted != nil {
+		sources = slices.DeleteFunc(sources, func(path string) bool { return !wanted(path) })
+		options.Only = func(path string) bool { return wanted(path) && affected(path) }
+	} else {
+		options.Only = affected
+	}
 	if compare {
 		options.Keep = driver.KeepEvidence
 	}
@@ -85,12 +101,12 @@ func dependants(ctx context.Context, c change, options driver.Options, then *pas
 	if err != nil {
 		return nil, err
 	}
-	project := options.Project
+	project, exposed := options.Project, c.lostEntries(options.Project, then)
 	affected := map[string]bool{}
 	for _, file := range all.Files {
 		old, known := before[c.name(file.Absolute)]
 		switch {
-		case c.touches(file.Absolute) || slices.ContainsFunc(file.Reads, c.touches):
+		case c.touches(file.Absolute) || exposed(file) || slices.ContainsFunc(file.Reads, c.touches):
 			affected[file.Absolute] = true
 		case !known:
 			// Only the configuration can bring an unchanged file in. If the past cannot be read, there is no telling.
@@ -125,11 +141,8 @@ func examples(ctx context.Context, c change, checked *driver.Report, then *past)
 	}
 	var examples []behaviour.Example
 	for _, file := range checked.Files {
-		var proofs []check.Result
-		if old, ok := before[c.formerName(file.Absolute)]; ok {
-			proofs = old.Results
-		}
-		examples = append(examples, behaviour.Compare(file.Path, proofs, file.Results)...)
+		old := cmp.Or(before[c.formerName(file.Absolute)], &driver.File{})
+		examples = append(examples, behaviour.OfEdit(old, file)...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		if !formers[name] {

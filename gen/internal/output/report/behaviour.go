@@ -21,7 +21,7 @@ func behaviourSections(run Run) (changed, same section) {
 		if example.Same() {
 			unchanged = append(unchanged, exampleTitle(example)+result("Before and after", example.After, nil))
 		} else {
-			differing = append(differing, exampleTitle(example)+beforeAndAfter(example))
+			differing = append(differing, exampleTitle(example)+beforeAndAfter(example)+reread(example))
 		}
 	}
 	switch {
@@ -60,10 +60,25 @@ func beforeAndAfter(example behaviour.Example) string {
 	switch {
 	case example.Before == nil:
 		return result("New", example.After, nil)
+	case example.Broken:
+		return result("Before", example.Before, nil) + "After: broken, by " + code(example.After.Reason) + "\n\n"
 	case example.After == nil:
 		return result("Removed", example.Before, nil)
 	}
 	return result("Before", example.Before, example.After) + result("After", example.After, example.Before)
+}
+
+const rereadHint = "This text follows the result and was not edited, so read it again"
+
+func reread(example behaviour.Example) string {
+	if len(example.Reread) == 0 {
+		return ""
+	}
+	text := rereadHint + ":\n\n"
+	for _, passage := range example.Reread {
+		text += fmt.Sprintf("- %s %s\n", code(fmt.Sprintf("%s:%d", example.File, passage.Line)), code(passage.Text))
+	}
+	return text + "\n"
 }
 
 // result prints what an example does, with the cells that differ from other's in bold.

@@ -2,10 +2,12 @@ package report
 
 import (
 	"bytes"
+	"encoding/json"
 	"encoding/xml"
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -123,7 +125,7 @@ func TestSARIF(t *testing.T) {
 	}`, jsontree.Text(jsontree.Maps(results[0], "fixes", "0", "artifactChanges")[0]))
 	rule := jsontree.At[jsontree.Map](log, "runs", "0", "tool", "driver", "rules", jsontree.Text(results[1]["ruleIndex"]))
 	assert.Equal(t, "no-effect", rule["id"])
-	assert.Contains(t, jsontree.At[string](rule, "help", "text"), "Remove the field")
+	assert.Contains(t, jsontree.At[string](rule, "help", "text"), "Remove it")
 
 	results[0]["level"] = "fatal"
 	assert.Error(t, schema.Validate(log), "the schema can refuse")
@@ -202,4 +204,15 @@ func TestMarkdownIsCutBetweenItems(t *testing.T) {
 			assert.Contains(t, string(cut), "The report is cut here", fmt.Sprint(limit))
 		}
 	}
+}
+
+func TestSARIFKeepsErrorsWithinGitHubsLimit(t *testing.T) {
+	findings := append(slices.Repeat([]diag.Finding{{Rule: diag.Deprecated, Severity: diag.Warning}}, maxSARIFResults), diag.Finding{Rule: diag.Syntax, Severity: diag.Error})
+	data, err := SARIF.Render(Run{Report: &driver.Report{Files: []*driver.File{{Findings: findings}}}})
+	require.NoError(t, err)
+	var log sarifLog
+	require.NoError(t, json.Unmarshal(data, &log))
+	require.Len(t, log.Runs[0].Results, maxSARIFResults)
+	assert.Equal(t, diag.Error, log.Runs[0].Results[0].Level)
+	assert.Contains(t, log.Runs[0].Invocations[0].Notices[0].Message.Text, "of the 25001 findings")
 }

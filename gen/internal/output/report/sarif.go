@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -15,7 +16,8 @@ import (
 
 const (
 	sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-	homePage    = "https://github.com/docproof/docproof"
+	// maxSARIFResults is the most that GitHub takes. It rejects the whole of a file with more.
+	maxSARIFResults = 25_000
 )
 
 // These types are the part of SARIF 2.1.0 that docproof writes.
@@ -29,21 +31,27 @@ type (
 		Tool struct {
 			Driver sarifDriver `json:"driver"`
 		} `json:"tool"`
-		ColumnKind string        `json:"columnKind"`
-		Results    []sarifResult `json:"results"`
+		ColumnKind  string            `json:"columnKind"`
+		Results     []sarifResult     `json:"results"`
+		Invocations []sarifInvocation `json:"invocations,omitempty"`
+	}
+	sarifInvocation struct {
+		Successful bool          `json:"executionSuccessful"`
+		Notices    []sarifNotice `json:"toolExecutionNotifications"`
+	}
+	sarifNotice struct {
+		Message sarifText `json:"message"`
 	}
 	sarifDriver struct {
-		Name           string      `json:"name"`
-		Version        string      `json:"version"`
-		InformationURI string      `json:"informationUri"`
-		Rules          []sarifRule `json:"rules"`
+		Name    string      `json:"name"`
+		Version string      `json:"version"`
+		Rules   []sarifRule `json:"rules"`
 	}
 	sarifRule struct {
 		ID               diag.Rule `json:"id"`
 		ShortDescription sarifText `json:"shortDescription"`
 		FullDescription  sarifText `json:"fullDescription"`
 		Help             sarifText `json:"help"`
-		HelpURI          string    `json:"helpUri"`
 		Default          struct {
 			Level diag.Severity `json:"level"`
 		} `json:"defaultConfiguration"`
@@ -103,9 +111,15 @@ var fixDescriptions = map[diag.FixKind]string{
 
 func renderSARIF(run Run) ([]byte, error) {
 	out := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
-	out.Tool.Driver = sarifDriver{Name: "docproof", Version: run.Version, InformationURI: homePage, Rules: sarifRules()}
+	out.Tool.Driver = sarifDriver{Name: "docproof", Version: run.Version, Rules: sarifRules()}
 	for _, file := range run.Files {
 		out.Results = append(out.Results, sarifResults(file, run.hosted(file.Absolute))...)
+	}
+	if total := len(out.Results); total > maxSARIFResults {
+		slices.SortStableFunc(out.Results, func(a, b sarifResult) int { return cmp.Compare(a.Level, b.Level) }) // errors first
+		out.Results = out.Results[:maxSARIFResults]
+		notice := sarifText{Text: fmt.Sprintf("Only %d of the %d findings are listed, errors first.", maxSARIFResults, total)}
+		out.Invocations = []sarifInvocation{{Successful: true, Notices: []sarifNotice{{notice}}}}
 	}
 	return escape.JSON(sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{out}})
 }
@@ -119,7 +133,6 @@ func sarifRules() []sarifRule {
 			ShortDescription: sarifText{Text: info.Doc},
 			FullDescription:  sarifText{Text: help},
 			Help:             sarifText{Text: help, Markdown: help},
-			HelpURI:          homePage + "/blob/main/content/manual/rules.md",
 		}
 		rule.Default.Level = info.Severity
 		described = append(described, rule)

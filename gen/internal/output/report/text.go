@@ -36,6 +36,7 @@ type textWriter struct {
 
 func renderText(run Run) []byte {
 	w := writeFaults(run)
+	w.behaviour(run)
 	w.summary(run)
 	return w.Bytes()
 }

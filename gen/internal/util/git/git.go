@@ -32,7 +32,10 @@ func Open(ctx context.Context, dir string) (Checkout, error) {
 // Base returns the commit at which HEAD's history left ref's. What ref gained since is no part of the change.
 func (c Checkout) Base(ctx context.Context, ref string) (string, error) {
 	commit, err := output(c.command(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}"))
-	if err != nil {
+	if err != nil && ref == "HEAD" {
+		// Before the first commit, every file is new.
+		return output(c.command(ctx, "hash-object", "-t", "tree", "--stdin"))
+	} else if err != nil {
 		return "", c.withFetchHint(ctx, fmt.Sprintf("git knows no commit %q", ref), refspec(ref))
 	}
 	base, err := output(c.command(ctx, "merge-base", commit, "HEAD"))
@@ -68,7 +71,7 @@ func (c Checkout) withFetchHint(ctx context.Context, problem, refspec string) er
 // base. That is the same name unless the file was renamed. Deleted and untracked files are included.
 func (c Checkout) Changes(ctx context.Context, base string) (map[string]string, error) {
 	diff, err := fields(c.command(ctx, "-c", "diff.autoRefreshIndex=true",
-		"diff", "--name-status", "-z", "--find-renames", "--no-relative", base, "--"))
+		"diff", "--name-status", "-z", "--find-renames", "--no-relative", "--ignore-submodules=none", base, "--"))
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +90,11 @@ func (c Checkout) Changes(ctx context.Context, base string) (map[string]string, 
 		changes[name] = name
 	}
 	return changes, err
+}
+
+// Tracked returns the names of the files in the index. A submodule is one name.
+func (c Checkout) Tracked(ctx context.Context) ([]string, error) {
+	return fields(c.command(ctx, "ls-files", "-z"))
 }
 
 // Export writes a commit's links, and the files that wanted picks, to an empty folder. It leaves the
