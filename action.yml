@@ -19,12 +19,11 @@ inputs:
     description: The folder to run in.
     default: .
   version:
-    description: The release to run, such as v1.2.3, or latest. The default is the Action's own tag, else latest.
+    description: The release to run, such as v1.2.3, or latest, or source to build the Action's own code. The default is the Action's own tag, else latest.
   sha256:
     description: The archive's SHA-256. The default is the one in the release's checksums.txt.
   releases:
-    description: Where the releases are, for a mirror.
-    default: https://github.com/docproof/docproof/releases
+    description: Where the releases are, for a mirror. The default is the releases of the Action's own repository.
 
 runs:
   using: composite
@@ -35,6 +34,7 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/gen/release/action-install.sh"
       env:
         ACTION_REF: ${{ github.action_ref }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
         INPUT_VERSION: ${{ inputs.version }}
         INPUT_SHA256: ${{ inputs.sha256 }}
         INPUT_RELEASES: ${{ inputs.releases }}

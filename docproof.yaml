@@ -3,4 +3,3 @@ version: 1
 content: [content, examples]
 site:
   title: docproof
-  editURL: https://github.com/docproof/docproof/edit/main/

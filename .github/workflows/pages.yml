@@ -19,7 +19,7 @@ jobs:
       - uses: actions/checkout@v6
         with: {persist-credentials: false}
       - uses: actions/setup-go@v6
-        with: {go-version-file: go.mod}
+        with: {go-version: 1.26.x, check-latest: true}
       - id: pages
         uses: actions/configure-pages@v6
       - run: make build

@@ -15,7 +15,7 @@ jobs:
       - uses: actions/checkout@v6
         with: {persist-credentials: false}
       - uses: actions/setup-go@v6
-        with: {go-version-file: go.mod}
+        with: {go-version: 1.26.x, check-latest: true}
       - run: make test docs test-dist
 
   dist:
@@ -30,7 +30,7 @@ jobs:
         with: {persist-credentials: false}
       # Nothing from a cache goes into a release.
       - uses: actions/setup-go@v6
-        with: {go-version-file: go.mod, cache: false}
+        with: {go-version: 1.26.x, check-latest: true, cache: false}
       - run: make dist VERSION="$GITHUB_REF_NAME"
         env:
           PLATFORMS: ${{ matrix.os }}/${{ matrix.arch }}

@@ -21,7 +21,7 @@ jobs:
       - uses: actions/checkout@v6
         with: {fetch-depth: 0, persist-credentials: false}
       - uses: actions/setup-go@v6
-        with: {go-version-file: go.mod}
+        with: {go-version: 1.26.x, check-latest: true}
       - run: make build
       # The `test` job checks every page, since a change to the code can affect any of them.
       - name: Annotate the change, and show what it does to the examples
@@ -36,5 +36,27 @@ jobs:
       - uses: actions/checkout@v6
         with: {persist-credentials: false}
       - uses: actions/setup-go@v6
-        with: {go-version-file: go.mod}
+        with: {go-version: 1.26.x, check-latest: true}
       - run: make test docs check-generated lint actionlint test-dist
+
+  browser:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v6
+        with: {persist-credentials: false}
+      - uses: actions/setup-go@v6
+        with: {go-version: 1.26.x, check-latest: true}
+      - uses: actions/setup-node@v6
+        with: {node-version: 22}
+      - run: CHROMIUM="$(command -v google-chrome)" make test-browser
+
+  conformance:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+        with: {persist-credentials: false}
+      - uses: actions/setup-go@v6
+        with: {go-version: 1.26.x, check-latest: true}
+      - run: make conformance

@@ -39,8 +39,8 @@ func archive(t *testing.T, version string) []byte {
 func serveReleases(t *testing.T) string {
 	site := fstest.MapFS{}
 	add := func(folder string, served, summed []byte, name string) {
-		site[folder+"/"+archiveName] = &fstest.MapFile{Data: served}
-		site[folder+"/checksums.txt"] = &fstest.MapFile{Data: fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(summed), name)}
+		site["fork/proof/releases/"+folder+"/"+archiveName] = &fstest.MapFile{Data: served}
+		site["fork/proof/releases/"+folder+"/checksums.txt"] = &fstest.MapFile{Data: fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(summed), name)}
 	}
 	first, latest := archive(t, "v1.0.0"), archive(t, "latest")
 	add("download/v1.0.0", first, first, archiveName)
@@ -53,7 +53,7 @@ func serveReleases(t *testing.T) string {
 }
 
 // runAction takes the steps of action.yml as a runner would, until one fails.
-func runAction(t *testing.T, ref string, inputs map[string]string) (output string, status int) {
+func runAction(t *testing.T, ref string, inputs map[string]string, env ...string) (output string, status int) {
 	root, err := filepath.Abs("../..")
 	require.NoError(t, err)
 	data, err := os.ReadFile(filepath.Join(root, "action.yml"))
@@ -69,15 +69,15 @@ func runAction(t *testing.T, ref string, inputs map[string]string) (output strin
 	}
 	require.NoError(t, yaml.Unmarshal(data, &action))
 
-	values := map[string]string{"${{ github.action_ref }}": ref}
+	values := map[string]string{"${{ github.action_ref }}": ref, "${{ github.action_repository }}": "fork/proof"}
 	for name, input := range action.Inputs {
 		if value, given := inputs[name]; given || strings.HasPrefix(input.Default, "${{") {
 			input.Default = value
 		}
 		values["${{ inputs."+name+" }}"] = input.Default
 	}
-	require.Contains(t, values, "${{ inputs.releases }}")
-	values["${{ inputs.releases }}"] = serveReleases(t)
+	server := serveReleases(t)
+	values["${{ inputs.releases }}"] = strings.ReplaceAll(values["${{ inputs.releases }}"], "SERVER", server)
 
 	temp := t.TempDir()
 	pathFile := filepath.Join(temp, "path")
@@ -92,6 +92,7 @@ func runAction(t *testing.T, ref string, inputs map[string]string) (output strin
 			"RUNNER_OS=Linux", "RUNNER_ARCH=X64", "RUNNER_TEMP=" + temp, "GITHUB_PATH=" + pathFile, "GITHUB_ACTION_PATH=" + root,
 			"PATH=" + strings.ReplaceAll(string(added), "\n", ":") + os.Getenv("PATH"),
 		}
+		cmd.Env = append(append(cmd.Env, "GITHUB_SERVER_URL="+server), env...)
 		for name, expression := range step.Env {
 			require.Contains(t, values, expression)
 			cmd.Env = append(cmd.Env, name+"="+values[expression])
@@ -126,8 +127,9 @@ func TestAction(t *testing.T) {
 		"a wrong pin":    {"v1.0.0", inputs{"sha256": "00"}, 2, "not the expected one"},
 		"tampered":       {"v1.1.0", nil, 2, "not the expected one"},
 		"no checksum":    {"v1.2.0", nil, 2, "not the expected one"},
-		"no release":     {"v9.9.9", nil, 2, "Cannot download"},
-		"a bad version":  {"main", inputs{"version": "../other"}, 2, "must be latest or a release"},
+		"no release":     {"v9.9.9", nil, 2, "set the version input to source"},
+		"a mirror":       {"main", inputs{"releases": "SERVER/mirror"}, 2, "/mirror/latest/download"},
+		"a bad version":  {"main", inputs{"version": "../other"}, 2, "must be source, latest or a release"},
 		"SARIF as well":  {"main", inputs{"sarif": "out.sarif"}, 1, "latest <check> <--format=sarif> <--output=out.sarif> <--strict=false> <-->\nlatest" + plain},
 		"inputs as text": {"main", inputs{"paths": "my docs\r\n\n  $(echo x) *\n--help", "since": "origin/a;b", "baseline": "known.json", "strict": "true"}, 1, "<--since=origin/a;b> <--baseline=known.json> <--strict=true> <--> <my docs> <$(echo x) *> <--help>\n"},
 	} {
@@ -140,4 +142,11 @@ func TestAction(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestActionFailsWhereItWouldCheckOnlyTheBase(t *testing.T) {
+	output, status := runAction(t, "v1.0.0", map[string]string{"since": "origin/main"}, "GITHUB_EVENT_NAME=pull_request_target")
+	assert.Equal(t, 2, status)
+	assert.Contains(t, output, "Run on pull_request")
+	assert.NotContains(t, output, "<check>")
 }

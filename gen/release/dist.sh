@@ -11,8 +11,10 @@ rm -rf dist
 mkdir dist
 dist=$PWD/dist
 
-# licences prints the licence and notice files of every module that is linked in.
+# licences prints the licence and notice files of Go, and of every module that is linked in.
 licences() {
+	printf '===== Go =====\n\n'
+	cat "$(go env GOROOT)"/{LICENSE,PATENTS}
 	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./gen/cmd/docproof | sort -u |
 		while read -r module folder; do
 			printf '\n===== %s =====\n\n' "$module"

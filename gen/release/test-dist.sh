@@ -32,6 +32,7 @@ expect() {
 }
 
 tar -xzOf releases/latest/download/docproof_*.tar.gz THIRD_PARTY_LICENSES >licences
+grep -A4 "^===== Go " licences | grep "The Go Authors" >/dev/null
 grep -A9 '^===== k8s.io/kubernetes ' licences | grep 'Apache License' >/dev/null
 
 expect 0 'Karmada v1.' version
