@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -29,17 +30,33 @@ type Options struct {
 // Run serves on a loopback listener until the context ends. It fails if the first build does.
 func Run(ctx context.Context, listener net.Listener, options Options) error {
 	defer listener.Close()
-	changes, err := newWatcher()
-	if err != nil {
-		return err
-	}
-	defer changes.close()
-
-	shown := newPreview()
+	var (
+		shown   = newPreview()
+		changes *watcher
+		sources Sources
+	)
+	defer func() {
+		if changes != nil {
+			changes.close()
+		}
+	}()
 	rebuild := func(ctx context.Context) error {
-		started := time.Now()
-		built, sources, err := options.Build(ctx)
-		err = errors.Join(err, changes.follow(sources, started))
+		fresh, err := newWatcher(sources)
+		if err != nil {
+			shown.update(nil, err)
+			return err
+		}
+		if changes != nil {
+			go changes.close() // the kernel takes a while over it
+		}
+		changes = fresh
+		built, read, err := options.Build(ctx)
+		if err != nil {
+			// A build that failed early has not come to all of its sources.
+			read.Folders, read.Files = union(read.Folders, sources.Folders), union(read.Files, sources.Files)
+		}
+		sources = read
+		err = errors.Join(err, changes.add(sources))
 		shown.update(built, err)
 		return err
 	}
@@ -68,6 +85,10 @@ func Run(ctx context.Context, listener net.Listener, options Options) error {
 		return err
 	}
 	return nil
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
 func newHandler(shown *preview, explain http.Handler) http.Handler {

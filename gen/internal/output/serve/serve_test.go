@@ -97,7 +97,7 @@ func TestRebuildsOnChange(t *testing.T) {
 	go func() {
 		ended <- Run(ctx, listener, Options{
 			Build: func(context.Context) (*site.Site, Sources, error) {
-				sources := Sources{Folders: []string{docs}, Files: []string{used}}
+				sources := Sources{Root: root, Folders: []string{docs}, Files: []string{used}}
 				first, _ := os.ReadFile(page)
 				second, _ := os.ReadFile(used)
 				if string(first) == "broken" {
@@ -144,6 +144,12 @@ func TestRebuildsOnChange(t *testing.T) {
 	save(page, "broken", "one", "it broke")
 	save(page, "two", "two", "")
 	save(used, " more", "two more", "")
+
+	// The watches of a folder that was moved must not stand in for those of its copy.
+	require.NoError(t, os.Rename(docs, docs+"-old"))
+	require.NoError(t, os.CopyFS(docs, os.DirFS(docs+"-old")))
+	save(page, "three", "three more", "")
+	save(page, "four", "four more", "")
 
 	stop()
 	require.NoError(t, <-ended)
