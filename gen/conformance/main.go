@@ -83,7 +83,11 @@ func collectCases(ctx context.Context, own engine.Engine, allowed skipList) ([]t
 		if err != nil {
 			return nil, err
 		}
-		cases = append(cases, found...)
+		downloads, err := downloadCases(ctx, path, own)
+		if err != nil {
+			return nil, err
+		}
+		cases = slices.Concat(cases, found, downloads)
 	}
 	cases = append(cases, randomCases(*seed, max(*count, 0))...)
 	cases = allowed.withWitnesses(cases)

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
@@ -12,26 +12,61 @@ import { fileURLToPath } from "node:url";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
+/** @typedef {import("playwright-core").Browser} Browser */
+/** @typedef {import("playwright-core").Page} Page */
+/** @typedef {import("playwright-core").Locator} Locator */
+/** @typedef {import("playwright-core").BrowserContextOptions} ContextOptions */
+/** @typedef {import("node:test").TestContext} TestContext */
+/** @typedef {{url: string, close: () => void}} Hosted */
+
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
 export const fixture = fileURLToPath(new URL("fixture", import.meta.url));
 export const phone = { width: 375, height: 700 };
 export const desktop = { width: 1440, height: 900 };
 
-const docproof = process.env.DOCPROOF ?? path.join(repository, "bin", "docproof");
+export const docproof = process.env.DOCPROOF ?? path.join(repository, "bin", "docproof");
 const scratch = mkdtempSync(path.join(tmpdir(), "docproof-browser-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export function launch() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = names.flatMap((name) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)));
+  const onPath = names.flatMap((name) => (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   assert.ok(executablePath, "install Chromium, or set CHROMIUM to its path");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-background-networking"] });
 }
 
+/** @type {Record<string, string>} */
 const types = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
 
-// Builds a project and hosts it under a sub-path, as a plain static host would.
+/**
+ * Makes a folder that lasts until the tests end.
+ * @param {Record<string, string>} files
+ * @param {string} [copied] A folder whose content it starts with.
+ */
+export function folderOf(files, copied) {
+  const root = mkdtempSync(path.join(scratch, "project-"));
+  if (copied) cpSync(copied, root, { recursive: true });
+  for (const [name, text] of Object.entries(files)) save(root, name, text);
+  return root;
+}
+
+/**
+ * @param {string} root
+ * @param {string} name
+ * @param {string} text
+ */
+export function save(root, name, text) {
+  mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
+  writeFileSync(path.join(root, name), text);
+}
+
+/**
+ * Builds a project and hosts it under a sub-path, as a plain static host would.
+ * @param {string} project
+ * @param {{status?: number, flags?: string[]}} [options]
+ * @returns {Promise<Hosted>}
+ */
 export async function hostBuilt(project, { status = 0, flags = [] } = {}) {
   const out = mkdtempSync(path.join(scratch, "site-"));
   const built = await new Promise((resolve) =>
@@ -42,37 +77,48 @@ export async function hostBuilt(project, { status = 0, flags = [] } = {}) {
   assert.equal(built.status, status, built.output);
 
   const server = createServer(async (request, response) => {
-    const name = new URL(request.url, "http://127.0.0.1").pathname.replace(/\/$/, "/index.html");
+    const name = new URL(request.url ?? "", "http://127.0.0.1").pathname.replace(/\/$/, "/index.html");
     const content = name.startsWith("/sub/") && (await readFile(path.join(out, name.slice("/sub/".length))).catch(() => false));
     response.writeHead(content ? 200 : 404, { "Content-Type": types[path.extname(name)] ?? "application/octet-stream" });
     response.end(content || "");
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${server.address().port}/sub/`, close: () => server.close() };
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return { url: `http://127.0.0.1:${port}/sub/`, close: () => server.close() };
 }
 
-// Runs `docproof serve` on a copy of a project, which a test may edit.
-export async function serveCopy(project) {
-  const root = mkdtempSync(path.join(scratch, "project-"));
-  cpSync(project, root, { recursive: true });
-  const child = spawn(docproof, ["serve", "--port", "0"], { cwd: root, stdio: ["ignore", "ignore", "pipe"] });
+/**
+ * Runs `docproof serve` in a folder.
+ * @param {string} root
+ * @param {string[]} args
+ * @returns {Promise<Hosted>}
+ */
+export async function serve(root, ...args) {
+  const child = spawn(docproof, ["serve", "--port", "0", ...args], { cwd: root, stdio: ["ignore", "ignore", "pipe"] });
   const url = await new Promise((resolve, reject) => {
     let output = "";
     child.on("error", reject).on("close", () => reject(new Error(`docproof serve ended: ${output}`)));
     createInterface({ input: child.stderr }).on("line", (line) => {
       output += `${line}\n`;
-      if (line.startsWith("Serving")) resolve(line.match(/http:\S+\//)[0]);
+      if (line.startsWith("Serving")) resolve(line.match(/http:\S+\//)?.[0]);
     });
   });
-  return { url, root, close: () => child.kill() };
+  return { url, close: () => child.kill() };
 }
 
-// Opens a page for one test, which fails on any console error, dialog or request to another origin.
-export async function visit(t, browser, url, options = {}) {
+/**
+ * Opens a page for one test, which fails on any unexpected console error, dialog or request to another origin.
+ * @param {TestContext} t
+ * @param {Browser} browser
+ * @param {string} url
+ * @param {ContextOptions & {expected?: RegExp}} [options]
+ */
+export async function visit(t, browser, url, { expected, ...options } = {}) {
   const context = await browser.newContext({ viewport: desktop, ...options });
   const page = await context.newPage();
+  /** @type {string[]} */
   const faults = [];
-  page.on("console", (message) => message.type() === "error" && faults.push(`console: ${message.text()}`));
+  page.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && faults.push(`console: ${message.text()}`));
   page.on("pageerror", (error) => faults.push(`script: ${error.message}`));
   page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
   await context.route(
@@ -87,15 +133,18 @@ export async function visit(t, browser, url, options = {}) {
   return page;
 }
 
+/** @param {Page} page */
 export async function assertAccessible(page) {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => globalThis.axe.run({ resultTypes: ["violations"] }));
+  const { violations } = await page.evaluate(() => /** @type {Window & {axe?: typeof axe}} */ (window).axe?.run({ resultTypes: ["violations"] }) ?? Promise.reject());
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), [], page.url());
 }
 
+/** @param {Page} page */
 export async function assertFits(page) {
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width, page.url());
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize()?.width, page.url());
 }
 
+/** @param {Locator} locator */
 export const focused = (locator) => locator.evaluate((node) => node === document.activeElement);

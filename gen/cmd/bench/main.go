@@ -1,4 +1,4 @@
-// Command bench times docproof beside its yardsticks, and prints the four ratios that the manual states.
+// Command bench times docproof beside its yardsticks, and prints the ratios that the manual states.
 package main
 
 import (
@@ -59,7 +59,7 @@ func run(o options) (err error) {
 	}
 	fmt.Printf("%d cores, %s/%s. Each time is the median of %d runs, taken in turn.\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, o.runs)
 	b := bench{options: o, work: work}
-	for _, compare := range []func() error{b.wholeSite, b.onePage, b.growth, b.buildSite} {
+	for _, compare := range []func() error{b.wholeSite, b.onePage, b.growth, b.buildSite, b.previewEdit} {
 		if err := compare(); err != nil {
 			return err
 		}

@@ -29,7 +29,8 @@ func newBuildCommand(s *session) *cobra.Command {
 		Use:   "build [DIR]",
 		Short: "Check the docs, then build a site from them",
 		Long: `Build checks a folder of pages and publishes it as a static site. With no DIR it checks the content
-folders of docproof.yaml and publishes the first, else the folder "content".
+folders of docproof.yaml and publishes the first with its versions and translations, else the folder
+"content".
 
 If the docs have errors, the previous site is left as it was. Build never replaces a folder that it
 did not make.`,
@@ -64,11 +65,14 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 
-	checked, draft, err := prepareSite(ctx, options, siteOptions)
+	draft, err := prepareSite(ctx, options, siteOptions)
 	if err != nil {
 		return err
 	}
-	verdict := c.finish(checked)
+	for _, notice := range draft.Notices {
+		remark("note: %s", notice)
+	}
+	verdict := c.finish(draft.Report)
 	if verdict != nil && !errors.Is(verdict, errFindings) {
 		return verdict
 	}
@@ -103,17 +107,10 @@ func forSite(options driver.Options) (driver.Options, site.Options, error) {
 	return options, site.Options{Project: project, Root: root, Strict: options.Strict}, nil
 }
 
-func prepareSite(ctx context.Context, options driver.Options, siteOptions site.Options) (*driver.Report, *site.Draft, error) {
+func prepareSite(ctx context.Context, options driver.Options, siteOptions site.Options) (*site.Draft, error) {
 	checked, err := driver.Check(ctx, options)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	draft, err := site.Prepare(ctx, siteOptions, checked)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, notice := range draft.Notices {
-		remark("note: %s", notice)
-	}
-	return checked, draft, nil
+	return site.Prepare(ctx, siteOptions, checked)
 }

@@ -2,11 +2,14 @@ package check
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/scenario"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // sweepCounts returns the counts that a reader can try: all the small ones, and some up to the largest shown.
@@ -29,25 +32,82 @@ func sweepCounts(shown *Split) []int32 {
 }
 
 // Illustrate adds what only a site shows. The verdict does not rest on it, so what is past a limit is left out.
-func (r *Result) Illustrate(ctx context.Context, staged *scenario.Scenario, counts []int32) error {
-	var err error
+func (r *Result) Illustrate(ctx context.Context, staged *scenario.Scenario, counts []int32) (err error) {
+	question := engine.Propagate{Workload: r.Subject, Explain: true, Deliver: slices.ContainsFunc(staged.All(), changesDelivery)}
 	if r.Split != nil && r.Split.Counted && len(staged.Args.Steps) == 0 {
-		if r.Sweep, err = SplitOf(ctx, staged, r.Subject, sweepCounts(r.Split)); err == nil {
+		question.Replicas = sweepCounts(r.Split)
+		if r.SweepEvidence, err = staged.Propagate(ctx, question); err == nil {
+			r.Sweep = splitFrom(r.SweepEvidence, staged, r.Subject, question.Replicas)
 			r.Sweep.Order(r.Split.Places)
 		} else if !diag.IsInputError(err) {
 			return err
 		}
 	}
-	if len(counts) > 0 {
-		// So that the download gives a row of the table.
-		staged = staged.WithStandInsAt(counts[len(counts)-1])
+	question.Replicas = counts
+	if r.Evidence, err = staged.Propagate(ctx, question); err == nil {
+		r.noteSuspension(staged)
+	} else if !diag.IsInputError(err) {
+		return err
 	}
-	deliver := len(staged.Where(engine.Ref.IsOverridePolicy)) > 0
-	r.Evidence, err = staged.Propagate(ctx, engine.Propagate{Workload: r.Subject, Replicas: counts, Explain: true, Deliver: deliver})
-	if diag.IsInputError(err) {
+	return nil
+}
+
+func changesDelivery(o *scenario.Object) bool {
+	return o.IsOverridePolicy() || o.IsPropagationPolicy() && jsontree.At[jsontree.Map](o.Tree, "spec", "suspension") != nil
+}
+
+// noteSuspension says where the subject is scheduled and not sent.
+func (r *Result) noteSuspension(staged *scenario.Scenario) {
+	trials := r.Evidence.Result.Trials
+	states := trials[len(trials)-1].Histories[0].States
+	held := make([]string, len(states))
+	for step, state := range states {
+		var clusters []string
+		binding, _ := BindingOf(state, staged, r.Subject)
+		for _, delivery := range binding.Deliveries {
+			if delivery.Suspended {
+				clusters = append(clusters, delivery.Cluster)
+			}
+		}
+		held[step] = strings.Join(clusters, ", ")
+	}
+	throughout := !slices.ContainsFunc(held, func(clusters string) bool { return clusters != held[0] })
+	for step, clusters := range held {
+		when := ""
+		switch {
+		case clusters == "" || throughout && step > 0:
+			continue
+		case !throughout && step == 0:
+			when = " at the start"
+		case !throughout:
+			when = fmt.Sprint(" after step ", step)
+		}
+		r.Caveats = append(r.Caveats, fmt.Sprintf("Dispatching to %s is suspended%s: the workload is scheduled there, and nothing is sent.", clusters, when))
+	}
+}
+
+// NoteCompetitors runs a policy that was run alone again, with the other policies of its block, and says so if
+// one of those takes the workload from it.
+func (r *Result) NoteCompetitors(ctx context.Context, staged, block *scenario.Scenario, policy *scenario.Object) error {
+	others := slices.DeleteFunc(block.Where(engine.Ref.IsPropagationPolicy), func(o *scenario.Object) bool { return staged.Find(o.Ref) != nil })
+	if len(others) == 0 {
 		return nil
 	}
-	return err
+	together := staged.WithObjects(slices.Concat(staged.Objects, others))
+	evidence, err := together.Propagate(ctx, engine.Propagate{Workload: r.Subject, Explain: true})
+	caveat := "The block's other policies were left out of this run."
+	if err != nil && !diag.IsInputError(err) {
+		return err
+	} else if err == nil {
+		binding, _ := BindingOf(evidence.Result.Trials[0].Histories[0].States[0], together, r.Subject)
+		if binding.Policy != nil && binding.Policy.Same(policy.Ref) {
+			return nil
+		} else if binding.Policy != nil {
+			caveat = fmt.Sprintf("With all of the block's policies applied, %s claims %s instead.", binding.Policy, r.Subject)
+		}
+	}
+	r.Title, r.Caveats = "What "+policy.Ref.String()+" would do alone", append(r.Caveats, caveat)
+	return nil
 }
 
 // PlacementTitle heads the card of a result that says where a workload goes.

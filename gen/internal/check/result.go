@@ -60,6 +60,12 @@ type Result struct {
 	Sweep *Split
 	// Evidence is what was run, with explanations. It is kept only for a site.
 	Evidence *scenario.Evidence
+	// SweepEvidence is the run behind Sweep.
+	SweepEvidence *scenario.Evidence
+	// Errors are why it is Failed, and Warnings what the rules said of its example, whatever the configuration makes
+	// of them. Their spans may count in any text. Caveats are what else a reader of the result should know.
+	Errors, Warnings []diag.Diagnostic
+	Caveats          []string
 
 	// Propagated is the scenario as it was put to Karmada, for the rules to look at. Expected lists the findings
 	// that the page shows on purpose. Both are for the driver, and no report keeps them.

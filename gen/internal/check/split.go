@@ -53,6 +53,10 @@ func SplitOf(ctx context.Context, staged *scenario.Scenario, workload engine.Ref
 	if err != nil {
 		return nil, err
 	}
+	return splitFrom(evidence, staged, workload, counts), nil
+}
+
+func splitFrom(evidence *scenario.Evidence, staged *scenario.Scenario, workload engine.Ref, counts []int32) *Split {
 	split := &Split{}
 	for _, cluster := range staged.Where(engine.Ref.IsCluster) {
 		split.Places = append(split.Places, cluster.Name)
@@ -81,7 +85,7 @@ func SplitOf(ctx context.Context, staged *scenario.Scenario, workload engine.Ref
 		}
 	}
 	split.Order(nil)
-	return split, nil
+	return split
 }
 
 // BindingOf finds an object's binding, also where the server dropped the namespace that was written for it.

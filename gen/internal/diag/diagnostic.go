@@ -86,6 +86,19 @@ func (l *Lines) Position(offset int) (line, column int) {
 	return line, utf8.RuneCount(l.source[start:max(offset, start)]) + 1
 }
 
+// Offset is the inverse of Position. A line past the last one is the end of the source.
+func (l *Lines) Offset(line, column int) int {
+	if l.Number(0); line > len(l.starts) {
+		return len(l.source)
+	}
+	offset := l.starts[max(line, 1)-1]
+	for range column - 1 {
+		_, size := utf8.DecodeRune(l.source[offset:])
+		offset += size
+	}
+	return offset
+}
+
 // Place makes a finding of a diagnostic.
 func (l *Lines) Place(file string, severity Severity, diagnostic Diagnostic) Finding {
 	number := l.Number(diagnostic.Span.Start)

@@ -18,4 +18,5 @@ const (
 	StaleOutput  Rule = "stale-output"
 	StaleProse   Rule = "stale-prose"
 	Command      Rule = "command"
+	FrontMatter  Rule = "front-matter"
 )

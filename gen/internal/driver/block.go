@@ -25,9 +25,9 @@ type block struct {
 	*content
 	// fence is nil for a file.
 	fence *page.Fence
-	// include is set if text is that of a file which the page includes, and failed once that has an error.
+	// include is set if text is that of a file which the page includes, and failure is its first error.
 	include *page.Include
-	failed  bool
+	failure string
 	text    page.Text
 	sources []*scenario.Source
 	in      diag.TextID
@@ -217,8 +217,10 @@ func (c *checker) statusOf(b *block) Block {
 	if b.status == "" {
 		shown.Reason = "the block is empty"
 	}
-	if b.failed || slices.ContainsFunc(c.diagnostics, func(found diag.Diagnostic) bool { return isError(found) && b.fence.Span.Contains(found.Span.Start) }) {
-		shown.Status, shown.Reason = check.Failed, ""
+	if at := slices.IndexFunc(c.diagnostics, func(found diag.Diagnostic) bool { return isError(found) && b.fence.Span.Contains(found.Span.Start) }); at >= 0 {
+		shown.Status, shown.Reason = check.Failed, c.diagnostics[at].Message
+	} else if b.failure != "" {
+		shown.Status, shown.Reason = check.Failed, b.failure
 	}
 	return shown
 }

@@ -83,9 +83,19 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 		sources = slices.DeleteFunc(sources, func(found project.File) bool { return !options.Only(found.Path) })
 	}
 
+	checkFile := r.checkFile
+	if options.LastRun != nil {
+		again, err := r.beginRecheck(sources)
+		if err != nil {
+			return nil, err
+		}
+		defer again.end()
+		checkFile = again.checkFile
+	}
+
 	report := &Report{Files: make([]*File, len(sources))}
 	if err := r.each(ctx, len(sources), func(ctx context.Context, i int) (err error) {
-		report.Files[i], err = r.checkFile(ctx, sources[i])
+		report.Files[i], err = checkFile(ctx, sources[i])
 		r.finished(len(sources))
 		return err
 	}); err != nil {

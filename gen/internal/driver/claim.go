@@ -52,11 +52,13 @@ func (c *checker) checkClaims(ctx context.Context, claims []*claim, expecting bo
 // runClaim runs a verb, and then the rules on whatever it put to Karmada.
 func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict, error) {
 	v, failed := verdict{claim: cl}, false
+	var reported []diag.Diagnostic
 	pass := check.Pass{Context: ctx, Args: cl.args, Runner: c.runner(cl.args, cl.Span.Start, cl.fromFiles), Report: func(found diag.Diagnostic) {
 		if found.In == 0 {
 			found.About, failed, v.overLimit = cl.digest(), failed || isError(found), v.overLimit || found.Rule == diag.Limit
 		}
 		c.report(found)
+		reported = append(reported, found)
 	}}
 	pass.Verb, pass.Directive = cl.verb, cl.Directive
 	err := cl.fault
@@ -85,6 +87,13 @@ func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict,
 		v.placements, err = review(&pass, v.Subject)
 		if v.reviewed = err == nil; diag.IsInputError(err) {
 			err = nil // the claim met it first, or did not need what is in the way
+		}
+	}
+	for _, found := range reported {
+		if !isError(found) {
+			v.Warnings = append(v.Warnings, found)
+		} else if failed {
+			v.Errors = append(v.Errors, found)
 		}
 	}
 	return v, err

@@ -31,7 +31,7 @@ func (c *checker) readIncludes() error {
 		path, tried := c.files.LocateAny(c.file.Absolute, include.Candidates)
 		c.file.Includes = append(c.file.Includes, Included{include, path})
 		isData, isPage := project.HasExtension(include.Path, ".yaml", ".yml", ".json"), project.HasExtension(include.Path, ".md", ".mdx")
-		if isData {
+		if isData || c.Keep >= KeepEvidence {
 			c.file.Reads = append(c.file.Reads, tried...)
 		}
 		var err error
@@ -94,7 +94,9 @@ func (c *checker) includeData(include *page.Include, path string) error {
 	b.in = c.texts.add(func(diagnostic diag.Diagnostic) {
 		if b.owner == nil {
 			file.diagnostics = append(file.diagnostics, diagnostic.Moved(text.Span))
-			b.failed = b.failed || isError(diagnostic)
+			if b.failure == "" && isError(diagnostic) {
+				b.failure = diagnostic.Message
+			}
 		}
 	})
 	b.sources, c.blocks = b.newSources(), append(c.blocks, b)
@@ -141,7 +143,9 @@ func (r *run) addIncluded(files []*File) []*File {
 				file.Findings = withoutRepeats(file.Findings)
 			}
 		}
-		including.included = nil
+		if r.LastRun == nil {
+			including.included = nil
+		}
 	}
 	return files
 }

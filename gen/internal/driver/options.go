@@ -18,7 +18,9 @@ type Options struct {
 	Engine func(live string) (engine.Engine, error)
 	// Cache, if set, carries engine results from one run to the next.
 	Cache *Cache
-	Keep  Keep
+	// LastRun, if set, spares the files that have not changed since the run before.
+	LastRun *LastRun
+	Keep    Keep
 	// Strict makes warnings errors.
 	Strict bool
 	// Workers is how many files are checked at once. Zero means one a core.

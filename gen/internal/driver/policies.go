@@ -40,6 +40,7 @@ func (a *blockRun) runPolicies(objects []*scenario.Object) error {
 		}
 	}
 	whole := a.pass.Runner.Of(a.Args, runnable)
+	a.whole = whole
 	policies := slices.Concat(a.waiting, whole.Where(engine.Ref.IsOverridePolicy))
 	pass := a.pass
 	pass.Start, pass.Scenario, pass.Unrun, pass.Admitted = a.sources, whole, policies, objects
@@ -102,8 +103,25 @@ func (a *blockRun) conclude(staged *scenario.Scenario, placed check.Placement) e
 		return nil
 	}
 	result, err := check.Compute(a.pass.Context, staged, staged.Find(placed.Binding.Object).Ref, a.Keep >= KeepEvidence)
+	if err == nil && a.Keep >= KeepEvidence {
+		err = result.NoteCompetitors(a.pass.Context, staged, a.whole, placed.Policy)
+	}
 	if result.Target = source.Span(); err == nil {
 		a.results = append(a.results, result)
 	}
 	return err
+}
+
+// shareWarnings gives each result the block's warnings, but for those about its other policies.
+func (a *blockRun) shareWarnings() {
+	for i, result := range a.results {
+		for _, found := range a.diagnostics {
+			aboutAnother := slices.ContainsFunc(a.sources, func(s *scenario.Source) bool {
+				return s.IsPropagationPolicy() && s.Span() != result.Target && s.Span().Contains(found.Span.Start)
+			})
+			if !isError(found) && !aboutAnother {
+				a.results[i].Warnings = append(a.results[i].Warnings, found)
+			}
+		}
+	}
 }

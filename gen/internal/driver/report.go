@@ -84,7 +84,7 @@ type Block struct {
 	Span diag.Span
 	// Status is Verified only for the block of a `rejected` or `manifest` directive that held.
 	Status check.Status
-	// Reason says why it is Partial, Skipped or Unchecked.
+	// Reason says why it is Partial, Failed, Skipped or Unchecked.
 	Reason   string
 	Versions engine.Versions
 }

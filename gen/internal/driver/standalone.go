@@ -46,6 +46,8 @@ type blockRun struct {
 	blockResult
 	pass    check.Pass
 	sources []*scenario.Source
+	// whole has all of the block's objects that can be run.
+	whole *scenario.Scenario
 	// waiting holds the policies that have yet to reach the scheduler.
 	waiting []*scenario.Object
 }
@@ -79,6 +81,7 @@ func (s standalone) check(ctx context.Context, runner scenario.Runner) (*blockRe
 	if err == nil {
 		err = a.runPolicies(objects)
 	}
+	a.shareWarnings()
 	return new(a.blockResult), err
 }
 

@@ -61,4 +61,13 @@ type Site struct {
 	Layouts string `json:"layouts,omitempty"`
 	// Static is a folder of files that are copied to the site's root, as Docusaurus and Hugo do.
 	Static string `json:"static,omitempty"`
+	// Editions lists the versions and translations, newest first. Those of a Docusaurus site are found without it.
+	Editions []Edition `json:"editions,omitempty"`
+}
+
+// Edition is a folder that holds one version of the docs in one language.
+type Edition struct {
+	Content  string `json:"content"`
+	Version  string `json:"version,omitempty"`
+	Language string `json:"language,omitempty"`
 }

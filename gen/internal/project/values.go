@@ -23,6 +23,18 @@ func (r *reader) values(c Config) {
 	r.path(jsontree.Path{"baseline"}, c.Baseline)
 	r.path(jsontree.Path{"site", "layouts"}, c.Site.Layouts)
 	r.path(jsontree.Path{"site", "static"}, c.Site.Static)
+	for i, edition := range c.Site.Editions {
+		at := jsontree.Path{"site", "editions"}.Index(i)
+		r.path(at.Child("content"), edition.Content)
+		switch {
+		case edition.Content == "":
+			r.faultf(at, "needs `content`, the folder of its pages")
+		case slices.ContainsFunc(c.Site.Editions[:i], func(other Edition) bool {
+			return other.Version == edition.Version && other.Language == edition.Language
+		}):
+			r.faultf(at, "has the version and the language of an earlier one")
+		}
+	}
 	r.severities(jsontree.Path{"rules"}, c.Rules)
 	for i, override := range c.Overrides {
 		at := jsontree.Path{"overrides"}.Index(i)

@@ -1,7 +1,14 @@
 // Package scenario turns what a page shows into an engine request, assuming whatever the page leaves out.
 package scenario
 
-import "github.com/docproof/docproof/gen/internal/engine"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
 
 // Evidence is one question that was put to an engine, and its answer.
 type Evidence struct {
@@ -9,6 +16,46 @@ type Evidence struct {
 	Inputs  []Input
 	Request engine.Request
 	Result  engine.Result
+	// Steps are those of Request.Propagate, as the author wrote them.
+	Steps []args.Step
+}
+
+// Count returns the last count that was run in place of the workload's own, if there is one.
+func (e *Evidence) Count() (int32, bool) {
+	if question := e.Request.Propagate; question != nil && len(question.Replicas) > 0 {
+		return question.Replicas[len(question.Replicas)-1], true
+	}
+	if question := e.Request.PlacePods; question != nil && question.Replicas != nil {
+		return *question.Replicas, true
+	}
+	return 0, false
+}
+
+// InputsAsRun returns the inputs with Count in the workload. Only a kind whose field for it is known has it changed.
+func (e *Evidence) InputsAsRun() []Input {
+	count, recounted := e.Count()
+	if !recounted {
+		return e.Inputs
+	}
+	var workload engine.Ref
+	if question := e.Request.Propagate; question != nil {
+		workload = question.Workload
+	} else {
+		workload = e.Request.PlacePods.Workload
+	}
+	inputs := slices.Clone(e.Inputs)
+	for i, in := range inputs {
+		if !in.Same(workload) {
+			continue
+		}
+		field, known := replicaField(in.Ref)
+		if inputs[i].Traits = []string{fmt.Sprintf("run with %d replicas", count)}; known {
+			tree := jsontree.DecodeMap(in.JSON)
+			jsontree.Set(tree, int64(count), "spec", field)
+			inputs[i].JSON, inputs[i].Traits = jsontree.Encode(tree), []string{fmt.Sprintf("%s %d", field, count)}
+		}
+	}
+	return inputs
 }
 
 // Origin says where an input came from.

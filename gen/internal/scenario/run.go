@@ -164,6 +164,9 @@ func (s *Scenario) Admissions(ctx context.Context) (*Evidence, error) {
 
 func (s *Scenario) run(ctx context.Context, request engine.Request) (*Evidence, error) {
 	evidence := &Evidence{}
+	if request.Propagate != nil {
+		evidence.Steps = s.Args.Steps
+	}
 	recounted := request.Propagate != nil && len(request.Propagate.Replicas) > 0 || request.PlacePods != nil && request.PlacePods.Replicas != nil
 	for _, o := range s.Objects {
 		input := o.Input

@@ -93,17 +93,6 @@ func (s *Scenario) StandIns() []*Object {
 	return slices.DeleteFunc(slices.Clone(s.Objects), func(o *Object) bool { return !o.standsIn })
 }
 
-// WithStandInsAt returns the scenario with another count in its assumed workloads.
-func (s *Scenario) WithStandInsAt(count int32) *Scenario {
-	objects := slices.Clone(s.Objects)
-	for i, o := range objects {
-		if o.standsIn {
-			objects[i] = o.withCount(count)
-		}
-	}
-	return s.WithObjects(objects)
-}
-
 // withWorkload adds a stand-in if the example has no workload, or lacks the one that `object` names.
 func (s *Scenario) withWorkload(ctx context.Context) (*Scenario, error) {
 	named := s.Args.Object

@@ -1,10 +1,11 @@
 for (const contents of all(".contents")) {
   const narrow = matchMedia("(max-width: 75rem)");
-  const fold = () => (contents.querySelector("details").open = !narrow.matches);
+  const fold = () => one("details", contents).toggleAttribute("open", !narrow.matches);
   narrow.addEventListener("change", fold);
   fold();
 
-  const entries = all("a", contents).map((link) => ({ link, heading: document.getElementById(decodeURIComponent(link.hash.slice(1))) }));
+  const entries = /** @type {HTMLAnchorElement[]} */ (all("a", contents)).map((link) => ({ link, heading: document.getElementById(decodeURIComponent(link.hash.slice(1))) }));
+  /** @type {HTMLElement | undefined} */
   let current;
   const follow = () => {
     const passed = entries.findLast(({ heading }) => heading?.offsetParent && heading.getBoundingClientRect().top < 120);

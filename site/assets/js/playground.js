@@ -1,12 +1,14 @@
-for (const form of all(".playground")) {
-  const answer = document.querySelector(".answer");
+for (const form of /** @type {HTMLFormElement[]} */ (all(".playground"))) {
+  const answer = one(".answer");
+  /** @type {AbortController | undefined} */
   let pending;
 
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     pending?.abort();
     const { signal } = (pending = new AbortController());
-    answer.setAttribute("aria-busy", true);
+    answer.setAttribute("aria-busy", "true");
+    /** @type {{text: string, failed: boolean}} */
     let reply;
     try {
       const body = JSON.stringify(Object.fromEntries(new FormData(form)));
@@ -16,7 +18,7 @@ for (const form of all(".playground")) {
       if (signal.aborted) return;
       reply = { text: "docproof serve is not running.", failed: true };
     }
-    answer.querySelector("code").textContent = reply.text;
+    one("code", answer).textContent = reply.text;
     answer.classList.toggle("failed", reply.failed);
     answer.removeAttribute("aria-busy");
     answer.hidden = false;

@@ -2,20 +2,20 @@
 const tabSets = all(".tabs").map((set, number) => {
   const panels = all(":scope > .tab", set);
   const tabs = panels.map((panel, i) => {
-    const label = panel.querySelector(".tab-label");
+    const label = one(".tab-label", panel);
     label.remove();
     panel.id = `panel-${number}-${i}`;
     panel.setAttribute("role", "tabpanel");
     panel.setAttribute("aria-labelledby", `tab-${number}-${i}`);
     return element("button", { type: "button", role: "tab", id: `tab-${number}-${i}`, "aria-controls": panel.id }, label.textContent);
   });
-  const select = (chosen) =>
+  const select = (/** @type {number} */ chosen) =>
     tabs.forEach((tab, i) => {
-      tab.setAttribute("aria-selected", i === chosen);
+      tab.setAttribute("aria-selected", String(i === chosen));
       tab.tabIndex = i === chosen ? 0 : -1;
       panels[i].hidden = i !== chosen;
     });
-  const choose = (chosen) => {
+  const choose = (/** @type {number} */ chosen) => {
     select(chosen);
     tabs[chosen].focus();
     for (const other of tabSets) {
@@ -39,6 +39,7 @@ const tabSets = all(".tabs").map((set, number) => {
 
 function openTabOfAnchor() {
   const target = document.querySelector(":target");
+  if (!target) return;
   for (const { panels, select } of tabSets) {
     const holder = panels.findIndex((panel) => panel.hidden && panel.contains(target));
     if (holder < 0) continue;

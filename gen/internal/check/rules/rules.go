@@ -24,6 +24,7 @@ var All = []*check.Rule{
 	notDivided,
 	reported(diag.Deprecated, diag.Warning, "Upstream warns about the API or the field.", "Follow upstream's advice in the message."),
 	reported(diag.BrokenLink, diag.Warning, "An internal link, anchor or image leads nowhere.", "Correct the link's target."),
+	reported(diag.FrontMatter, diag.Warning, "A site cannot read a page's front matter.", "Correct its YAML or TOML."),
 }
 
 // reported describes a rule whose findings come from parsers, admission or verbs.

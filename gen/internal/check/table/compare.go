@@ -142,6 +142,14 @@ func Quoted(text string) string {
 type Text struct {
 	Header []string
 	Rows   [][]string
+	// Differences are the cells in which the page says something else, or nothing.
+	Differences []Difference `json:"-"`
+}
+
+// Difference is a cell of a Text, and the page's cell for it. That span is empty if the page has none.
+type Difference struct {
+	Row, Column int
+	Stated      diag.Span
 }
 
 // Actual returns the true table, without the author's own columns.
@@ -154,6 +162,13 @@ func (d *Diff) Actual() Text {
 	for _, row := range d.Rows {
 		var cells []string
 		for _, c := range columns {
+			at := Difference{Row: len(table.Rows), Column: len(cells)}
+			if d.table != nil && (row.Stated == nil || !d.States(c)) {
+				table.Differences = append(table.Differences, at)
+			} else if d.table != nil && d.isWrong(row, c) {
+				at.Stated = d.Cell(row.Stated, c).Span
+				table.Differences = append(table.Differences, at)
+			}
 			cells = append(cells, row.Cells[c].Text)
 		}
 		table.Rows = append(table.Rows, cells)

@@ -11,13 +11,13 @@ import (
 // Node is a part of an explanation in words: a line or a table, and the parts that belong under it.
 // The terminal and the site both render these. Its strings hold users' text unescaped.
 type Node struct {
-	Text string `json:"text"`
+	Text string `json:"text,omitempty"`
 	// Heading is set for a line that starts a paragraph.
-	Heading bool `json:"heading"`
+	Heading bool `json:"heading,omitempty"`
 	// Header is empty for a table that needs none. The last cell of a short row spans the columns that remain.
-	Header   []string   `json:"header"`
-	Rows     [][]string `json:"rows"`
-	Children []*Node    `json:"children"`
+	Header   []string   `json:"header,omitempty"`
+	Rows     [][]string `json:"rows,omitempty"`
+	Children []*Node    `json:"children,omitempty"`
 }
 
 func (n *Node) add(child *Node) *Node {

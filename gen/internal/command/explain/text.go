@@ -19,19 +19,25 @@ func (e *Explanation) FullText() string { return e.text(true) }
 func (e *Explanation) text(full bool) string {
 	root := &Node{}
 	root.inputs(e.Inputs)
-	root.Children = append(root.Children, e.Outline(full)...)
+	if settings := e.Settings.Describe(); len(settings) > 0 {
+		root.heading("Settings: %s", strings.Join(settings, ", "))
+	}
+	root.Children = slices.Concat(root.Children, e.Admission(full), e.Scheduling(full))
 	var out strings.Builder
 	root.write(&out, "")
 	return out.String()
 }
 
-// Outline puts all but the list of inputs into words.
-func (e *Explanation) Outline(full bool) []*Node {
+// Admission says what the server rejected and filled in.
+func (e *Explanation) Admission(full bool) []*Node {
 	n := &Node{}
-	if settings := e.Settings.Describe(); len(settings) > 0 {
-		n.heading("Settings: %s", strings.Join(settings, ", "))
-	}
 	n.admission(e.Inputs, full)
+	return n.Children
+}
+
+// Scheduling says where things land, and why.
+func (e *Explanation) Scheduling(full bool) []*Node {
+	n := &Node{}
 	for _, trial := range e.Trials {
 		n.trial(trial, len(e.Trials) > 1)
 	}
@@ -81,7 +87,7 @@ func (n *Node) admission(inputs []Input, full bool) {
 		section.table(nil, rows)
 	}
 	if routine > 0 {
-		n.heading("Not shown: %s that the API server gives to Kubernetes' own kinds", count(routine, "routine default"))
+		n.heading("Not shown: %s that the API server fills in", count(routine, "routine default"))
 	}
 }
 
@@ -90,6 +96,9 @@ var affectsPlacement = regexp.MustCompile(`\b(replicas|parallelism|completions|p
 
 // isRoutine picks out the dozen defaults of every workload that would bury the answer.
 func isRoutine(object engine.Ref, filled Default) bool {
+	if object.IsCluster() {
+		return strings.HasPrefix(filled.Field, "spec.resourceModels")
+	}
 	return filled.By == engine.SetByServer && !object.IsKarmada() && !affectsPlacement.MatchString(filled.Field)
 }
 

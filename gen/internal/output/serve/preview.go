@@ -21,7 +21,7 @@ type preview struct{ current atomic.Pointer[state] }
 type state struct {
 	// Build names the site, also across restarts of the server.
 	Build string `json:"build"`
-	// Error is why the latest build failed.
+	// Error is why the latest build failed, or lists its errors that no page shows.
 	Error string `json:"error"`
 
 	site     *site.Site
@@ -34,6 +34,9 @@ func newPreview() *preview {
 	return p
 }
 
+// maxListed keeps the list of errors from covering the page.
+const maxListed = 5
+
 // update keeps the last site if there is no new one.
 func (p *preview) update(built *site.Site, failure error) {
 	last := p.current.Load()
@@ -43,6 +46,11 @@ func (p *preview) update(built *site.Site, failure error) {
 	}
 	if failure != nil {
 		next.Error = failure.Error()
+	} else if built != nil && len(built.Unpublished) > 0 {
+		next.Error = "Errors in files that are not pages of this site:\n" + strings.Join(built.Unpublished[:min(len(built.Unpublished), maxListed)], "\n")
+		if more := len(built.Unpublished) - maxListed; more > 0 {
+			next.Error += fmt.Sprintf("\nand %d more", more)
+		}
 	}
 	p.current.Store(next)
 	close(last.replaced)

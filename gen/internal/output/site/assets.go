@@ -3,7 +3,8 @@ package site
 import (
 	"fmt"
 	"io/fs"
-	"os"
+	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,45 +12,81 @@ import (
 	"github.com/docproof/docproof/gen/internal/output/site/folder"
 )
 
+// mermaidPath is where a site has the copy of Mermaid that its project has installed.
+const mermaidPath = ownFolder + "mermaid.min.js"
+
 // findAssets lists the files that are published as they are: the static folder's, and whatever is
-// no page in the site's own.
-func (d *Draft) findAssets() error {
+// no page in an edition's own. It also reads the project's layouts.
+func (d *Draft) findAssets() (err error) {
 	site := d.options.Project.Config.Site
-	static, err := d.projectFiles("site.static", site.Static)
-	if err != nil {
+	if d.static, err = d.projectFiles("site.static", site.Static); err != nil {
 		return err
 	}
-	beside, err := d.filesIn(d.options.Root)
-	if err != nil {
-		return err
+	d.leaveOutHome(d.static)
+	for _, e := range d.editions {
+		if e.assets, err = d.filesIn(e.root); err != nil {
+			return err
+		}
+		maps.DeleteFunc(e.assets, func(name, absolute string) bool {
+			return isPage(name) || absolute == d.options.Project.File || d.inSetting(site.Layouts, absolute) || d.inSetting(site.Static, absolute) ||
+				d.editionOf(absolute) != e
+		})
+		d.leaveOutHome(e.assets)
 	}
-	for name, absolute := range beside {
-		if !isPage(name) && absolute != d.options.Project.File && !d.inSetting(site.Layouts, absolute) && !d.inSetting(site.Static, absolute) {
-			d.assets[name] = absolute
+	for _, folder := range d.generatorFolders() {
+		absolute := filepath.Join(folder, "node_modules", "mermaid", "dist", "mermaid.min.js")
+		if _, inside := under(d.options.Project.Root, absolute); !inside {
+			continue
+		}
+		d.Reads = append(d.Reads, absolute)
+		// Only Mermaid's own folder may be behind a link, as package managers make one.
+		if target, info, err := d.files.Resolve(absolute); err == nil && info.Mode().IsRegular() && filepath.Base(target) == filepath.Base(absolute) {
+			d.mermaid = target
 		}
 	}
-	for name, absolute := range static {
-		d.assets[name] = absolute
+
+	layouts, err := d.projectFiles("site.layouts", site.Layouts)
+	d.layouts = staging{}
+	for name, absolute := range layouts {
+		if d.layouts[path.Join("layouts", name)], err = d.files.ReadFile(absolute); err != nil {
+			return err
+		}
 	}
-	if absolute, ok := d.assets["index.html"]; ok {
+	return err
+}
+
+func (d *Draft) leaveOutHome(files map[string]string) {
+	if absolute, ok := files["index.html"]; ok {
 		d.notice("%s is left out, since the home page has its address", d.options.Project.Display(absolute))
-		delete(d.assets, "index.html")
+		delete(files, "index.html")
+	}
+}
+
+// ownerOf returns the edition that publishes an asset: this one, else the one that it translates.
+func (e *edition) ownerOf(asset string) *edition {
+	if _, ok := e.assets[asset]; ok {
+		return e
+	} else if e.original != nil && e.original.assets[asset] != "" {
+		return e.original
 	}
 	return nil
 }
 
 func (d *Draft) inSetting(setting, absolute string) bool {
+	if setting == "" {
+		return false
+	}
 	_, inside := under(filepath.Join(d.options.Project.Root, setting), absolute)
-	return setting != "" && inside
+	return inside
 }
 
 // projectFiles lists a folder that the configuration names, if it names one.
 func (d *Draft) projectFiles(key, setting string) (map[string]string, error) {
 	if setting == "" {
-		return nil, nil
+		return map[string]string{}, nil
 	}
 	root := filepath.Join(d.options.Project.Root, setting)
-	if info, err := os.Stat(root); err != nil || !info.IsDir() || !d.mayRead(root) {
+	if info := d.publicInfo(root); info == nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is %q, which is not a folder in the project", key, setting)
 	}
 	return d.filesIn(root)
@@ -84,24 +121,22 @@ func isPrivate(name string) bool {
 	return name == "node_modules" || strings.HasPrefix(name, ".") && !slices.Contains([]string{".", ".well-known", ".nojekyll"}, name)
 }
 
-// mayRead reports whether a path, with its links followed, is in the project or the site's folder,
-// and is not private there.
-func (d *Draft) mayRead(absolute string) bool {
-	target, err := filepath.EvalSymlinks(absolute)
+// publicInfo describes what a path leads to, if that is in the project or the site's folder and is not private there.
+func (d *Draft) publicInfo(absolute string) fs.FileInfo {
+	target, info, err := d.files.Resolve(absolute)
 	if err != nil {
-		return false
+		return nil
 	}
 	for _, root := range []string{d.options.Root, d.options.Project.Root} {
-		if root, err := filepath.EvalSymlinks(root); err == nil {
-			if name, inside := under(root, target); inside {
-				return !slices.ContainsFunc(strings.Split(name, "/"), isPrivate)
-			}
+		root, _, _ := d.files.Resolve(root)
+		if name, inside := under(root, target); inside && !slices.ContainsFunc(strings.Split(name, "/"), isPrivate) {
+			return info
 		}
 	}
-	return false
+	return nil
 }
 
 func (d *Draft) mayPublish(absolute string) bool {
-	info, err := os.Stat(absolute)
-	return err == nil && info.Mode().IsRegular() && d.mayRead(absolute)
+	info := d.publicInfo(absolute)
+	return info != nil && info.Mode().IsRegular()
 }

@@ -53,7 +53,7 @@ func TestReadingOrder(t *testing.T) {
 		"docs/x/page.md":         "# Heading",
 	}).build()
 	var labels []string
-	for _, p := range f.draft.tree.pages {
+	for _, p := range f.draft.editions[0].listed {
 		labels = append(labels, p.label())
 	}
 	assert.Equal(t, []string{"Documentation", "Short", "Toml", "Folder", "Heading", "V1.9", "V1.10"}, labels)
@@ -99,7 +99,7 @@ func TestLinks(t *testing.T) {
 	assert.NotContains(t, strings.Join(f.paths(), " "), "token")
 
 	var found []string
-	for _, broken := range f.report.Findings() {
+	for _, broken := range f.draft.Report.Findings() {
 		found = append(found, fmt.Sprintf("%d:%d %s %s", broken.Line, broken.Column, broken.Severity, broken.Message))
 	}
 	assert.Equal(t, []string{
@@ -116,6 +116,21 @@ func TestPreviewShowsWarningsInPlace(t *testing.T) {
 	f.options.Preview = true
 	assert.Regexp(t, `(?s)dead-link.*finding warning.*After`, f.build().page("a/"))
 	assert.Contains(t, f.page("playground/"), "<textarea")
+}
+
+func TestFrontMatterThatCannotBeRead(t *testing.T) {
+	for source, want := range map[string]string{
+		"---\nweight: 1\ntitle: A: b\n---\n": "3: the front matter cannot be read: mapping values are not allowed in this context",
+		"---\nweight: heavy\n---\n":          "2: the front matter cannot be read: cannot take str `heavy` for a number",
+		"+++\n\ntitle = bare\n+++\n":         "3: the front matter cannot be read: ",
+		"---\r\ntitle: A\r\n\r\nText":        "1: the front matter is not closed",
+	} {
+		f := newFixture(t, map[string]string{"docs/a.md": source, "docs/b.md": "---\n\nA rule: and text"}).build()
+		findings := f.draft.Report.Findings()
+		require.Len(t, findings, 1, source)
+		assert.Equal(t, diag.Warning, findings[0].Severity)
+		assert.Contains(t, fmt.Sprint(findings[0].Line, ": ", findings[0].Message), want)
+	}
 }
 
 func TestPrivateFilesStayOut(t *testing.T) {
@@ -138,14 +153,14 @@ func TestPrivateFilesStayOut(t *testing.T) {
 		}
 	}
 	assert.ElementsMatch(t, []string{"schema.json", "copy.json"}, copied)
-	assert.Len(t, f.report.Findings(), 2)
+	assert.Len(t, f.draft.Report.Findings(), 2)
 }
 
 func TestPagesPastALimit(t *testing.T) {
 	f := newFixture(t, map[string]string{"docs/deep.md": strings.Repeat(">", 100_000) + "Text", "docs/dense.md": strings.Repeat("[a](", 50_000)}).build()
 	assert.NotContains(t, f.page("deep/"), "<blockquote>")
-	require.Len(t, f.report.Findings(), 1)
-	assert.Equal(t, diag.Limit, f.report.Findings()[0].Rule)
+	require.Len(t, f.draft.Report.Findings(), 1)
+	assert.Equal(t, diag.Limit, f.draft.Report.Findings()[0].Rule)
 }
 
 func TestLayouts(t *testing.T) {

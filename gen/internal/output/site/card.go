@@ -2,50 +2,78 @@ package site
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/command/explain"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/output/site/download"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
-// The types here are what layouts receive. Their keys are in lower case, as Hugo makes those of parameters.
-
 // mark says how far a result or a block can be trusted.
 type mark struct {
-	Status     check.Status `json:"status"`
-	Reason     string       `json:"reason"`
-	Karmada    string       `json:"karmada"`
-	Kubernetes string       `json:"kubernetes"`
-	Live       bool         `json:"live"`
+	ID     string       `json:"id"`
+	Status check.Status `json:"status"`
+	Reason string       `json:"reason"`
+	engine.Versions
 }
 
-func markOf(status check.Status, reason string, versions engine.Versions) mark {
-	return mark{status, reason, versions.Karmada, versions.Kubernetes, versions.Live}
+func markOf(id string, status check.Status, reason string, versions engine.Versions) mark {
+	return mark{id, status, reason, versions}
 }
 
-// card is one proof.
+// card is one result.
 type card struct {
 	mark
-	ID    string `json:"id"`
 	Verb  string `json:"verb"`
 	Title string `json:"title"`
 	// Settings are the profile, gates and flags that differ from the release's own.
 	Settings []string `json:"settings"`
-	// Header and Rows are the true result, where the page does not show it. Message is one that is no table.
+	// Notes are what else a reader must know to read the result rightly.
+	Notes []note `json:"notes,omitempty"`
+	// Header and Rows are the true result, where the page does not show it. Wrong lists the cells in which the
+	// page differs, as "row,column". Message is a result that is no table.
 	Header  []string   `json:"header"`
 	Rows    [][]string `json:"rows"`
+	Wrong   []string   `json:"wrong,omitempty"`
 	Message string     `json:"message"`
-	Chart   *chart     `json:"chart"`
+	cardParts
+	// MoreFiles are those that the download names.
+	Download  string `json:"download"`
+	MoreFiles []link `json:"morefiles,omitempty"`
+}
+
+type note struct {
+	Severity diag.Severity `json:"severity"`
+	Message  string        `json:"message"`
+	Help     string        `json:"help"`
+}
+
+// cardParts are what a card takes from the run itself. Copies of a block share them.
+type cardParts struct {
+	Chart *chart `json:"chart"`
 	// Sweep is a check.Split as JSON, for the slider. Start is the index of the row that it opens at.
-	Sweep    string          `json:"sweep"`
-	Start    int             `json:"start"`
-	Inputs   []inputGroup    `json:"inputs"`
-	Why      []*explain.Node `json:"why"`
-	Download string          `json:"download"`
+	Sweep  string       `json:"sweep"`
+	Start  int          `json:"start"`
+	Inputs []inputGroup `json:"inputs"`
+	// Cases is the explanation of each row and count as JSON, if there are several. Why is the one at the index Case.
+	Why   []*explain.Node `json:"why"`
+	Cases string          `json:"cases"`
+	Case  int             `json:"case"`
+
+	files []download.File
+	err   error
+}
+
+type cardKey struct {
+	evidence *scenario.Evidence
+	split    *check.Split
 }
 
 type inputGroup struct {
@@ -61,39 +89,81 @@ type input struct {
 	Traits []string        `json:"traits"`
 }
 
-func cardID(index int) string { return "result-" + strconv.Itoa(index+1) }
+func cardID(index int) string  { return "result-" + strconv.Itoa(index+1) }
+func blockID(index int) string { return "block-" + strconv.Itoa(index+1) }
 
-func (d *Draft) card(p *sitePage, index int, proof check.Result) (card, error) {
+func (d *Draft) card(p *sitePage, index int, result check.Result) (card, error) {
 	made := card{
-		mark: markOf(proof.Status, proof.Reason, proof.Versions),
-		ID:   cardID(index), Verb: proof.Verb, Title: titleOf(proof), Message: proof.Message, Settings: proof.Settings.Describe(),
+		mark: markOf(cardID(index), result.Status, result.Reason, result.Versions),
+		Verb: result.Verb, Title: titleOf(result), Message: result.Message, Settings: result.Settings.Describe(), Notes: d.notesOf(p, result),
 	}
-	switch actual := proof.Actual; {
-	case len(actual.Rows) == 0:
-	case len(actual.Header) > 0 && proof.Status != check.Verified:
+	if actual := result.Actual; len(actual.Rows) > 0 && len(actual.Header) > 0 && result.Status != check.Verified {
 		made.Header, made.Rows = actual.Header, actual.Rows
-	}
-	if proof.Inline {
-		return made, nil
-	}
-	made.Chart = chartOf(proof.Split)
-	if sweep := proof.Sweep; sweep != nil && len(sweep.Rows) > 1 {
-		encoded, err := json.Marshal(sweep)
-		if err != nil {
-			return card{}, err
+		for _, cell := range actual.Differences {
+			made.Wrong = append(made.Wrong, fmt.Sprintf("%d,%d", cell.Row, cell.Column))
 		}
-		made.Sweep, made.Start = string(encoded), startOf(sweep, proof.Split)
 	}
-	if proof.Evidence == nil {
+	if result.Inline || result.Split == nil && result.Evidence == nil {
 		return made, nil
 	}
-	made.Inputs, made.Why = groupInputs(proof.Evidence.Inputs), reasonsOf(proof.Evidence)
-	name, manifests, err := download(proof)
-	if err != nil {
-		return card{}, err
+	made.cardParts = *d.cache.cards.get(cardKey{result.Evidence, result.Split}, func() *cardParts { return partsOf(result) })
+	for i, file := range made.files {
+		name := ownFolder + "examples/" + file.Name
+		if p.files[name] = (File{Data: file.Data}); i == 0 {
+			made.Download = d.href(name)
+		} else {
+			made.MoreFiles = append(made.MoreFiles, link{file.Label, d.href(name)})
+		}
 	}
-	p.files[name], made.Download = File{Data: manifests}, d.href(name)
-	return made, nil
+	return made, made.err
+}
+
+// notesOf gathers the warnings about a result's example, and the reason why it is not verified even where that
+// rule is turned off. It leaves out what already stands inside the card.
+func (d *Draft) notesOf(p *sitePage, result check.Result) (notes []note) {
+	add := func(n note) {
+		inside := slices.ContainsFunc(p.findingsIn(result.Target), func(f shownFinding) bool { return f.Message == n.Message })
+		if (!inside || result.Verb == "" || result.Inline) && !slices.Contains(notes, n) {
+			notes = append(notes, n)
+		}
+	}
+	for _, found := range result.Errors {
+		add(note{diag.Error, found.Message, found.Help})
+	}
+	for _, found := range result.Warnings {
+		if d.options.Project.Scope(p.file.Absolute).Severity(found.Rule) != diag.Off {
+			add(note{diag.Warning, found.Message, found.Help})
+		}
+	}
+	for _, caveat := range result.Caveats {
+		add(note{Severity: diag.Warning, Message: caveat})
+	}
+	return notes
+}
+
+func partsOf(result check.Result) *cardParts {
+	parts := &cardParts{Chart: chartOf(result.Split)}
+	encode := func(value any) string {
+		encoded, err := json.Marshal(value)
+		parts.err = errors.Join(parts.err, err)
+		return string(encoded)
+	}
+	if sweep := result.Sweep; sweep != nil && len(sweep.Rows) > 1 {
+		parts.Sweep, parts.Start = encode(sweep), startOf(sweep, result.Split)
+	}
+	if result.Evidence == nil {
+		return parts
+	}
+	if parts.Inputs = groupInputs(result.Evidence); !download.Exists(result) {
+		return parts
+	}
+	cases, shown := casesOf(result)
+	if parts.Why, parts.Case = cases[shown].Reasons, shown; len(cases) > 1 {
+		parts.Cases = encode(cases)
+	}
+	bundle, err := download.Of(result)
+	parts.files, parts.err = bundle.Files, errors.Join(parts.err, err)
+	return parts
 }
 
 // startOf opens the slider at the table's last count.
@@ -105,25 +175,33 @@ func startOf(sweep, shown *check.Split) int {
 	return max(slices.IndexFunc(sweep.Rows, func(row check.SplitRow) bool { return row.Replicas == last }), 0)
 }
 
-func titleOf(proof check.Result) string {
-	format := proof.Title
-	switch {
-	case format == "":
-		return ""
-	case proof.Subject.Kind == "":
-		return fmt.Sprintf(format, "this example")
-	case proof.Subject.IsPropagationPolicy() && format == check.PlacementTitle:
-		return "Placement by " + proof.Subject.String()
+func titleOf(result check.Result) string {
+	switch format := result.Title; {
+	case format == check.PlacementTitle && len(result.Caveats) > 0:
+		return "Where " + result.Subject.String() + " is scheduled"
+	case !strings.Contains(format, "%s"):
+		return format
+	case result.Subject.Kind == "":
+		return strings.Replace(format, "%s", "this example", 1)
+	case result.Subject.IsPropagationPolicy() && format == check.PlacementTitle:
+		return "Placement by " + result.Subject.String()
 	}
-	return fmt.Sprintf(format, proof.Subject)
+	return strings.Replace(result.Title, "%s", result.Subject.String(), 1)
 }
 
 const maxInputsShown = 12
 
-func groupInputs(inputs []scenario.Input) []inputGroup {
+func groupInputs(evidence *scenario.Evidence) []inputGroup {
 	workloads, policies := &inputGroup{Name: "Workload"}, &inputGroup{Name: "Policy"}
-	clusters, nodes := &inputGroup{Name: "Clusters"}, &inputGroup{Name: "Nodes"}
-	for _, in := range inputs {
+	clusters, nodes, later := &inputGroup{Name: "Clusters"}, &inputGroup{Name: "Nodes"}, &inputGroup{Name: "Applied later"}
+	add := func(group *inputGroup, item input) {
+		if len(group.Items) == maxInputsShown {
+			group.More++
+		} else {
+			group.Items = append(group.Items, item)
+		}
+	}
+	for _, in := range evidence.InputsAsRun() {
 		group, name := workloads, in.String()
 		switch {
 		case in.IsCluster():
@@ -135,12 +213,15 @@ func groupInputs(inputs []scenario.Input) []inputGroup {
 		case in.IsCRD():
 			continue
 		}
-		if len(group.Items) == maxInputsShown {
-			group.More++
-		} else {
-			group.Items = append(group.Items, input{name, in.Origin, in.Traits})
+		add(group, input{name, in.Origin, in.Traits})
+	}
+	if propagate := evidence.Request.Propagate; propagate != nil {
+		for i, step := range propagate.Steps {
+			for _, object := range step.Apply {
+				add(later, input{object.String(), scenario.Written, []string{"step " + strconv.Itoa(i+1)}})
+			}
 		}
 	}
-	groups := []inputGroup{*workloads, *policies, *clusters, *nodes}
+	groups := []inputGroup{*workloads, *policies, *clusters, *nodes, *later}
 	return slices.DeleteFunc(groups, func(group inputGroup) bool { return len(group.Items) == 0 })
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/output/site/download"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
@@ -65,7 +66,7 @@ func TestVerifiedCard(t *testing.T) {
 	page := f.page("a/")
 	for _, part := range []string{
 		"Karmada v1.0.1 · Kubernetes v1.0.2 · Failover=true", "Where Deployment/web lands", `class="bars tie"`,
-		"<b>Deployment/web</b> <em>assumed</em>", "data-sweep=", "<summary>Why", "2 results verified",
+		"<b>Deployment/web</b> <em>assumed</em>", "data-sweep=", "2 results verified",
 	} {
 		assert.Contains(t, page, part)
 	}
@@ -98,8 +99,8 @@ func TestPolicyWithNoDirectiveGetsACard(t *testing.T) {
 func TestErrorsAreMarkedInPlace(t *testing.T) {
 	f := withProofs(t)
 	f.report.Files[0].Add(f.options.Project.Scope(""), false, diag.Newf(diag.Invalid, spanOf("kind"), "%s", "in the block"))
-	f.report.Files[0].Add(f.options.Project.Scope(""), false, diag.Newf(diag.Diverged, spanOf("| 1 | 1"), "%s", "in the table"))
-	assert.Regexp(t, `(?s)<mark class="flagged"><span class="t">kind.*in the block.*</table>.*in the table.*It is`, f.build().page("a/"))
+	f.report.Files[0].Add(f.options.Project.Scope(""), false, diag.Newf(diag.Diverged, spanOf("1 | 1"), "%s", "in the table"))
+	assert.Regexp(t, `(?s)<mark class="flagged error"><span class="t">kind.*in the block.*</div>.*<td class="wrong">1</td>.*in the table.*</table>.*It is`, f.build().page("a/"))
 }
 
 func TestHostileTextStaysText(t *testing.T) {
@@ -120,10 +121,20 @@ func TestHostileTextStaysText(t *testing.T) {
 }
 
 func TestDownloadIsReadyToApply(t *testing.T) {
-	_, manifests, err := download(placement(check.Verified, "east"))
+	bundle, err := download.Of(placement(check.Verified, "east"))
 	require.NoError(t, err)
-	assert.Equal(t, []string{"kind: Namespace", "kind: PropagationPolicy", "kind: Deployment"}, regexp.MustCompile(`kind: \w+`).FindAllString(string(manifests), -1))
-	assert.Contains(t, string(manifests), "# Expects Cluster/east\n")
+	manifests := string(bundle.Files[0].Data)
+	assert.Equal(t, []string{"kind: Namespace", "kind: PropagationPolicy", "kind: Deployment"}, regexp.MustCompile(`kind: \w+`).FindAllString(manifests, -1))
+	assert.Contains(t, manifests, "# Expects Cluster/east\n")
+}
+
+func TestOutputAndSentencesAreMarked(t *testing.T) {
+	f := withProofs(t,
+		check.Result{Verb: "output", Status: check.Unchecked, Reason: "helm is not followed", Target: spanOf(block)},
+		check.Result{Verb: "says", Inline: true, Status: check.Verified, Target: spanOf("is `Divided`,"), Versions: versions})
+	page := f.build().page("a/")
+	assert.Regexp(t, `(?s)class="manifest output unchecked".*</pre>.*Not checked.*helm is not followed`, page)
+	assert.Regexp(t, `It <span class="sentence verified" id="result-2">is <code>Divided</code>,<span class="hint"[^>]*Verified with Karmada v1.0.1`, page)
 }
 
 func TestTwoBuildsAreTheSame(t *testing.T) {

@@ -3,11 +3,15 @@ package site
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
@@ -33,20 +37,40 @@ type action struct {
 	Link string `yaml:"link" toml:"link" json:"link"`
 }
 
-// parseFrontMatter keeps what it can read: a page with odd metadata is still worth publishing.
-func parseFrontMatter(found page.FrontMatter, source []byte) frontMatter {
-	var matter frontMatter
+var (
+	yamlError      = regexp.MustCompile(`line (\d+): (.*)`)
+	unclosedMatter = regexp.MustCompile(`^\x{feff}?(---|\+\+\+)[ \t]*\r?\n\w+ ?[:=] `)
+	inPlainWords   = strings.NewReplacer("yaml: ", "", "toml: ", "", "cannot unmarshal", "cannot take", "!!", "", "into site.frontMatter", "for a list of keys and values", "into float64", "for a number", "into string", "for text")
+)
+
+// parseFrontMatter keeps what it can read, and warns of the rest: a page with odd metadata is still worth publishing.
+func parseFrontMatter(found page.FrontMatter, source []byte) (matter frontMatter, faults []diag.Diagnostic) {
+	var err error
+	line := 0
 	if text := bytes.TrimSpace(source[found.Span.Start:found.Span.End]); bytes.HasPrefix(text, []byte("+++")) {
-		_ = toml.Unmarshal(bytes.Trim(text, "+"), &matter)
-	} else {
-		_ = yaml.Unmarshal([]byte(found.YAML), &matter)
+		err = toml.Unmarshal(bytes.Trim(text, "+"), &matter)
+		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ = at.Position()
+		}
+	} else if err = yaml.Unmarshal([]byte(found.YAML), &matter); err != nil {
+		if match := yamlError.FindStringSubmatch(err.Error()); match != nil {
+			line, _ = strconv.Atoi(match[1])
+			line, err = line+1, errors.New(match[2])
+		}
+	}
+	if err != nil {
+		at := diag.NewLines(source).Offset(max(line, 1), 1)
+		faults = append(faults, diag.Newf(diag.FrontMatter, diag.Span{Start: at, End: at + 1}, "the front matter cannot be read: %s", inPlainWords.Replace(err.Error())).
+			WithHelp("put a value in quotes if it holds a colon or starts with a bracket; until then the page may lose its title and its place"))
+	} else if found.Span.End == 0 && unclosedMatter.Match(source) {
+		faults = append(faults, diag.Newf(diag.FrontMatter, diag.Span{End: 3}, "the front matter is not closed, so it is shown as text").WithHelp("end it with a line like its first"))
 	}
 	matter.Title = strings.TrimSpace(matter.Title)
 	matter.Label = cmp.Or(matter.Label, matter.SidebarLabel)
 	if matter.URL != "" {
 		matter.Slug = "/" + matter.URL
 	}
-	return matter
+	return matter, faults
 }
 
 // position is where a page stands among its siblings, if it says.

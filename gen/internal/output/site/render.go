@@ -2,28 +2,44 @@ package site
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/output/site/markdown"
 )
 
-// rendered is a page's body, and the data for the shortcodes in it.
+// rendered is a page's body, and the data for the shortcodes in it. It does not change once it is made.
 type rendered struct {
-	body     string
-	passages []markdown.Passage
+	// published is the page's file, with the findings that rendering adds.
+	published *driver.File
+	// at is the link to the page, and links holds where each of its destinations led. It stays good while these do.
+	at    string
+	links map[string]target
+
+	body       string
+	hasDiagram bool
+	// passages is the page's text as the search index has it.
+	passages json.RawMessage
 	actions  []action
-	// cards is parallel to the file's proofs, and blocks to its blocks.
+	// cards is parallel to the file's results, and blocks to its blocks.
 	cards    []card
 	blocks   []mark
 	findings []shownFinding
-	// files are what the page links to beyond the site's assets, by their paths in the site.
+	tally    tally
+	entries  []listedResult
+	// files are what the page's cards link to, by their paths in the site.
 	files map[string]File
 }
 
 type shownFinding struct {
+	ID       string        `json:"id"`
 	Severity diag.Severity `json:"severity"`
 	Rule     diag.Rule     `json:"rule"`
 	Line     int           `json:"line"`
@@ -31,163 +47,118 @@ type shownFinding struct {
 	Stated   string        `json:"stated"`
 	Actual   string        `json:"actual"`
 	Help     string        `json:"help"`
+	// Next is the id of the page's next error.
+	Next string `json:"next"`
+
+	offset int
 }
 
-func (d *Draft) render(p *sitePage, highlighter *markdown.Highlighter) error {
-	p.files = map[string]File{}
-	for i, proof := range p.file.Results {
-		made, err := d.card(p, i, proof)
+func (d *Draft) render(p *sitePage) error {
+	if before := d.cache.previous(p); before != nil && d.stillHolds(before.rendered, p) {
+		p.rendered = before.rendered
+		return nil
+	}
+	published := *p.file
+	published.Findings = slices.Clone(published.Findings)
+	p.rendered = &rendered{published: &published, at: d.hrefOf(p), links: map[string]target{}, files: map[string]File{}}
+	add := func(found []diag.Diagnostic) {
+		if len(found) > 0 {
+			published.Add(d.options.Project.Scope(p.file.Absolute), d.options.Strict, found...)
+		}
+	}
+	add(p.unreadable)
+	first, err := d.renderBody(p)
+	if err != nil {
+		return err
+	}
+	// Rendering is what finds broken links, so it takes a second pass to show them.
+	if add(first.broken); len(d.findingsToShow(p)) > len(p.findings) {
+		if _, err := d.renderBody(p); err != nil {
+			return err
+		}
+	}
+	for i, result := range p.file.Results {
+		if !first.placed[i] {
+			return fmt.Errorf("%s:%d: this result has no place on the published page; is it in a footnote that nothing refers to?", p.file.Path, result.Line)
+		}
+		made, err := d.card(p, i, result)
 		if err != nil {
-			return fmt.Errorf("%s:%d: %w", p.file.Path, proof.Line, err)
+			return fmt.Errorf("%s:%d: %w", p.file.Path, result.Line, err)
 		}
 		p.cards = append(p.cards, made)
 	}
-	for _, block := range p.file.Blocks {
-		p.blocks = append(p.blocks, markOf(block.Status, block.Reason, block.Versions))
-	}
-
-	scope := d.options.Project.Scope(p.file.Absolute)
-	if at := p.overrun; at != nil {
-		p.file.Add(scope, d.options.Strict, diag.Newf(diag.Limit, diag.Span{Start: *at, End: *at + 1},
-			"the page has too much inline markup in very long paragraphs to be rendered; split them"))
-	}
-	first := d.renderBody(p, highlighter)
-	for _, broken := range first.broken {
-		p.file.Add(scope, d.options.Strict, diag.Newf(diag.BrokenLink, broken.Span, "%s", broken.Message))
-	}
-	// Rendering is what finds broken links, so it takes a second pass to show them.
-	if len(d.findingsToShow(p)) > len(p.findings) {
-		d.renderBody(p, highlighter)
-	}
-	for i, proof := range p.file.Results {
-		if !first.placed[i] {
-			return fmt.Errorf("%s:%d: this result has no place on the published page; is it in a footnote that nothing refers to?", p.file.Path, proof.Line)
+	for i, block := range p.file.Blocks {
+		made := markOf(blockID(i), block.Status, block.Reason, block.Versions)
+		if block.Status == check.Failed && len(p.findingsIn(block.Span)) > 0 {
+			made.Reason = "" // it stands at its line
 		}
+		p.blocks = append(p.blocks, made)
 	}
+	p.tally, p.entries = p.summarise()
 	return nil
 }
 
-func (d *Draft) renderBody(p *sitePage, highlighter *markdown.Highlighter) *host {
-	p.findings, p.actions = d.findingsToShow(p), nil
-	host := &host{draft: d, page: p, lines: diag.NewLines(p.file.Source), seen: map[diag.Diagnostic]bool{}, placed: map[int]bool{}}
-	p.body, p.passages = p.document.Render(host, highlighter)
-	for i, proof := range p.file.Results {
-		// A code span in raw HTML or in the title is not rendered as one, and a directive may lack its table.
-		if !host.placed[i] && (proof.Inline || slices.Contains(p.file.Directives, proof.Target)) {
-			p.body, host.placed[i] = p.body+fmt.Sprintf("{{< result %d />}}", i), true
+func (d *Draft) stillHolds(before *rendered, p *sitePage) bool {
+	for destination, led := range before.links {
+		if d.resolve(p, destination) != led {
+			return false
 		}
 	}
-	p.body += host.notesThrough(len(p.file.Source) + 1)
+	return before.at == d.hrefOf(p)
+}
+
+func (d *Draft) renderBody(p *sitePage) (_ *host, err error) {
+	p.findings, p.actions = d.findingsToShow(p), nil
+	host := &host{draft: d, page: p, seen: map[diag.Diagnostic]bool{}, placed: map[int]bool{}}
+	body, passages := p.document.Render(host, &d.cache.highlighter)
+	for i, result := range p.file.Results {
+		// Text in raw HTML or in the title is not rendered as Markdown, a directive may lack its table, and an included file may be hidden.
+		isIncluded := slices.ContainsFunc(p.file.Includes, func(included driver.Included) bool { return included.Span == result.Target })
+		if !host.placed[i] && (result.Inline || isIncluded || slices.Contains(p.file.Directives, result.Target)) {
+			body, host.placed[i] = body+fmt.Sprintf("{{< result %d />}}", i), true
+		}
+	}
+	p.body, p.hasDiagram = body+host.Messages(len(p.file.Source)+1), strings.Contains(body, markdown.DiagramStart)
 	for _, written := range p.matter.Actions {
 		start := max(bytes.Index(p.file.Source, []byte(written.Link)), 0)
 		if link, ok := markdown.Address(host, written.Link, diag.Span{Start: start, End: start + len(written.Link)}); ok {
 			p.actions = append(p.actions, action{written.Text, link})
 		}
 	}
-	return host
+	p.passages, err = encodePassages(p.matter.Description, passages)
+	return host, err
 }
 
-// findingsToShow leaves warnings to the author's preview.
+// authorsOnly lists the rules that say nothing about an example, and whose warnings readers are spared.
+var authorsOnly = []diag.Rule{diag.BrokenLink, diag.FrontMatter}
+
 func (d *Draft) findingsToShow(p *sitePage) []shownFinding {
 	var shown []shownFinding
-	for _, f := range p.file.Findings {
-		if f.Severity == diag.Error || d.options.Preview {
-			shown = append(shown, shownFinding{f.Severity, f.Rule, f.Line, f.Message, f.Stated, f.Actual, f.Help})
+	lines, lastError := diag.NewLines(p.file.Source), -1
+	for _, f := range p.published.Findings {
+		if f.Severity != diag.Error && !d.options.Preview && slices.Contains(authorsOnly, f.Rule) {
+			continue
 		}
+		made := shownFinding{
+			ID: "finding-" + strconv.Itoa(len(shown)+1), Severity: f.Severity, Rule: f.Rule, Line: f.Line,
+			Message: f.Message, Stated: f.Stated, Actual: f.Actual, Help: f.Help, offset: lines.Offset(f.Line, f.Column),
+		}
+		if f.Severity == diag.Error {
+			if lastError >= 0 {
+				shown[lastError].Next = made.ID
+			}
+			lastError = len(shown)
+		}
+		shown = append(shown, made)
 	}
 	return shown
 }
 
-// host answers the Markdown renderer's questions about one page.
-type host struct {
-	draft *Draft
-	page  *sitePage
-	lines *diag.Lines
-	// noted counts the findings that have been placed.
-	noted  int
-	broken []diag.Diagnostic
-	seen   map[diag.Diagnostic]bool
-	// placed holds the indexes of the results that have their card.
-	placed map[int]bool
-}
-
-// maxBrokenLinks bounds the findings for one page, each of which quotes a line that may be long.
-const maxBrokenLinks = 500
-
-func (h *host) Link(destination string, at diag.Span) (string, bool) {
-	return h.resolve("link", destination, at)
-}
-
-func (h *host) Image(destination string, at diag.Span) (string, bool) {
-	return h.resolve("image", destination, at)
-}
-
-func (h *host) resolve(what, destination string, at diag.Span) (string, bool) {
-	link, fault := h.draft.resolve(h.page, destination)
-	if fault != "" && len(h.broken) < maxBrokenLinks {
-		if note := diag.Newf(diag.BrokenLink, at, "broken %s: %s", what, fault); !h.seen[note] {
-			h.seen[note] = true
-			h.broken = append(h.broken, note)
-		}
+// findingsIn returns the shown findings that point into a span.
+func (r *rendered) findingsIn(span diag.Span) []shownFinding {
+	index := func(offset int) int {
+		at, _ := slices.BinarySearchFunc(r.findings, offset, func(f shownFinding, offset int) int { return cmp.Compare(f.offset, offset) })
+		return at
 	}
-	return link, link != ""
-}
-
-func (h *host) Frame(target markdown.Target, offset int) (before, after string) {
-	wrap := func(shortcode string, index int) {
-		before = fmt.Sprintf("{{< %s %d >}}", shortcode, index) + before
-		after += fmt.Sprintf("{{< /%s >}}", shortcode)
-	}
-	var computed string
-	for i, proof := range h.page.file.Results {
-		switch {
-		case !covers(proof.Target, offset) || !fits(proof, target):
-			continue
-		case target == markdown.CodeSpan:
-			wrap("value", i)
-		case proof.Verb == "":
-			computed += fmt.Sprintf("{{< result %d />}}", i)
-		default:
-			wrap("result", i)
-		}
-		h.placed[i] = true
-	}
-	if target == markdown.Fence && before == "" {
-		for i, block := range h.page.file.Blocks {
-			if covers(block.Span, offset) {
-				wrap("manifest", i)
-			}
-		}
-	}
-	return before, after + computed
-}
-
-func covers(span diag.Span, offset int) bool { return span.Start <= offset && offset < span.End }
-
-// fits keeps a table's proof off the code spans in that table.
-func fits(proof check.Result, target markdown.Target) bool {
-	return proof.Inline == (target == markdown.CodeSpan)
-}
-
-func (h *host) Flagged(offset int) bool {
-	if len(h.page.findings) == 0 {
-		return false
-	}
-	_, found := slices.BinarySearchFunc(h.page.findings, h.lines.Number(offset), func(f shownFinding, line int) int { return f.Line - line })
-	return found
-}
-
-func (h *host) Diagnostics(offset int) string {
-	if h.noted == len(h.page.findings) {
-		return ""
-	}
-	return h.notesThrough(h.lines.Number(offset - 1))
-}
-
-func (h *host) notesThrough(line int) string {
-	var notes bytes.Buffer
-	for ; h.noted < len(h.page.findings) && h.page.findings[h.noted].Line <= line; h.noted++ {
-		fmt.Fprintf(&notes, "{{< finding %d >}}", h.noted)
-	}
-	return notes.String()
+	return r.findings[index(span.Start):index(max(span.Start, span.End))]
 }

@@ -1,44 +1,47 @@
 package site
 
 import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
 )
 
-// tally counts how a page, or the site, came out.
+// tally counts how a page, or an edition, came out.
 type tally struct {
 	Verified  int `json:"verified"`
 	Computed  int `json:"computed"`
 	Accepted  int `json:"accepted"`
 	Unchecked int `json:"unchecked"`
-	Errors    int `json:"errors"`
+	// Failed counts the results and blocks that are wrong, whatever the configuration makes of their findings.
+	Failed   int `json:"failed"`
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+	// These link to the first of each.
+	FailedAt   string `json:"failedat"`
+	ErrorsAt   string `json:"errorsat"`
+	WarningsAt string `json:"warningsat"`
 }
 
-func (t *tally) add(p *sitePage) {
-	if p.file == nil {
-		return
-	}
-	for _, proof := range p.file.Results {
-		switch proof.Status {
-		case check.Verified:
-			t.Verified++
-		case check.Computed:
-			t.Computed++
-		}
-	}
-	t.Accepted += p.file.Counts.Admitted + p.file.Counts.Partial
-	t.Unchecked += len(p.file.Unchecked)
-	for _, found := range p.file.Findings {
-		if found.Severity == diag.Error {
-			t.Errors++
-		}
-	}
+func (t *tally) add(more tally) {
+	t.Verified += more.Verified
+	t.Computed += more.Computed
+	t.Accepted += more.Accepted
+	t.Unchecked += more.Unchecked
+	t.Failed += more.Failed
+	t.Errors += more.Errors
+	t.Warnings += more.Warnings
 }
 
 // resultList is the page that lists what is verified.
 type resultList struct {
 	Total tally           `json:"total"`
 	Pages []resultsOfPage `json:"pages"`
+	// Errors lists those of all pages, and of the files that were checked and are no page.
+	Errors []listedResult `json:"errors"`
 	// Plain counts the pages with nothing to check.
 	Plain int `json:"plain"`
 }
@@ -51,37 +54,117 @@ type resultsOfPage struct {
 
 type listedResult struct {
 	link
-	Status  check.Status `json:"status"`
-	Heading string       `json:"heading"`
-	Line    int          `json:"line"`
+	// Status is a check.Status, or a finding's severity.
+	Status  string `json:"status"`
+	Heading string `json:"heading"`
+	Line    int    `json:"line"`
 }
 
-func (d *Draft) listResults() *resultList {
+// summarise counts and lists all that a page's marks and messages say.
+func (p *sitePage) summarise() (counts tally, entries []listedResult) {
+	lines := diag.NewLines(p.file.Source)
+	list := func(status, title, id string, line int) {
+		section := p.document.HeadingAt(lines.Offset(line, 1))
+		if id == "" {
+			id = section.ID
+		}
+		entries = append(entries, listedResult{link{title, p.at + fragmentOf(id)}, status, section.Text, line})
+	}
+	count := func(counter *int, first *string, id string) {
+		if *counter++; *counter == 1 {
+			*first = p.at + fragmentOf(id)
+		}
+	}
+	// idAt holds the marks by the lines that they cover.
+	idAt := map[int]string{}
+	for i, block := range p.file.Blocks {
+		for line := lines.Number(block.Span.Start); line <= lines.Number(block.Span.End); line++ {
+			idAt[line] = blockID(i)
+		}
+		// A block that a result frames has no mark of its own.
+		framed := slices.IndexFunc(p.file.Results, func(result check.Result) bool { return result.Verb != "" && result.Target == block.Span })
+		if framed < 0 && block.Status == check.Failed {
+			count(&counts.Failed, &counts.FailedAt, blockID(i))
+			list(string(block.Status), block.Reason, blockID(i), lines.Number(block.Span.Start))
+		}
+	}
+	for i, result := range p.file.Results {
+		for line := lines.Number(result.Target.Start); result.Verb != "" && line <= lines.Number(result.Target.End); line++ {
+			idAt[line] = cardID(i)
+		}
+		switch result.Status {
+		case check.Verified:
+			counts.Verified++
+		case check.Computed:
+			counts.Computed++
+		case check.Failed:
+			count(&counts.Failed, &counts.FailedAt, cardID(i))
+		default:
+			idAt[result.Line] = cardID(i)
+			continue
+		}
+		list(string(result.Status), p.cards[i].Title, cardID(i), result.Line)
+	}
+	for _, unchecked := range p.file.Unchecked {
+		status := check.Unchecked
+		if unchecked.Skipped {
+			status = check.Skipped
+		}
+		list(string(status), unchecked.Reason, idAt[unchecked.Line], unchecked.Line)
+	}
+	for _, found := range p.findings {
+		if list(string(found.Severity), found.Message, found.ID, found.Line); found.Severity == diag.Error {
+			count(&counts.Errors, &counts.ErrorsAt, found.ID)
+		} else {
+			count(&counts.Warnings, &counts.WarningsAt, found.ID)
+		}
+	}
+	counts.Accepted, counts.Unchecked = p.file.Counts.Admitted+p.file.Counts.Partial, len(p.file.Unchecked)
+	slices.SortStableFunc(entries, func(a, b listedResult) int { return a.Line - b.Line })
+	return counts, entries
+}
+
+func (d *Draft) listResults(e *edition) *resultList {
 	var made resultList
-	for _, p := range d.tree.pages {
+	for _, p := range e.pages() {
 		if p.file == nil {
 			continue
 		}
-		listed := resultsOfPage{link: *d.linkTo(p)}
-		listed.Tally.add(p)
-		made.Total.add(p)
-		for i, proof := range p.file.Results {
-			if proof.Status != check.Skipped && proof.Status != check.Unchecked {
-				listed.Entries = append(listed.Entries, listedResult{link{p.cards[i].Title, listed.Href + "#" + cardID(i)}, proof.Status, proof.Heading, proof.Line})
+		made.Total.add(p.tally)
+		listed := resultsOfPage{link: *d.linkTo(p), Tally: p.tally}
+		for _, entry := range p.entries {
+			if entry.Status == string(diag.Error) {
+				entry.Heading = fmt.Sprintf("%s, line %d", p.label(), entry.Line)
+				made.Errors = append(made.Errors, entry)
+			} else {
+				listed.Entries = append(listed.Entries, entry)
 			}
 		}
-		for _, unchecked := range p.file.Unchecked {
-			status := check.Unchecked
-			if unchecked.Skipped {
-				status = check.Skipped
-			}
-			listed.Entries = append(listed.Entries, listedResult{link: link{Title: unchecked.Reason}, Status: status, Line: unchecked.Line})
-		}
-		if listed.Tally == (tally{}) && len(listed.Entries) == 0 {
+		if p.tally == (tally{}) {
 			made.Plain++
 		} else {
 			made.Pages = append(made.Pages, listed)
 		}
 	}
+	if e == d.editions[0] {
+		made.Errors = append(made.Errors, d.unpublishedErrors()...)
+	}
+	made.Total.Errors = len(made.Errors)
 	return &made
 }
+
+// unpublishedErrors lists the errors of the files that were checked and are no page of the site.
+func (d *Draft) unpublishedErrors() (errors []listedResult) {
+	for _, file := range d.Report.Files {
+		for _, found := range file.Findings {
+			if found.Severity == diag.Error && d.byPath[file.Absolute] == nil {
+				title := fmt.Sprintf("%s:%d: %s", d.options.Project.Relative(file.Absolute), found.Line, found.Message)
+				errors = append(errors, listedResult{link{title, d.editLink(file.Absolute)}, string(diag.Error), "not a page of this site", found.Line})
+			}
+		}
+	}
+	slices.SortStableFunc(errors, func(a, b listedResult) int { return strings.Compare(a.Title, b.Title) })
+	return errors
+}
+
+func fragmentOf(id string) string { return (&url.URL{Fragment: id}).String() }

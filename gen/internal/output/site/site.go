@@ -8,7 +8,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/docproof/docproof/gen/internal/output/site/folder"
 )
@@ -19,6 +22,8 @@ type Site struct {
 	Files map[string]File
 	// Pages counts the pages that authors wrote.
 	Pages int
+	// Unpublished lists the errors that no page shows.
+	Unpublished []string
 }
 
 // String says how large the site is.
@@ -47,41 +52,43 @@ type inMemory struct{ *bytes.Reader }
 
 func (inMemory) Close() error { return nil }
 
-// assemble confirms that Hugo dropped no page, and adds the files that it never saw.
-func (d *Draft) assemble(files map[string]File) (*Site, error) {
-	site := &Site{Files: files}
-	for _, p := range d.tree.all() {
-		if _, ok := files[p.address+"index.html"]; !ok {
-			return nil, fmt.Errorf("%s did not come out at /%s; check that its layout is not empty", p.source, p.address)
+// add takes what Hugo made of an edition, and the files that Hugo never saw.
+func (s *Site) add(e *edition, laidOut map[string]File) {
+	for name, file := range laidOut {
+		s.Files[e.Prefix+name] = file
+	}
+	for name, absolute := range e.assets {
+		s.Files[e.Prefix+name] = File{Path: absolute}
+	}
+	for _, p := range e.written {
+		if !p.untranslated {
+			s.Pages++
 		}
-		if p.file != nil {
-			site.Pages++
+		maps.Copy(s.Files, p.files)
+		for _, led := range p.links {
+			if led.address != "" {
+				s.Files[led.address] = File{Path: led.tried}
+			}
 		}
-		maps.Copy(files, p.files)
 	}
-	index, err := d.searchIndex()
-	if err != nil {
-		return nil, err
-	}
-	files[searchIndexPath] = File{Data: index}
-	for name, absolute := range d.assets {
-		files[name] = File{Path: absolute}
-	}
-	return site, nil
 }
 
 // Write puts the site in a folder, in place of the one that an earlier build left there.
 func (s *Site) Write(ctx context.Context, out string) error {
 	return folder.Replace(out, func(fresh string) error {
-		for _, name := range slices.Sorted(maps.Keys(s.Files)) {
-			if err := ctx.Err(); err != nil {
+		group, ctx := errgroup.WithContext(ctx)
+		names := slices.Sorted(maps.Keys(s.Files))
+		for part := range slices.Chunk(names, len(names)/runtime.GOMAXPROCS(0)+1) {
+			group.Go(func() (err error) {
+				for i := 0; i < len(part) && err == nil; i++ {
+					if err = ctx.Err(); err == nil {
+						err = s.Files[part[i]].copyTo(filepath.Join(fresh, part[i]))
+					}
+				}
 				return err
-			}
-			if err := s.Files[name].copyTo(filepath.Join(fresh, name)); err != nil {
-				return err
-			}
+			})
 		}
-		return nil
+		return group.Wait()
 	})
 }
 

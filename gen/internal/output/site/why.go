@@ -1,13 +1,63 @@
 package site
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/command/explain"
-	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
-// reasonsOf explains the last row of a table, since the rows differ in little but their results.
-func reasonsOf(evidence *scenario.Evidence) []*explain.Node {
-	explanation := *explain.Of(evidence)
-	explanation.Trials = explanation.Trials[max(len(explanation.Trials)-1, 0):]
-	return explanation.Outline(false)
+// explainedCase is the answer to "Why?" for one count or one step.
+type explainedCase struct {
+	Label string `json:"label"`
+	// Replicas is -1 for a case that the slider does not have. Rows are the indexes of the table's rows that it explains.
+	Replicas int             `json:"replicas"`
+	Rows     []int           `json:"rows,omitempty"`
+	Reasons  []*explain.Node `json:"reasons"`
+}
+
+// casesOf explains each count of the slider, or each step, and says which case to show first.
+func casesOf(result check.Result) (cases []explainedCase, first int) {
+	explanation := explain.Of(cmp.Or(result.SweepEvidence, result.Evidence))
+	var rows []check.SplitRow
+	if result.Split != nil {
+		rows = result.Split.Rows
+	}
+	// A reader wants the scheduler's reasons first, and admission's defaults after them.
+	admission := explanation.Admission(false)
+	add := func(label string, replicas int, explained []int, part explain.Explanation) {
+		cases = append(cases, explainedCase{label, replicas, explained, append(part.Scheduling(false), admission...)})
+	}
+	trials := explanation.Trials
+	if len(trials) <= 1 {
+		add("Every step", -1, nil, *explanation)
+		for i := 0; len(trials) == 1 && len(trials[0].Stages) > 1 && i < min(len(trials[0].Stages), len(rows)); i++ {
+			stage := explain.Trial{Branches: trials[0].Branches, Stages: trials[0].Stages[i : i+1]}
+			add(rows[i].Label, -1, []int{i}, explain.Explanation{Trials: []explain.Trial{stage}})
+		}
+		return cases, 0
+	}
+	for i, trial := range trials {
+		count := int(*trial.Replicas)
+		if slices.ContainsFunc(cases, func(c explainedCase) bool { return c.Replicas == count }) {
+			continue
+		}
+		var explained []int
+		for at, row := range rows {
+			if row.Replicas == count {
+				explained = append(explained, at)
+			}
+		}
+		if slices.Contains(explained, len(rows)-1) {
+			first = len(cases)
+		}
+		label := fmt.Sprintf("%d replicas", count)
+		if count == 1 {
+			label = "1 replica"
+		}
+		add(label, count, explained, explain.Explanation{Trials: trials[i : i+1]})
+	}
+	return cases, first
 }

@@ -1,6 +1,7 @@
 package args
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
@@ -24,6 +26,8 @@ type Step struct {
 	Delete Name
 	// Label is a wording for a row that the author has yet to word.
 	Label string
+	// Written is the step as JSON, in which it can be given to `docproof explain`.
+	Written json.RawMessage
 }
 
 // StepKinds holds the reader of each kind of step, by its name.
@@ -54,6 +58,10 @@ func readSteps(node *yaml.Node) ([]Step, error) {
 		}
 		if err != nil {
 			return nil, diag.Within(fmt.Sprintf("step %d", i+1), err)
+		}
+		var tree jsontree.Value
+		if err := item.Decode(&tree); err == nil {
+			step.Written, _ = json.Marshal(tree) // a step that was read has only text for keys
 		}
 		steps = append(steps, step)
 	}

@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/docproof/docproof/gen/internal/diag"
 )
 
 var (
-	fenceLanguage = pattern(`^[\w+#.-]+`)
+	fenceLanguage = pattern(`^(?:\{\s*\.)?([\w+#.-]*)`)
 	fenceTitle    = pattern(`\b(?:title|filename)=(?:"([^"]*)"|'([^']*)'|([^\s,}]+))`)
 	fenceLines    = pattern(`\{([\d,\s-]+)\}`)
 )
@@ -22,7 +24,7 @@ type fenceInfo struct {
 }
 
 func parseFenceInfo(line string) fenceInfo {
-	info := fenceInfo{language: strings.ToLower(fenceLanguage().FindString(line))}
+	info := fenceInfo{language: strings.ToLower(fenceLanguage().FindStringSubmatch(line)[1])}
 	if match := fenceTitle().FindStringSubmatch(line); match != nil {
 		info.title = cmp.Or(match[1:]...)
 	}
@@ -52,7 +54,7 @@ func (r *rendering) writeFence(node *ast.FencedCodeBlock) {
 		info = parseFenceInfo(string(node.Info.Value(r.source)))
 	}
 	if info.language != "mdx-code-block" {
-		r.writeCode(node, info)
+		r.writeCodeBlock(node, info)
 		return
 	}
 	// Docusaurus unwraps this fence, which hides components from other Markdown tools.
@@ -65,26 +67,57 @@ func (r *rendering) writeFence(node *ast.FencedCodeBlock) {
 	r.writeRaw(node, tags.String())
 }
 
-func (r *rendering) writeCode(node ast.Node, info fenceInfo) {
-	code := strings.ReplaceAll(r.rawText(node), "\r\n", "\n")
+func (r *rendering) writeCodeBlock(node ast.Node, info fenceInfo) {
+	code, origins := r.expand(node)
+	r.writeCode(code, origins, info)
+}
+
+// writeCode takes the span of each line in the page, if the code is the page's own.
+func (r *rendering) writeCode(code string, origins []diag.Span, info fenceInfo) {
+	code = strings.ReplaceAll(code, "\r\n", "\n")
 	r.prose.WriteString(code)
 	if r.codeSize += len(code); r.codeSize > maxHighlightedPage {
 		info.language = ""
 	}
-	r.write(`<div class="code">`)
+	class := "code"
+	if info.language == "mermaid" {
+		// A script puts the drawing in its place, where the site has Mermaid.
+		class, info.title = "code diagram", cmp.Or(info.title, "Diagram")+" (Mermaid source)"
+	}
+	r.write(`<div class="%s">`, class)
 	if info.title != "" {
 		r.write(`<p class="code-title">%s</p>`, info.title)
 	}
-	r.write(`<pre tabindex="0"><code>`)
-	for i, line := range r.highlighter.lines(info.language, code) {
+	// The block is cut below a line that has a message.
+	lines := r.highlighter.lines(info.language, code)
+	r.write(codeStart)
+	for i, line := range lines {
+		var severity diag.Severity
+		if i < len(origins) {
+			severity = r.host.Flag(origins[i])
+		}
 		switch {
-		case i < node.Lines().Len() && r.host.Flagged(node.Lines().At(i).Start):
-			r.WriteString(`<mark class="flagged">` + line + "\n</mark>")
+		case severity != "":
+			r.WriteString(`<mark class="flagged ` + string(severity) + `">` + line + "\n</mark>")
 		case info.highlights(i + 1):
 			r.WriteString("<mark>" + line + "\n</mark>")
 		default:
 			r.WriteString(line + "\n")
 		}
+		if severity != "" && i+1 < len(lines) {
+			r.write(codeEnd)
+			r.writeMessages(origins[i].End)
+			r.write(codeStart)
+		}
 	}
-	r.write("</code></pre></div>\n")
+	r.write(codeEnd)
+	if len(origins) > 0 {
+		r.writeMessages(origins[len(origins)-1].End)
+	}
+	r.write("</div>\n")
 }
+
+// DiagramStart is in the HTML of a page that has a Mermaid diagram.
+const DiagramStart = `<div class="code diagram">`
+
+const codeStart, codeEnd = `<pre tabindex="0"><code>`, "</code></pre>"

@@ -26,6 +26,8 @@ type Document struct {
 	source  []byte
 	root    ast.Node
 	anchors map[string]bool
+	// alerts holds the kind of each quote that is an alert.
+	alerts map[*ast.Blockquote]string
 	// imports maps the names that an MDX page imports to their paths.
 	imports map[string]string
 }
@@ -35,11 +37,12 @@ type Heading struct {
 	Level int    `json:"level"`
 	ID    string `json:"id"`
 	Text  string `json:"text"`
+	start int
 }
 
 // New prepares a parsed page for rendering. It changes the tree.
 func New(tree *page.Tree) *Document {
-	document := &Document{source: tree.Source, root: tree.Root, anchors: map[string]bool{}, imports: map[string]string{}}
+	document := &Document{source: tree.Source, root: tree.Root, anchors: map[string]bool{}, imports: map[string]string{}, alerts: map[*ast.Blockquote]string{}}
 	document.removeModules()
 	document.collectAnchors()
 	document.extractTitle()
@@ -53,6 +56,16 @@ func (d *Document) SetTitle(title string) {
 	}
 }
 
+// HeadingAt returns the last heading of the body that starts at or before an offset.
+func (d *Document) HeadingAt(offset int) (found Heading) {
+	for _, heading := range d.Headings {
+		if heading.start <= offset {
+			found = heading
+		}
+	}
+	return found
+}
+
 // HasAnchor reports whether a link to this fragment leads somewhere.
 func (d *Document) HasAnchor(id string) bool { return id == "" || id == "top" || d.anchors[id] }
 
@@ -61,7 +74,7 @@ func (d *Document) collectAnchors() {
 	walk(d.root, func(node ast.Node) {
 		switch node := node.(type) {
 		case *ast.Heading:
-			heading := Heading{Level: node.Level, Text: strings.TrimSpace(d.plainText(node))}
+			heading := Heading{Level: node.Level, start: node.Pos(), Text: strings.TrimSpace(d.plainText(node))}
 			attribute, _ := node.AttributeString("id")
 			if id, _ := attribute.([]byte); len(id) > 0 {
 				heading.ID = string(id)
@@ -75,6 +88,8 @@ func (d *Document) collectAnchors() {
 			node.SetAttributeString("id", heading.ID)
 			d.anchors[heading.ID] = true
 			d.Headings = append(d.Headings, heading)
+		case *ast.Blockquote:
+			d.findAlert(node)
 		case *page.Markup, *ast.RawHTML:
 			for token := range tokens(d.rawText(node)) {
 				for _, attribute := range token.Attr {

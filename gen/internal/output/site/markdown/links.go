@@ -28,6 +28,9 @@ func Address(host Host, destination string, at diag.Span) (string, bool) {
 	return host.Link(destination, at)
 }
 
+// IsSafeAddress reports whether an address is on another host, and runs no script.
+func IsSafeAddress(address string) bool { return safeAddress().MatchString(address) }
+
 // spanOf finds a destination in the text that follows a node's start, else points at the node.
 func (r *rendering) spanOf(node ast.Node, destination string) diag.Span {
 	start := min(max(node.Pos(), 0), len(r.source))

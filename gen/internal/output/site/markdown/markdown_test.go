@@ -13,10 +13,11 @@ import (
 	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
-// recorder resolves every link but "gone", and notes the offsets of the nodes that can be framed.
+// recorder resolves every link but "gone", and messages the offsets of the nodes that can be framed.
 type recorder struct {
-	frames map[Target][]int
-	links  []diag.Span
+	frames    map[Target][]int
+	links     []diag.Span
+	sentences []Sentence
 }
 
 func (r *recorder) Link(destination string, at diag.Span) (string, bool) {
@@ -33,8 +34,10 @@ func (r *recorder) Frame(target Target, offset int) (string, string) {
 	return "", ""
 }
 
-func (*recorder) Flagged(int) bool       { return false }
-func (*recorder) Diagnostics(int) string { return "" }
+func (r *recorder) Sentences(diag.Span) []Sentence { return r.sentences }
+func (*recorder) Includes(diag.Span) []Include     { return nil }
+func (*recorder) Flag(diag.Span) diag.Severity     { return "" }
+func (*recorder) Messages(int) string              { return "" }
 
 var sharedHighlighter Highlighter
 
@@ -48,6 +51,10 @@ var renderings = []struct{ name, source, want, unwanted string }{
 	{"admonition", ":::tip\nUse *this*.\n:::\nAfter", "Tip</p>\n<p>Use <em>this</em>.</p>\n</div>\n<p>After", ":::"},
 	{"admonition with a title", ":::caution[Mind `x`]\nText\n:::", `admonition-warning" role="note"><p class="admonition-title">Mind <code>x</code></p>`, ":::"},
 	{"admonition never closed", ":::note\nText", "<p>Text</p>\n</div>", ":::"},
+	{"MkDocs admonition", "!!! warning \"Mind `x`\"\n\n    Hot\n\nAfter", "Mind <code>x</code></p>\n<p>Hot</p>\n</div>\n<p>After", "!!!"},
+	{"MkDocs details", "???+ tip\n    Text", ` open><summary class="admonition-title">Tip</summary>` + "\n<p>Text</p>\n</details>", "???"},
+	{"MkDocs tabs", "=== \"A\"\n\n    One\n\n=== \"B\"\n\n    Two\n\nAfter", "One</p>\n</div>\n<div class=\"tab\"><p class=\"tab-label\">B</p>\n<p>Two</p>\n</div>\n</div>\n<p>After", "==="},
+	{"Mermaid", "```mermaid\ngraph LR\n```", `diagram"><p class="code-title">Diagram (Mermaid source)`, "```"},
 	{"GitHub alert", "> [!WARNING]\n> Hot", "Warning</p><p>Hot</p>", "[!"},
 	{"fence right after summary", "<details>\n<summary>More</summary>\n```yaml\na: 1\n```\n</details>", `<span class="t">a</span>`, "```"},
 	{"tabs", "import Tabs from '@theme/Tabs';\n\n<Tabs>\n  <TabItem value=\"a\" label=\"First\" default>\n\n    **bold**\n\n  </TabItem>\n</Tabs>", "data-default><p class=\"tab-label\">First</p>\n<p><strong>bold</strong>", "import"},
@@ -106,6 +113,17 @@ func TestNodesKeepTheirOffsets(t *testing.T) {
 	}
 	require.Len(t, host.links, 1)
 	assert.Equal(t, "there.md", source[host.links[0].Start:host.links[0].End])
+}
+
+func TestSentencesAreFramed(t *testing.T) {
+	const source = "First. **East** gets 2,\nand `west` 1. Between. Last *one*"
+	host := &recorder{frames: map[Target][]int{}}
+	for _, text := range []string{"East** gets 2,\nand `west` 1.", "Last *one"} {
+		start := strings.Index(source, text)
+		host.sentences = append(host.sentences, Sentence{diag.Span{Start: start, End: start + len(text)}, "[", "]"})
+	}
+	rendered, _ := New(page.ParseTree([]byte(source))).Render(host, &sharedHighlighter)
+	assert.Equal(t, "<p>First. [<strong>East</strong> gets 2,\nand <code>west</code> 1.] Between. [Last <em>one</em>]</p>\n", rendered)
 }
 
 // FuzzRender holds any page to markup that runs nothing, and that cannot close the theme's elements.

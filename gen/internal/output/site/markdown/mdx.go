@@ -21,7 +21,7 @@ func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-// removeModules takes out MDX's import and export statements, and notes what is imported.
+// removeModules takes out MDX's import and export statements, and messages what is imported.
 // An export may hold tags, and runs to the next blank line.
 func (d *Document) removeModules() {
 	inExport := false

@@ -19,7 +19,7 @@ var (
 	voidTags       = []string{"br", "hr", "wbr", "col"}
 	keptAttributes = []string{"id", "title", "lang", "dir", "align", "colspan", "rowspan", "scope", "start", "width", "height"}
 	// Only what these hold is shown.
-	unwrappedTags = []string{"font", "picture", "source", "section", "article", "aside", "header", "footer", "nav", "main"}
+	unwrappedTags = []string{"font", "picture", "source", "section", "article", "aside", "header", "footer", "nav", "main", "codeblock"}
 	embeddingTags = []string{"iframe", "video", "audio", "embed"}
 )
 

@@ -26,7 +26,7 @@ const (
 	Fence
 )
 
-// Host is the site that a page is rendered for. The text that Frame and Diagnostics return is trusted:
+// Host is the site that a page is rendered for. The text that Frame and Messages return is trusted:
 // it is the only way for a Hugo shortcode to get into the output.
 type Host interface {
 	// Link returns the address for a destination inside the site, or false if it leads nowhere.
@@ -35,10 +35,14 @@ type Host interface {
 	Image(destination string, at diag.Span) (string, bool)
 	// Frame returns what goes before and after the node that covers an offset.
 	Frame(target Target, offset int) (before, after string)
-	// Flagged reports whether a finding points at the line that holds an offset.
-	Flagged(offset int) bool
-	// Diagnostics returns whatever has yet to be said about the source before an offset.
-	Diagnostics(offset int) string
+	// Sentences returns the sentences to frame that start in a span, in order.
+	Sentences(within diag.Span) []Sentence
+	// Includes returns the files that are named in a span, in order.
+	Includes(within diag.Span) []Include
+	// Flag returns the severity of the worst finding that points into a span, if any does.
+	Flag(span diag.Span) diag.Severity
+	// Messages returns whatever has yet to be said about the source before an offset.
+	Messages(offset int) string
 }
 
 // Passage is the plain text under one heading.
@@ -47,19 +51,18 @@ type Passage struct {
 	Text    string
 }
 
-// Render returns the page's body as HTML, and its text for a search index.
+// Render returns the page's body as HTML, and its text for a search index. It leaves the document as it is.
 func (d *Document) Render(host Host, highlighter *Highlighter) (string, []Passage) {
 	r := &rendering{Document: d, host: host, highlighter: highlighter, standard: standardRenderers{}}
 	for _, standard := range []renderer.NodeRenderer{
 		goldhtml.NewRenderer(),
-		extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 		extension.NewStrikethroughHTMLRenderer(),
 		extension.NewFootnoteHTMLRenderer(),
 	} {
 		standard.RegisterFuncs(r.standard)
 	}
 	r.children(d.root)
-	r.trusted(host.Diagnostics(len(d.source)))
+	r.trusted(host.Messages(len(d.source)))
 	r.startPassage(Heading{})
 	return r.done.String(), r.passages
 }
@@ -132,9 +135,18 @@ func (r *rendering) children(parent ast.Node) {
 }
 
 func (r *rendering) each(parent ast.Node) {
+	if first := parent.FirstChild(); first != nil && first.Type() == ast.TypeInline && parent.Type() == ast.TypeBlock && parent.Lines().Len() > 0 {
+		lines := parent.Lines()
+		if sentences := r.host.Sentences(diag.Span{Start: lines.At(0).Start, End: lines.At(lines.Len() - 1).Stop}); len(sentences) > 0 {
+			r.writeSentences(parent, sentences)
+			return
+		}
+	}
 	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
-		r.node(child)
-		r.closeEnded()
+		if !belongsToMarker(child) {
+			r.node(child)
+			r.closeEnded()
+		}
 	}
 }
 
@@ -145,7 +157,7 @@ func (r *rendering) node(node ast.Node) {
 	case *ast.FencedCodeBlock:
 		r.framed(Fence, node.Pos(), func() { r.writeFence(node) })
 	case *ast.CodeBlock:
-		r.writeCode(node, fenceInfo{})
+		r.writeCodeBlock(node, fenceInfo{})
 	case *ast.CodeSpan:
 		r.framed(CodeSpan, node.Pos(), func() { r.writeStandard(node) })
 	case *ast.Link:
@@ -160,10 +172,6 @@ func (r *rendering) node(node ast.Node) {
 		r.writeQuote(node)
 	case *east.Table:
 		r.writeTable(node)
-	case *east.TableCell:
-		r.prose.WriteString(r.plainText(node) + " ")
-		r.writeStandard(node)
-		return
 	case *east.TaskCheckBox:
 		r.write(`<input type="checkbox" disabled aria-label="Done"`)
 		if node.IsChecked {
@@ -171,21 +179,23 @@ func (r *rendering) node(node ast.Node) {
 		}
 		r.write("> ")
 	case *page.Markup:
-		r.writeMarkup(node)
+		r.withIncludes(node, func() { r.writeMarkup(node) })
 	case *ast.Paragraph, *ast.TextBlock:
-		r.prose.WriteString(r.plainText(node) + " ")
-		r.writeStandard(node)
+		r.withIncludes(node, func() {
+			r.prose.WriteString(r.plainText(node) + " ")
+			r.writeStandard(node)
+		})
 	default:
 		r.writeStandard(node)
 	}
 	if node.Type() == ast.TypeBlock && node.Lines().Len() > 0 {
-		r.writeNotes(node.Lines().At(node.Lines().Len() - 1).Stop)
+		r.writeMessages(node.Lines().At(node.Lines().Len() - 1).Stop)
 	}
 }
 
-func (r *rendering) writeNotes(offset int) {
-	if notes := r.host.Diagnostics(offset); notes != "" {
-		r.trusted(notes)
+func (r *rendering) writeMessages(offset int) {
+	if messages := r.host.Messages(offset); messages != "" {
+		r.trusted(messages)
 	}
 }
 
@@ -223,78 +233,13 @@ func (r *rendering) writeHeading(node *ast.Heading) {
 	r.write(`<a class="anchor" href="#%s" aria-label="Link to this section"></a></%s>`+"\n", heading.ID, tag)
 }
 
-func (r *rendering) writeTable(table *east.Table) {
-	r.framed(Table, table.FirstChild().FirstChild().Pos(), func() {
-		r.write(`<div class="table" tabindex="0">`)
-		r.writeStandard(table)
-		r.write("</div>\n")
-	})
-	r.writeNotes(table.LastChild().Pos() + 1)
-}
-
-var alertLine = pattern(`^\[!([A-Za-z]+)\]\s*$`)
-
-// writeQuote shows GitHub's `> [!NOTE]` as an admonition.
-func (r *rendering) writeQuote(quote *ast.Blockquote) {
-	paragraph, ok := quote.FirstChild().(*ast.Paragraph)
-	if !ok || paragraph.Lines().Len() == 0 {
-		r.writeStandard(quote)
-		return
-	}
-	first := paragraph.Lines().At(0)
-	alert := alertLine().FindSubmatch(first.Value(r.source))
-	if alert == nil {
-		r.writeStandard(quote)
-		return
-	}
-	for paragraph.HasChildren() && paragraph.FirstChild().Pos() < first.Stop {
-		paragraph.RemoveChild(paragraph, paragraph.FirstChild())
-	}
-	name := strings.ToLower(string(alert[1]))
-	r.write(admonitionStart+"%s</p>", admonitionStyle(name), capitalised(name))
-	r.children(quote)
-	r.write("</div>\n")
-}
-
-const admonitionStart = `<div class="admonition admonition-%s" role="note"><p class="admonition-title">`
-
 func (r *rendering) writeMarkup(node *page.Markup) {
 	switch raw := r.rawText(node); {
-	case node.Marker == ":::" && node.Name == "":
-		r.end(":::")
-	case node.Marker == ":::":
-		r.writeAdmonition(node)
+	case node.Marker != "":
+		r.writeMarker(node)
 	case strings.HasPrefix(strings.TrimSpace(raw), "<") || r.isInvisible(node):
 		r.writeRaw(node, mdxComment().ReplaceAllString(raw, ""))
 	default:
 		r.write("<p>%s</p>\n", raw)
 	}
 }
-
-func (r *rendering) writeAdmonition(node *page.Markup) {
-	name := strings.ToLower(node.Name)
-	r.write(admonitionStart, admonitionStyle(name))
-	if node.HasChildren() {
-		r.children(node.FirstChild())
-	} else {
-		r.write("%s", capitalised(name))
-	}
-	r.write("</p>\n")
-	r.begin(":::", "</div>\n")
-}
-
-func admonitionStyle(name string) string {
-	switch name {
-	case "tip", "success":
-		return "tip"
-	case "info", "important":
-		return "info"
-	case "warning", "caution":
-		return "warning"
-	case "danger":
-		return "danger"
-	}
-	return "note"
-}
-
-func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

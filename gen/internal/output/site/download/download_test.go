@@ -1,0 +1,89 @@
+package download_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/docproof/docproof/gen/internal/driver"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/local"
+	"github.com/docproof/docproof/gen/internal/output/site/download"
+	"github.com/docproof/docproof/gen/internal/project"
+	"github.com/docproof/docproof/gen/internal/scenario"
+)
+
+func TestMain(m *testing.M) {
+	local.ServeChild()
+	m.Run()
+}
+
+// outcomes lists every way that the last row of a card can come out.
+func outcomes(evidence *scenario.Evidence, subject engine.Ref) (all []string) {
+	if pods := evidence.Result.Pods; pods != nil {
+		for _, spread := range pods.Spreads {
+			all = append(all, fmt.Sprint(spread.Pods, spread.Pending))
+		}
+	}
+	for _, trial := range evidence.Result.Trials[max(len(evidence.Result.Trials)-1, 0):] {
+		for _, history := range trial.Histories {
+			text := ""
+			for _, state := range history.States {
+				binding, exists := state.Binding(subject)
+				text += fmt.Sprintln(exists, binding.Policy, binding.Targets, binding.Failure)
+			}
+			all = append(all, text)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func stored(evidence *scenario.Evidence, subject engine.Ref) string {
+	at := slices.IndexFunc(evidence.Inputs, func(in scenario.Input) bool { return in.Same(subject) })
+	return string(evidence.Result.Admissions[at].Stored.JSON)
+}
+
+func TestEachDownloadOfTheGuideGivesItsCardsResult(t *testing.T) {
+	own, err := project.Find(".", driver.Severities)
+	require.NoError(t, err)
+	linked := local.New()
+	options := driver.Options{Project: own, Keep: driver.KeepEvidence, Engine: func(string) (engine.Engine, error) { return linked, nil }}
+	report, err := driver.Check(t.Context(), options)
+	require.NoError(t, err)
+
+	downloads, withSteps := 0, 0
+	for _, file := range report.Files {
+		for _, result := range file.Results {
+			if !download.Exists(result) {
+				continue
+			}
+			where := fmt.Sprint(file.Path, ":", result.Line)
+			bundle, err := download.Of(result)
+			require.NoError(t, err, where)
+			assert.NotRegexp(t, `(?m)^kind: (Cluster|Node)$`, string(bundle.Files[0].Data), "%s would overwrite the reader's own", where)
+
+			again, findings, err := bundle.Explain(t.Context(), options)
+			require.NoError(t, err, where)
+			require.NotNil(t, again, "%s: %v", where, findings)
+			if want := outcomes(result.Evidence, result.Subject); len(want) > 0 {
+				assert.Equal(t, want, outcomes(again, result.Subject), where)
+			} else {
+				assert.JSONEq(t, stored(result.Evidence, result.Subject), stored(again, result.Subject), where)
+			}
+
+			// A reader who only applies the file must get the count that the card is about.
+			if count, recounted := result.Evidence.Count(); recounted && result.Subject.Kind == "Deployment" {
+				assert.Regexp(t, fmt.Sprintf(`(?m)^  replicas: %d$`, count), string(bundle.Files[0].Data), where)
+			}
+			if downloads++; len(bundle.Files) > 2 {
+				withSteps++
+			}
+		}
+	}
+	assert.Greater(t, downloads, 40)
+	assert.Greater(t, withSteps, 5)
+}
