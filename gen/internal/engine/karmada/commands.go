@@ -34,7 +34,7 @@ type plane struct {
 
 func (p plane) ControlPlane() kubectl.API { return guardedAPI{controlPlaneAPI{p.sim}, p} }
 
-func (p plane) Member(name string) kubectl.API {
+func (p plane) Member(name string) kubectl.Member {
 	if m := p.sim.members[name]; m != nil {
 		return guardedMember{guardedAPI{m, p}, m}
 	}

@@ -48,7 +48,7 @@ func (r *run) isSteady(workload engine.Ref) bool {
 		r.uncertain = []engine.Ref{}
 		members, _ := r.memberNames() // the command has read the control plane or a member already
 		for _, name := range members {
-			if member, ok := r.plane.Member(name).(interface{ Uncertain() []engine.Ref }); ok {
+			if member := r.plane.Member(name); member != nil {
 				r.uncertain = append(r.uncertain, member.Uncertain()...)
 			}
 		}

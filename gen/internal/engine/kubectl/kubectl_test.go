@@ -66,7 +66,7 @@ var web = engine.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "defa
 func (p plane) ControlPlane() kubectl.API { return p.control }
 func (plane) CRDs() []engine.Object       { return nil }
 
-func (p plane) Member(name string) kubectl.API {
+func (p plane) Member(name string) kubectl.Member {
 	if cluster, joined := p.members[name]; joined {
 		return cluster
 	}

@@ -10,15 +10,23 @@ import (
 // Plane is a Karmada control plane and its members, with no controller at work.
 type Plane interface {
 	ControlPlane() API
-	// Member returns nil if no such cluster has joined. Its API should be the *member.Cluster itself,
-	// which can also tell its kinds and its uncertain workloads.
-	Member(name string) API
+	// Member returns nil if no such cluster has joined.
+	Member(name string) Member
 	// CRDs are those of the request. Those that are objects of a server are found there.
 	CRDs() []engine.Object
 	// Events are those recorded on the control plane so far, oldest first.
 	Events() []engine.Event
 	// Divisions are the workloads whose shares turn on the clusters' capacity, if the plane can tell.
 	Divisions() []engine.Division
+}
+
+// Member is a member cluster, as package member makes one.
+type Member interface {
+	API
+	// Kinds are those of the objects that it holds.
+	Kinds() []schema.GroupVersionKind
+	// Uncertain lists the workloads whose pods a real cluster may not run as this one reports.
+	Uncertain() []engine.Ref
 }
 
 // API is one API server. The namespace of a cluster-scoped kind is empty, and namespaces are taken to exist.

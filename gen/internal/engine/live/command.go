@@ -42,7 +42,7 @@ func (r *trialRun) command(ctx context.Context, command engine.Command) error {
 
 func (c *commandPlane) ControlPlane() kubectl.API { return c }
 
-func (c *commandPlane) Member(name string) kubectl.API {
+func (c *commandPlane) Member(name string) kubectl.Member {
 	if member := c.run.members.Member(name); member != nil {
 		return member
 	}
