@@ -19,7 +19,7 @@ var completeSources = cobra.FixedCompletions([]string{"md", "mdx", "yaml", "yml"
 
 type checkCommand struct {
 	*session
-	since, baseline, writeBaseline string
+	since, baseline, writeBaseline, cache string
 	// baselineGiven is set even for an empty --baseline, which turns off that of docproof.yaml.
 	baselineGiven bool
 	tracked       bool
@@ -46,6 +46,8 @@ a page is wrong. With no path it takes the content folders of docproof.yaml, els
 	cmd.Flags().StringVar(&c.baseline, "baseline", "", "leave out the findings that `FILE` records (default: baseline in docproof.yaml)")
 	cmd.Flags().StringVar(&c.writeBaseline, "write-baseline", "", "record the present findings in `FILE`, and pass")
 	cmd.Flags().BoolVar(&c.tracked, "tracked", false, "check only the files that git tracks, as a commit hook should")
+	cmd.Flags().StringVar(&c.cache, "cache", "", "keep outcomes in `DIR`, so that the next check skips what has not changed")
+	cmd.MarkFlagsMutuallyExclusive("cache", "live")
 	cmd.MarkFlagsMutuallyExclusive("baseline", "write-baseline")
 	return cmd
 }
@@ -65,9 +67,18 @@ func (c *checkCommand) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	save := func() error { return nil }
+	if c.cache != "" {
+		if save, err = useCache(c.cache, &options); err != nil {
+			return err
+		}
+	}
 	run, err := c.check(ctx, options)
 	if err != nil {
 		return err
+	}
+	if err := save(); err != nil {
+		remark("The cache was not saved: %v", err)
 	}
 	if c.writeBaseline != "" {
 		known = known.Record(c.project, run.Report)

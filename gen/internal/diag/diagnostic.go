@@ -115,6 +115,6 @@ func (l *Lines) Place(file string, severity Severity, diagnostic Diagnostic) Fin
 		Severity: severity, Rule: diagnostic.Rule, Message: diagnostic.Message,
 		Stated: diagnostic.Stated, Actual: diagnostic.Actual, Help: diagnostic.Help, Fix: diagnostic.Fix,
 		Source: strings.ToValidUTF8(line, "\ufffd"), Width: max(utf8.RuneCountInString(line[from:to]), 1),
-		Fingerprint: fingerprint(diagnostic.Rule, diagnostic.Detail, subject), subject: subject,
+		Fingerprint: fingerprint(diagnostic.Rule, diagnostic.Detail, subject), Subject: subject,
 	}
 }

@@ -42,12 +42,12 @@ type Finding struct {
 	// Fingerprint identifies the fault by content: it is the same wherever the text moves or is copied, and
 	// however the message is worded.
 	Fingerprint string `json:"fingerprint"`
-
-	subject string
+	// Subject is what the fingerprint covers beside the rule and the detail.
+	Subject string `json:"-"`
 }
 
 // FingerprintV1 is the fingerprint that version 1 of the baseline has for the finding, were it worded so.
-func (f Finding) FingerprintV1(message string) string { return fingerprint(f.Rule, message, f.subject) }
+func (f Finding) FingerprintV1(message string) string { return fingerprint(f.Rule, message, f.Subject) }
 
 func fingerprint(rule Rule, detail, subject string) string {
 	sum := sha256.Sum256([]byte(string(rule) + "\x00" + detail + "\x00" + subject))

@@ -85,11 +85,10 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 
 	checkFile := r.checkFile
 	if options.LastRun != nil {
-		again, err := r.beginRecheck(sources)
+		again, err := r.beginRecheck()
 		if err != nil {
 			return nil, err
 		}
-		defer again.end()
 		checkFile = again.checkFile
 	}
 

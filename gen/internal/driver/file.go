@@ -17,6 +17,8 @@ import (
 // checker checks one file.
 type checker struct {
 	*run
+	// files is that of the run, or traces it.
+	files  *project.FS
 	file   *File
 	scope  project.Scope
 	engine engine.Engine
@@ -52,20 +54,25 @@ func (c *checker) report(diagnostic diag.Diagnostic) {
 }
 
 func (r *run) newChecker(file *File, texts *texts) *checker {
-	return &checker{run: r, file: file, scope: r.Project.Scope(file.Absolute), lines: diag.NewLines(file.Source), texts: texts}
+	return &checker{run: r, files: r.files, file: file, scope: r.Project.Scope(file.Absolute), lines: diag.NewLines(file.Source), texts: texts}
 }
 
-func (r *run) checkFile(ctx context.Context, found project.File) (file *File, err error) {
+func (r *run) checkFile(ctx context.Context, found project.File) (*File, error) {
+	return r.checkFileIn(ctx, r.files, found)
+}
+
+func (r *run) checkFileIn(ctx context.Context, files *project.FS, found project.File) (file *File, err error) {
 	file = &File{Path: r.Project.Display(found.Path), Absolute: found.Path}
 	defer guard(file.Path, &err)
 	if found.Unfollowed != "" {
 		file.Unchecked = []Unchecked{{File: file.Path, Line: 1, Reason: found.Unfollowed}}
 		return file, nil
 	}
-	if file.Source, err = r.files.ReadFile(found.Path); err != nil {
+	if file.Source, err = files.ReadFile(found.Path); err != nil {
 		return nil, err
 	}
 	c := r.newChecker(file, &texts{})
+	c.files = files
 	defer c.finish()
 	if project.IsYAML(found.Path) {
 		return file, c.checkYAML(ctx)

@@ -126,19 +126,20 @@ func (c *checker) onlyIncludes(fence *page.Fence) bool {
 // addIncluded gives each included file the findings that its pages made in it. A fault that the file's own check
 // or another page has found too counts once, with the highest of its severities.
 func (r *run) addIncluded(files []*File) []*File {
-	byPath := map[string]*File{}
-	for _, file := range files {
-		byPath[file.Absolute] = file
+	index := map[string]int{}
+	for i, file := range files {
+		index[file.Absolute] = i
 	}
 	for _, including := range files {
 		for _, included := range including.included {
-			file := byPath[included.path]
-			if file == nil {
-				file = &File{Path: r.Project.Display(included.path), Absolute: included.path}
-				byPath[included.path], files = file, append(files, file)
+			if _, listed := index[included.path]; !listed {
+				index[included.path] = len(files)
+				files = append(files, &File{Path: r.Project.Display(included.path), Absolute: included.path})
 			}
 			if len(included.diagnostics) > 0 {
-				file.Source = included.source
+				// A later run may take over the file's own outcome, which must stay as it is.
+				file := new(*files[index[included.path]])
+				files[index[included.path]], file.Source, file.Findings = file, included.source, slices.Clone(file.Findings)
 				file.Add(r.Project.Scope(including.Absolute), r.Strict, included.diagnostics...)
 				file.Findings = withoutRepeats(file.Findings)
 			}

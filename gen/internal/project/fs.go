@@ -30,7 +30,8 @@ type FS struct {
 	Overlay map[string][]byte
 	folders []folder
 	// recent is the folder of the last file. Opening each folder on every path would take a twentieth of a check.
-	recent atomic.Pointer[folder]
+	recent *atomic.Pointer[folder]
+	trace  Trace
 }
 
 // folder has the name that paths use for it. The name of its root has no links.
@@ -41,7 +42,7 @@ type folder struct {
 
 // Open returns the project's file system. A path from the command line that lies outside the project adds its folder.
 func (p *Project) Open(paths ...string) (*FS, error) {
-	files := &FS{Project: p}
+	files := &FS{Project: p, recent: &atomic.Pointer[folder]{}}
 	for i, path := range append([]string{p.Root}, paths...) {
 		path = p.Absolute(path)
 		if info, err := os.Stat(path); i > 0 && (err != nil || within(p.Root, path)) {
@@ -71,12 +72,21 @@ func (f *FS) Close() (err error) {
 	return err
 }
 
+// Folders names the folders that may be read.
+func (f *FS) Folders() (names []string) {
+	for _, folder := range f.folders {
+		names = append(names, folder.name)
+	}
+	return names
+}
+
 func (f *FS) holds(target string) bool {
 	return slices.ContainsFunc(f.folders, func(folder folder) bool { return within(folder.root.Name(), target) })
 }
 
 // Resolve follows a path's links, and describes what they lead to.
 func (f *FS) Resolve(path string) (target string, info fs.FileInfo, err error) {
+	defer func() { f.traceLookUp(path, target, info, err) }()
 	if target, err = filepath.EvalSymlinks(path); err != nil {
 		return "", nil, err
 	} else if !f.holds(target) {
@@ -126,7 +136,8 @@ func (f *FS) remember(recent *folder) {
 }
 
 // ReadFile returns a file's bytes, or enough of them to show that it is past its limit.
-func (f *FS) ReadFile(path string) ([]byte, error) {
+func (f *FS) ReadFile(path string) (data []byte, err error) {
+	defer func() { f.traceRead(path, data, err) }()
 	if data, ok := f.Overlay[path]; ok {
 		return data, nil
 	}
@@ -143,7 +154,7 @@ func (f *FS) ReadFile(path string) ([]byte, error) {
 	if IsYAML(path) {
 		limit = MaxYAMLBytes
 	}
-	data := make([]byte, min(info.Size(), limit+1))
+	data = make([]byte, min(info.Size(), limit+1))
 	if _, err := io.ReadFull(file, data); err != nil {
 		return nil, fmt.Errorf("read %s: %w", path, err)
 	}

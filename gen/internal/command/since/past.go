@@ -41,7 +41,7 @@ func export(ctx context.Context, c change, now driver.Options, dir string) (*pas
 	}
 
 	p.options = now
-	p.options.Project, p.options.Paths, p.options.Progress = project, p.scope(c, now, project), nil
+	p.options.Project, p.options.Paths, p.options.Progress, p.options.LastRun = project, p.scope(c, now, project), nil, nil
 	return p, nil
 }
 

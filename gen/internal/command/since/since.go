@@ -75,7 +75,7 @@ func Check(ctx context.Context, options driver.Options, change Options) (*driver
 		options.Only = affected
 	}
 	if compare {
-		options.Keep = driver.KeepEvidence
+		options.Keep, options.LastRun = driver.KeepEvidence, nil
 	}
 	checked, err := driver.Check(ctx, options)
 	if err != nil {
