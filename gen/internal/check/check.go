@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/check/history"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
@@ -42,6 +43,7 @@ const (
 	AfterCode Anchor = 1 << iota
 	BeforeTable
 	BeforeBlock
+	AfterSentence
 )
 
 // Role is the part that a directive plays in the plan of its page.
@@ -51,6 +53,8 @@ type Role int
 const (
 	// Claim states a result of the example above it.
 	Claim Role = iota
+	// Statement makes a claim of a result that the page states in its history: pasted output, or a sentence.
+	Statement
 	// Expect states a finding. It runs last, and the findings that it expects are not reported.
 	Expect
 	// SetDefaults gives its arguments to the rest of its section.
@@ -99,6 +103,8 @@ type Pass struct {
 	Page      *page.Page
 	Directive *page.Directive
 	Block     *manifest.Block
+	// Verdicts are how the history has judged what a Statement is about.
+	Verdicts []history.Verdict
 	// Findings are those of the page, for a verb that expects some.
 	Findings []diag.Diagnostic
 	// ForSite asks for Result.Sweep and Result.Evidence.

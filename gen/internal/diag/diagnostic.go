@@ -22,6 +22,8 @@ type Diagnostic struct {
 	// About and Detail tell apart faults on lines that read alike, such as by naming the object and the field.
 	// Only fingerprints use them, so neither may hold wording.
 	About, Detail string
+	// Gate is the feature gate whose being off the finding is about. A page that names the gate does not get it.
+	Gate string
 }
 
 // TextID names a block, or a file that a page uses. The zero value is the file being checked.

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"slices"
@@ -33,7 +34,7 @@ func (c *checker) checkClaims(ctx context.Context, claims []*claim, expecting bo
 		}
 		c.diagnostics = slices.DeleteFunc(c.diagnostics, func(found diag.Diagnostic) bool { return slices.Contains(v.Expected, found) })
 		switch v.Status {
-		case check.Verified:
+		case check.Verified, check.Partial:
 			c.file.Counts.Claims++
 		case check.Skipped, check.Unchecked:
 			c.leaveUnchecked(cl.Span, v.Reason, v.Status == check.Skipped)
@@ -41,7 +42,7 @@ func (c *checker) checkClaims(ctx context.Context, claims []*claim, expecting bo
 		if b := c.blockOf(cl.Fence); b.owner == cl {
 			b.status, b.reason = v.Status, v.Reason
 		}
-		if v.Heading, v.Target = cl.Section.Heading, cl.target(); cl.verb.Role != check.SetDefaults {
+		if v.Heading, v.Target = cl.Section.Heading, cmp.Or(v.Target, cl.target()); cl.verb.Role != check.SetDefaults {
 			c.record(cl.Span, v.Result)
 		}
 		verdicts = append(verdicts, v)
@@ -66,16 +67,19 @@ func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict,
 		own := pass
 		own.Sources, own.ForSite = cl.Sources, c.Keep >= KeepEvidence
 		own.Page, own.Block, own.Findings = c.page, c.blockOf(cl.Fence).Block, c.diagnostics
-		v.Result, err = cl.verb.Run(&own)
-		v.Settings = cl.args.Settings
+		own.Verdicts = c.statedUnder(cl.Directive)
+		if v.Result, err = cl.verb.Run(&own); cl.verb.Role != check.Statement {
+			v.Settings = cl.args.Settings
+		}
 	}
 	if v.unchecked, err = classify(err, asked, cl.Span, pass.Report); v.unchecked != nil {
 		v.Reason = v.unchecked.Message
 	}
-	v.Result.Verb, v.Title, v.Inline = cl.verb.Name, cl.verb.Title, cl.verb.Anchor == check.AfterCode
+	v.Result.Verb, v.Title, v.Inline = cl.verb.Name, cl.verb.Title, cl.verb.Anchor&(check.AfterCode|check.AfterSentence) != 0
 	switch {
 	case failed:
 		v.Status, v.Reason = check.Failed, ""
+	case v.Status == check.Partial:
 	case v.Reason != "":
 		v.Status = check.Unchecked
 	case cl.verb.Role == check.Exempt:

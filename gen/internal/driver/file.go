@@ -7,10 +7,12 @@ import (
 	"sync"
 
 	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/history"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/parse/tutorial"
 	"github.com/docproof/docproof/gen/internal/project"
 )
 
@@ -28,6 +30,9 @@ type checker struct {
 	blocks      []*block
 	diagnostics []diag.Diagnostic
 	texts       *texts
+	// givens are the directives that set defaults, and stated the verdicts on the page's outputs and sentences.
+	givens []*claim
+	stated []history.Verdict
 	// unusable lists the files that `use` has named in vain.
 	unusable []string
 	// listedPatches gives the names of the files that the page's kustomizations list as patches.
@@ -102,7 +107,7 @@ func (c *checker) checkYAML(ctx context.Context) error {
 }
 
 func (c *checker) checkPage(ctx context.Context) error {
-	if !Verbs.MayHoldExamples(c.file.Source) {
+	if !Verbs.MayHoldExamples(c.file.Source) && !tutorial.MayStateResults(c.file.Source, nil) {
 		if diagnostic, unreadable := page.Refuse(c.file.Source); unreadable {
 			c.report(diagnostic)
 		}
@@ -132,13 +137,19 @@ func (c *checker) checkPage(ctx context.Context) error {
 		return err
 	}
 	claims := c.plan(ctx, defaults)
+	if err := c.followHistory(ctx, claims, defaults); err != nil {
+		return err
+	}
 	verdicts, err := c.checkClaims(ctx, claims, false)
 	if err == nil {
 		err = c.checkBlocks(ctx, verdicts)
 	}
-	if err == nil {
+	if c.enterStatements(); err == nil {
 		_, err = c.checkClaims(ctx, claims, true)
 	}
+	c.diagnostics = slices.DeleteFunc(c.diagnostics, func(found diag.Diagnostic) bool {
+		return found.Gate != "" && tutorial.NamesGate(c.file.Source, found.Gate)
+	})
 	return err
 }
 

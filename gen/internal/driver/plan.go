@@ -53,9 +53,9 @@ func (c *checker) plan(ctx context.Context, pageDefaults args.Values) (claims []
 		switch planned.args, planned.fault = c.readArguments(ctx, planned, defaultsIn(directive.Section)); {
 		case planned.fault != nil:
 		case planned.verb.Role == check.SetDefaults:
-			defaults[directive.Section] = planned.args
+			defaults[directive.Section], c.givens = planned.args, append(c.givens, planned)
 			continue
-		case planned.verb.Role == check.Claim:
+		case planned.verb.Role == check.Claim || planned.verb.Role == check.Statement:
 			for _, step := range planned.args.Steps {
 				stepped[directive.Section] = append(stepped[directive.Section], step.Apply...)
 			}

@@ -21,7 +21,7 @@ func index() (project.Severities, page.Verbs) {
 		severities[rule.Name] = rule.Severity
 	}
 	for _, verb := range verbs.All {
-		known = append(known, page.Verb{Name: verb.Name, Attaches: verb.Anchor != 0, Shares: verb.Role != check.Claim})
+		known = append(known, page.Verb{Name: verb.Name, Attaches: verb.Anchor&^check.AfterSentence != 0, Shares: verb.Role != check.Claim})
 	}
 	return severities, known
 }

@@ -56,7 +56,7 @@ func TestTheManualListsWhatIsRegistered(t *testing.T) {
 
 func TestEveryVerbThatRunsDeclaresWhatItReads(t *testing.T) {
 	for _, verb := range verbs.All {
-		runs := verb.Role == check.Claim || verb.Role == check.Expect
+		runs := verb.Role == check.Claim || verb.Role == check.Statement || verb.Role == check.Expect
 		assert.Equal(t, runs, verb.Run != nil, "%s: Run", verb.Name)
 		assert.Equal(t, runs, len(verb.Reads) > 0, "%s: Reads", verb.Name)
 		assert.Equal(t, runs, strings.Contains(verb.Title, "%s"), "%s: Title", verb.Name)
@@ -79,7 +79,8 @@ func (r stepRecorder) Run(ctx context.Context, request engine.Request) (engine.R
 }
 
 func TestEveryStepReachesTheEngine(t *testing.T) {
-	samples := map[string]string{"scale": "2", "apply": "web", "delete": "Deployment/web", "taint": `{member1: "a:NoSchedule"}`, "wait": "1m"}
+	samples := map[string]string{"scale": "2", "apply": "web", "delete": "Deployment/web", "taint": `{member1: "a:NoSchedule"}`, "wait": "1m",
+		"patch": "{spec: {replicas: 3}}", "unhealthy": "member1", "healthy": "member1", "down": "member1", "up": "member1"}
 	for name := range args.StepKinds {
 		require.Contains(t, samples, name)
 		recorder := stepRecorder{inProcess, map[engine.StepKind]bool{}}

@@ -57,6 +57,9 @@ type Counts struct {
 	PoliciesRun int `json:"policiesRun"`
 	// Claims counts the directives that held.
 	Claims int `json:"claims"`
+	// Outputs counts the pasted outputs, and Sentences those that pair a cluster with a count.
+	Outputs   Tally `json:"outputs,omitzero"`
+	Sentences Tally `json:"sentences,omitzero"`
 }
 
 func (c *Counts) add(more Counts) {
@@ -67,6 +70,8 @@ func (c *Counts) add(more Counts) {
 	c.Policies += more.Policies
 	c.PoliciesRun += more.PoliciesRun
 	c.Claims += more.Claims
+	c.Outputs.add(more.Outputs)
+	c.Sentences.add(more.Sentences)
 }
 
 // Unchecked is something that docproof saw and did not judge.

@@ -97,7 +97,7 @@ var faultRules = map[engine.FaultKind]diag.Rule{
 
 func (s *Source) diagnose(fault engine.Fault) diag.Diagnostic {
 	path := pathOf(fault)
-	diagnostic := s.At(path, diag.Diagnostic{Rule: faultRules[fault.Kind], Message: fault.Message, Help: fault.Help, Detail: string(fault.Reason)})
+	diagnostic := s.At(path, diag.Diagnostic{Rule: faultRules[fault.Kind], Message: fault.Message, Help: fault.Help, Gate: fault.Gate, Detail: string(fault.Reason)})
 	if advice, found := manifest.NameLookalike(s.Line(diagnostic.Span)); found && fault.Kind.Refuses() && diagnostic.Help == "" {
 		diagnostic.Help = advice
 	}

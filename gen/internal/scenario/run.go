@@ -143,6 +143,16 @@ func (s *Scenario) Propagate(ctx context.Context, question engine.Propagate) (*E
 			}
 			taken.Delete = &deleted.Ref
 		}
+		if taken.Patch != nil && taken.Patch.Object.APIVersion == "" {
+			taken.Patch = &engine.ObjectPatch{Object: s.scalable(question.Workload), Patch: taken.Patch.Patch}
+		}
+		if step.Patched != (args.Name{}) {
+			patched, err := s.named(step.Patched)
+			if err != nil {
+				return nil, diag.Within(fmt.Sprintf("step %d", i+1), err)
+			}
+			taken.Patch.Object = patched.Ref
+		}
 		question.Steps = append(question.Steps, taken)
 	}
 	return s.run(ctx, engine.Request{Propagate: &question})

@@ -13,6 +13,8 @@ var All = []*check.Verb{
 	value,
 	winner,
 	manifestVerb,
+	output,
+	says,
 	rejected,
 	warned,
 	skip,

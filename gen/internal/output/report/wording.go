@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 )
 
 // note is a labelled remark under a finding. Its text is as the page has it, so each format escapes it.
@@ -122,6 +123,18 @@ func (r Run) releases() string {
 	return strings.Join(names, "; ")
 }
 
+// tallied says how the outputs or the sentences came out, if there are any.
+func tallied(label string, tally driver.Tally) []note {
+	if tally == (driver.Tally{}) {
+		return nil
+	}
+	text := fmt.Sprintf("%d verified", tally.Verified)
+	if tally.Partial > 0 {
+		text += fmt.Sprintf(" (%d only in part)", tally.Partial)
+	}
+	return []note{{label, fmt.Sprintf("%s, %d stale, %d unchecked", text, tally.Differing, tally.Unchecked)}}
+}
+
 // coverage says how much was verified, only admitted, or unchecked.
 func (r Run) coverage() []note {
 	summary := r.Summary()
@@ -139,6 +152,7 @@ func (r Run) coverage() []note {
 		notes = append(notes, note{"no CRD", count(summary.WithoutCRD, "object is", "objects are") +
 			" unchecked for lack of a CRD: list the files that define their kinds under `crds` in docproof.yaml ('docproof init' finds them)"})
 	}
+	notes = slices.Insert(notes, 1, slices.Concat(tallied("outputs", summary.Outputs), tallied("sentences", summary.Sentences))...)
 	if r.Baseline != nil {
 		text := count(r.Baseline.Known, "known finding", "known findings") + " left out"
 		if len(r.Baseline.Stale) > 0 {

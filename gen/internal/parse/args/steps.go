@@ -19,11 +19,13 @@ import (
 
 // Step is one change to a running example, as the author wrote it.
 type Step struct {
-	// Change is the step as the engine takes it, but for the objects that Apply and Delete name.
+	// Change is the step as the engine takes it, but for the objects that Apply, Delete and Patched name.
 	Change engine.Step
 	// Apply holds block ids or files.
 	Apply  []string
 	Delete Name
+	// Patched is empty for a patch of the workload.
+	Patched Name
 	// Label is a wording for a row that the author has yet to word.
 	Label string
 	// Written is the step as JSON, in which it can be given to `docproof explain`.
@@ -33,7 +35,9 @@ type Step struct {
 // StepKinds holds the reader of each kind of step, by its name.
 var StepKinds = map[string]func(*Step, *yaml.Node) error{
 	"scale": (*Step).readScale, "apply": (*Step).readApply, "delete": (*Step).readDelete,
-	"taint": (*Step).readTaints, "wait": (*Step).readWait,
+	"taint": (*Step).readTaints, "wait": (*Step).readWait, "patch": (*Step).readPatch,
+	"unhealthy": clusterIn(func(s *engine.Step) *string { return &s.Unhealthy }), "healthy": clusterIn(func(s *engine.Step) *string { return &s.Healthy }),
+	"down": clusterIn(func(s *engine.Step) *string { return &s.Down }), "up": clusterIn(func(s *engine.Step) *string { return &s.Up }),
 }
 
 func readSteps(node *yaml.Node) ([]Step, error) {
@@ -83,6 +87,46 @@ func (s *Step) readApply(node *yaml.Node) (err error) {
 func (s *Step) readDelete(node *yaml.Node) (err error) {
 	s.Delete, err = readName(node)
 	return err
+}
+
+func clusterIn(field func(*engine.Step) *string) func(*Step, *yaml.Node) error {
+	return func(s *Step, node *yaml.Node) (err error) {
+		if *field(&s.Change), err = readText(node); err == nil && *field(&s.Change) == "" {
+			return errors.New("it names no cluster")
+		}
+		return err
+	}
+}
+
+// readPatch takes a patch of the workload, or a mapping from one object's name to its patch. A list is a JSON patch.
+func (s *Step) readPatch(node *yaml.Node) (err error) {
+	node, s.Label = resolve(node), "patch"
+	if node.Kind == yaml.MappingNode && len(node.Content) == 2 && strings.Contains(node.Content[0].Value, "/") {
+		if s.Patched, err = readName(node.Content[0]); err != nil {
+			return err
+		}
+		node, s.Label = resolve(node.Content[1]), "patch "+s.Patched.String()
+	}
+	if len(node.Content) == 0 {
+		return errors.New("a patch is a mapping of fields, or a list of JSON patch operations")
+	}
+	text, err := yaml.Marshal(node)
+	if s.Change.Patch = (&engine.ObjectPatch{Patch: engine.Patch{Text: string(text)}}); node.Kind == yaml.SequenceNode {
+		s.Change.Patch.Type = "json"
+	}
+	return err
+}
+
+// Unresolved returns the change with the objects that it names, which lack their apiVersion. It has none to apply.
+func (s Step) Unresolved() engine.Step {
+	change := s.Change
+	if s.Delete != (Name{}) {
+		change.Delete = &engine.Ref{Kind: s.Delete.Kind, Namespace: s.Delete.Namespace, Name: s.Delete.Name}
+	}
+	if change.Patch != nil {
+		change.Patch = &engine.ObjectPatch{Object: engine.Ref{Kind: s.Patched.Kind, Namespace: s.Patched.Namespace, Name: s.Patched.Name}, Patch: change.Patch.Patch}
+	}
+	return change
 }
 
 func (s *Step) readWait(node *yaml.Node) error {

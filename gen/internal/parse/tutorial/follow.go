@@ -28,10 +28,13 @@ type progress struct {
 }
 
 func (r *reader) follow() {
-	if len(r.Page.Start) > 0 {
-		r.apply(r.Page.Start, 1)
+	if r.Start = r.withoutClusters(r.Page.Start); len(r.Start) > 0 {
+		r.apply(r.Start, 1)
 	}
 	for i, it := range r.items {
+		if len(r.Steps) <= min(len(r.Start), 1) && len(r.pending) == 0 {
+			r.Begins = it.section.span.Start
+		}
 		if it.Fence == nil {
 			r.followProse(it, r.items[i+1:])
 			continue
@@ -72,6 +75,8 @@ func (r *reader) followLoose(it *item) {
 	text := it.Text.String[it.loose.Start:it.loose.End]
 	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	switch {
+	case it.held.Unreadable && !it.held.Aside:
+		r.addGap(Gap{Lasting: true}, "the manifest on line %d cannot be read", r.line(it.Fence.Span))
 	case it.held.Aside || len(it.held.Documents) > 0:
 	case strings.HasPrefix(first, "NAME ") || shell.IsReply(first):
 		r.state(&Output{Fence: it.Fence, InFence: it.loose}, it).Unchecked = "the command that prints it is not shown just before it"
@@ -94,7 +99,9 @@ func (r *reader) applyPending(passedOver bool) {
 			continue
 		}
 		repeats := slices.ContainsFunc(f.documents, func(document *manifest.Document) bool { return slices.ContainsFunc(seen, document.Same) })
-		r.apply(f.documents, line)
+		if documents := r.withoutClusters(f.documents); len(documents) > 0 {
+			r.apply(documents, line)
+		}
 		if repeats || f.in.inTab {
 			r.addGap(Gap{Doubt: true}, "the manifest on line %d may be an alternative to an earlier one", line)
 		}
@@ -102,6 +109,19 @@ func (r *reader) applyPending(passedOver bool) {
 			seen = append(seen, document.Ref)
 		}
 	}
+}
+
+// withoutClusters moves the clusters among some manifests to the fleet. Nobody applies those: they describe what there is.
+func (r *reader) withoutClusters(documents []*manifest.Document) (rest []*manifest.Document) {
+	for _, document := range documents {
+		switch {
+		case !document.IsCluster():
+			rest = append(rest, document)
+		case !document.Elided && len(document.Placeholders) == 0:
+			r.Fleet = append(r.Fleet, document)
+		}
+	}
+	return rest
 }
 
 func (r *reader) apply(documents []*manifest.Document, line int) {
@@ -133,7 +153,7 @@ func (r *reader) noteIncomplete(documents []*manifest.Document, line int) {
 
 // state adds an output to the statements.
 func (r *reader) state(output *Output, in *item) *Statement {
-	statement := &Statement{Span: output.Fence.Text.Span(output.InFence), Heading: in.section.heading, Output: output, Claim: r.claimOf(output)}
+	statement := &Statement{Span: output.Fence.Text.Span(output.InFence), Heading: in.section.heading, Section: in.section.span, Output: output, Claim: r.claimOf(output)}
 	if !r.Page.Block(output.Fence).Skipped {
 		r.Statements = append(r.Statements, statement)
 	}

@@ -32,7 +32,10 @@ type item struct {
 	files []*file
 }
 
-type section struct{ heading string }
+type section struct {
+	heading string
+	span    diag.Span
+}
 
 // command is one pipeline.
 type command struct {
@@ -60,12 +63,14 @@ var summaryTag = regexp.MustCompile(`(?s)<summary[^>]*>(.*?)(?:</summary>|$)`)
 
 func (r *reader) readItems() {
 	var terminal shell.Session
-	next, tabs := item{section: &section{}}, 0
+	next, tabs := item{section: &section{span: diag.Span{End: len(r.Page.Source)}}}, 0
 	for _, block := range page.Outline(r.Page.Source) {
 		next.Block, next.inTab = block, tabs > 1
 		switch text := block.Text.String; block.Kind {
 		case page.HeadingBlock:
-			next = item{section: &section{heading: strings.TrimSpace(text)}, lead: text}
+			next.section.span.End = max(block.Text.Offset(0), next.section.span.Start)
+			span := diag.Span{Start: next.section.span.End, End: len(r.Page.Source)}
+			next = item{section: &section{heading: strings.TrimSpace(text), span: span}, lead: text}
 		case page.TagBlock:
 			if match := summaryTag.FindStringSubmatch(text); match != nil {
 				next.summary = match[1]

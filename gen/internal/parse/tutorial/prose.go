@@ -64,7 +64,7 @@ func (r *reader) stateSentence(found sentence.Sentence, in *item, announces bool
 		found.Shares[i].Span = in.Text.Span(share.Span)
 	}
 	said := &Sentence{Sentence: found, Announces: announces}
-	statement := &Statement{Span: found.Span, Heading: in.section.heading, Sentence: said, Claim: r.claimAfter(found.Span), Unchecked: found.Doubt}
+	statement := &Statement{Span: found.Span, Heading: in.section.heading, Section: in.section.span, Sentence: said, Claim: r.claimAfter(found.Span), Unchecked: found.Doubt}
 	r.Statements = append(r.Statements, statement)
 	hasSteps := statement.Claim != nil && len(statement.Claim.Steps) > 0
 	if statement.Unchecked != "" {
@@ -94,10 +94,10 @@ func (r *reader) exampleBefore(in *item, hasTotal bool) (example []*manifest.Doc
 	has := func(test func(engine.Ref) bool) bool {
 		return slices.ContainsFunc(example, func(document *manifest.Document) bool { return test(document.Ref) })
 	}
-	if !has(engine.Ref.IsPropagationPolicy) || r.started && !hasTotal {
+	if !has(engine.Ref.IsPropagationPolicy) || len(r.Steps) > min(len(r.Start), 1) && r.started && !hasTotal {
 		return nil
 	}
-	if !has(engine.Ref.IsWorkload) && !hasTotal {
+	if !has(engine.Ref.IsWorkload) && !hasTotal && len(r.Start) == 0 {
 		// The workload may have been shown under an earlier heading.
 		for _, f := range slices.Backward(r.pending) {
 			if at := slices.IndexFunc(f.documents, func(document *manifest.Document) bool { return document.IsWorkload() }); at >= 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 	"github.com/docproof/docproof/gen/internal/parse/sentence"
@@ -32,6 +33,8 @@ type Block struct {
 	Documents []*manifest.Document
 	// Aside is set if a directive takes the block out of the examples, and Skipped if that is `skip`.
 	Aside, Skipped bool
+	// Unreadable is set if a part of it is not YAML.
+	Unreadable bool
 }
 
 // Claim is a directive about an output or a sentence.
@@ -39,11 +42,17 @@ type Claim struct {
 	*page.Directive
 	// Steps are taken just before the command that prints the output, or before the sentence.
 	Steps []engine.Step
+	// Object, if set, is the workload that the steps and the sentence are about.
+	Object args.Name
 }
 
 // Tutorial is a page as one history.
 type Tutorial struct {
 	Steps []Step
+	// Begins is where the section of the first step does.
+	Begins int
+	// Start and Fleet are the objects and the clusters that are in place before it.
+	Start, Fleet []*manifest.Document
 	// Statements are in page order.
 	Statements []*Statement
 	Gaps       []Gap
@@ -66,8 +75,10 @@ type Step struct {
 // Statement is a result that a page states: a pasted output or a sentence.
 type Statement struct {
 	// Span is the output or the sentence.
-	Span    diag.Span
+	Span diag.Span
+	// Heading is that of its Section.
 	Heading string
+	Section diag.Span
 	Claim   *Claim
 	// Steps are those that print the output, or the one that reads the bindings for a sentence.
 	Steps []int
@@ -77,6 +88,14 @@ type Statement struct {
 	// Exactly one of these is set.
 	Output   *Output
 	Sentence *Sentence
+}
+
+// Target is the sentence, or the block that holds the output.
+func (s *Statement) Target() diag.Span {
+	if s.Output != nil {
+		return s.Output.Fence.Span
+	}
+	return s.Span
 }
 
 // Output is what a page shows a command to print.

@@ -1,0 +1,168 @@
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/check/pasted"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/tutorial"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+// This file says what a statement is about, and when the history is no sure guide to that.
+
+// hasObjects spares the engine a page that applies nothing.
+func (j *judge) hasObjects(statement *tutorial.Statement) bool {
+	last := statement.Steps[len(statement.Steps)-1]
+	return statement.Claim != nil || !j.Steps[last].Command.Reads() || statement.Sentence != nil || len(j.ObjectsAfter(last)) > 0
+}
+
+func (j *judge) whyNoObjects(statement *tutorial.Statement) string {
+	for _, gap := range slices.Backward(j.Gaps) {
+		if gap.Step <= statement.Steps[0] && !gap.Doubt && len(gap.Names) == 0 {
+			return gap.Reason
+		}
+	}
+	return "it is about objects that the page does not create"
+}
+
+// derivedKinds are made by controllers, and named after what they stand for.
+var derivedKinds = []string{"Pod", "ReplicaSet", "ResourceBinding", "ClusterResourceBinding", "Work", "Event"}
+
+// subjectsOf returns the page's objects that an output may tell of.
+func (j *judge) subjectsOf(statement *tutorial.Statement, reply engine.Reply) (subjects []tutorial.Object) {
+	last := statement.Steps[len(statement.Steps)-1]
+	command := j.Steps[last].Command
+	objects := j.ObjectsAfter(last + 1)
+	for _, name := range j.inputs.names() {
+		objects = append(objects, tutorial.Object{Object: engine.Object{Ref: engine.Ref{Kind: "Cluster", Name: name}}, Created: math.MaxInt})
+	}
+	names := strings.FieldsFunc(statement.Output.Text(), func(r rune) bool { return strings.ContainsRune(" \t\n\"", r) })
+	listsAll := len(command.Objects) == 0
+	for _, resource := range command.Resources {
+		names, listsAll = append(names, resource.Name), listsAll && resource.Name == ""
+	}
+	for _, object := range command.Objects {
+		names = append(names, object.Name)
+	}
+	derived := slices.ContainsFunc(reply.Kinds, func(kind string) bool { return slices.Contains(derivedKinds, kind) })
+	podsOnly := !slices.ContainsFunc(reply.Kinds, func(kind string) bool { return kind != "Pod" && kind != "ReplicaSet" })
+	for _, object := range objects {
+		ofKind := slices.Contains(reply.Kinds, object.Kind) || derived && object.IsTemplate() && object.Kind != "Cluster" && (object.IsWorkload() || !podsOnly)
+		isNamed := listsAll || slices.Contains(reply.Kinds, "Work") || slices.ContainsFunc(names, func(name string) bool { return pasted.IsNamedAfter(name, object.Ref) })
+		elsewhere := command.Reads() && !command.AllNamespaces && !slices.Contains(reply.Kinds, "Work") &&
+			cmp.Or(object.Namespace, engine.DefaultNamespace) != cmp.Or(command.Namespace, engine.DefaultNamespace) && (object.Namespace != "" || object.IsWorkload())
+		if ofKind && isNamed && !elsewhere {
+			subjects = append(subjects, object)
+		}
+	}
+	return subjects
+}
+
+// gapBefore returns what ends the checking of a statement's subjects, and what only casts doubt on a difference.
+func (j *judge) gapBefore(statement *tutorial.Statement, o outcome, subjects []tutorial.Object) (ends, doubt string) {
+	step := statement.Steps[0]
+	isReply := !j.Steps[step].Command.Reads()
+	for _, gap := range slices.Concat(j.Gaps, j.failures(o, step)) {
+		switch {
+		case !slices.ContainsFunc(subjects, func(object tutorial.Object) bool { return gap.Affects(object, step) }):
+		case gap.Doubt || isReply:
+			// What a write prints turns only on whether its object exists.
+			doubt = cmp.Or(doubt, gap.Reason)
+		default:
+			ends = cmp.Or(ends, gap.Reason)
+		}
+	}
+	return ends, doubt
+}
+
+// failures returns a gap for each of the first steps that went otherwise than it did for the page's author.
+func (j *judge) failures(o outcome, steps int) (gaps []tutorial.Gap) {
+	for i, step := range j.Steps[:steps] {
+		gap, reply := tutorial.Gap{Step: i + 1}, o[i].Reply
+		switch {
+		case len(o[i].Refusals) > 0 && step.Command == nil:
+			gap.Reason = fmt.Sprintf("a step on line %d is rejected: %s", step.Line, o[i].Refusals[0].Error())
+		case reply == nil || step.Command.Reads():
+		case reply.Unsupported != "":
+			gap.Reason = fmt.Sprintf("the command on line %d is not followed: %s", step.Line, reply.Unsupported)
+		case step.ShowsError && len(reply.Errors) == 0:
+			gap.Reason = fmt.Sprintf("the page shows the command on line %d to fail, and here it succeeds", step.Line)
+		case len(reply.Errors) > 0 && !step.ShowsError && (step.Command.Verb != engine.VerbDelete || len(reply.Missing) < len(reply.Errors)):
+			gap.Reason = fmt.Sprintf("what line %d does fails: %s", step.Line, reply.Errors[0])
+		}
+		if gap.Reason != "" {
+			gap.Lasting = slices.ContainsFunc(step.Objects(), func(object engine.Object) bool { return object.IsKarmada() })
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps
+}
+
+var selectsByTraits = regexp.MustCompile(`"(?:labelSelector|fieldSelector)"|"spreadByField":"(?:region|zone|provider)"`)
+
+// doubtAbout says which assumption a difference in what a step reads may be due to.
+func (j *judge) doubtAbout(step int, subjects []tutorial.Object) string {
+	if !j.Steps[step].Command.Reads() {
+		return ""
+	}
+	if slices.ContainsFunc(subjects, func(object tutorial.Object) bool { return object.Kind == "Cluster" }) {
+		return "it describes the reader's own clusters"
+	}
+	objects := j.ObjectsAfter(step)
+	for _, object := range objects {
+		isSubject := slices.ContainsFunc(subjects, func(subject tutorial.Object) bool { return subject.Same(object.Ref) })
+		if object.Member == "" && (object.IsWorkload() || isSubject && object.IsTemplate()) && !j.maySelect(object) {
+			return fmt.Sprintf("no policy on the page selects %s, so it is not known where it runs", object.Ref)
+		}
+	}
+	for _, policy := range objects {
+		if doubt := j.inputs.doubtAboutPolicy(policy.Object, j.changesClusters(step)); doubt != "" {
+			return doubt
+		}
+	}
+	return ""
+}
+
+func (in *inputs) doubtAboutPolicy(policy engine.Object, labelled bool) string {
+	if !policy.IsPropagationPolicy() && !policy.IsOverridePolicy() {
+		return ""
+	}
+	spec := jsontree.At[jsontree.Map](jsontree.DecodeMap(policy.JSON), "spec")
+	delete(spec, "resourceSelectors")
+	switch rules := jsontree.Encode(spec); {
+	case !in.hasTraits && !labelled && selectsByTraits.Match(rules):
+		return fmt.Sprintf("%s picks clusters by labels or locations that the page does not give", policy.Ref)
+	case !in.isGiven && policy.IsPropagationPolicy() && !bytes.Contains(rules, []byte(`"clusterNames"`)):
+		return fmt.Sprintf("%s names no clusters, and the page does not say which there are", policy.Ref)
+	}
+	return ""
+}
+
+// changesClusters reports whether one of the first steps labels or patches a cluster.
+func (j *judge) changesClusters(steps int) bool {
+	return slices.ContainsFunc(j.Steps[:steps], func(step tutorial.Step) bool {
+		command := step.Command
+		return command != nil && (command.Verb == engine.VerbLabel || command.Verb == engine.VerbPatch) &&
+			slices.ContainsFunc(command.Resources, func(resource engine.Resource) bool { return strings.HasPrefix(resource.Type, "cluster") })
+	})
+}
+
+// maySelect reports whether some policy of the page is for an object's kind, or may bring it along as a dependency.
+func (j *judge) maySelect(object tutorial.Object) bool {
+	return slices.ContainsFunc(j.inputs.objects, func(policy tutorial.Object) bool {
+		return policy.IsPropagationPolicy() && (bytes.Contains(policy.JSON, []byte(`"kind":"`+object.Kind+`"`)) ||
+			!object.IsWorkload() && bytes.Contains(policy.JSON, []byte(`"propagateDeps":true`)))
+	})
+}
+
+// isAutoscaled reports whether an autoscaler is in place after some steps.
+func (j *judge) isAutoscaled(steps int) bool {
+	return slices.ContainsFunc(j.ObjectsAfter(steps), func(object tutorial.Object) bool { return tutorial.IsAutoscaler(object.Ref) })
+}

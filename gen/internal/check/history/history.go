@@ -1,0 +1,220 @@
+// Package history runs a page's history on the engine, and judges each pasted output and each sentence by it.
+package history
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/parse/tutorial"
+	"github.com/docproof/docproof/gen/internal/scenario"
+)
+
+// Page is a tutorial with what it is run on.
+type Page struct {
+	*tutorial.Tutorial
+	Source []byte
+	Runner scenario.Runner
+	// ArgsIn returns the page's defaults, as the last `given` in a span leaves them.
+	ArgsIn func(diag.Span) args.Values
+	// HasClaims reports whether a section has tables of placements, whose rows its sentences may be about.
+	HasClaims func(section diag.Span) bool
+}
+
+// Verdict is how a statement came out. It holds if it has no Differences and is not Unchecked.
+type Verdict struct {
+	*tutorial.Statement
+	// Differences have the rule stale-output or stale-prose, and the edits that would make the statement true.
+	Differences []diag.Diagnostic
+	// Unchecked says why there is no verdict. If Differences is set too, they hold only on assumed inputs.
+	Unchecked string
+	// Partial says which part of a statement that holds was not judged.
+	Partial string
+	// Actual is the true result as text, and Subject is what a sentence is about.
+	Actual   string
+	Subject  engine.Ref
+	Settings engine.Settings
+}
+
+// Holds reports whether the statement is verified.
+func (v Verdict) Holds() bool { return len(v.Differences) == 0 && v.Unchecked == "" }
+
+// closerThan reports whether a verdict is kinder to the page than another.
+func (v Verdict) closerThan(other Verdict) bool {
+	rank := func(v Verdict) int {
+		switch {
+		case v.Holds():
+			return 0
+		case v.Unchecked != "":
+			return 1
+		}
+		return 1 + len(v.Differences)
+	}
+	return rank(v) < rank(other)
+}
+
+// MaxStatements bounds the statements of a page that are judged.
+const MaxStatements = 300
+
+// Judge returns a verdict for each statement, in order.
+func Judge(ctx context.Context, page Page) ([]Verdict, error) {
+	j := &judge{Page: page, ctx: ctx, runs: map[string]*run{}}
+	verdicts := make([]Verdict, len(page.Statements))
+	for i, statement := range page.Statements {
+		var err error
+		switch {
+		case statement.Unchecked != "":
+			verdicts[i].Unchecked = statement.Unchecked
+		case i >= MaxStatements:
+			verdicts[i].Unchecked = fmt.Sprintf("the page states more than %d results", MaxStatements)
+		case statement.Sentence != nil && statement.Sentence.Example != nil:
+			verdicts[i], err = j.byExample(statement)
+		case len(statement.Steps) == 0:
+			verdicts[i] = j.compareOutput(statement, engine.Command{}, *statement.Output.Reply)
+		default:
+			verdicts[i], err = j.byHistory(statement)
+		}
+		if verdicts[i].Statement = statement; err != nil {
+			return nil, err
+		}
+	}
+	return verdicts, nil
+}
+
+type judge struct {
+	Page
+	ctx context.Context
+	// inputs is nil until the first statement needs a run.
+	inputs *inputs
+	runs   map[string]*run
+	// waits holds the seconds that pass before a step, since the page has shown a later moment there.
+	waits map[int]int64
+	// held are the statements that the history has given so far. All must come from one outcome of each tie.
+	held []*tutorial.Statement
+}
+
+func (j *judge) byHistory(statement *tutorial.Statement) (Verdict, error) {
+	if !j.hasObjects(statement) {
+		return Verdict{Unchecked: j.whyNoObjects(statement)}, nil
+	}
+	if err := j.assume(statement); err != nil {
+		return Verdict{}, err
+	}
+	verdict, waits, err := j.closest(statement, asGiven)
+	if err != nil {
+		return verdict, err
+	}
+	verdict.Settings = j.inputs.settings
+	if j.waits = waits; verdict.Holds() {
+		j.held = append(j.held, statement)
+	}
+	if verdict.Unchecked != "" || verdict.Holds() || statement.Claim != nil {
+		return verdict, nil
+	}
+	for _, other := range otherReadings {
+		tried, _, err := j.closest(statement, other)
+		if err != nil {
+			return verdict, err
+		}
+		if tried.Holds() {
+			verdict.Unchecked = other.doubt
+			break
+		}
+	}
+	return verdict, nil
+}
+
+// maxMoments bounds the later moments that are tried for one statement.
+const maxMoments = 8
+
+// closest compares a statement with now, and then with each later moment, and returns the best of them.
+func (j *judge) closest(statement *tutorial.Statement, how reading) (best Verdict, waits map[int]int64, err error) {
+	step := statement.Steps[len(statement.Steps)-1]
+	now, err := j.run(how, j.waits)
+	if err != nil {
+		return best, nil, err
+	}
+	best, waits = j.inRun(statement, now), j.waits
+	later, open := now.laterMoments(step)
+	for _, seconds := range later[:min(len(later), maxMoments)] {
+		if best.Holds() {
+			break
+		}
+		longer := map[int]int64{}
+		maps.Copy(longer, j.waits)
+		longer[step] = j.waits[step] + seconds
+		then, err := j.run(how, longer)
+		if err != nil {
+			return best, nil, err
+		}
+		if verdict := j.inRun(statement, then); verdict.closerThan(best) {
+			if best = verdict; verdict.Holds() || verdict.Unchecked == "" {
+				waits = longer
+			}
+		}
+	}
+	if len(later) > maxMoments {
+		open = "it may be of a later moment than those that were tried"
+	}
+	if !best.Holds() {
+		best.Unchecked = cmp.Or(best.Unchecked, open)
+	}
+	return best, waits, nil
+}
+
+// inRun compares a statement with each outcome that agrees with the page so far.
+func (j *judge) inRun(statement *tutorial.Statement, r *run) (best Verdict) {
+	if last := statement.Steps[len(statement.Steps)-1]; !r.reaches(last) {
+		return Verdict{Unchecked: r.problem}
+	}
+	j.narrow(r)
+	for i, outcome := range r.agreeing {
+		if verdict := j.compare(statement, outcome); i == 0 || verdict.closerThan(best) {
+			best = verdict
+		}
+	}
+	if len(best.Differences) > 0 && slices.ContainsFunc(r.outcomes, func(other outcome) bool { return j.compare(statement, other).Holds() }) {
+		best.Differences[0].Help = "a tie can go that way, but not in the run that the page shows above"
+	}
+	return best
+}
+
+// narrow drops the outcomes of a run that do not give what has held so far.
+func (j *judge) narrow(r *run) {
+	for ; r.narrowed < len(j.held); r.narrowed++ {
+		statement := j.held[r.narrowed]
+		agreeing := slices.DeleteFunc(slices.Clone(r.agreeing), func(o outcome) bool { return len(r.agreeing) > 1 && !j.compare(statement, o).Holds() })
+		if len(agreeing) > 0 {
+			r.agreeing = agreeing
+		}
+	}
+}
+
+func (j *judge) compare(statement *tutorial.Statement, o outcome) Verdict {
+	step := statement.Steps[len(statement.Steps)-1]
+	var verdict Verdict
+	var subjects []tutorial.Object
+	if statement.Sentence != nil {
+		verdict = j.compareSentenceWithHistory(statement, o)
+		subjects = slices.DeleteFunc(j.ObjectsAfter(step), func(object tutorial.Object) bool { return !object.Same(verdict.Subject) })
+	} else {
+		command, reply := *j.Steps[step].Command, o.replies(statement.Steps)
+		if subjects = j.subjectsOf(statement, reply); len(subjects) == 0 && reply.Unsupported == "" {
+			return Verdict{Unchecked: j.whyNoObjects(statement)}
+		}
+		verdict = j.compareOutput(statement, command, reply, subjects...)
+	}
+	gap, doubt := j.gapBefore(statement, o, subjects)
+	switch {
+	case gap != "":
+		return Verdict{Unchecked: gap}
+	case len(verdict.Differences) > 0:
+		verdict.Unchecked = cmp.Or(verdict.Unchecked, statement.Doubt, doubt, j.doubtAbout(step, subjects))
+	}
+	return verdict
+}

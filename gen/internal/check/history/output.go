@@ -1,0 +1,71 @@
+package history
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/check/pasted"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/tutorial"
+)
+
+const otherCapacity = "it differs from the result on the assumed clusters, and other free capacity could give it"
+
+func (j *judge) compareOutput(statement *tutorial.Statement, command engine.Command, reply engine.Reply, subjects ...tutorial.Object) Verdict {
+	shown := statement.Output
+	output := pasted.Output{Text: shown.Text(), Command: command, Filter: shown.Filter, Placed: j.hasShownPods(statement)}
+	for _, subject := range subjects {
+		output.Known = append(output.Known, subject.Ref)
+	}
+	if j.inputs != nil {
+		output.Clusters = j.inputs.names()
+	}
+	compared := pasted.Compare(output, reply)
+	verdict := Verdict{Unchecked: compared.Unchecked, Partial: compared.Partial, Actual: pasted.Printed(reply)}
+	fix := &diag.Fix{Kind: diag.FixResult}
+	for _, edit := range compared.Edits {
+		fix.Edits = append(fix.Edits, j.inPage(shown, edit))
+	}
+	for _, difference := range compared.Differences {
+		found := diag.Newf(diag.StaleOutput, j.inPage(shown, diag.Edit{Span: difference.Span}).Span, "%s", difference.Message)
+		if found.Stated, found.Actual = difference.Stated, difference.Actual; len(fix.Edits) > 0 {
+			found.Fix = fix
+		}
+		verdict.Differences = append(verdict.Differences, found)
+	}
+	switch {
+	case len(verdict.Differences) == 0 || len(statement.Steps) == 0:
+	case compared.OtherCapacity && !j.inputs.hasCapacity:
+		verdict.Unchecked = otherCapacity
+	case compared.Unsettled:
+		verdict.Unchecked = "it was taken while pods were starting or stopping"
+	case compared.OtherTotal && j.isAutoscaled(statement.Steps[0]):
+		verdict.Unchecked = "its counts turn on the load that an autoscaler sees"
+	}
+	return verdict
+}
+
+// hasShownPods reports whether an earlier statement that held was about where replicas are, or how many are ready.
+func (j *judge) hasShownPods(statement *tutorial.Statement) bool {
+	return slices.ContainsFunc(j.held, func(earlier *tutorial.Statement) bool {
+		return earlier.Span.Start < statement.Span.Start && (earlier.Sentence != nil || strings.Contains(earlier.Output.Text(), "READY"))
+	})
+}
+
+// inPage moves an edit from an output into the page. New lines get the page's line end, and the indentation or the
+// quote marks that the fence has there.
+func (j *judge) inPage(shown *tutorial.Output, edit diag.Edit) diag.Edit {
+	text, at := shown.Fence.Text, shown.InFence.Start+edit.Start
+	start := text.Offset(strings.LastIndexByte(text.String[:at], '\n') + 1)
+	lineEnd := "\n"
+	if bytes.Contains(j.Source[shown.Fence.Span.Start:start], []byte("\r\n")) {
+		lineEnd = "\r\n"
+	}
+	prefix := j.Source[bytes.LastIndexAny(j.Source[:start], "\r\n")+1 : start]
+	return diag.Edit{
+		Span: text.Span(diag.Span{Start: at, End: shown.InFence.Start + edit.End}),
+		Text: strings.ReplaceAll(edit.Text, "\n", lineEnd+string(prefix)),
+	}
+}

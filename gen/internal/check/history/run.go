@@ -1,0 +1,160 @@
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+)
+
+// reading is one way to fill in what a page leaves unsaid.
+type reading struct {
+	// doubt is why a statement is unchecked that holds on this reading, and not on the first.
+	doubt                   string
+	roomy, localUp, patient bool
+}
+
+var (
+	asGiven       = reading{}
+	otherReadings = []reading{
+		{roomy: true, doubt: "it holds only on clusters with more room than is assumed"},
+		{localUp: true, doubt: "it holds only with the profile local-up, which nothing sets"},
+		{patient: true, doubt: "it holds only if the reader waits between the commands"},
+	}
+)
+
+// patientSeconds outlasts the usual tolerations and grace periods.
+const patientSeconds = 15 * 60
+
+// run is the history, run once in every way that its ties allow.
+type run struct {
+	outcomes []outcome
+	// problem says why the outcomes end early, or why there are none.
+	problem string
+	// agreeing are the outcomes that give the first few statements that held, as many as narrowed says.
+	agreeing []outcome
+	narrowed int
+}
+
+// outcome holds the state after each of the tutorial's steps.
+type outcome []engine.State
+
+func (r *run) reaches(step int) bool {
+	return len(r.outcomes) > 0 && !slices.ContainsFunc(r.outcomes, func(o outcome) bool { return step >= len(o) })
+}
+
+// maxRuns bounds how often a page's history is run.
+const maxRuns = 64
+
+func (j *judge) run(how reading, waits map[int]int64) (*run, error) {
+	if how.localUp && j.inputs.settings.Profile != "" || how.roomy && j.inputs.hasCapacity {
+		how = asGiven
+	}
+	key := fmt.Sprint(how, waits)
+	if r, found := j.runs[key]; found {
+		return r, nil
+	}
+	if len(j.runs) == maxRuns {
+		return &run{problem: fmt.Sprintf("the page's history would have to be run more than %d times", maxRuns)}, nil
+	}
+	steps, positions := j.stepsFor(how, waits)
+	runner := j.Runner
+	if runner.Settings = j.inputs.settings; how.localUp {
+		runner.Settings.Profile = engine.ProfileLocalUp
+	}
+	result, err := runner.Follow(j.ctx, j.inputs.fleet(how.roomy), j.inputs.written, engine.Propagate{Workload: j.inputs.workload, Steps: steps})
+	if err != nil {
+		return nil, err
+	}
+	r := &run{problem: "its clusters are rejected"}
+	if result.Problem != nil {
+		r.problem = result.Problem.Message
+	}
+	for _, trial := range result.Trials {
+		for _, history := range trial.Histories {
+			var o outcome
+			for _, position := range positions {
+				if position < len(history.States) {
+					o = append(o, history.States[position])
+				}
+			}
+			r.outcomes = append(r.outcomes, o)
+		}
+	}
+	r.agreeing, j.runs[key] = r.outcomes, r
+	return r, nil
+}
+
+// stepsFor returns the tutorial's steps with waits among them, and the index of the state that follows each.
+func (j *judge) stepsFor(how reading, waits map[int]int64) (steps []engine.Step, positions []int) {
+	var refs []engine.Ref
+	for _, object := range j.inputs.objects {
+		refs = append(refs, object.Ref)
+	}
+	for i, step := range j.Steps {
+		seconds := waits[i]
+		if how.patient && i > 0 && step.Command != nil && !step.Command.Reads() {
+			seconds += patientSeconds
+		}
+		if seconds > 0 {
+			steps = append(steps, engine.Step{WaitSeconds: &seconds})
+		}
+		steps = append(steps, resolved(step.Step, refs, j.inputs.workload))
+		positions = append(positions, len(steps))
+	}
+	return steps, positions
+}
+
+// resolved completes the name that a directive's step gives for what it deletes or patches.
+func resolved(step engine.Step, refs []engine.Ref, workload engine.Ref) engine.Step {
+	find := func(ref engine.Ref) engine.Ref {
+		if at := slices.IndexFunc(refs, args.Name{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}.Names); at >= 0 {
+			return refs[at]
+		}
+		return cmp.Or(ref, workload)
+	}
+	if step.Delete != nil {
+		step.Delete = new(find(*step.Delete))
+	}
+	if step.Patch != nil {
+		step.Patch = &engine.ObjectPatch{Object: find(step.Patch.Object), Patch: step.Patch.Patch}
+	}
+	return step
+}
+
+// laterMoments returns the waits after which a step would print something else, and why there may be more.
+func (r *run) laterMoments(step int) (seconds []int64, open string) {
+	if !r.reaches(step) {
+		return nil, ""
+	}
+	distinct := map[int64]bool{}
+	for _, o := range r.agreeing {
+		for _, later := range o.replies([]int{step}).Later {
+			if later.Unsupported != "" {
+				open = later.Unsupported
+			} else {
+				distinct[later.AfterSeconds] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(distinct)), open
+}
+
+// replies joins what some steps print.
+func (o outcome) replies(steps []int) (joined engine.Reply) {
+	for i, step := range steps {
+		reply := o[step].Reply
+		switch {
+		case reply == nil:
+		case i == 0 || reply.Unsupported != "":
+			joined = *reply
+		default:
+			joined.Lines, joined.Errors = slices.Concat(joined.Lines, reply.Lines), slices.Concat(joined.Errors, reply.Errors)
+			joined.Kinds, joined.Missing = slices.Concat(joined.Kinds, reply.Kinds), slices.Concat(joined.Missing, reply.Missing)
+		}
+	}
+	return joined
+}

@@ -1,0 +1,201 @@
+package driver
+
+import (
+	"context"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/history"
+	"github.com/docproof/docproof/gen/internal/check/verbs"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/parse/tutorial"
+	"github.com/docproof/docproof/gen/internal/project"
+)
+
+// followHistory reads the page as one history, and judges its pasted output and its sentences.
+func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults args.Values) (err error) {
+	read := tutorial.Page{Source: c.file.Source, File: c.manifestsOf, Block: func(fence *page.Fence) tutorial.Block { return c.heldBy(fence, claims) }}
+	for _, place := range defaults.Clusters {
+		read.Clusters = append(read.Clusters, place.Name)
+	}
+	for _, cl := range slices.Concat(c.givens, claims) {
+		for _, place := range cl.args.Clusters {
+			read.Clusters = append(read.Clusters, place.Name)
+		}
+		if cl.verb.Role == check.Statement && cl.fault == nil {
+			var steps []engine.Step
+			steps, cl.fault = c.stepsOf(cl)
+			read.Claims = append(read.Claims, &tutorial.Claim{Directive: cl.Directive, Steps: steps, Object: cl.args.Object})
+		}
+	}
+	if len(read.Claims) == 0 && !tutorial.MayStateResults(read.Source, read.Clusters) {
+		return nil
+	}
+	for _, name := range defaults.Use {
+		read.Start = append(read.Start, c.manifestsOf(name)...)
+	}
+	for _, document := range read.Start {
+		if document.IsCluster() {
+			read.Clusters = append(read.Clusters, document.Name)
+		}
+	}
+	told := tutorial.Read(read)
+	if len(told.Statements) == 0 {
+		return nil
+	}
+	c.reportIn(0, told.Diagnostics...)
+	for _, command := range told.Unfollowed {
+		c.leaveUnchecked(command.Span, command.Reason, false)
+	}
+	c.stated, err = history.Judge(ctx, history.Page{
+		Tutorial: told, Source: read.Source, Runner: c.runner(defaults, len(read.Source), nil),
+		ArgsIn: func(span diag.Span) args.Values {
+			for _, given := range slices.Backward(c.givens) {
+				if span.Contains(given.Span.Start) {
+					return given.args
+				}
+			}
+			return defaults
+		},
+		HasClaims: func(section diag.Span) bool {
+			return slices.ContainsFunc(claims, func(cl *claim) bool { return cl.verb.ShowsPlacement && section.Contains(cl.Span.Start) })
+		},
+	})
+	return err
+}
+
+// heldBy returns the manifests of a fence. One that a step applies does not count as applied where it stands.
+func (c *checker) heldBy(fence *page.Fence, claims []*claim) (held tutorial.Block) {
+	for _, b := range c.blocks {
+		if b.fence.Span == fence.Span {
+			held.Documents, held.Aside, held.Unreadable = b.Documents, b.owner != nil, b.checkUsable() != nil
+		}
+	}
+	for _, cl := range claims {
+		held.Skipped = held.Skipped || cl.verb.Role == check.Exempt && cl.Fence != nil && cl.Fence.Span == fence.Span
+		held.Aside = held.Aside || slices.ContainsFunc(cl.args.Steps, func(step args.Step) bool { return slices.Contains(step.Apply, fence.ID) })
+	}
+	return held
+}
+
+// manifestsOf returns the manifests of a YAML file of the project, or none. The file's own check reports its faults.
+func (c *checker) manifestsOf(name string) []*manifest.Document {
+	if !project.IsYAML(name) {
+		return nil
+	}
+	path, tried, err := c.files.Locate(c.file.Absolute, name)
+	if c.file.Reads = append(c.file.Reads, tried...); err != nil {
+		return nil
+	}
+	data, err := c.files.ReadFile(path)
+	if _, unreadable := project.Unreadable(data); err != nil || unreadable {
+		return nil
+	}
+	if held := c.Cache.read(page.WholeFile(data).String, manifest.File, ""); len(held.Diagnostics) == 0 {
+		return held.Documents
+	}
+	return nil
+}
+
+// stepsOf returns a directive's own steps. Defaults have none in a history, where each would be taken many times.
+func (c *checker) stepsOf(cl *claim) (steps []engine.Step, err error) {
+	if !cl.args.Own(args.Steps) {
+		return nil, nil
+	}
+	for _, step := range cl.args.Steps {
+		sources, err := c.fetchAll(&inputs{}, cl.Span, step.Apply, true)
+		if err != nil {
+			return nil, err
+		}
+		change := step.Unresolved()
+		for _, source := range sources {
+			change.Apply = append(change.Apply, source.Object)
+		}
+		steps = append(steps, change)
+	}
+	return steps, nil
+}
+
+// statedUnder returns the verdicts on what a directive is about.
+func (c *checker) statedUnder(directive *page.Directive) []history.Verdict {
+	return slices.DeleteFunc(slices.Clone(c.stated), func(v history.Verdict) bool { return v.Claim == nil || v.Claim.Directive != directive })
+}
+
+// maxDifferences bounds the findings in one output that has no directive. Past a few, it is stale as a whole.
+const maxDifferences = 3
+
+// enterStatements counts every verdict, and reports and records those that no directive has.
+func (c *checker) enterStatements() {
+	var together []history.Verdict
+	for i, v := range c.stated {
+		tally, anchor := &c.file.Counts.Sentences, check.AfterSentence
+		if v.Output != nil {
+			tally, anchor = &c.file.Counts.Outputs, check.BeforeBlock
+			// What is compared as output is no longer YAML that was left unchecked.
+			first, last := c.lines.Number(v.Span.Start), c.lines.Number(v.Span.End)
+			c.file.Unchecked = slices.DeleteFunc(c.file.Unchecked, func(u Unchecked) bool { return first <= u.Line && u.Line <= last })
+		}
+		if tally.count(v); v.Partial != "" && v.Holds() {
+			c.leaveUnchecked(v.Span, "the output is verified only in part: "+v.Partial, false)
+		}
+		switch {
+		case v.Claim != nil:
+			continue
+		case v.Unchecked != "" && v.Output != nil:
+			c.leaveUnchecked(v.Span, "the output is not checked: "+v.Unchecked, false)
+		case v.Unchecked != "":
+			c.leaveUnchecked(v.Span, "the sentence is not checked: "+v.Unchecked, false)
+		default:
+			for _, difference := range v.Differences[:min(len(v.Differences), maxDifferences)] {
+				difference.Fix = nil
+				c.report(difference)
+			}
+		}
+		// The outputs of one block share a result.
+		if together = append(together, v); i+1 == len(c.stated) || c.stated[i+1].Target() != v.Target() {
+			c.recordStated(together, anchor)
+			together = nil
+		}
+	}
+}
+
+func (c *checker) recordStated(verdicts []history.Verdict, anchor check.Anchor) {
+	if first := verdicts[0]; c.Keep >= KeepResults && (first.Output == nil || first.Output.Fence.Opening != diag.Span{}) {
+		verb := verbs.All[slices.IndexFunc(verbs.All, func(verb *check.Verb) bool { return verb.Role == check.Statement && verb.Anchor == anchor })]
+		result := check.ResultOf(verdicts)
+		result.Verb, result.Title, result.Inline, result.Heading = verb.Name, verb.Title, anchor == check.AfterSentence, first.Heading
+		c.record(first.Span, result)
+	}
+}
+
+// Tally counts the pasted outputs, or the sentences, by how they came out. Partial ones are among the Verified.
+type Tally struct {
+	Verified  int `json:"verified"`
+	Partial   int `json:"partial"`
+	Differing int `json:"differing"`
+	Unchecked int `json:"unchecked"`
+}
+
+func (t *Tally) count(v history.Verdict) {
+	switch {
+	case v.Holds() && v.Partial != "":
+		t.add(Tally{Verified: 1, Partial: 1})
+	case v.Holds():
+		t.Verified++
+	case len(v.Differences) > 0 && (v.Unchecked == "" || v.Claim != nil):
+		t.Differing++
+	default:
+		t.Unchecked++
+	}
+}
+
+func (t *Tally) add(more Tally) {
+	t.Verified += more.Verified
+	t.Partial += more.Partial
+	t.Differing += more.Differing
+	t.Unchecked += more.Unchecked
+}
