@@ -71,7 +71,7 @@ func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults a
 // heldBy returns the manifests of a fence. One that a step applies does not count as applied where it stands.
 func (c *checker) heldBy(fence *page.Fence, claims []*claim) (held tutorial.Block) {
 	for _, b := range c.blocks {
-		if b.fence.Span == fence.Span {
+		if b.fence.Span == fence.Span && b.include == nil {
 			held.Documents, held.Aside, held.Unreadable = b.Documents, b.owner != nil, b.checkUsable() != nil
 		}
 	}

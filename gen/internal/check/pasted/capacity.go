@@ -225,5 +225,5 @@ func (c comparer) couldRead(statedText, actualText string) bool {
 		return true // there was no room on the assumed clusters
 	}
 	return !slices.ContainsFunc(stated.words, func(word string) bool { return !slices.Contains(actual.words, word) }) &&
-		stated.uncounted == actual.uncounted && (stated.total == actual.total || c.onMembers() || c.elided)
+		stated.uncounted == actual.uncounted && (stated.total == actual.total || c.onMembers() || c.elided && stated.total < actual.total)
 }

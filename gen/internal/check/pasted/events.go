@@ -15,6 +15,7 @@ var eventLine = regexp.MustCompile(`^(Normal|Warning)\s+(\w+)\s+\S+(?: \([^)]*\)
 // events judges the events of describe that the engine records. A real list may lack some, since events expire.
 func (c comparer) events() (result Comparison) {
 	judged := 0
+	c.elided = false // what is left out is whole events
 	for _, line := range c.lines {
 		match := eventLine.FindStringSubmatch(line.text)
 		if match == nil || !slices.Contains(c.reply.EventReasons, match[2]) {

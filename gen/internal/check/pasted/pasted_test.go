@@ -84,9 +84,10 @@ func TestTables(t *testing.T) {
 }
 
 func TestUnknownCellsAreNotPassedInSilence(t *testing.T) {
-	reply := tableOf("NAME|READY", "web|")
+	reply := tableOf("NAME|READY|MAX", "web||3")
 	reply.Tables[0].Rows[0].Cells[1].Kind = engine.CellUnknown
-	assert.Equal(t, "partial", verdict(Compare(output("NAME  READY\nweb  9/9", get), reply)))
+	assert.Equal(t, "unchecked", verdict(Compare(output("NAME  READY\nweb  9/9", get), reply)))
+	assert.Equal(t, "partial", verdict(Compare(output("NAME  READY  MAX\nweb  9/9  3", get), reply)))
 }
 
 func TestPods(t *testing.T) {
@@ -177,6 +178,6 @@ func TestEvents(t *testing.T) {
 		"Warning  Placed  3m  scheduler  Result: {west:1, east:2}":             "differs",
 		"Normal  Synced  3m  other  Done":                                      "unchecked",
 	} {
-		assert.Equal(t, want, verdict(Compare(output("Events:\n  "+event, engine.Command{Verb: engine.VerbDescribe}), reply)), event)
+		assert.Equal(t, want, verdict(Compare(output("...\nEvents:\n  "+event, engine.Command{Verb: engine.VerbDescribe}), reply)), event)
 	}
 }

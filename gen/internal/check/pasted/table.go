@@ -50,7 +50,7 @@ func (c comparer) tables() Comparison {
 		before := len(result.Differences)
 		pair.match()
 		pair.report(&result)
-		judged = judged || len(pair.foreign) < len(pair.grid.rows)
+		judged = judged || pair.judgesSomething()
 		if len(result.Differences) > before {
 			result.OtherCapacity = result.OtherCapacity && pair.fitsOtherCapacity()
 			result.OtherTotal = result.OtherTotal && pair.hasOtherTotal()
@@ -61,6 +61,25 @@ func (c comparer) tables() Comparison {
 		return unchecked(cmp.Or(result.Partial, "it has no rows"))
 	}
 	return result
+}
+
+// judgesSomething reports whether more than names could be compared, of all that the table shows.
+func (p *tablePair) judgesSomething() bool {
+	for _, actual := range p.partners {
+		known, unknown := 0, 0
+		for _, column := range p.grid.columns {
+			switch cell, _ := p.printed(actual, column); {
+			case cell.Kind == engine.CellUnknown && !slices.Contains(incidentalColumns, column):
+				unknown++
+			case cell.Kind == engine.CellExact && column != nameColumn:
+				known++
+			}
+		}
+		if known > 0 || unknown == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func shared(stated, printed []string) int {

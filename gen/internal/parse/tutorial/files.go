@@ -134,40 +134,73 @@ func (r *reader) resolve(c *command, name string, shown []*file, later []*item) 
 		}
 		candidates = append(candidates, it.files...)
 	}
-	if at := slices.IndexFunc(candidates, func(f *file) bool { return f.name != "" && sameFile(f.name, name) }); at >= 0 {
-		candidates[at].used = true
-		return candidates[at].documents
+	at := slices.IndexFunc(candidates, func(f *file) bool { return f.name != "" && sameFile(f.name, name) })
+	unnamed := slices.DeleteFunc(slices.Clone(shown), func(f *file) bool { return f.name != "" || f.used || f.in.section != c.in.section })
+	switch {
+	case strings.HasPrefix(name, "<"):
+		return use(unnamed...)
+	case at >= 0:
+		return candidates[at].revisedBy(unnamed)
 	}
-	if documents = r.Page.File(name); documents != nil {
+	if documents = r.Page.File(name); documents != nil || strings.Contains(strings.TrimPrefix(name, "./"), "/") {
 		return documents
 	}
-	for _, f := range unnamedBefore(c, name, shown) {
-		f.name, f.used, documents = name, true, append(documents, f.documents...)
-	}
-	return documents
-}
-
-// unnamedBefore returns the blocks that a command must mean although the page gives them no name: those of
-// its section if the name is a placeholder, or else the last one that the name describes.
-func unnamedBefore(c *command, name string, shown []*file) []*file {
-	unnamed := slices.DeleteFunc(slices.Clone(shown), func(f *file) bool { return f.name != "" || f.in.section != c.in.section })
-	if strings.HasPrefix(name, "<") {
-		return unnamed
-	}
 	for _, f := range slices.Backward(unnamed) {
-		if !strings.Contains(strings.TrimPrefix(name, "./"), "/") && describes(name, f) {
-			return []*file{f}
+		if describes(name, f) || f.in == c.in.previous && len(unnamed) == 1 && c.in.fileCount() == 1 && !namesOtherKind(name, f) {
+			f.name = name
+			return use(f)
 		}
 	}
 	return nil
 }
 
-// describes reports whether a file's name is made of the names and kinds of some manifests, as web-policy.yaml is.
-func describes(name string, f *file) bool {
+func use(files ...*file) (documents []*manifest.Document) {
+	for _, f := range files {
+		f.used, documents = true, append(documents, f.documents...)
+	}
+	return documents
+}
+
+// revisedBy returns a file's manifests, after any later block with no name that shows some of them anew.
+func (f *file) revisedBy(unnamed []*file) []*manifest.Document {
+	for _, revision := range unnamed {
+		revised, count := slices.Clone(f.documents), 0
+		for _, document := range revision.documents {
+			if at := slices.IndexFunc(revised, func(old *manifest.Document) bool { return old.Same(document.Ref) }); at >= 0 {
+				revised[at], count = document, count+1
+			}
+		}
+		if count == len(revision.documents) && revision.in.Fence.Span.Start > f.in.Fence.Span.Start {
+			f.documents, revision.used = revised, true
+		}
+	}
+	return use(f)
+}
+
+func (it *item) fileCount() (count int) {
+	for _, c := range it.commands {
+		count += len(c.Files)
+	}
+	return count
+}
+
+func (f *file) about() string {
 	var about strings.Builder
 	for _, document := range f.documents {
 		about.WriteString(strings.ToLower(document.Kind + " " + document.Name + " "))
 	}
+	return about.String()
+}
+
+// describes reports whether a file's name is made of the names and kinds of some manifests, as web-policy.yaml is.
+func describes(name string, f *file) bool {
 	words := strings.FieldsFunc(strings.ToLower(strings.TrimSuffix(name, path.Ext(name))), func(r rune) bool { return strings.ContainsRune("-_./", r) })
-	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(about.String(), word) })
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(f.about(), word) })
+}
+
+// namesOtherKind reports whether a file's name is about a kind that some manifests lack.
+func namesOtherKind(name string, f *file) bool {
+	return slices.ContainsFunc([]string{"deploy", "service", "policy", "propagation", "override", "secret", "namespace"}, func(kind string) bool {
+		return strings.Contains(strings.ToLower(name), kind) && !strings.Contains(f.about(), kind)
+	})
 }

@@ -19,6 +19,8 @@ import (
 type item struct {
 	page.Block
 	section *section
+	// previous is the section's block of code before this one.
+	previous *item
 	// lead is the paragraph just before a block of code, and summary the <summary> that it is under.
 	lead, summary string
 	// distance counts the paragraphs since the last block of code. In a later tab, an item is an alternative to an earlier one.
@@ -84,7 +86,7 @@ func (r *reader) readItems() {
 		case page.CodeBlock:
 			code := new(next)
 			r.readCode(code, &terminal)
-			r.items, next = append(r.items, code), item{section: next.section}
+			r.items, next = append(r.items, code), item{section: next.section, previous: code}
 		}
 	}
 }
@@ -176,13 +178,12 @@ const maxDistance = 2
 
 // attachOutputs gives the commands of a block the output that stands in the next one.
 func (r *reader) attachOutputs() {
-	var previous *item
 	for _, it := range r.items {
 		if it.Fence == nil {
 			continue
 		}
-		if previous != nil && previous.section == it.section && it.distance <= maxDistance && len(previous.commands) > 0 {
-			attach(previous.commands, it)
+		if it.previous != nil && it.distance <= maxDistance && len(it.previous.commands) > 0 {
+			attach(it.previous.commands, it)
 		}
 		for _, c := range it.commands {
 			// The replies of `a && b`, of a loop, or of commands that were pasted together, follow the last command.
@@ -190,7 +191,6 @@ func (r *reader) attachOutputs() {
 				c.printers = writersBefore(it.commands, c)
 			}
 		}
-		previous = it
 	}
 }
 

@@ -94,7 +94,8 @@ func (r *reader) exampleBefore(in *item, hasTotal bool) (example []*manifest.Doc
 	has := func(test func(engine.Ref) bool) bool {
 		return slices.ContainsFunc(example, func(document *manifest.Document) bool { return test(document.Ref) })
 	}
-	if !has(engine.Ref.IsPropagationPolicy) || len(r.Steps) > min(len(r.Start), 1) && r.started && !hasTotal {
+	joinsHistory := r.started && len(r.Steps) > min(len(r.Start), 1) && !hasTotal && !slices.ContainsFunc(example, (*manifest.Document).IsPiece)
+	if !has(engine.Ref.IsPropagationPolicy) || joinsHistory {
 		return nil
 	}
 	if !has(engine.Ref.IsWorkload) && !hasTotal && len(r.Start) == 0 {

@@ -80,6 +80,9 @@ func TestHistory(t *testing.T) {
 		"heredoc":           {"'''sh\n$ cat <<EOF | kubectl --context east apply -f -\nPOLICY\nEOF\nx/y created\n'''", "apply spread east*"},
 		"project file":      {"'''sh\nkubectl create -f examples/web.yaml\n'''\nGET", "create web, get*"},
 		"described name":    {"'''yaml\nWEB\n'''\n'''\nkubectl apply -f web-deployment.yaml\n'''\nGET", "apply web, get*"},
+		"block just above":  {"'''yaml\nWEB\n'''\nApply it:\n" + apply + "GET", "apply web, get*"},
+		"another kind":      {"'''yaml\nWEB\n'''\n'''\nkubectl apply -f policy.yaml\n'''\nGET", "doubt, gap, get*"},
+		"revised file":      {"Save a.yaml:\n'''yaml\nWEB\n---\nPOLICY\n'''\n" + apply + "Now:\n'''yaml\nWEB\n'''\n" + apply + "GET", "apply web spread, apply web spread, get*"},
 		"another folder":    {"Save x/a.yaml:\n'''yaml\nWEB\n'''\n'''\nkubectl apply -f y/a.yaml\n'''\nGET", "doubt, gap, get*"},
 		"edited file":       {"Save a.yaml:\n'''yaml\nWEB\n'''\n" + apply + "'''\nsed -i s/2/3/ a.yaml\n'''\n" + apply + "GET", "apply web, gap, get*"},
 		"next fence":        {"'''yaml\nWEB\n'''\n'''sh\nkubectl get deploy\n'''\nYou see:\n'''\nNAME   READY\n'''", "apply web, get*"},
@@ -114,6 +117,16 @@ func TestQuickTestSparesOtherPages(t *testing.T) {
 		"'''sh\nkubectl apply -f - <<EOF\nWEB\nEOF\n'''\nThe replicas are in member1.",
 	} {
 		assert.False(t, MayStateResults([]byte(shorthand.Replace(text)), nil), text)
+	}
+}
+
+func TestNamesGate(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Turn on the `Failover` feature gate.": true, "--feature-gates=A=true,Failover=true": true, "需要开启 Failover 特性。": true,
+		"The feature gate `Failover` is off.": true, "# Cluster Failover": false, "The Failover feature moves pods.": false,
+		"Propagate Failover": false, "The StatefulFailoverInjection feature gate": false,
+	} {
+		assert.Equal(t, want, NamesGate([]byte(text), "Failover"), text)
 	}
 }
 
