@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check"
@@ -34,6 +35,12 @@ func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults a
 	}
 	if len(read.Claims) == 0 && !tutorial.MayStateResults(read.Source, read.Clusters) {
 		return nil
+	}
+	for _, b := range c.blocks {
+		if b.include != nil {
+			held := tutorial.Block{Documents: b.Documents, Aside: b.owner != nil, Unreadable: b.checkUsable() != nil}
+			read.Includes = append(read.Includes, tutorial.Include{Block: held, Name: path.Base(b.include.Path), Span: b.include.Span})
+		}
 	}
 	for _, name := range defaults.Use {
 		read.Start = append(read.Start, c.manifestsOf(name)...)
@@ -87,11 +94,11 @@ func (c *checker) manifestsOf(name string) []*manifest.Document {
 	if !project.IsYAML(name) {
 		return nil
 	}
-	path, tried, err := c.files.Locate(c.file.Absolute, name)
+	found, tried, err := c.files.Locate(c.file.Absolute, name)
 	if c.file.Reads = append(c.file.Reads, tried...); err != nil {
 		return nil
 	}
-	data, err := c.files.ReadFile(path)
+	data, err := c.files.ReadFile(found)
 	if _, unreadable := project.Unreadable(data); err != nil || unreadable {
 		return nil
 	}

@@ -59,13 +59,10 @@ func (j *judge) hasShownPods(statement *tutorial.Statement) bool {
 func (j *judge) inPage(shown *tutorial.Output, edit diag.Edit) diag.Edit {
 	text, at := shown.Fence.Text, shown.InFence.Start+edit.Start
 	start := text.Offset(strings.LastIndexByte(text.String[:at], '\n') + 1)
-	lineEnd := "\n"
-	if bytes.Contains(j.Source[shown.Fence.Span.Start:start], []byte("\r\n")) {
-		lineEnd = "\r\n"
-	}
-	prefix := j.Source[bytes.LastIndexAny(j.Source[:start], "\r\n")+1 : start]
+	// A command stands above, so there is a line end before this line.
+	above := bytes.TrimSuffix(j.Source[:max(bytes.LastIndexAny(j.Source[:start], "\r\n"), 0)], []byte("\r"))
 	return diag.Edit{
 		Span: text.Span(diag.Span{Start: at, End: shown.InFence.Start + edit.End}),
-		Text: strings.ReplaceAll(edit.Text, "\n", lineEnd+string(prefix)),
+		Text: strings.ReplaceAll(edit.Text, "\n", string(j.Source[len(above):start])),
 	}
 }

@@ -106,7 +106,8 @@ func pair(all tokens, clauses []tokens) []Share {
 	default:
 		for _, clause := range clauses {
 			names, numbers := clause.all(cluster), clause.all(count)
-			if len(names)+len(numbers) == 0 {
+			// In "after east is tainted", the cluster has no share to state.
+			if len(numbers) == 0 && (len(names) == 0 || clause.find(eventWords) != "") {
 				continue
 			}
 			if len(names) != 1 || len(numbers) != 1 || clause.count(number) > 0 {

@@ -39,6 +39,7 @@ func TestStatements(t *testing.T) {
 		"east and west get 1 and 2 replicas respectively.":                    "east=1 west=2",
 		"east and west each run 2 replicas.":                                  "east=2 west=2",
 		"2 replicas moved to [east](https://a.b/3), while west keeps 1 pod.":  "east+2 west=1",
+		"After east is tainted, west has 3 replicas.":                         "west=3 event",
 		"East is tainted now. As a result west has 3 replicas.":               "west=3 event",
 		"当前 east 集群运行 4 个副本，west 集群的1个副本保持不变。":                                "east=4 west=1",
 		"总共 6 个副本：east 分到 2 个（权重 1），west 分到 4 个（权重 2）。":                       "of 6 east=2 west=4",

@@ -66,7 +66,12 @@ var summaryTag = regexp.MustCompile(`(?s)<summary[^>]*>(.*?)(?:</summary>|$)`)
 func (r *reader) readItems() {
 	var terminal shell.Session
 	next, tabs := item{section: &section{span: diag.Span{End: len(r.Page.Source)}}}, 0
+	includes := r.Page.Includes
 	for _, block := range page.Outline(r.Page.Source) {
+		for ; len(includes) > 0 && includes[0].Span.End <= block.Text.Offset(0); includes = includes[1:] {
+			fence := &page.Fence{Span: includes[0].Span, Title: includes[0].Name}
+			r.items = append(r.items, &item{Block: page.Block{Kind: page.CodeBlock, Fence: fence}, section: next.section, held: includes[0].Block})
+		}
 		next.Block, next.inTab = block, tabs > 1
 		switch text := block.Text.String; block.Kind {
 		case page.HeadingBlock:

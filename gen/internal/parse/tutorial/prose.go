@@ -14,6 +14,8 @@ import (
 
 var inlineChange = regexp.MustCompile("`(?:kubectl|karmadactl)\\s(?:[^`]*\\s)?(?:apply|create|delete|edit|patch|scale|taint|cordon|drain|label|annotate|unjoin)\\s[^`]+`")
 
+var inlineDirective = regexp.MustCompile("`[*_]*\\s*(?:<!--|\\{/\\*)\\s*docproof")
+
 func (r *reader) followProse(it *item, later []*item) {
 	text := it.Text.String
 	for _, found := range sentence.Find(text, r.fleet()) {
@@ -65,6 +67,9 @@ func (r *reader) stateSentence(found sentence.Sentence, in *item, announces bool
 	}
 	said := &Sentence{Sentence: found, Announces: announces}
 	statement := &Statement{Span: found.Span, Heading: in.section.heading, Section: in.section.span, Sentence: said, Claim: r.claimAfter(found.Span), Unchecked: found.Doubt}
+	if statement.Claim == nil && inlineDirective.Match(r.Page.Source[found.Span.Start:found.Span.End]) {
+		return // its values are claims of their own
+	}
 	r.Statements = append(r.Statements, statement)
 	hasSteps := statement.Claim != nil && len(statement.Claim.Steps) > 0
 	if statement.Unchecked != "" {

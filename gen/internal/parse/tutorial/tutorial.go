@@ -23,6 +23,8 @@ type Page struct {
 	Block func(*page.Fence) Block
 	// File returns the manifests in a file of the project, if it has one of that name.
 	File func(name string) []*manifest.Document
+	// Includes are the files that the page shows by including them, in order.
+	Includes []Include
 	// Start are the objects that are in place before the page begins.
 	Start  []*manifest.Document
 	Claims []*Claim
@@ -35,6 +37,13 @@ type Block struct {
 	Aside, Skipped bool
 	// Unreadable is set if a part of it is not YAML.
 	Unreadable bool
+}
+
+// Include is a file that stands in the page as a block of that name would.
+type Include struct {
+	Block
+	Name string
+	Span diag.Span
 }
 
 // Claim is a directive about an output or a sentence.
