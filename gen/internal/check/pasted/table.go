@@ -270,7 +270,7 @@ func (p *tablePair) corrected(stated row, actual engine.Row, result *Comparison)
 	}
 	if len(wrong) > 0 {
 		at := diag.Span{Start: stated.cells[wrong[0]].offset, End: stated.cells[wrong[len(wrong)-1]].span().End}
-		result.differ(at, strings.Join(was, ", "), strings.Join(is, ", "), "the command prints %s for %s", strings.Join(is, ", "), p.describe(actual))
+		result.differ(at, strings.Join(was, ", "), strings.Join(is, ", "), "the command prints another row for %s", p.describe(actual))
 	}
 	return texts
 }
