@@ -11,6 +11,9 @@ import (
 // MayStateResults is a quick test that spares a page with no pasted output, and no sentence about counts, from being read.
 // Clusters are the names of the configured fleet.
 func MayStateResults(source []byte, clusters []string) bool {
+	if bytes.IndexByte(source, '\n') < 0 {
+		source = bytes.ReplaceAll(source, []byte("\r"), []byte("\n"))
+	}
 	return mayHaveOutput(source) || mayHaveSentence(source, clusters)
 }
 
