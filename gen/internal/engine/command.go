@@ -31,6 +31,8 @@ type Command struct {
 	Changes   []string `json:"changes,omitempty"`
 	Overwrite bool     `json:"overwrite,omitempty"`
 	Patch     *Patch   `json:"patch,omitempty"`
+	// Force is set for a delete with no grace period.
+	Force bool `json:"force,omitempty"`
 	// Replicas is the count for scale.
 	Replicas *int32 `json:"replicas,omitempty"`
 

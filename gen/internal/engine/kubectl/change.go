@@ -16,7 +16,11 @@ func (r *run) delete(t target) error {
 	if err := r.api.Delete(t.resource.gvk(), t.object.GetNamespace(), t.object.GetName()); err != nil {
 		return err
 	}
-	deleted := fmt.Sprintf(`%s "%s" deleted`, t.resource.qualifiedKind(), maskedName(t.object))
+	operation := "deleted"
+	if r.Force {
+		operation = "force deleted"
+	}
+	deleted := fmt.Sprintf(`%s "%s" %s`, t.resource.qualifiedKind(), maskedName(t.object), operation)
 	switch {
 	case r.Output.Format == "name":
 		r.done(t, "")

@@ -109,13 +109,14 @@ func (inv *Invocation) follow(l *line) error {
 		inv.Command.Resources = namedBy(l)
 		return fmt.Errorf("%s is not supported", l.title())
 	}
-	if err := read.fill(&inv.Command, l); err != nil {
-		return err
-	}
+	err := read.fill(&inv.Command, l)
 	for _, flag := range l.given {
 		if !slices.Contains(read.flags, flag) && !slices.Contains(connectionFlags, flag) {
 			return fmt.Errorf("%s --%s is not supported", l.title(), flag)
 		}
+	}
+	if err != nil {
+		return err
 	}
 	for _, word := range slices.Concat(l.args, inv.Command.Clusters, []string{inv.Command.Namespace, inv.Command.Selector, inv.Command.FieldSelector}) {
 		if isPlaceholder(word) {

@@ -105,6 +105,7 @@ func TestWhatCannotBeFollowedIsNoFault(t *testing.T) {
 		assert.Empty(t, inv.Faults, line)
 		assert.Equal(t, writes, inv.Writes, line)
 	}
+	assert.Equal(t, "kubectl apply --kustomize is not supported", parse(t, newSession(), "kubectl apply -k overlay").Unsupported)
 	assert.Equal(t, []engine.Resource{{Type: "deploy", Name: "web"}}, parse(t, newSession(), "kubectl set image deploy/web a=b/c").Command.Resources)
 }
 

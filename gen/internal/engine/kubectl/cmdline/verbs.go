@@ -27,7 +27,6 @@ var connectionFlags = []string{
 var verbs = map[string]*verb{
 	"apply":    {flags: []string{"filename", "output", "wait", "timeout", "cluster", "all-clusters"}, fill: fillApply},
 	"create":   {flags: []string{"filename", "output", "save-config"}, fill: fillFromFiles},
-	"delete":   {flags: []string{"filename", "output", "all", "all-namespaces", "selector", "field-selector", "ignore-not-found", "wait", "now", "timeout"}, fill: fillTargets},
 	"patch":    {flags: []string{"filename", "output", "patch", "type"}, fill: fillPatch},
 	"scale":    {flags: []string{"filename", "output", "all", "selector", "replicas", "timeout"}, fill: fillScale},
 	"label":    {flags: []string{"filename", "output", "all", "selector", "overwrite"}, fill: fillChanges},
@@ -36,6 +35,9 @@ var verbs = map[string]*verb{
 	"cordon":   {fill: fillCluster, only: engine.Karmadactl},
 	"uncordon": {fill: fillCluster, only: engine.Karmadactl},
 	"describe": {flags: []string{"filename", "all-namespaces", "selector", "operation-scope", "cluster"}, fill: fillRead},
+	"delete": {fill: fillDelete, flags: []string{
+		"filename", "output", "all", "all-namespaces", "selector", "field-selector", "ignore-not-found", "wait", "now", "timeout", "force", "grace-period",
+	}},
 	"get": {fill: fillRead, flags: []string{
 		"filename", "output", "all-namespaces", "selector", "labels", "field-selector", "ignore-not-found", "operation-scope", "clusters",
 		"no-headers", "show-kind", "show-labels", "label-columns", "sort-by", "chunk-size",
@@ -64,6 +66,12 @@ func fillFromFiles(c *engine.Command, l *line) error {
 
 func fillTargets(c *engine.Command, l *line) error { return fillNamed(c, l, l.args) }
 
+func fillDelete(c *engine.Command, l *line) error {
+	grace := l.value("grace-period")
+	c.Force = l.isOn("force") && !l.isOn("now") && (grace == "" || grace == "0" || strings.HasPrefix(grace, "-"))
+	return fillTargets(c, l)
+}
+
 func fillNamed(c *engine.Command, l *line, args []string) (err error) {
 	c.All, c.AllNamespaces, c.IgnoreNotFound = l.isOn("all"), l.isOn("all-namespaces"), l.isOn("ignore-not-found")
 	c.Selector, c.FieldSelector = cmp.Or(l.value("selector"), l.value("labels")), l.value("field-selector")
@@ -71,9 +79,6 @@ func fillNamed(c *engine.Command, l *line, args []string) (err error) {
 		return err
 	}
 	if (len(c.Resources) == 0) == (l.value("filename") == "") {
-		if l.value("raw") != "" {
-			return fmt.Errorf("%s --raw is not supported", l.title())
-		}
 		return fmt.Errorf("%s is followed only with either a resource or -f", l.title())
 	}
 	return fillOutput(c, l)
