@@ -136,8 +136,11 @@ var (
 		"spec.proxyURL", "spec.region", "spec.resourceModels", "spec.secretRef", "spec.syncMode", "spec.zone", "spec.zones",
 	}
 	unknownOfPod = []string{
-		"metadata.annotations", "metadata.ownerReferences", "spec", "status.conditions", "status.containerStatuses", "status.initContainerStatuses",
+		"metadata.annotations", "metadata.ownerReferences", "status.conditions", "status.containerStatuses", "status.initContainerStatuses",
 		"status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs", "status.qosClass", "status.observedGeneration",
+		// Admission, the scheduler and a StatefulSet's controller add these to what the template has.
+		"spec.nodeName", "spec.tolerations", "spec.volumes", "spec.serviceAccount", "spec.serviceAccountName", "spec.imagePullSecrets",
+		"spec.priority", "spec.preemptionPolicy", "spec.overhead", "spec.nodeSelector", "spec.hostname", "spec.subdomain",
 	}
 )
 
@@ -148,10 +151,8 @@ func (r *run) unknownFields(t target) []jsontree.Path {
 	switch {
 	case isReplicated(kind) && r.isSteady(subject):
 		fields = unknownOfReplicated
-	case kind == podKind && r.isSteady(subject):
-		fields = unknownOfPod
 	case kind == podKind:
-		fields = append(fields, unknownOfPod...)
+		fields = r.unknownFieldsOfPod(t, r.isSteady(subject))
 	case isBinding(t.resource) && r.isSteady(subject):
 		fields = nil
 	case isBinding(t.resource):
@@ -168,10 +169,26 @@ func (r *run) unknownFields(t target) []jsontree.Path {
 	}
 	paths := slices.Clone(unknownMetadata)
 	for _, field := range fields {
-		path, _ := jsontree.ParsePath(field) // all are constants
+		path, _ := jsontree.ParsePath(field) // all are well formed
 		paths = append(paths, path)
 	}
 	return paths
+}
+
+func (r *run) unknownFieldsOfPod(pod target, steady bool) []string {
+	fields := slices.Clone(unknownOfPod)
+	for _, list := range []string{"containers", "initContainers"} {
+		for i := range jsontree.Maps(pod.object.Object, "spec", list) {
+			fields = append(fields, fmt.Sprintf("spec.%s[%d].volumeMounts", list, i))
+		}
+	}
+	if !steady {
+		return append(fields, "spec", "status")
+	}
+	if r.mayGetSidecar(pod) {
+		return append(fields, "spec", "metadata.labels")
+	}
+	return fields
 }
 
 // Of the built-in kinds' columns, columnsFromStatus are known if the status is, and unknownColumns never are.

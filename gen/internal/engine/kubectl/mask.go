@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -51,6 +52,9 @@ var counters = []string{
 	"resourcetemplate.karmada.io/generation",
 }
 
+// hashes are the labels and annotations that hold one. They change with the release that computes them.
+var hashes = []string{appsv1.DefaultDeploymentUniqueLabelKey, appsv1.StatefulSetRevisionLabel, workv1alpha2.WorkNameAnnotation}
+
 // mask returns a copy of an object with engine.Masked in place of all that differs from run to run.
 func mask(t target) *unstructured.Unstructured {
 	written := cmp.Or(t.object.GetAnnotations()[corev1.LastAppliedConfigAnnotation], "{}")
@@ -67,7 +71,7 @@ func mask(t target) *unstructured.Unstructured {
 		key := path[len(path)-1]
 		text, _ := value.(string)
 		_, isNoTime := time.Parse(time.RFC3339, text)
-		if isNoTime == nil || slices.Contains(counters, key) && !countsEdits || key == appsv1.DefaultDeploymentUniqueLabelKey || key == appsv1.StatefulSetRevisionLabel {
+		if isNoTime == nil || slices.Contains(counters, key) && !countsEdits || slices.Contains(hashes, key) {
 			jsontree.Set(masked.Object, engine.Masked, path...)
 		}
 	})
@@ -85,9 +89,11 @@ func mask(t target) *unstructured.Unstructured {
 // maskedName is like web-(generated)-(generated) for a Deployment's pod.
 func maskedName(object *unstructured.Unstructured) string {
 	prefix, owner := object.GetGenerateName(), metav1.GetControllerOfNoCopy(object)
-	switch {
+	switch name := object.GetName(); {
+	case object.GroupVersionKind().GroupKind() == workKind && strings.Contains(name, "-"):
+		return name[:strings.LastIndex(name, "-")+1] + engine.Masked
 	case prefix == "" || owner != nil && owner.Kind == statefulSetKind.Kind:
-		return withoutHash(object, object.GetName())
+		return withoutHash(object, name)
 	case len(prefix) >= names.MaxGeneratedNameLength-1:
 		// The server cuts a long prefix short, and a hash has up to ten characters.
 		return strings.TrimRight(prefix[:names.MaxGeneratedNameLength-12], "-") + engine.Masked

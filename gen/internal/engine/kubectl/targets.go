@@ -95,7 +95,7 @@ func (r *run) fetch(api API, cluster string, q query) ([]target, error) {
 	if q.name != "" {
 		object, err := api.Get(q.resource.gvk(), q.namespace, q.name)
 		if apierrors.IsNotFound(err) {
-			return nil, nil
+			return r.fetchAlike(q)
 		}
 		return []target{{q.resource, object, cluster}}, err
 	}
@@ -107,6 +107,20 @@ func (r *run) fetch(api API, cluster string, q query) ([]target, error) {
 		return cmp.Compare(a.GetNamespace()+"/"+a.GetName(), b.GetNamespace()+"/"+b.GetName())
 	})
 	return r.selectAmong(q.resource, cluster, objects)
+}
+
+// fetchAlike finds, on the one member that a command talks to, a pod that a real run could have given the name.
+func (r *run) fetchAlike(q query) ([]target, error) {
+	if r.Member == "" || !q.resource.is(podKind) {
+		return nil, nil
+	}
+	pods, err := r.api.List(q.resource.gvk(), q.namespace)
+	for _, pod := range pods {
+		if engine.MatchesMasked(maskedName(pod), q.name) {
+			return []target{{q.resource, pod, r.Member}}, nil
+		}
+	}
+	return nil, err
 }
 
 func (r *run) selectAmong(resource *resource, cluster string, objects []*unstructured.Unstructured) (selected []target, err error) {
