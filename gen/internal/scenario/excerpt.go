@@ -3,6 +3,8 @@ package scenario
 import (
 	"context"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
@@ -39,6 +41,7 @@ func (r Runner) admitAsShown(ctx context.Context, source *Source, workload *Obje
 			excerpt.Omitted = append(excerpt.Omitted, path)
 		}
 	}
+	excerpt.Faults = slices.DeleteFunc(excerpt.Faults, excerpt.refersToOmitted)
 	for _, fault := range whole.Faults {
 		switch at := slices.IndexFunc(excerpt.Faults, func(kept engine.Fault) bool { return kept.Path == fault.Path }); {
 		case at >= 0 && fault.Kind == engine.UnknownField:
@@ -50,6 +53,21 @@ func (r Runner) admitAsShown(ctx context.Context, source *Source, workload *Obje
 		}
 	}
 	return excerpt, nil
+}
+
+// refersToOmitted reports whether a value is at fault only for not agreeing with a field that is left out, as an
+// APIService's name must with its group. The message then names that field.
+func (o *Object) refersToOmitted(fault engine.Fault) bool {
+	if fault.Kind != engine.Invalid || fault.Absence == engine.Demanded {
+		return false
+	}
+	words := strings.FieldsFunc(strings.ReplaceAll(fault.Message, fault.Path, ""), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(o.Omitted, func(path jsontree.Path) bool {
+		written, _ := jsontree.Resolve(o.Source.Tree, path)
+		return !path.HasPrefix(jsontree.Path{"metadata"}) && slices.ContainsFunc(path[len(written):], func(key string) bool {
+			return key != "name" && key != "spec" && slices.Contains(words, key)
+		})
+	})
 }
 
 // IsElided reports whether parts of a written object are left out, with a mark or without.

@@ -39,6 +39,11 @@ func (s *Server) Identify(fragment json.RawMessage) *engine.Match {
 	}
 	// The rules for a name depend on the kind.
 	_, isNamed := jsontree.Get(value, "metadata")
+	// A pod's rules for its tolerations or its affinity hold wherever those are written. Its own resources have
+	// stricter rules than a container's, which is what most fragments show.
+	_, hasResources := jsontree.Get(value, "resources")
+	isOfPod := first.Kind == "Pod" && len(first.path) > 0 && !hasResources
+	match.Shared = match.Shared || hasResources && first.Kind == "Pod" && len(first.path) == 1
 	for _, other := range best[1:] {
 		// A binding only holds copies of its policy's fields.
 		if strings.HasPrefix(other.APIVersion, "work.karmada.io/") && first.IsPropagationPolicy() {
@@ -47,7 +52,7 @@ func (s *Server) Identify(fragment json.RawMessage) *engine.Match {
 		if other.misspelt != first.misspelt || first.evidence() < enoughForSeveral && !first.sameSchema(other.fitting, false) {
 			return nil
 		}
-		match.Shared = match.Shared || !first.sameSchema(other.fitting, true) || isNamed && other.Kind != first.Kind
+		match.Shared = match.Shared || !first.sameSchema(other.fitting, !isOfPod) || isNamed && other.Kind != first.Kind
 	}
 	return match
 }

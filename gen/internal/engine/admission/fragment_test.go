@@ -29,6 +29,8 @@ func TestIdentify(t *testing.T) {
 		`replicaScheduling: {replicaSchedulingType: Divided}`:        "PropagationPolicy spec.placement",
 		`replicaSchedulign: {replicaSchedulingType: Divided}`:        "PropagationPolicy spec.placement",
 		`spec: {placement: {clusterAffinity: {clusterNames: null}}}`: "PropagationPolicy ",
+		`tolerations: [{key: a, operator: Exists}]`:                  "Pod spec",
+		`resources: {limits: {example.com/gpu: 1}}`:                  "Pod spec shared",
 		`firings: [{degrees: hot}]`:                                  "Kiln spec",
 		`{kind: Kiln, spec: {suspend: true}}`:                        "Kiln ",
 
@@ -39,7 +41,7 @@ func TestIdentify(t *testing.T) {
 		`replicas: 3`: "",
 		`{replicaCount: 2, image: {repository: a, tag: b}}`: "",
 		`containers: [{name: a, colour: red}]`:              "",
-		`containers: [{nmae: a, iamge: b}]`:                 "",
+		`containers: [{naem: a, imaeg: b}]`:                 "",
 		`containers: {name: a, image: b}`:                   "",
 		`scrape_configs: [{job_name: a}]`:                   "",
 		`[a, b]`:                                            "",

@@ -85,7 +85,7 @@ func suspectVariablesIn(scalar Placeholder) *regexp.Regexp {
 		return anyText
 	case scalar.Key:
 		return nil
-	case slices.Contains(typeNames, text), isNameOfField(text, scalar.Path):
+	case slices.Contains(typeNames, text), standsForField(text, scalar.Path):
 		return anyText
 	case len(text) <= len("xxGi") && numberOfXs.MatchString(text):
 		return unknownNumber
@@ -95,9 +95,14 @@ func suspectVariablesIn(scalar Placeholder) *regexp.Regexp {
 	return nil
 }
 
-// isNameOfField recognises `namespace: NAMESPACE` and `containerPort: PORT`.
-func isNameOfField(text string, path jsontree.Path) bool {
-	return len(text) >= len("NAME") && len(path) > 0 && text == strings.ToUpper(text) && strings.HasSuffix(strings.ToUpper(path[len(path)-1]), text)
+// standsForField recognises `containerPort: PORT`, and any word in capitals for an object's name or namespace.
+// Elsewhere such a word is more likely a mistake, as in `protocol: HTTP`.
+func standsForField(text string, path jsontree.Path) bool {
+	if len(path) == 0 || text != strings.ToUpper(text) || text == strings.ToLower(text) {
+		return false
+	}
+	key := path[len(path)-1]
+	return key == "namespace" || slices.Equal(path, jsontree.Path{"metadata", "name"}) || len(text) >= len("NAME") && strings.HasSuffix(strings.ToUpper(key), text)
 }
 
 // noteLetterN records a number that is written as n, which kubectl reads as false.
