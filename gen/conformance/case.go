@@ -83,8 +83,8 @@ func (r *recorder) Run(ctx context.Context, request engine.Request) (engine.Resu
 		return engine.Result{}, err
 	}
 	r.mu.Lock()
-	// Which kind a fragment belongs to is no question for a server.
-	if !r.seen[string(encoded)] && request.Identify == nil {
+	// A request with no objects asks about settings or a fragment, which is no question for a server.
+	if !r.seen[string(encoded)] && len(request.Objects) > 0 {
 		r.seen[string(encoded)] = true
 		r.cases = append(r.cases, testCase{name: fmt.Sprintf("%s#%d", r.page, len(r.cases)+1), source: r.source, family: r.source, page: r.page, request: request})
 	}

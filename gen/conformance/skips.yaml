@@ -2,7 +2,12 @@
 # A reason stands for any message that contains it.
 
 # A page has one line for each of its examples that is skipped.
-pages: {}
+pages:
+  content/guide/custom-kinds.md:
+    - no API sets its count
+    - no API sets its count
+    - no object is judged by both engines
+    - no object is judged by both engines
 
 # A random example of any seed may be skipped for these reasons. Each names one that is, and every run includes it.
 random: []

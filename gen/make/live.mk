@@ -35,7 +35,8 @@ $(LIVE)/webhook-configuration.yaml: go.mod
 		install -m 644 "$$source"/charts/karmada/_crds/bases/*/*.yaml "$$source"/operator/config/crds/*.yaml $(LIVE)/crds && \
 		install -m 644 "$$source"/artifacts/deploy/webhook-configuration.yaml $@
 
-# CONFORMANCE takes flags, such as `-seed 7 -count 2000` or `-only steps`.
+# CONFORMANCE takes flags, such as `-seed 7 -count 2000` or `-only steps`. With `PAGES=`, only the random examples run.
+PAGES := content
 conformance: live
-	DOCPROOF_LIVE=$(abspath $(LIVE)) go test -count=1 -run OnAPlane ./gen/internal/engine/live ./gen/cmd/docproof
-	go run ./gen/conformance -live $(LIVE) $(CONFORMANCE) content
+	$(if $(PAGES),DOCPROOF_LIVE=$(abspath $(LIVE)) go test -count=1 -run OnAPlane ./gen/internal/engine/live ./gen/cmd/docproof)
+	go run ./gen/conformance -live $(LIVE) $(CONFORMANCE) $(PAGES)
