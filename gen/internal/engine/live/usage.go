@@ -5,8 +5,13 @@ import (
 	"maps"
 	"slices"
 
+	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
+	"github.com/karmada-io/karmada/pkg/util/helper"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	quota "k8s.io/apiserver/pkg/quota/v1"
+
+	"github.com/docproof/docproof/gen/internal/engine/member"
 )
 
 // usage is what runs on each cluster.
@@ -23,7 +28,29 @@ func (r *trialRun) usage() usage {
 			used[cluster.Name] = r.members.Member(cluster.Name).InUse()
 		}
 	}
+	// No member can tell what a third party's workload uses, so it is taken to use what its binding says.
+	for _, b := range r.bindings() {
+		if member.ReportsStatus(typeOf(b.subject()).GroupKind()) || !r.usesMembers() {
+			continue
+		}
+		for _, target := range b.Spec.Clusters {
+			used[target.Name] = quota.Add(used[target.Name], b.usageOn(target))
+		}
+	}
 	return used
+}
+
+func (b binding) usageOn(target workv1alpha2.TargetCluster) corev1.ResourceList {
+	share := b.DeepCopy()
+	share.Spec.Clusters = []workv1alpha2.TargetCluster{target}
+	pods := target.Replicas
+	for _, component := range b.Spec.Components {
+		pods += component.Replicas
+	}
+	if pods == 0 {
+		return nil
+	}
+	return quota.Add(helper.CalculateResourceUsage(share), corev1.ResourceList{corev1.ResourcePods: *resource.NewQuantity(int64(pods), resource.DecimalSI)})
 }
 
 // reportUsage tells the scheduler of the clusters whose usage has changed.

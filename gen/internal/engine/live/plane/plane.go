@@ -69,7 +69,8 @@ func (p *Plane) Start(ctx context.Context, folder *Folder, settings Settings) (e
 	}
 	p.transport = &http.Transport{TLSClientConfig: p.credentials.trust(), ForceAttemptHTTP2: true, DisableCompression: true}
 	p.Relay = relay.New(&url.URL{Scheme: "https", Host: p.address(apiServer)}, p.transport, p.credentials.callers())
-	p.Relay.Ignores = p.isStatusReport
+	// Between writing a result and writing when it did so, the scheduler would take a rebalancing for still to be done.
+	p.Relay.Ignores, p.Relay.Deferred = p.isStatusReport, karmadaScheduler
 	if p.listener, err = p.Relay.Listen(p.credentials.identity); err != nil {
 		return err
 	}

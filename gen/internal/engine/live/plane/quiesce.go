@@ -39,8 +39,11 @@ func (p *Plane) Drain(ctx context.Context) (relay.Counters, error) {
 			if err != nil {
 				return before, err
 			}
-			if after, err := p.Relay.Flush(ctx); err != nil || !unread && after == before {
+			after, err := p.Relay.Flush(ctx)
+			if idle := !unread && after == before; err != nil || idle && !p.Relay.Resume() {
 				return before, err
+			} else if idle {
+				continue
 			}
 		}
 		if err := sleep(ctx, 2*time.Millisecond); err != nil {

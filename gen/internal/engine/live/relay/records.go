@@ -54,9 +54,8 @@ type recordSet struct {
 	changes int
 	// pending are the changes that some watch may not have been given yet.
 	pending []pendingChange
-	// superseded holds the versions that were replaced while coalescing was set.
+	// superseded holds the versions that were replaced while their events were held.
 	superseded sets.Set[uint64]
-	coalescing bool
 }
 
 // pendingChange is one change. A deletion's version is not told to the writer, so it goes by UID.
@@ -93,12 +92,18 @@ func (r *Relay) track(call *http.Request, info *request.RequestInfo, body []byte
 			return err
 		}
 	}
-	if written.Meta.UID == "" {
-		r.update(func() { r.store.remove(keyOf(path), uid) })
-		return nil
-	}
-	record := &Record{Path: path, Resource: resourceOf(info), Meta: written.Meta, JSON: body, Created: created}
-	r.update(func() { r.store.put(keyOf(path), record) })
+	r.update(func() {
+		key := keyOf(path)
+		old := r.store.records[key]
+		if written.Meta.UID == "" {
+			r.store.remove(key, uid)
+		} else {
+			r.store.put(key, &Record{Path: path, Resource: resourceOf(info), Meta: written.Meta, JSON: body, Created: created})
+		}
+		if old != nil && old != r.store.records[key] && (r.coalescing || r.deferred) {
+			r.store.superseded.Insert(old.Meta.Version)
+		}
+	})
 	return nil
 }
 
@@ -156,9 +161,6 @@ func (l *recordSet) put(key string, record *Record) {
 }
 
 func (l *recordSet) replace(key string, record *Record, change pendingChange) {
-	if old, known := l.records[key]; known && l.coalescing {
-		l.superseded.Insert(old.Meta.Version)
-	}
 	l.changes++
 	change.number = l.changes
 	l.records[key], l.pending = record, append(l.pending, change)

@@ -46,6 +46,11 @@ func (r *Relay) forwardWrite(w http.ResponseWriter, call *http.Request, info *re
 		_ = json.Unmarshal(content, &created) // The server rejects what cannot be read.
 		write.Name = created.Meta.Name
 	}
+	defers := program == r.Deferred && info.Subresource == ""
+	if defers {
+		r.update(func() { r.deferring++ })
+		defer r.update(func() { r.deferring-- })
+	}
 	response, err := r.RoundTrip(call)
 	if err != nil {
 		return err
@@ -61,7 +66,9 @@ func (r *Relay) forwardWrite(w http.ResponseWriter, call *http.Request, info *re
 		_ = json.Unmarshal(body, &status) // Without a message, it is not admission's answer.
 	}
 	if info.Subresource == "" {
-		r.update(func() { r.rejections[write] = status.Message })
+		r.update(func() {
+			r.rejections[write], r.deferred = status.Message, r.deferred || defers && response.StatusCode < http.StatusMultipleChoices
+		})
 	}
 	response.Body = io.NopCloser(bytes.NewReader(body))
 	copyResponse(w, response)

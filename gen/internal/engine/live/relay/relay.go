@@ -24,6 +24,9 @@ import (
 type Relay struct {
 	// Ignores, if set before Listen, chooses writes of controllers that are acknowledged and not stored.
 	Ignores func(path string, body []byte) bool
+	// Deferred, if set before Listen, names a program whose events are held from each of its writes until Resume,
+	// so that it never acts on its own half-written result. Writes of a status do not count.
+	Deferred string
 
 	server    *url.URL
 	transport http.RoundTripper
@@ -42,17 +45,21 @@ type Relay struct {
 	conflicts map[string]int
 	conns     map[*connection]struct{}
 	// probe is the address of a connection of our own that has not been accepted yet.
-	probe     string
-	frozen    bool
-	discarded []string
-	store     recordSet
-	watches   map[*watch]struct{}
-	filter    Filter
-	hidden    sets.Set[string]
-	recorded  eventLog
+	probe      string
+	frozen     bool
+	coalescing bool
+	discarded  []string
+	store      recordSet
+	watches    map[*watch]struct{}
+	filter     Filter
+	hidden     sets.Set[string]
+	recorded   eventLog
 	// rejections holds the message for each write that admission has rejected.
 	rejections map[rejectedWrite]string
 	members    Members
+	// deferring counts the writes of Deferred that are under way, and deferred is set once one has succeeded.
+	deferring int
+	deferred  bool
 }
 
 // New returns a relay to the API server at server. callers maps bearer tokens to program names.

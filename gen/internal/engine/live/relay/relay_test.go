@@ -185,6 +185,22 @@ func TestAVersionReplacedWhileCoalescingIsNeverSeen(t *testing.T) {
 	assert.Contains(t, line, `"resourceVersion":"3"`)
 }
 
+func TestADeferredProgramSeesItsWritesTogether(t *testing.T) {
+	r := newTestRelay(t)
+	r.update(func() { r.Deferred = "controller" })
+	_, stream := r.open(http.MethodGet, "/api/v1/pods?watch=true", "secret", "")
+	r.write(http.MethodPut, pods+"/a", pod("a", 2))
+	r.events <- added(pod("a", 2))
+	r.write(http.MethodPut, pods+"/a/status", pod("a", 3))
+	r.events <- added(pod("a", 3))
+	assert.True(t, r.Resume())
+	assert.False(t, r.Resume())
+
+	line, err := stream.ReadString('\n')
+	require.NoError(t, err)
+	assert.Contains(t, line, `"resourceVersion":"3"`)
+}
+
 func TestARejectionStandsUntilAWriteSucceeds(t *testing.T) {
 	r := newTestRelay(t)
 	target := Target{Resource: "pods", Namespace: "default", Name: "a"}

@@ -36,7 +36,7 @@ func (r *Relay) Hide(uid string) { r.update(func() { r.hidden.Insert(uid) }) }
 
 // Coalesce has the versions that are replaced from now on left out of the events that are still held, as
 // they would be for a controller that started afterwards.
-func (r *Relay) Coalesce(on bool) { r.update(func() { r.store.coalescing = on }) }
+func (r *Relay) Coalesce(on bool) { r.update(func() { r.coalescing = on }) }
 
 type watch struct {
 	program, resource string
@@ -54,10 +54,20 @@ type watch struct {
 }
 
 func (r *Relay) delivery(w *watch) Delivery {
-	if r.filter == nil {
-		return Pass
+	delivery := Pass
+	if r.filter != nil {
+		delivery = r.filter(w.program)
 	}
-	return r.filter(w.program)
+	if delivery == Pass && w.program == r.Deferred && (r.deferred || r.deferring > 0) {
+		return Hold
+	}
+	return delivery
+}
+
+// Resume delivers the events that are held from Deferred, and reports whether it had written anything.
+func (r *Relay) Resume() (resumed bool) {
+	r.update(func() { resumed, r.deferred = r.deferred, false })
+	return resumed
 }
 
 func (w *watch) awaits(change pendingChange) bool {
