@@ -22,7 +22,7 @@ func (x *example) admitAll(ctx context.Context) error {
 		return err
 	}
 	objects := x.request.Objects
-	storing := !x.request.ShapeOnly && slices.ContainsFunc(objects, affectsAdmission)
+	storing := !x.request.ShapeOnly && (slices.ContainsFunc(objects, affectsAdmission) || slices.ContainsFunc(objects, isBoundPod))
 	quotas := storing && !admission.IsKarmada(x.request) && slices.ContainsFunc(objects, isQuota)
 	if x.plane.Relay.Discard(); quotas {
 		if err := x.plane.StartControllers(ctx, plane.Kubernetes); err != nil {
@@ -55,9 +55,13 @@ func (x *example) admitAll(ctx context.Context) error {
 	return x.cleanup(ctx, 0)
 }
 
-// affectsAdmission leaves out nodes, which matter only to requests that come from a kubelet.
+// affectsAdmission leaves out nodes, which matter only to a pod that names one.
 func affectsAdmission(object engine.Object) bool {
 	return object.AffectsAdmission() && !object.IsNode()
+}
+
+func isBoundPod(object engine.Object) bool {
+	return object.Kind == "Pod" && jsontree.At[string](podSpecOf(object), "nodeName") != ""
 }
 
 func isQuota(object engine.Object) bool {

@@ -18,7 +18,7 @@ var (
 	policyResources = []string{"validatingadmissionpolicies." + admissionGroup, "validatingadmissionpolicybindings." + admissionGroup}
 	// cachedResources are those that admission plugins and Karmada's webhook read from an informer.
 	cachedResources = []string{
-		"namespaces", "limitranges", "resourcequotas", "serviceaccounts", "priorityclasses.scheduling.k8s.io", "runtimeclasses.node.k8s.io",
+		"namespaces", "nodes", "limitranges", "resourcequotas", "serviceaccounts", "priorityclasses.scheduling.k8s.io", "runtimeclasses.node.k8s.io",
 		"storageclasses.storage.k8s.io", "ingressclasses.networking.k8s.io",
 		"federatedresourcequotas.policy.karmada.io", "resourceinterpretercustomizations.config.karmada.io",
 	}
