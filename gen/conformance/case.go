@@ -4,12 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/docproof/docproof/gen/conformance/internal/random"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/project"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // testCase is one example.
@@ -65,6 +67,17 @@ func pageCases(ctx context.Context, path string, linked engine.Engine) ([]testCa
 		return nil, fmt.Errorf("%s holds no examples", path)
 	}
 	return record.cases, nil
+}
+
+// distinct leaves out each case that makes the same request as an earlier one.
+func distinct(cases []testCase) []testCase {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(cases, func(example testCase) bool {
+		request := string(jsontree.Encode(example.request))
+		repeated := seen[request]
+		seen[request] = true
+		return repeated
+	})
 }
 
 // recorder notes the requests that pass through it.

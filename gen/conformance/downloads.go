@@ -36,7 +36,7 @@ func downloadCases(ctx context.Context, path string, linked engine.Engine) (case
 			} else if evidence == nil {
 				return nil, fmt.Errorf("%s does not run: %v", name, findings)
 			}
-			cases = append(cases, testCase{name: name, source: "downloads of " + path, request: evidence.Request})
+			cases = append(cases, testCase{name: name, source: "downloads of " + path, family: "downloads", page: file.Path, request: evidence.Request})
 		}
 	}
 	return cases, nil

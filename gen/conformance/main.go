@@ -21,11 +21,12 @@ import (
 )
 
 var (
-	dir    = flag.String("live", "bin/live", "the `folder` of the control plane's programs")
-	seed   = flag.Uint64("seed", 1, "the seed of the random examples")
-	shrink = flag.Int("shrink", 5, "how many of the disagreements to make as small as possible")
-	count  = flag.Int("count", 200, "how many random examples to make")
-	only   = flag.String("only", "", "compare only the examples whose names match this `pattern`")
+	dir       = flag.String("live", "bin/live", "the `folder` of the control plane's programs")
+	seed      = flag.Uint64("seed", 1, "the seed of the random examples")
+	shrink    = flag.Int("shrink", 5, "how many of the disagreements to make as small as possible")
+	count     = flag.Int("count", 200, "how many random examples to make")
+	downloads = flag.Bool("downloads", true, "also compare the examples that the site offers for download")
+	only      = flag.String("only", "", "compare only the examples whose names match this `pattern`")
 )
 
 func main() {
@@ -83,12 +84,14 @@ func collectCases(ctx context.Context, own engine.Engine, allowed skipList) ([]t
 		if err != nil {
 			return nil, err
 		}
-		downloads, err := downloadCases(ctx, path, own)
-		if err != nil {
-			return nil, err
+		if cases = append(cases, found...); *downloads {
+			if found, err = downloadCases(ctx, path, own); err != nil {
+				return nil, err
+			}
+			cases = append(cases, found...)
 		}
-		cases = slices.Concat(cases, found, downloads)
 	}
+	cases = distinct(cases)
 	cases = append(cases, randomCases(*seed, max(*count, 0))...)
 	cases = allowed.withWitnesses(cases)
 	cases = slices.DeleteFunc(cases, func(example testCase) bool { return !wanted.MatchString(example.name) })
