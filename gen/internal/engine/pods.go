@@ -1,5 +1,7 @@
 package engine
 
+import "slices"
+
 // PlacePods asks kube-scheduler to place a workload's pods on the request's Node objects, one at a time.
 // A node's status.allocatable is given; where the status leaves it out, the node is ready. A Pod with a nodeName
 // is already running. Other Pods enter the queue before what follows them in the request, and the pods of
@@ -29,6 +31,16 @@ type PodPlacement struct {
 	Folded bool `json:"folded,omitempty"`
 	// Sampled is set when Spreads holds outcomes that were seen, and there may be others.
 	Sampled bool `json:"sampled,omitempty"`
+}
+
+// Alike returns the nodes whose entries in a Spread may also be those of the given one, itself included.
+func (p *PodPlacement) Alike(node int) []int {
+	for _, group := range p.Interchangeable {
+		if p.Folded && slices.Contains(group, node) {
+			return group
+		}
+	}
+	return []int{node}
 }
 
 // NodeVerdict is what the scheduler's plugins made of one node.

@@ -42,7 +42,7 @@ func (s *Scenario) WithFleet() *Scenario {
 
 // PlacePods asks kube-scheduler about the workload, on the scenario's nodes and without Karmada's objects.
 // Counts holds the number of pods, or is empty.
-func (s *Scenario) PlacePods(ctx context.Context, counts []int32) (*Evidence, error) {
+func (s *Scenario) PlacePods(ctx context.Context, counts []int32, exactTotals bool) (*Evidence, error) {
 	s = s.WithoutSteps().withPlaces(s.Args.Nodes, Shorthand, nodeOf, engine.Ref.IsNode, engine.Ref.IsKarmada)
 	if len(s.Where(engine.Ref.IsNode)) == 0 {
 		return nil, diag.Invalidf("the example has no nodes").WithHelp("give the argument `nodes: [a, b]`, or Node objects")
@@ -51,7 +51,7 @@ func (s *Scenario) PlacePods(ctx context.Context, counts []int32) (*Evidence, er
 	if err != nil {
 		return nil, err
 	}
-	question := engine.PlacePods{Workload: workload.Ref}
+	question := engine.PlacePods{Workload: workload.Ref, ExactTotals: exactTotals}
 	// A default count is not meant for a bare Pod.
 	if len(counts) == 1 && (s.Args.Own(args.Replicas) || workload.Kind != "Pod") {
 		question.Replicas = &counts[0]

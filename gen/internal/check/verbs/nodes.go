@@ -1,7 +1,6 @@
 package verbs
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,9 +16,12 @@ import (
 
 var nodes = &check.Verb{
 	Name: "nodes", Title: "Nodes for %s", Anchor: check.BeforeTable,
-	Args:  args.InputsAnd(args.Replicas, args.Columns),
-	Reads: []string{"replicas", "parallelism", "resources", "nodeSelector", "nodeName", "affinity", "tolerations", "topologySpreadConstraints", "taints", "allocatable"},
-	Run:   run((*claim).nodes),
+	Args: args.InputsAnd(args.Replicas, args.Columns),
+	Reads: []string{
+		"replicas", "parallelism", "completions", "minReplicas", "maxReplicas", "resources", "hard", "default", "defaultRequest", "priorityClassName",
+		"nodeSelector", "nodeName", "affinity", "tolerations", "topologySpreadConstraints", "taints", "allocatable", "allowedTopologies", "nodeAffinity",
+	},
+	Run: run((*claim).nodes),
 }
 
 var (
@@ -35,10 +37,6 @@ var (
 const pending = "(pending)"
 
 func (c *claim) nodes() error {
-	placement, err := c.placePods()
-	if err != nil {
-		return err
-	}
 	diff, err := table.Read(c.table(),
 		[]table.Column{nodeColumn, eligibleColumn, weightColumn, scoreColumn, totalColumn, podsColumn, reasonColumn},
 		[]table.Column{nodeColumn, eligibleColumn, weightColumn, scoreColumn, podsColumn})
@@ -48,8 +46,12 @@ func (c *claim) nodes() error {
 	if !diff.Has(nodeColumn) || len(diff.StatedRows()) > 0 && !diff.States(nodeColumn) {
 		return diag.Invalidf("the table has no `node` column")
 	}
+	placement, err := c.placePods(diff.Has(totalColumn))
+	if err != nil {
+		return err
+	}
 	c.Split = splitOfPods(placement)
-	if err := c.listNodes(diff); err != nil {
+	if err := c.listNodes(diff, placement); err != nil {
 		return err
 	}
 	var listed []string
@@ -62,7 +64,7 @@ func (c *claim) nodes() error {
 	return nil
 }
 
-func (c *claim) placePods() (*engine.PodPlacement, error) {
+func (c *claim) placePods(exactTotals bool) (*engine.PodPlacement, error) {
 	written, err := c.Assemble()
 	if err != nil {
 		return nil, err
@@ -71,7 +73,7 @@ func (c *claim) placePods() (*engine.PodPlacement, error) {
 	if err != nil {
 		return nil, err
 	}
-	evidence, err := written.PlacePods(c.Context, counts)
+	evidence, err := written.PlacePods(c.Context, counts, exactTotals)
 	if err != nil {
 		return nil, err
 	}
@@ -101,12 +103,14 @@ func splitOfPods(placement *engine.PodPlacement) *check.Split {
 			row.Replicas += share
 		}
 	}
-	row.Label = strconv.Itoa(row.Replicas)
+	if row.Label = strconv.Itoa(row.Replicas); placement.Folded {
+		row.Label += ", on any like nodes"
+	}
 	return split
 }
 
 // listNodes makes the rows: those stated, and then those that cannot be left out. Pending pods come last.
-func (c *claim) listNodes(diff *table.Diff) error {
+func (c *claim) listNodes(diff *table.Diff, placement *engine.PodPlacement) error {
 	names := append(slices.Clone(c.Split.Places), pending)
 	stated := map[string]*page.Row{}
 	for _, row := range diff.StatedRows() {
@@ -127,7 +131,9 @@ func (c *claim) listNodes(diff *table.Diff) error {
 		}
 	}
 	for i, name := range c.Split.Places {
-		receives := c.Split.Any(func(outcome check.Outcome) bool { return outcome.Shares[i] > 0 })
+		receives := c.Split.Any(func(outcome check.Outcome) bool {
+			return slices.ContainsFunc(placement.Alike(i), func(node int) bool { return outcome.Shares[node] > 0 })
+		})
 		if name != pending && stated[name] == nil && (receives || len(stated) == 0) {
 			diff.Rows = append(diff.Rows, table.Row{About: name})
 		}
@@ -136,100 +142,4 @@ func (c *claim) listNodes(diff *table.Diff) error {
 		diff.Rows = append(diff.Rows, table.Row{About: pending, Stated: stated[pending]})
 	}
 	return nil
-}
-
-func (c *claim) fillNodes(diff *table.Diff, placement *engine.PodPlacement) {
-	index := map[string]int{}
-	for i, verdict := range placement.Nodes {
-		index[verdict.Node] = i
-	}
-	podsOf := func(spread engine.Spread) []int {
-		var pods []int
-		for _, row := range diff.Rows {
-			if row.About != pending {
-				pods = append(pods, spread.Pods[index[row.About]])
-			}
-		}
-		return pods
-	}
-	spreads := slices.Clone(placement.Spreads)
-	slices.SortStableFunc(spreads, func(a, b engine.Spread) int { return slices.Compare(podsOf(b), podsOf(a)) })
-
-	// values holds, for each row and column, its text in each outcome that the table can tell apart.
-	values := make([][]string, len(diff.Rows)*len(diff.Columns))
-	seen := map[string]bool{}
-	for _, spread := range spreads {
-		verdicts := placement.Nodes
-		if spread.Nodes != nil {
-			verdicts = spread.Nodes
-		}
-		var texts []string
-		for _, row := range diff.Rows {
-			for _, column := range diff.Columns {
-				texts = append(texts, nodeText(column, row.About, verdicts[index[row.About]], spread.Pods[index[row.About]], spread))
-			}
-		}
-		if key := strings.Join(texts, "\n"); !seen[key] {
-			seen[key] = true
-			for i, text := range texts {
-				values[i] = append(values[i], text)
-			}
-		}
-	}
-	for i := range diff.Rows {
-		diff.Rows[i].Tie, diff.Rows[i].Cells = len(seen) > 1, map[table.Column]table.Cell{}
-		for j, column := range diff.Columns {
-			truth := c.nodeCell(column, values[i*len(diff.Columns)+j], placement)
-			if column == reasonColumn && diff.Rows[i].About == pending && truth.Accepts == nil {
-				// The nodes' own rows give the reasons, so this one need not.
-				truth.Accepts = func(stated string) bool { return stated == table.None || stated == "" }
-			}
-			diff.Rows[i].Cells[column] = truth
-		}
-	}
-}
-
-func (c *claim) nodeCell(column table.Column, values []string, placement *engine.PodPlacement) table.Cell {
-	truth := table.Cell{Text: table.Either(values)}
-	switch {
-	case column == nodeColumn || column == table.Authors:
-	case column == podsColumn && placement.Sampled:
-		c.Reason = "a live scheduler shows only some outcomes of a tie; those seen were compared"
-		truth.Accepts = func(stated string) bool {
-			return !slices.ContainsFunc(values, func(value string) bool { return !slices.Contains(strings.Split(stated, " or "), value) })
-		}
-	case column != podsColumn && !placement.Scored:
-		c.Reason = "a live scheduler does not show its filters and scores; only the pods were compared"
-		truth = table.Cell{Text: table.None, Accepts: table.Anything}
-	case column == reasonColumn && truth.Text != table.None:
-		truth = table.EitherMessage(values)
-	case truth.Text == table.None:
-		truth.Accepts = func(stated string) bool { return stated == "" }
-	}
-	return truth
-}
-
-func nodeText(column table.Column, node string, verdict engine.NodeVerdict, pods int, spread engine.Spread) string {
-	if node == pending {
-		verdict, pods = engine.NodeVerdict{Reason: spread.PendingReason}, spread.Pending
-	}
-	switch {
-	case column == table.Authors:
-		return ""
-	case column == nodeColumn:
-		return node
-	case column == podsColumn:
-		return strconv.Itoa(pods)
-	case column == reasonColumn:
-		return cmp.Or(verdict.Reason, table.None)
-	case column == eligibleColumn && node != pending:
-		return check.YesOrNo(verdict.Eligible)
-	case !verdict.Eligible:
-		return table.None
-	case column == weightColumn:
-		return strconv.FormatInt(verdict.Weight, 10)
-	case column == scoreColumn:
-		return strconv.FormatInt(verdict.Score, 10)
-	}
-	return strconv.FormatInt(verdict.Total, 10)
 }

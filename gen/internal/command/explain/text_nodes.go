@@ -59,12 +59,14 @@ func (n *Node) spreads(pods *Pods, shown []engine.Spread) {
 		if text := describeSpread(pods.Nodes, spread); !slices.Contains(outcomes, text) {
 			outcomes = append(outcomes, text)
 		}
-		if spread.PendingReason != "" && !slices.Contains(reasons, spread.PendingReason) {
-			reasons = append(reasons, spread.PendingReason)
+		for _, reason := range []string{"Pending: " + spread.PendingReason, "Not created: " + spread.Rejection} {
+			if !strings.HasSuffix(reason, ": ") && !slices.Contains(reasons, reason) {
+				reasons = append(reasons, reason)
+			}
 		}
 	}
 	var result *Node
-	if len(outcomes) == 1 {
+	if len(outcomes) == 1 && !pods.Folded {
 		result = n.line("Result: %s", outcomes[0])
 	} else {
 		result = n.line("Result: a tie, which kube-scheduler breaks at random")
@@ -77,11 +79,20 @@ func (n *Node) spreads(pods *Pods, shown []engine.Spread) {
 	if more := len(pods.Spreads) - len(shown); more > 0 {
 		result.line("and %s", count(more, "more outcome"))
 	}
+	for _, group := range pods.Interchangeable {
+		if pods.Folded {
+			var names []string
+			for _, node := range group {
+				names = append(names, pods.Nodes[node].Node)
+			}
+			result.line("%-6s the same with any of these nodes swapped: %s", "or", strings.Join(names, ", "))
+		}
+	}
 	if pods.Sampled {
 		n.line("These outcomes were seen, and there may be others")
 	}
 	for _, reason := range reasons {
-		n.line("Pending: %s", reason)
+		n.line("%s", reason)
 	}
 }
 
