@@ -66,7 +66,7 @@ func pastLimits() map[string]struct{ name, text, message string } {
 		"table rows": {"a.md", placement("") + "\n| replicas | member1 |\n|-|-|\n" + numbered("| %d | 1 |\n", 1001), "rows"},
 		"clusters":   {"a.md", placement("clusters: [" + numbered("c%d,", 1001) + "]"), "1000"},
 		"nodes":      {"a.md", fenced(webDeployment) + "<!-- docproof nodes {nodes: [" + numbered("n%d,", 1001) + "]} -->\n", "1000"},
-		"ties":       {"a.md", fenced(webDeployment) + "<!-- docproof nodes {replicas: 20, nodes: [" + numbered("n%d,", 40) + "]} -->\n", ""},
+		"ties":       {"a.md", fenced(webDeployment) + "<!-- docproof nodes {replicas: 20, nodes: {" + numbered("n%[1]d: {pods: 9%[1]d},", 40) + "}} -->\n\n| node | pods |\n|-|-|\n", "ways"},
 		"regions":    {"a.md", fenced(regions) + "<!-- docproof placement {clusters: {" + numbered("c%[1]d: {region: r%[1]d},", 30) + "}} -->\n", "regions"},
 		"capacity":   {"a.md", placement("clusters: {a: {pods: 2000000000}, b: {pods: 2000000000}}"), ""},
 		"work":       {"a.md", placement("replicas: 99001..100000, clusters: [" + numbered("c%d,", 1000) + "]"), ""},
