@@ -14,8 +14,8 @@ import (
 var (
 	remark       = regexp.MustCompile(`^(.+?)\s*[(（]([^()（）]+)[)）]$`)
 	anotherValue = regexp.MustCompile(`(?i)\bor\b|或|^\d+$`)
-	// plainValue is what a cell may hold, unless its column has free text: one word, or the words of a tie.
-	plainValue = regexp.MustCompile(`^([\w.:/?()-]*|[–—…])( or [\w.:/-]+)*$`)
+	// plainValue is what a cell may hold, unless its column has free text: one word, or the values of a tie.
+	plainValue = regexp.MustCompile(`^([\w.:/?()-]*|[–—…])( or [\w.:/-]+)*$|^(\d+( to \d+)?|-|no|yes)(, (\d+( to \d+)?|-|no|yes))*$`)
 	// generatedLabel is a wording that docproof gives a step.
 	generatedLabel = regexp.MustCompile(`^(start|scale to \d+|(apply|delete|taint|untaint|wait|patch|down|up|healthy|unhealthy) \S+)?$`)
 )
