@@ -48,6 +48,9 @@ func (c *checker) plan(ctx context.Context, pageDefaults args.Values) (claims []
 		for _, b := range c.blocks {
 			if b.fence == directive.Fence && planned.verb.Block != check.BlockIsExample {
 				b.owner = planned
+				for _, source := range b.sources {
+					source.Counterexample = planned.verb.Block == check.BlockIsCounterexample
+				}
 			}
 		}
 		switch planned.args, planned.fault = c.readArguments(ctx, planned, defaultsIn(directive.Section)); {

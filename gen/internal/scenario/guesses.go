@@ -23,7 +23,7 @@ type guess struct {
 
 type guesses []*guess
 
-func newGuesses(document *manifest.Document) guesses {
+func newGuesses(document *Source) guesses {
 	var all guesses
 	for _, placeholder := range document.Placeholders {
 		g := &guess{Placeholder: placeholder, seen: map[string]bool{}}
@@ -34,7 +34,9 @@ func newGuesses(document *manifest.Document) guesses {
 		all = append(all, g)
 	}
 	for _, placeholder := range document.Suspects {
-		all = append(all, &guess{Placeholder: placeholder, seen: map[string]bool{}, suspect: true})
+		if !document.Counterexample {
+			all = append(all, &guess{Placeholder: placeholder, seen: map[string]bool{}, suspect: true})
+		}
 	}
 	slices.SortStableFunc(all, func(a, b *guess) int { return len(a.Path) - len(b.Path) })
 	return all

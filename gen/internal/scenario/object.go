@@ -16,6 +16,9 @@ type Source struct {
 	In diag.TextID
 	// MayBeExcerpt is set for an object in a page that nothing applies, which need not be whole.
 	MayBeExcerpt bool
+	// Counterexample is set for an object that is meant to fail. A value such as BAD_NAME is then no placeholder,
+	// and only the nearest definition of its kind judges it.
+	Counterexample bool
 
 	// muted is set if its faults are no findings, and keepsCount for an update that leaves out the replicas.
 	muted, keepsCount bool

@@ -74,13 +74,12 @@ func (r Runner) admit(ctx context.Context, object *Object, shapeOnly bool) error
 	return err
 }
 
-// admitByAnyCRD lets an object pass if any of the project's definitions of its kind accepts what it shows. One whose
-// faults are no findings, such as a counterexample, is judged by the nearest alone.
+// admitByAnyCRD lets an object pass if any of the project's definitions of its kind accepts what it shows.
 func (r Runner) admitByAnyCRD(ctx context.Context, object *Object, shapeOnly bool) error {
 	isAccepted := func(o *Object) bool {
 		return !slices.ContainsFunc(o.Admission.Faults, func(fault engine.Fault) bool { return fault.Kind.Refuses() && fault.Absence != engine.Omitted })
 	}
-	if err := r.admit(ctx, object, shapeOnly); err != nil || !object.Admission.Refused() || r.OtherCRDs == nil || object.Source.In == diag.Nowhere {
+	if err := r.admit(ctx, object, shapeOnly); err != nil || !object.Admission.Refused() || r.OtherCRDs == nil || object.Source.Counterexample {
 		return err
 	}
 	for _, crd := range r.OtherCRDs(object.Ref) {
@@ -107,7 +106,7 @@ func (r Runner) Admit(ctx context.Context, source *Source) (*Object, error) {
 
 // admitCompleted admits a document as whole or as elided. A policy with its selectors elided is made to select workload, if there is one.
 func (r Runner) admitCompleted(ctx context.Context, source *Source, workload *Object, shapeOnly, elided bool) (*Object, error) {
-	guesses := newGuesses(source.Document)
+	guesses := newGuesses(source)
 	for {
 		object := &Object{Input: Input{Object: source.Object, Origin: Written}, Tree: source.Tree, Source: source, Guessed: guesses.made()}
 		if generated := jsontree.At[string](source.Tree, "metadata", "generateName"); elided || len(object.Guessed) > 0 || source.Name == "" && generated != "" {

@@ -65,7 +65,7 @@ func (c *claim) rejections() ([]string, error) {
 	}
 	unjudged := "the block has no apiVersion and kind"
 	for _, document := range c.Block.Documents {
-		sources = append(sources, &scenario.Source{Document: document, In: diag.Nowhere})
+		sources = append(sources, &scenario.Source{Document: document, In: diag.Nowhere, Counterexample: true})
 		object, err := c.Runner.Admit(c.Context, sources[len(sources)-1])
 		if err != nil {
 			return nil, err
