@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -93,10 +94,15 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 	}
 
 	report := &Report{Files: make([]*File, len(sources))}
-	if err := r.each(ctx, len(sources), func(ctx context.Context, i int) (err error) {
-		report.Files[i], err = checkFile(ctx, sources[i])
-		r.finished(len(sources))
-		return err
+	groups := groupCopies(sources)
+	if err := r.each(ctx, len(groups), func(ctx context.Context, group int) (err error) {
+		for _, i := range groups[group] {
+			if report.Files[i], err = checkFile(ctx, sources[i]); cmp.Or(err, ctx.Err()) != nil {
+				return cmp.Or(err, ctx.Err())
+			}
+			r.finished(len(sources))
+		}
+		return nil
 	}); err != nil {
 		return nil, err
 	}
@@ -104,6 +110,21 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 	slices.SortFunc(report.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	report.Engines, err = r.versions()
 	return report, err
+}
+
+// groupCopies puts together the indexes of files that may be versions or translations of one page. One worker checks
+// them in a row, while the cache still has what they share.
+func groupCopies(files []project.File) (groups [][]int) {
+	byName := map[string][]int{}
+	for i, file := range files {
+		name := filepath.Base(filepath.Dir(file.Path)) + "/" + filepath.Base(file.Path)
+		byName[name] = append(byName[name], i)
+	}
+	const largest = 32 // so that files which only share a name are still spread over the workers
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		groups = slices.AppendSeq(groups, slices.Chunk(byName[name], largest))
+	}
+	return groups
 }
 
 // each shares numbered jobs among the workers. Of several failures it returns that of the first job, as one

@@ -10,8 +10,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"syscall"
+
+	"k8s.io/utils/lru"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/page"
@@ -29,8 +30,8 @@ type FS struct {
 	// Overlay holds bytes to read in place of those on disk.
 	Overlay map[string][]byte
 	folders []folder
-	// recent is the folder of the last file. Opening each folder on every path would take a twentieth of a check.
-	recent *atomic.Pointer[folder]
+	// recent holds the roots of the last folders read. Opening each folder on every path would take a twentieth of a check.
+	recent *lru.Cache
 	trace  Trace
 }
 
@@ -42,7 +43,7 @@ type folder struct {
 
 // Open returns the project's file system. A path from the command line that lies outside the project adds its folder.
 func (p *Project) Open(paths ...string) (*FS, error) {
-	files := &FS{Project: p, recent: &atomic.Pointer[folder]{}}
+	files := &FS{Project: p, recent: lru.NewWithEvictionFunc(maxRecent, closeRoot)}
 	for i, path := range append([]string{p.Root}, paths...) {
 		path = p.Absolute(path)
 		if info, err := os.Stat(path); i > 0 && (err != nil || within(p.Root, path)) {
@@ -65,7 +66,7 @@ func (p *Project) Open(paths ...string) (*FS, error) {
 
 // Close releases the folders.
 func (f *FS) Close() (err error) {
-	f.remember(nil)
+	f.recent.Clear()
 	for _, folder := range f.folders {
 		err = errors.Join(err, folder.root.Close())
 	}
@@ -115,25 +116,23 @@ func (f *FS) Open(path string) (*os.File, error) {
 }
 
 func (f *FS) rootOf(dir string) *os.Root {
-	if recent := f.recent.Load(); recent != nil && recent.name == dir {
-		return recent.root
+	if root, found := f.recent.Get(dir); found {
+		return root.(*os.Root)
 	}
 	for _, top := range f.folders {
 		name, _ := filepath.Rel(top.name, dir)
 		if root, err := top.root.OpenRoot(name); err == nil {
-			f.remember(&folder{dir, root})
+			f.recent.Add(dir, root) // of two that are opened at once, the collector closes one
 			return root
 		}
 	}
 	return nil
 }
 
-// remember may close a root that another goroutine is about to use, which then takes the longer way.
-func (f *FS) remember(recent *folder) {
-	if earlier := f.recent.Swap(recent); earlier != nil {
-		earlier.root.Close()
-	}
-}
+const maxRecent = 64
+
+// closeRoot may close a root that another goroutine is about to use, which then takes the longer way.
+func closeRoot(_ lru.Key, root any) { root.(*os.Root).Close() }
 
 // ReadFile returns a file's bytes, or enough of them to show that it is past its limit.
 func (f *FS) ReadFile(path string) (data []byte, err error) {

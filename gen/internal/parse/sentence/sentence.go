@@ -39,9 +39,29 @@ type Share struct {
 
 var usualName = regexp.MustCompile(`^(?i:member|cluster)(?:-?\d+|-[a-z])$`)
 
+// mayNameCluster is a quick test for a usual name in a text that is in lower case.
+func mayNameCluster(text string) bool {
+	for _, stem := range []string{"member", "cluster"} {
+		for _, rest, found := strings.Cut(text, stem); found; _, rest, found = strings.Cut(rest, stem) {
+			if rest != "" && (rest[0] == '-' || '0' <= rest[0] && rest[0] <= '9') {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func mayName(text string, clusters []string) bool {
+	text = strings.ToLower(text)
+	return mayNameCluster(text) || slices.ContainsFunc(clusters, func(name string) bool { return strings.Contains(text, name) })
+}
+
 // Find returns the sentences of a paragraph that pair a cluster with a count. A cluster is one of the
 // given ones, or has a name like member1.
 func Find(paragraph string, clusters []string) []Sentence {
+	if !mayName(paragraph, clusters) {
+		return nil
+	}
 	var found []Sentence
 	var before tokens
 	for _, written := range split(paragraph) {
@@ -151,6 +171,9 @@ var (
 
 // visible blanks what is not prose, and keeps all offsets.
 func visible(text string) string {
+	if !strings.ContainsAny(text, "<{]|") {
+		return text
+	}
 	return notProse.ReplaceAllStringFunc(text, func(hidden string) string { return strings.Repeat(" ", len(hidden)) })
 }
 

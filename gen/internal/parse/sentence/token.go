@@ -1,11 +1,10 @@
 package sentence
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+	"unicode/utf8"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 )
@@ -34,24 +33,53 @@ type token struct {
 
 type tokens []token
 
+// scan returns the length of the token that a text starts with, and whether it is one and not a mark to pass over.
 // A Chinese word that has a meaning here is one token, and any other character is one too.
-var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[A-Za-z0-9](?:[A-Za-z0-9_./'’%-]*[A-Za-z0-9%])?|` + chineseWords() + "|[^\\s`*_\\[\\]\"“”]")
-})
+func scan(text string) (length int, isToken bool) {
+	first, size := utf8.DecodeRuneInString(text)
+	switch {
+	case isAlphanumeric(text[0]):
+		for i, r := range text {
+			if r < utf8.RuneSelf && isAlphanumeric(byte(r)) || r == '%' {
+				length = i + 1
+			} else if !strings.ContainsRune("_./'’-", r) {
+				break
+			}
+		}
+		return length, true
+	case first < utf8.RuneSelf || first == '“' || first == '”':
+		return size, !strings.ContainsRune(" \t\n\f\r`*_[]\"“”", first)
+	}
+	for _, word := range chineseWords()[first] {
+		if strings.HasPrefix(text, word) {
+			return len(word), true
+		}
+	}
+	return size, true
+}
+
+func isAlphanumeric(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' || '0' <= b && b <= '9' }
 
 func tokenize(paragraph string, sentence diag.Span, clusters []string) tokens {
-	var found tokens
 	text := visible(paragraph[sentence.Start:sentence.End])
-	for _, at := range tokenPattern().FindAllStringIndex(text, -1) {
-		t := token{text: strings.ToLower(text[at[0]:at[1]]), span: diag.Span{Start: sentence.Start + at[0], End: sentence.Start + at[1]}}
-		value, err := strconv.Atoi(t.text)
+	found := make(tokens, 0, len(text)/4)
+	for at := 0; at < len(text); {
+		length, isToken := scan(text[at:])
+		if at += length; !isToken {
+			continue
+		}
+		t := token{text: strings.ToLower(text[at-length : at]), span: diag.Span{Start: sentence.Start + at - length, End: sentence.Start + at}}
+		value, err := 0, strconv.ErrSyntax
+		if t.text[0] <= '9' {
+			value, err = strconv.Atoi(t.text)
+		}
 		spelt, isSpelt := numberWords[t.text]
 		switch {
 		case err == nil:
 			t.kind, t.value = number, value
 		case isSpelt:
 			t.kind, t.value = number, spelt
-		case slices.Contains(clusters, t.text) || usualName.MatchString(t.text):
+		case slices.Contains(clusters, t.text) || mayNameCluster(t.text) && usualName.MatchString(t.text):
 			t.kind = cluster
 		case unitWords[t.text]:
 			t.kind = unit
@@ -74,7 +102,14 @@ func (t tokens) all(wanted kind) tokens {
 	return slices.DeleteFunc(slices.Clone(t), func(word token) bool { return word.kind != wanted })
 }
 
-func (t tokens) count(wanted kind) int { return len(t.all(wanted)) }
+func (t tokens) count(wanted kind) (n int) {
+	for _, word := range t {
+		if word.kind == wanted {
+			n++
+		}
+	}
+	return n
+}
 
 // find returns the first token that is in a set, or nothing.
 func (t tokens) find(words set) string {

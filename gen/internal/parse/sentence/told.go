@@ -18,6 +18,9 @@ func Tells(paragraph string) (change, failure string) {
 
 // Clusters returns the clusters that a text names.
 func Clusters(text string, clusters []string) []string {
+	if !mayName(text, clusters) {
+		return nil
+	}
 	var names []string
 	for _, word := range tokenize(text, diag.Span{End: len(text)}, clusters).all(cluster) {
 		names = append(names, word.text)

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -56,8 +57,8 @@ var (
 	neutralWords = setOf("当前 不变 重新 更新 平均 均匀 均衡 从而 若干 分发 分配 分布")
 )
 
-// chineseWords is a pattern for all that are longer than a character, the longest first.
-func chineseWords() string {
+// chineseWords holds all that are longer than a character, by their first one, and the longest first.
+var chineseWords = sync.OnceValue(func() map[rune][]string {
 	words := slices.Collect(maps.Keys(numberWords))
 	for _, s := range []set{
 		unitWords, breakWords, gettingWords, asideWords, totalWords, inOrderWords, moveWords, pastWords, eventWords,
@@ -71,5 +72,10 @@ func chineseWords() string {
 	})
 	slices.Sort(words)
 	slices.Reverse(words)
-	return strings.Join(slices.Compact(words), "|")
-}
+	byFirst := map[rune][]string{}
+	for _, word := range slices.Compact(words) {
+		first, _ := utf8.DecodeRuneInString(word)
+		byFirst[first] = append(byFirst[first], word)
+	}
+	return byFirst
+})

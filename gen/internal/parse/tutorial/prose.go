@@ -27,7 +27,7 @@ func (r *reader) followProse(it *item, later []*item) {
 	line := r.line(it.Text.Span(diag.Span{}))
 	change, failure := sentence.Tells(text)
 	switch {
-	case inlineChange.MatchString(text):
+	case strings.Contains(text, "ctl") && inlineChange.MatchString(text):
 		r.addProseGap("the paragraph on line %d has a command that may be meant to be run", line)
 	case failure != "" && !r.hasStepsAfter(it):
 		r.addProseGap("the paragraph on line %d may have a cluster fail (%s), and no command does that", line, failure)

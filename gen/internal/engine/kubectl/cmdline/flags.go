@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"k8s.io/utils/lru"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/spelling"
@@ -63,8 +64,22 @@ type line struct {
 	fault *Fault
 }
 
-// readLine has cobra find the subcommand and parse its flags. The commands that it builds cannot be run.
+// recentLines spares a command that stands in every version of a page from being parsed again.
+var recentLines = lru.New(512)
+
+// readLine returns a line whose lists and maps are shared, and must not be changed.
 func readLine(tool engine.Tool, words []string) *line {
+	key := string(tool) + "\x00" + strings.Join(words, "\x00")
+	known, found := recentLines.Get(key)
+	if !found {
+		known = parseLine(tool, words)
+		recentLines.Add(key, known)
+	}
+	return new(*known.(*line))
+}
+
+// parseLine has cobra find the subcommand and parse its flags. The commands that it builds cannot be run.
+func parseLine(tool engine.Tool, words []string) *line {
 	l := &line{tool: tool, values: map[string][]string{}}
 	command, rest, err := l.tree(words).Find(words)
 	if err != nil {
