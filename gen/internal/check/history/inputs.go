@@ -62,7 +62,13 @@ func (j *judge) settingsWith(given engine.Settings) (engine.Settings, error) {
 		settings.Profile = engine.ProfileLocalUp
 	}
 	const enough = 20
-	for _, match := range namedSetting.FindAllSubmatch(j.Source, enough) {
+	var candidates []byte // the pattern is slow on a whole page
+	for line := range bytes.Lines(j.Source) {
+		if bytes.Contains(line, []byte("=true")) || bytes.Contains(line, []byte("--enable-")) || bytes.Contains(line, []byte("--allow-")) {
+			candidates = append(candidates, line...)
+		}
+	}
+	for _, match := range namedSetting.FindAllSubmatch(candidates, enough) {
 		named := engine.Settings{Gates: map[string]bool{string(match[1]): true}}
 		if len(match[1]) == 0 {
 			named = engine.Settings{Flags: map[string]string{string(match[2]): "true"}}

@@ -110,7 +110,7 @@ func (s *session) startsCommand(l line) bool {
 	}
 	// Inside an object, a heredoc belongs to some container's script.
 	mayOpen := !s.inObject && (!s.labelled || isCommand(strings.TrimLeft(l.text, "# ")))
-	return mayOpen && !keyLine.MatchString(l.text) && (heredocStart.MatchString(l.text) || echoStart.MatchString(l.text) && !l.isBlank())
+	return mayOpen && !keyLine.MatchString(l.text) && (strings.Contains(l.text, "<<") && heredocStart.MatchString(l.text) || strings.ContainsAny(l.text, `'"`) && echoStart.MatchString(l.text) && !l.isBlank())
 }
 
 // command reads a command with its continuation lines, and the YAML that it is fed.

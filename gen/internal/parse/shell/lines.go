@@ -68,10 +68,12 @@ type reader struct {
 
 func (r *reader) hasPrompts() bool {
 	for i, l := range r.lines {
-		if heredocStart.MatchString(l.text) && !prompt.MatchString(l.text) {
+		switch {
+		case strings.ContainsAny(l.text, "$#%❯➜>") && prompt.MatchString(l.text):
+			return true
+		case strings.Contains(l.text, "<<") && heredocStart.MatchString(l.text):
 			return false
-		}
-		if prompt.MatchString(l.text) || r.hasWeakPrompt(i) {
+		case r.hasWeakPrompt(i):
 			return true
 		}
 	}

@@ -85,7 +85,7 @@ func mayHaveSentence(source []byte, clusters []string) bool {
 			}
 			at, from = from+at, from+at+len(mark)
 			before, after := source[max(at-near, 0):at], source[from:min(from+2*near, len(source))]
-			if isKey(after) || !someCount.Match(lastLine(before, mark)) && !someCount.Match(firstLine(after)) {
+			if isKey(after) || !mayHoldCount(source[max(at-near, 0):from+len(after)]) || !someCount.Match(lastLine(before, mark)) && !someCount.Match(firstLine(after)) {
 				continue
 			}
 			if namesClusters == nil {
@@ -98,6 +98,11 @@ func mayHaveSentence(source []byte, clusters []string) bool {
 		}
 	}
 	return false
+}
+
+// mayHoldCount is a quick test for someCount.
+func mayHoldCount(text []byte) bool {
+	return bytes.ContainsAny(text, "0123456789") || bytes.Contains(text, []byte("个副本")) || bytes.Contains(bytes.ToLower(text), []byte(" replica"))
 }
 
 // isKey reports whether a word goes on as a key of YAML does.
