@@ -27,6 +27,10 @@ func (j *judge) runExample(statement *tutorial.Statement) (best Verdict, err err
 	if runner.Settings, err = j.settingsWith(values.Settings); err != nil {
 		return best, err
 	}
+	named := slices.DeleteFunc(refsOf(said.Example), func(ref engine.Ref) bool { return !ref.IsWorkload() || !slices.Contains(said.Words, ref.Name) })
+	if len(named) == 1 && values.Object == (args.Name{}) {
+		values.Object = args.Name{Kind: named[0].Kind, Name: named[0].Name}
+	}
 	values.Steps = nil
 	if statement.Claim != nil {
 		for _, step := range statement.Claim.Steps {
@@ -125,8 +129,8 @@ func inputsOf(example *scenario.Scenario, values args.Values) *inputs {
 }
 
 func (in *inputs) doubtAboutExample(said *tutorial.Sentence, example *scenario.Scenario) (doubt string) {
-	if len(example.Where(engine.Ref.IsPropagationPolicy)) > 1 {
-		return "its section has more than one policy"
+	if len(example.Where(engine.Ref.IsPropagationPolicy)) > max(len(example.Where(engine.Ref.IsWorkload)), 1) {
+		return "its section has more policies than workloads"
 	}
 	if slices.ContainsFunc(said.Example, func(document *manifest.Document) bool {
 		return document.Elided && !document.IsPiece() && document.IsKarmada() || len(document.Placeholders) > 0

@@ -15,7 +15,7 @@ const otherCapacity = "it differs from the result on the assumed clusters, and o
 
 func (j *judge) compareOutput(statement *tutorial.Statement, command engine.Command, reply engine.Reply, subjects ...tutorial.Object) Verdict {
 	shown := statement.Output
-	output := pasted.Output{Text: shown.Text(), Command: command, Filter: shown.Filter, Placed: j.hasShownPods(statement)}
+	output := pasted.Output{Text: shown.Text(), Command: command, Filter: shown.Filter, Cut: shown.Cut, Placed: j.hasShownPods(statement)}
 	for _, subject := range subjects {
 		output.Known = append(output.Known, subject.Ref)
 	}

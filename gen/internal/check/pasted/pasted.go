@@ -18,6 +18,8 @@ type Output struct {
 	Command engine.Command
 	// Filter is the pattern of the grep that the output went through, or nil.
 	Filter *regexp.Regexp
+	// Cut is set if lines are left out with nothing to mark it.
+	Cut bool
 	// Known are the page's objects that the command could list. A row of any other name is not the page's business.
 	Known []engine.Ref
 	// Clusters are the names of the fleet.
@@ -63,6 +65,7 @@ const maxLines = 1_000
 func Compare(output Output, reply engine.Reply) Comparison {
 	c := comparer{Output: output, reply: reply}
 	c.lines, c.elided = splitLines(output.Text)
+	c.elided = c.elided || output.Cut
 	switch format := output.Command.Output.Format; {
 	case reply.Unsupported != "":
 		return unchecked(reply.Unsupported)

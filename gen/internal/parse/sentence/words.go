@@ -62,7 +62,7 @@ var chineseWords = sync.OnceValue(func() map[rune][]string {
 	words := slices.Collect(maps.Keys(numberWords))
 	for _, s := range []set{
 		unitWords, breakWords, gettingWords, asideWords, totalWords, inOrderWords, moveWords, pastWords, eventWords,
-		conditionWords, hedgeWords, neutralWords, toldChangeWords, toldFailureWords,
+		conditionWords, hedgeWords, neutralWords, toldChangeWords, toldFailureWords, placeWords,
 	} {
 		words = slices.AppendSeq(words, maps.Keys(s))
 	}

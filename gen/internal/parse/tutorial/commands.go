@@ -112,6 +112,10 @@ func (c *command) readPipe() string {
 		return ""
 	}
 	words, flags := rest[0].Arguments(), ""
+	keepsRun := words[0] == "head" || words[0] == "tail" || words[0] == "grep" && slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-A") })
+	if c.output.Cut = keepsRun && len(rest) == 1 && c.Invocation.Command.Output.Format == "yaml"; c.output.Cut {
+		return ""
+	}
 	if len(words) == 3 && words[1] == "-i" {
 		words, flags = []string{words[0], words[2]}, "(?i)"
 	}

@@ -22,6 +22,8 @@ type progress struct {
 	disturbed bool
 	// told is what the prose has asked for since the last statement, and no command has done.
 	told string
+	// toldFailure is a failure that the prose has asked for, and that no command has yet stood in for.
+	toldFailure string
 	// taken holds the claims whose steps are in the history.
 	taken        []*Claim
 	scopeIsNamed bool
@@ -59,6 +61,9 @@ func (r *reader) addStep(step Step) int {
 	if step.Command == nil || !step.Command.Reads() {
 		r.started = r.started || len(step.Objects()) > 0
 		r.changed, r.disturbed = true, step.Command == nil || !creates(*step.Command)
+	}
+	if r.disturbed && (step.Command == nil || !step.Command.Reads()) {
+		r.toldFailure = ""
 	}
 	return len(r.Steps) - 1
 }
@@ -180,5 +185,8 @@ func (r *reader) prepare(claim *Claim) {
 	if r.told != "" && !r.changed {
 		r.addGap(Gap{Doubt: true}, "%s", r.told)
 	}
-	r.told = ""
+	if r.toldFailure != "" {
+		r.addGap(Gap{Doubt: true}, "%s", r.toldFailure)
+	}
+	r.told, r.toldFailure = "", ""
 }

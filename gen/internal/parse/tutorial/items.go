@@ -194,6 +194,8 @@ func (r *reader) attachOutputs() {
 			// The replies of `a && b`, of a loop, or of commands that were pasted together, follow the last command.
 			if c.output != nil && c.Writes && c.printers == nil {
 				c.printers = writersBefore(it.commands, c)
+			} else if c.output != nil && c.output.Fence == it.Fence {
+				c.unsure = !shareTables(slices.DeleteFunc(slices.Clone(it.commands), func(other *command) bool { return other.Span != c.Span }))
 			}
 		}
 	}
@@ -224,7 +226,7 @@ func attach(commands []*command, next *item) {
 	}
 	span := next.loose
 	first, _, _ := strings.Cut(strings.TrimSpace(text[span.Start:span.End]), "\n")
-	change, _ := sentence.Tells(next.lead)
+	change, _ := sentence.Tells(next.lead, nil)
 	announced := outputWord.MatchString(next.lead) || next.lead == ""
 	var fits bool
 	switch format := last.Invocation.Command.Output.Format; {
@@ -232,7 +234,7 @@ func attach(commands []*command, next *item) {
 		fits = true
 	case last.Writes || last.Reply != nil:
 		fits = shell.IsReply(first) || strings.HasPrefix(first, "Switched to")
-	case format == "yaml" || format == "json":
+	case printsDocument(last):
 		fits = span.End > 0 && (announced || change == "") && !slices.ContainsFunc(next.held.Documents, func(document *manifest.Document) bool {
 			return isInput(document) && !slices.Contains(namesIn(last.Invocation.Command), document.Name)
 		})
@@ -253,9 +255,47 @@ func attach(commands []*command, next *item) {
 	if last.Writes {
 		last.printers = writersBefore(commands, last)
 	} else {
-		last.unsure = slices.ContainsFunc(commands[:len(commands)-1], func(c *command) bool { return c.output == nil && c.Invocation.Command.Reads() })
+		last.unsure = !shareTables(commands) && !isOnlyOneToPrint(commands)
 	}
 	next.held.Documents = slices.DeleteFunc(slices.Clone(next.held.Documents), func(document *manifest.Document) bool { return span.Contains(document.Span().Start) })
+}
+
+// shareTables gives each command that reads and shows no output one of the tables that follow the last. It reports
+// whether it is then clear which command printed what.
+func shareTables(commands []*command) bool {
+	last := commands[len(commands)-1]
+	readers := slices.DeleteFunc(slices.Clone(commands), func(c *command) bool { return c != last && (c.output != nil || !c.Invocation.Command.Reads()) })
+	if len(readers) == 1 || last.output == nil {
+		return true
+	}
+	all, offset := *last.output, last.output.InFence.Start
+	var tables []diag.Span
+	for line := range strings.Lines(all.Text()) {
+		trimmed := strings.TrimSpace(line)
+		if len(tables) == 0 || isTable(trimmed) {
+			tables = append(tables, diag.Span{Start: offset})
+		}
+		if trimmed != "" {
+			tables[len(tables)-1].End = offset + len(strings.TrimRight(line, " \t\n"))
+		}
+		offset += len(line)
+	}
+	if len(tables) != len(readers) {
+		return false
+	}
+	for i, c := range readers {
+		c.output = &Output{Fence: all.Fence, InFence: tables[i]}
+	}
+	return true
+}
+
+// isOnlyOneToPrint reports whether the last command alone asks for YAML or JSON, so that such output is its own.
+func isOnlyOneToPrint(commands []*command) bool {
+	return slices.IndexFunc(commands, printsDocument) == len(commands)-1
+}
+
+func printsDocument(c *command) bool {
+	return c.Invocation.Command.Output.Format == "yaml" || c.Invocation.Command.Output.Format == "json"
 }
 
 func isInput(document *manifest.Document) bool { return !document.Output }

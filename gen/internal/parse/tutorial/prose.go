@@ -25,25 +25,15 @@ func (r *reader) followProse(it *item, later []*item) {
 		return
 	}
 	line := r.line(it.Text.Span(diag.Span{}))
-	change, failure := sentence.Tells(text)
+	change, failure := sentence.Tells(text, r.fleet())
 	switch {
 	case strings.Contains(text, "ctl") && inlineChange.MatchString(text):
-		r.addProseGap("the paragraph on line %d has a command that may be meant to be run", line)
-	case failure != "" && !r.hasStepsAfter(it):
-		r.addProseGap("the paragraph on line %d may have a cluster fail (%s), and no command does that", line, failure)
+		r.addGap(Gap{Doubt: true, Lasting: len(r.pending) > 0}, "the paragraph on line %d has a command that may be meant to be run", line)
+	case failure != "" && (!r.disturbed || !r.changed):
+		r.toldFailure = fmt.Sprintf("the paragraph on line %d may have a cluster fail (%s), and no command does that", line, failure)
 	case change != "":
 		r.told = fmt.Sprintf("the paragraph on line %d may ask for a change (%s), and no command makes one", line, change)
 	}
-}
-
-// addProseGap also covers the manifests that are yet to count as applied.
-func (r *reader) addProseGap(format string, args ...any) {
-	r.addGap(Gap{Doubt: true, Lasting: len(r.pending) > 0}, format, args...)
-}
-
-// hasStepsAfter reports whether a later directive has steps, by which the author says what the prose means.
-func (r *reader) hasStepsAfter(it *item) bool {
-	return slices.ContainsFunc(r.Page.Claims, func(claim *Claim) bool { return len(claim.Steps) > 0 && claim.Span.Start > it.Text.Offset(0) })
 }
 
 // changes reports whether a block shows a manifest or has a command that writes.

@@ -116,6 +116,8 @@ type Output struct {
 	Reply *engine.Reply
 	// Filter is the pattern of the grep that the output went through.
 	Filter *regexp.Regexp
+	// Cut is set for YAML of which grep, head or tail has kept a run of lines.
+	Cut bool
 }
 
 // Text returns the output.
