@@ -23,6 +23,7 @@ type Cache struct {
 	contents memo[*content]
 	blocks   memo[*blockResult]
 	results  memo[engine.Result]
+	readings memo[reading]
 }
 
 // pageLightness is how much less a parsed page takes, for its bytes, than parsed YAML does.

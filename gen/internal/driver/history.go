@@ -2,6 +2,8 @@ package driver
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"path"
 	"slices"
 
@@ -50,7 +52,7 @@ func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults a
 			read.Clusters = append(read.Clusters, document.Name)
 		}
 	}
-	told := tutorial.Read(read)
+	told := c.readHistory(read)
 	if len(told.Statements) == 0 {
 		return nil
 	}
@@ -73,6 +75,35 @@ func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults a
 		},
 	})
 	return err
+}
+
+// reading is a page's history, and the files that were looked for in vain to read it.
+type reading struct {
+	*tutorial.Tutorial
+	absent []string
+}
+
+// readHistory reads a page once for the versions in which it is unchanged, unless other files have a hand in it.
+func (c *checker) readHistory(read tutorial.Page) *tutorial.Tutorial {
+	if len(read.Claims)+len(read.Includes)+len(read.Start) > 0 {
+		return tutorial.Read(read)
+	}
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %s", read.Clusters, read.Source))
+	shared, _ := c.Cache.readings.get(key, len(read.Source)/pageLightness, func() (alone reading, _ error) {
+		withoutFiles := read
+		withoutFiles.File = func(name string) []*manifest.Document {
+			alone.absent = append(alone.absent, name)
+			return nil
+		}
+		alone.Tutorial = tutorial.Read(withoutFiles)
+		return alone, nil
+	})
+	if slices.ContainsFunc(shared.absent, func(name string) bool { return read.File(name) != nil }) {
+		return tutorial.Read(read)
+	}
+	own := *shared.Tutorial
+	own.Diagnostics = slices.Clone(own.Diagnostics)
+	return &own
 }
 
 // heldBy returns the manifests of a fence. One that a step applies does not count as applied where it stands.

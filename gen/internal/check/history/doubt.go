@@ -17,10 +17,34 @@ import (
 
 // This file says what a statement is about, and when the history is no sure guide to that.
 
-// hasObjects spares the engine a page that applies nothing.
-func (j *judge) hasObjects(statement *tutorial.Statement) bool {
-	last := statement.Steps[len(statement.Steps)-1]
-	return statement.Claim != nil || !j.Steps[last].Command.Reads() || statement.Sentence != nil || len(j.ObjectsAfter(last)) > 0
+// whyNotRun spares the engine a statement that has no verdict whichever object it is about.
+func (j *judge) whyNotRun(statement *tutorial.Statement) (reason string) {
+	step := statement.Steps[0]
+	if statement.Claim != nil || !j.Steps[step].Command.Reads() || statement.Sentence != nil {
+		return ""
+	}
+	for _, object := range j.ObjectsAfter(step) {
+		at := slices.IndexFunc(j.Gaps, func(gap tutorial.Gap) bool { return !gap.Doubt && gap.Affects(object, step) })
+		if at < 0 {
+			return ""
+		}
+		reason = j.Gaps[at].Reason
+	}
+	return cmp.Or(reason, j.whyNoObjects(statement))
+}
+
+// neededSteps is how many steps the last statement that is run needs.
+func (j *judge) neededSteps() int {
+	for _, statement := range slices.Backward(j.Statements) {
+		switch {
+		case statement.Unchecked != "" || len(statement.Steps) == 0 || j.whyNotRun(statement) != "":
+		case statement.Sentence != nil && statement.Sentence.Announces:
+			return len(j.Steps)
+		default:
+			return statement.Steps[len(statement.Steps)-1] + 1
+		}
+	}
+	return 0
 }
 
 func (j *judge) whyNoObjects(statement *tutorial.Statement) string {

@@ -99,8 +99,8 @@ type judge struct {
 }
 
 func (j *judge) byHistory(statement *tutorial.Statement) (Verdict, error) {
-	if !j.hasObjects(statement) {
-		return Verdict{Unchecked: j.whyNoObjects(statement)}, nil
+	if reason := j.whyNotRun(statement); reason != "" {
+		return Verdict{Unchecked: reason}, nil
 	}
 	if err := j.assume(statement); err != nil {
 		return Verdict{}, err

@@ -94,7 +94,7 @@ func (j *judge) stepsFor(how reading, waits map[int]int64) (steps []engine.Step,
 	for _, object := range j.inputs.objects {
 		refs = append(refs, object.Ref)
 	}
-	for i, step := range j.Steps {
+	for i, step := range j.Steps[:j.neededSteps()] {
 		seconds := waits[i]
 		if how.patient && i > 0 && step.Command != nil && !step.Command.Reads() {
 			seconds += patientSeconds

@@ -3,7 +3,9 @@ package tutorial
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/docproof/docproof/gen/internal/parse/shell"
 )
@@ -56,7 +58,9 @@ func isFollowedByOutput(command, after []byte) bool {
 			return false // a heading, or the next command, which gets its own turn
 		case fences == 1 || line[0] == '#':
 		case reads:
-			return true
+			// Only a table, YAML or JSON can be told from a command by its looks.
+			isFreeText := slices.ContainsFunc([]string{"$ ", "# ", "|", "\\", "jsonpath", "name", "--no-headers"}, func(mark string) bool { return bytes.Contains(command, []byte(mark)) })
+			return isFreeText || shell.LooksLikeOutput(string(line))
 		default:
 			return shell.IsReply(string(line)) || isError(string(line)) || bytes.HasPrefix(line, []byte("Switched to"))
 		}
@@ -67,16 +71,14 @@ func isFollowedByOutput(command, after []byte) bool {
 	return false
 }
 
-var (
-	countMarks = [][]byte{[]byte(" replica"), []byte(" pod"), []byte(" Pod"), []byte("副本"), []byte("个实例"), []byte("个Pod"), []byte(" gets "), []byte(" receives ")}
-	someCount  = regexp.MustCompile(`(?:^|[^\w./-])\d+(?:[^\w.%/-]|\.?\s*$|\. )|(?i:\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten) replica)|[一两三四五六七八九十]个副本`)
-	usualName  = regexp.MustCompile(`(?i)(?:member|cluster)(?:-?\d|-[a-z]\b)`)
-)
+// countMarks are parts of the words for replicas, and of "gets". Each starts with a rare byte, which makes a search fast.
+var countMarks = [][]byte{[]byte("plica"), []byte("pod"), []byte("Pod"), []byte("gets "), []byte("副本"), []byte("实例")}
 
 // mayHaveSentence looks around each word for replicas for a number, and for the name of a cluster.
 func mayHaveSentence(source []byte, clusters []string) bool {
-	const near, far = 24, 160
-	var namesClusters *bool
+	const near, far = 32, 160
+	// A policy may name any cluster.
+	hasPolicy := sync.OnceValue(func() bool { return bytes.Contains(source, []byte("clusterNames:")) })
 	for _, mark := range countMarks {
 		for from := 0; ; {
 			at := bytes.Index(source[from:], mark)
@@ -84,15 +86,13 @@ func mayHaveSentence(source []byte, clusters []string) bool {
 				break
 			}
 			at, from = from+at, from+at+len(mark)
-			before, after := source[max(at-near, 0):at], source[from:min(from+2*near, len(source))]
-			if isKey(after) || !mayHoldCount(source[max(at-near, 0):from+len(after)]) || !someCount.Match(lastLine(before, mark)) && !someCount.Match(firstLine(after)) {
+			before, after := source[max(at-near, 0):at], source[from:min(from+near, len(source))]
+			before = before[bytes.LastIndexByte(before, '\n')+1:]
+			after, _, _ = bytes.Cut(after, []byte("\n"))
+			if isPartOfName(after) || !hasNumber(before) && !hasNumber(after) && !endsInNumberWord(before) {
 				continue
 			}
-			if namesClusters == nil {
-				namesClusters = new(bytes.Contains(source, []byte("clusterNames")))
-			}
-			around := source[max(at-far, 0):min(from+far, len(source))]
-			if *namesClusters || usualName.Match(around) || containsAny(string(around), clusters) {
+			if namesCluster(source[max(at-far, 0):min(from+far, len(source))], clusters) || hasPolicy() {
 				return true
 			}
 		}
@@ -100,31 +100,40 @@ func mayHaveSentence(source []byte, clusters []string) bool {
 	return false
 }
 
-// mayHoldCount is a quick test for someCount.
-func mayHoldCount(text []byte) bool {
-	return bytes.ContainsAny(text, "0123456789") || bytes.Contains(text, []byte("个副本")) || bytes.Contains(bytes.ToLower(text), []byte(" replica"))
+// isPartOfName reports whether a mark goes on as a key of YAML or a longer word does.
+func isPartOfName(after []byte) bool {
+	after = bytes.TrimPrefix(after, []byte("s"))
+	return len(after) > 0 && (isLetter(after[0]) || after[0] == '_' || after[0] == ':' && len(after) <= len(": 1000\r"))
 }
 
-// isKey reports whether a word goes on as a key of YAML does.
-func isKey(rest []byte) bool {
-	word := bytes.TrimPrefix(rest, []byte("s"))
-	return len(word) > 0 && (word[0] == ':' && !bytes.ContainsAny(firstLine(word[min(len(word), 6):]), "abcdefghijklmnopqrstuvwxyz") || 'A' <= word[0] && word[0] <= 'Z')
-}
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 
-func firstLine(text []byte) []byte {
-	line, _, _ := bytes.Cut(text, []byte("\n"))
-	return line
-}
-
-func lastLine(before, mark []byte) []byte {
-	return append(bytes.Clone(before[bytes.LastIndexByte(before, '\n')+1:]), mark...)
-}
-
-func containsAny(text string, words []string) bool {
-	for _, word := range words {
-		if strings.Contains(text, word) {
+// hasNumber reports whether some digits are a word of their own.
+func hasNumber(text []byte) bool {
+	joins := func(i int) bool {
+		return 0 <= i && i < len(text) && (isLetter(text[i]) || strings.IndexByte("_/%-", text[i]) >= 0)
+	}
+	for i := 0; i < len(text); i++ {
+		start := i
+		for i < len(text) && (isDigit(text[i]) || i > start && text[i] == '.' && i+1 < len(text) && isDigit(text[i+1])) {
+			i++
+		}
+		if i > start && !joins(start-1) && !joins(i) && bytes.IndexByte(text[start:i], '.') < 0 {
 			return true
 		}
 	}
 	return false
+}
+
+var numberEndings = strings.Fields("zero one two three four five six seven eight nine ten 一个 两个 三个 四个 五个 六个 七个 八个 九个 十个")
+
+func endsInNumberWord(before []byte) bool {
+	word := strings.ToLower(string(bytes.TrimRight(bytes.TrimSuffix(before, []byte("re")), " *`")))
+	return slices.ContainsFunc(numberEndings, func(number string) bool { return strings.HasSuffix(word, number) })
+}
+
+var usualName = regexp.MustCompile(`(?:ember|luster)(?:-?\d|-[a-zA-Z]\b)`)
+
+func namesCluster(text []byte, clusters []string) bool {
+	return slices.ContainsFunc(clusters, func(name string) bool { return bytes.Contains(text, []byte(name)) }) || usualName.Match(text)
 }
