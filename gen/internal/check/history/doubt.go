@@ -179,8 +179,9 @@ func (j *judge) changesClusters(steps int) bool {
 }
 
 // maySelect reports whether some policy of the page is for an object's kind, or may bring it along as a dependency.
+// Karmada sends a namespace to every member with no policy.
 func (j *judge) maySelect(object tutorial.Object) bool {
-	return slices.ContainsFunc(j.inputs.objects, func(policy tutorial.Object) bool {
+	return object.Kind == "Namespace" || slices.ContainsFunc(j.inputs.objects, func(policy tutorial.Object) bool {
 		return policy.IsPropagationPolicy() && (bytes.Contains(policy.JSON, []byte(`"kind":"`+object.Kind+`"`)) ||
 			!object.IsWorkload() && bytes.Contains(policy.JSON, []byte(`"propagateDeps":true`)))
 	})
