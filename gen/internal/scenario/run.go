@@ -47,7 +47,7 @@ func (s *Scenario) PlacePods(ctx context.Context, counts []int32, exactTotals bo
 	if len(s.Where(engine.Ref.IsNode)) == 0 {
 		return nil, diag.Invalidf("the example has no nodes").WithHelp("give the argument `nodes: [a, b]`, or Node objects")
 	}
-	workload, err := s.Pick("workload", engine.Ref.IsTemplate)
+	workload, err := s.Pick("workload", s.narrowed(engine.Ref.IsTemplate, engine.Ref.IsWorkload))
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,8 @@ func (s *Scenario) withPlaces(places []args.Place, origin Origin, treeOf func(ar
 
 // Workload returns the object that a claim about placement is about.
 func (s *Scenario) Workload() (*Object, error) {
-	test := engine.Ref.IsTemplate
+	// A LimitRange or a StorageClass is there for the sake of another object, if there is one.
+	test := s.narrowed(engine.Ref.IsTemplate, func(ref engine.Ref) bool { return !ref.AffectsAdmission() })
 	if len(s.Where(test)) == 0 {
 		policies := s.Where(engine.Ref.IsPropagationPolicy)
 		test = func(ref engine.Ref) bool { return slices.ContainsFunc(policies, s.Find(ref).IsOfKindSelectedBy) }
@@ -104,6 +105,15 @@ func (s *Scenario) Workload() (*Object, error) {
 		return nil, diag.Invalidf("%s is not something that is placed", workload.Ref).WithHelp("`object` names the workload here")
 	}
 	return workload, err
+}
+
+// narrowed returns the test for both conditions, or only the first if no object meets both.
+func (s *Scenario) narrowed(test, preferred func(engine.Ref) bool) func(engine.Ref) bool {
+	both := func(ref engine.Ref) bool { return test(ref) && preferred(ref) }
+	if len(s.Where(both)) > 0 {
+		return both
+	}
+	return test
 }
 
 // MainWorkload is Workload for a claim whose `object` may name something else.

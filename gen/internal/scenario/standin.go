@@ -136,6 +136,28 @@ func (s *Scenario) withPolicy() *Scenario {
 	}, Assumed)))
 }
 
+// WithStorageClasses assumes a class that binds on first use, on any node, for each that a StatefulSet's claim
+// templates need. An example that shows any class or volume is left as it is.
+func (s *Scenario) WithStorageClasses() *Scenario {
+	if len(s.Where(func(ref engine.Ref) bool { return ref.Kind == "StorageClass" || ref.Kind == "PersistentVolume" })) > 0 {
+		return s
+	}
+	var classes []*Object
+	for _, set := range s.Where(func(ref engine.Ref) bool { return ref.IsWorkload() && ref.Kind == "StatefulSet" }) {
+		for _, claim := range jsontree.Maps(set.Tree, "spec", "volumeClaimTemplates") {
+			metadata := jsontree.Map{"name": jsontree.At[string](claim, "spec", "storageClassName")}
+			if metadata["name"] == "" {
+				metadata = jsontree.Map{"name": "assumed-default", "annotations": jsontree.Map{"storageclass.kubernetes.io/is-default-class": "true"}}
+			}
+			classes = append(classes, newObject(jsontree.Map{
+				"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": metadata,
+				"provisioner": "example.com/disk", "volumeBindingMode": "WaitForFirstConsumer",
+			}, Assumed))
+		}
+	}
+	return s.WithObjects(append(lastOfEach(classes), s.Objects...))
+}
+
 const policyAPI = "policy.karmada.io/v1alpha1"
 
 // WithAwaitedOverrides assumes the override policies that dependentOverrides waits for. They change nothing.

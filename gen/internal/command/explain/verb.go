@@ -31,7 +31,7 @@ func run(pass *check.Pass) (result check.Result, err error) {
 		if len(values.Replicas) > 1 {
 			return result, errors.New("with nodes, replicas must be one number")
 		}
-		result.Evidence, err = written.PlacePods(pass.Context, values.Replicas, false)
+		result.Evidence, err = written.WithStorageClasses().PlacePods(pass.Context, values.Replicas, false)
 		return result, err
 	case !hasPolicy && len(values.Clusters)+len(values.Replicas)+len(values.Steps) == 0:
 		result.Evidence, err = written.Admissions(pass.Context)

@@ -37,6 +37,7 @@ func (r *request) reportDenial(message string) {
 		}
 		r.reportFieldError(path, body)
 	}
+	r.truncated = r.truncated || rest != ""
 }
 
 var limitErrorStart = lazyPattern(`, (m(?:in|ax)imum \S+ usage per |\S+ max limit to request ratio per )`)

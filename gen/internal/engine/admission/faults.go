@@ -2,6 +2,7 @@ package admission
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -67,6 +68,9 @@ func (r *request) faults() []engine.Fault {
 		last := &faults[len(faults)-1]
 		classify(last)
 		last.Absence = r.absence(first, *last)
+	}
+	if r.truncated && len(faults) > 0 {
+		faults[len(faults)-1].Help = fmt.Sprintf("this %s has more errors: only the first %d are shown", r.gvk.Kind, maxFieldErrors)
 	}
 	return faults
 }

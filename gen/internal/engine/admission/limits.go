@@ -72,21 +72,25 @@ func (s *size) measure(key string, value jsontree.Value) {
 }
 
 // boundedStrategy passes on only the first of very many errors.
-type boundedStrategy struct{ strategy }
+type boundedStrategy struct {
+	strategy
+	request *request
+}
 
 func (s boundedStrategy) Validate(ctx context.Context, object runtime.Object) field.ErrorList {
-	return firstErrors(s.strategy.Validate(ctx, object))
+	return s.firstErrors(s.strategy.Validate(ctx, object))
 }
 
 func (s boundedStrategy) ValidateUpdate(ctx context.Context, object, old runtime.Object) field.ErrorList {
-	return firstErrors(s.strategy.ValidateUpdate(ctx, object, old))
+	return s.firstErrors(s.strategy.ValidateUpdate(ctx, object, old))
 }
 
 // firstErrors sorts before it cuts, since upstream finds errors in the order of maps.
-func firstErrors(errs field.ErrorList) field.ErrorList {
+func (s boundedStrategy) firstErrors(errs field.ErrorList) field.ErrorList {
 	if len(errs) <= maxFieldErrors {
 		return errs
 	}
+	s.request.truncated = true
 	slices.SortFunc(errs, func(a, b *field.Error) int {
 		badA, _ := a.BadValue.(string)
 		badB, _ := b.BadValue.(string)

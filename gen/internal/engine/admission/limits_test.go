@@ -38,6 +38,7 @@ func TestFloodOfErrorsIsCutShortAlike(t *testing.T) {
 	flood := object(t, manifest("v1", "ConfigMap", "data: {"+repeated(1000, "'a #': b")+"}"))
 	first := s.Create(flood)
 	assert.Len(t, first.Faults, 200)
+	assert.Contains(t, first.Faults[199].Help, "only the first 200 are shown")
 	assert.Equal(t, first, s.Create(flood))
 }
 

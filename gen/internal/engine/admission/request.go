@@ -45,6 +45,8 @@ type request struct {
 	// unsupported and assumed are as in engine.Admission.
 	unsupported string
 	assumed     []engine.Ref
+	// truncated is set if errors past maxFieldErrors were left out.
+	truncated bool
 	// discarded holds the paths of values that had the wrong type and were taken out.
 	discarded []jsontree.Path
 }
@@ -174,7 +176,7 @@ func (r *request) fillSystemFields(object, old runtime.Object) {
 
 // applyStrategy prepares and validates an object, which is new if old is nil.
 func (r *request) applyStrategy(ctx context.Context, strategy strategy, object, old runtime.Object) {
-	strategy = boundedStrategy{strategy}
+	strategy = boundedStrategy{strategy, r}
 	if old == nil {
 		r.reject(rest.BeforeCreate(strategy, ctx, object))
 		return
