@@ -2,6 +2,7 @@ package admission_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -184,6 +185,8 @@ func TestWhatIsNotRunIsNamed(t *testing.T) {
 			plainPod(""), "different defaults"},
 		"that do not conflict": {[]string{limitRange("a", "type: Container, default: {cpu: 1}"), limitRange("b", "type: Container, default: {memory: 1Gi}")},
 			plainPod(""), ""},
+		"too many to count": {append(slices.Repeat([]string{manifest("v1", "Secret", "")}, 201), quota("hard: {secrets: 999}")),
+			manifest("v1", "Secret", ""), "more than 200 objects"},
 		"a workload's share of a quota": {[]string{quota("hard: {pods: 1}"), job("")}, plainPod(""), "the controller of Job/web"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -3,6 +3,7 @@ package admission
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -24,22 +25,32 @@ import (
 type quotaUsage struct {
 	evaluator quota.Evaluator
 	quotas    []corev1.ResourceQuota
+	// tooMany is set if the objects were not counted.
+	tooMany bool
 }
 
+// maxCountedObjects bounds the work of counting a kind's objects afresh for each new one.
+const maxCountedObjects = 200
+
 // quotaUsage follows syncResourceQuota, which fills the status that the plugin reads, and Evaluate.
-func (s *Server) quotaUsage(namespace string, kind schema.GroupKind, resource schema.GroupVersionResource) *quotaUsage {
+func (s *Server) quotaUsage(namespace string, kind schema.GroupKind, resource schema.GroupVersionResource, most int) *quotaUsage {
 	usage := &quotaUsage{}
 	quotas := storedOf[corev1.ResourceQuota](s, "ResourceQuota", inNamespace(namespace))
 	if _, ignored := quotainstall.DefaultIgnoredResources()[resource.GroupResource()]; ignored || len(quotas) == 0 {
 		return usage
 	}
-	var listed staticIndexer
-	for _, object := range s.withImplied(namespace) {
-		if object.Kind == kind.Kind && object.Group() == kind.Group && object.Namespace == namespace {
+	// The lister is asked for only if a quota limits the kind.
+	lister := func(schema.GroupVersionResource) (cache.GenericLister, error) {
+		counted := slices.DeleteFunc(slices.Clone(s.withImplied(namespace)), func(object engine.Object) bool {
+			return object.Kind != kind.Kind || object.Namespace != namespace || object.Group() != kind.Group
+		})
+		if len(counted) > most {
+			counted, usage.tooMany = nil, true
+		}
+		var listed staticIndexer
+		for _, object := range counted {
 			listed.objects = append(listed.objects, decodeStored(object))
 		}
-	}
-	lister := func(schema.GroupVersionResource) (cache.GenericLister, error) {
 		return cache.NewGenericLister(listed, resource.GroupResource()), nil
 	}
 	usage.evaluator = generic.NewRegistry(quotainstall.NewQuotaConfigurationForControllers(lister, nil).Evaluators()).Get(resource.GroupResource())
@@ -85,7 +96,11 @@ func (c *chain) validateQuotas() {
 	if c.server.skipsQuotas || c.isDelete() || !c.kind.Namespaced {
 		return
 	}
-	usage := c.server.quotaUsage(c.namespace(), c.gvk.GroupKind(), c.resource())
+	usage := c.server.quotaUsage(c.namespace(), c.gvk.GroupKind(), c.resource(), maxCountedObjects)
+	if usage.tooMany {
+		c.markUnsupported(fmt.Sprintf("a ResourceQuota counts more than %d objects of kind %s, which is past docproof's limit", maxCountedObjects, c.gvk.Kind))
+		return
+	}
 	// A server names one exceeded quota, and may pick any, so all are reported.
 	for i := range usage.quotas {
 		if !usage.evaluator.Handles(c.attributes()) || !must(usage.evaluator.Matches(&usage.quotas[i], c.current)) {
@@ -133,7 +148,7 @@ func (q *Quotas) Charge(admitted engine.Object, wanted int) (granted int, reason
 	resource := gvk.GroupVersion().WithResource(q.server.find(gvk.GroupKind()).Plural)
 	key := engine.Ref{Kind: admitted.Kind, Namespace: admitted.Namespace}
 	if q.usage[key] == nil {
-		q.usage[key] = q.server.quotaUsage(admitted.Namespace, gvk.GroupKind(), resource)
+		q.usage[key] = q.server.quotaUsage(admitted.Namespace, gvk.GroupKind(), resource, math.MaxInt)
 	}
 	usage := q.usage[key]
 	if len(usage.quotas) == 0 {
