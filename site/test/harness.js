@@ -75,7 +75,15 @@ export async function hostBuilt(project, { status = 0, flags = [] } = {}) {
     ),
   );
   assert.equal(built.status, status, built.output);
+  return host(out);
+}
 
+/**
+ * Hosts a folder under /sub/.
+ * @param {string} out
+ * @returns {Promise<Hosted>}
+ */
+export async function host(out) {
   const server = createServer(async (request, response) => {
     const name = new URL(request.url ?? "", "http://127.0.0.1").pathname.replace(/\/$/, "/index.html");
     const content = name.startsWith("/sub/") && (await readFile(path.join(out, name.slice("/sub/".length))).catch(() => false));

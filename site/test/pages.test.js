@@ -120,7 +120,7 @@ test("on a phone, a table that goes on to the right names its hidden columns", a
   const page = await visit(t, browser, `${site.url}mkdocs/`, { viewport: phone });
   await page.getByText(/Scroll for .*answer/).waitFor();
   await page.locator(".prose > .table").evaluate((table) => table.scrollTo(9999, 0));
-  await page.getByText("Scroll back").waitFor();
+  await page.locator(".prose > .scroll-cue", { hasText: "Scroll back" }).waitFor();
   await page.setViewportSize({ width: 1440, height: 900 });
   await page.locator(".prose > .scroll-cue").waitFor({ state: "hidden" });
 });
@@ -133,4 +133,14 @@ test("included files are shown in place, with their marks, but for a hidden one"
   const text = await page.locator(".prose").innerText();
   assert.match(text, /run\.sh\s+echo included/);
   assert.doesNotMatch(text, /kept back|parts\/[a-z]/);
+});
+
+test("pasted output and sentences are marked, with a reason even where the rule is off", async (t) => {
+  const page = await visit(t, browser, `${site.url}tutorial/`, { viewport: phone });
+  assert.match(await page.locator(".output.verified").innerText(), /web created[^]*Verified/);
+  assert.match(await page.locator(".output.failed").innerText(), /Not verified[^]*3\/3/);
+  assert.equal(await page.locator(".sentence.verified").innerText(), "Now member1 runs 2 replicas and member2 runs 1 replica.");
+  await page.getByRole("img", { name: /^Verified with Karmada/ }).focus();
+  await assertFits(page);
+  await assertAccessible(page);
 });

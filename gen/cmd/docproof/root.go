@@ -23,7 +23,7 @@ Exit status: 0 no errors, 1 the docs have errors, 2 docproof could not do its jo
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})
 
-	root.AddCommand(newCheckCommand(s), newUpdateCommand(s), newBuildCommand(s), newExplainCommand(s),
+	root.AddCommand(newCheckCommand(s), newUpdateCommand(s), newBuildCommand(s), newExportCommand(s), newExplainCommand(s),
 		newServeCommand(s), newInitCommand(s), newVersionCommand(s))
 	refuseUnknownTopics(root)
 

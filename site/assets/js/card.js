@@ -78,8 +78,16 @@ function makeSlider(slider, moved) {
   };
 }
 
-// The table's rows, the slider and the choice under "Why?" all pick the one case that is explained.
-for (const card of all(".card")) {
+/** @param {ParentNode} within */
+function enhanceCards(within) {
+  all(".card", within).forEach(enhanceCard);
+}
+
+/**
+ * The table's rows, the slider and the choice under "Why?" all pick the one case that is explained.
+ * @param {HTMLElement} card
+ */
+function enhanceCard(card) {
   const [why] = all(".why[data-cases]", card);
   /** @type {Explained[]} */
   const cases = JSON.parse(why?.dataset.cases ?? "[]");
@@ -94,7 +102,7 @@ for (const card of all(".card")) {
     for (const rows of tables) rows.forEach((row, i) => row.classList.toggle("chosen", Boolean(cases[index].rows?.includes(i))));
   };
   const [moveSlider] = all(".slider", card).map((slider) => makeSlider(slider, (count) => explain(cases.findIndex(({ replicas }) => replicas === count))));
-  if (!why) continue;
+  if (!why) return;
 
   const choose = (/** @type {number} */ index) => {
     explain(index);

@@ -1,4 +1,4 @@
-// The files of this folder but theme.js are joined into one module, with this one first.
+// The files of this folder but theme.js are joined into modules, with this one first: one for a site, and one for an export.
 
 /**
  * @template {HTMLElement} [T=HTMLElement]
@@ -46,6 +46,3 @@ function reveal(list, item) {
   const inner = item.getBoundingClientRect();
   if (inner.top < outer.top || inner.bottom > outer.bottom) list.scrollTop += inner.top - outer.top - outer.height / 2;
 }
-
-/** What docproof tells the scripts about the site. */
-const settings = one("meta[name=docproof]").dataset;

@@ -56,6 +56,8 @@ type Draft struct {
 	layouts staging
 	// mermaid is the absolute path of the project's copy of Mermaid, if it has one.
 	mermaid string
+	// isExport is set if another generator publishes the pages, and so decides where links lead.
+	isExport bool
 	// byPath holds the pages by the absolute paths of their files.
 	byPath map[string]*sitePage
 }

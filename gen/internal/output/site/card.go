@@ -130,6 +130,11 @@ func (d *Draft) notesOf(p *sitePage, result check.Result) (notes []note) {
 	for _, found := range result.Errors {
 		add(note{diag.Error, found.Message, found.Help})
 	}
+	// Output and sentences that no directive claims have a warning for a reason, and that may be turned off.
+	if actual := result.Actual; result.Status == check.Failed && len(result.Errors) == 0 && len(actual.Header) == 0 && len(actual.Rows) == 1 &&
+		len(p.findingsIn(result.Target)) == 0 {
+		add(note{Severity: diag.Error, Message: "What happens: " + strings.Join(actual.Rows[0], " ")})
+	}
 	for _, found := range result.Warnings {
 		if d.options.Project.Scope(p.file.Absolute).Severity(found.Rule) != diag.Off {
 			add(note{diag.Warning, found.Message, found.Help})

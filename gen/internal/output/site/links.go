@@ -30,6 +30,9 @@ type lookup struct {
 }
 
 func (d *Draft) resolve(from *sitePage, destination string) target {
+	if d.isExport {
+		return target{href: "#"}
+	}
 	written, anchor, _ := strings.Cut(destination, "#")
 	written, _, _ = strings.Cut(written, "?")
 	name, anchor := unescaped(written), unescaped(anchor)

@@ -1,0 +1,126 @@
+// The packed plugin on a real Docusaurus site, with a version and a translation.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { assertFits, docproof, folderOf, host, launch, phone, repository, save, visit } from "../../test/harness.js";
+
+const here = path.dirname(fileURLToPath(import.meta.url));
+const policy = (/** @type {number} */ weight) => `\`\`\`yaml at=spec.placement
+replicaScheduling:
+  weightPreference:
+    staticWeightList:
+      - {targetCluster: {clusterNames: [east]}, weight: ${weight}}
+      - {targetCluster: {clusterNames: [west]}, weight: 1}
+\`\`\`
+`;
+const table = "{/* docproof placement */}\n\n| replicas | east | west |\n|---|---|---|\n| 3 | 2 | 1 |\n";
+const weights = `# Weights 权重\n\n${policy(2)}\n${table}\nIt is \`Divided\`{/* docproof scheduling-type */}. See [the list](list.md).\n`;
+const used = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {colour: red}\n";
+
+/** @type {import("../../test/harness.js").Browser} */
+let browser;
+/** @type {import("../../test/harness.js").Hosted} */
+let site;
+let root = "";
+let log = "";
+
+before(async () => {
+  root = folderOf({
+    "docproof.yaml": "content: [docs, versioned_docs, i18n]\n",
+    "package.json": "{}",
+    "docusaurus.config.js": `module.exports = {
+      title: "Fleet", url: "https://example.com", baseUrl: "/sub/", trailingSlash: true, onBrokenLinks: "ignore",
+      i18n: {defaultLocale: "en", locales: ["en", "zh"]},
+      themes: ["@docusaurus/theme-classic"], themeConfig: {colorMode: {respectPrefersColorScheme: true}},
+      plugins: ["@docusaurus/plugin-content-docs", "docusaurus-plugin-docproof"],
+    };`,
+    "versions.json": '["v1"]',
+    "used.yaml": used,
+    "docs/weights.md": weights,
+    "docs/list.md": `# List\n\n1. Apply this:\n\n${policy(3).replace(/^(?=.)/gm, "   ")}\n2. Then look.\n`,
+    "docs/plain.md": `---\nmdx:\n  format: md\n---\n${weights.replaceAll("{/*", "<!--").replaceAll("*/}", "-->")}`,
+    "docs/edited.md": weights,
+    "docs/using.md": "It is `red`{/* docproof value {use: used.yaml, field: data.colour} */}.\n",
+    "versioned_docs/version-v1/weights.md": `# Old weights\n\n${policy(1)}\n${table.replace("| 3 |", "| 4 |")}`,
+    "i18n/zh/docusaurus-plugin-content-docs/current/weights.md": `# 权重\n\n${policy(2)}\n${table}`.replaceAll("\n", "\r\n"),
+  });
+  assert.equal(spawnSync(docproof, ["export", "--out", "docproof-export"], { cwd: root }).status, 1, "the old version's table is wrong");
+  save(root, "docs/edited.md", weights.replace("weight: 2", "weight: 9"));
+  save(root, "used.yaml", used.replace("red", "blue"));
+
+  const installed = path.join(root, "node_modules", "docusaurus-plugin-docproof");
+  mkdirSync(installed, { recursive: true });
+  for (const name of readdirSync(path.join(here, "node_modules")).filter((name) => !name.startsWith("."))) {
+    symlinkSync(path.join(here, "node_modules", name), path.join(root, "node_modules", name));
+  }
+  const archive = execFileSync("npm", ["pack", "--silent", path.dirname(here)], { cwd: root, encoding: "utf8" }).trim();
+  execFileSync("tar", ["-xzf", archive, "-C", installed, "--strip-components=1"], { cwd: root });
+  const built = spawnSync(process.execPath, [path.join(here, "node_modules/@docusaurus/core/bin/docusaurus.mjs"), "build", "--no-minify"], {
+    cwd: root,
+    encoding: "utf8",
+    env: { ...process.env, NO_UPDATE_NOTIFIER: "1", DOCUSAURUS_NO_PERSISTENT_CACHE: "true" },
+  });
+  log = built.stdout + built.stderr;
+  assert.equal(built.status, 0, log);
+  site = await host(path.join(root, "build"));
+  browser = await launch();
+});
+after(async () => {
+  await browser?.close();
+  site?.close();
+});
+
+test("the export follows its published schema", () => {
+  const Ajv = createRequire(import.meta.url)("ajv");
+  const validate = new Ajv().compile(JSON.parse(readFileSync(path.join(repository, "content/export.schema.json"), "utf8")));
+  const folder = path.join(root, "docproof-export");
+  const files = ["index.json", ...readdirSync(path.join(folder, "pages")).map((name) => `pages/${name}`)];
+  assert.equal(files.length, 8);
+  for (const file of files) assert.ok(validate(JSON.parse(readFileSync(path.join(folder, file), "utf8"))), JSON.stringify(validate.errors));
+});
+
+for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
+  test(`cards work, also after client-side navigation: ${colorScheme}`, async (t) => {
+    const page = await visit(t, browser, `${site.url}docs/next/weights/`, { colorScheme });
+    await page.locator(".card.verified").getByRole("slider").press("Home");
+    assert.deepEqual(await page.locator(".shares b").allInnerTexts(), ["1", "0"]);
+    assert.equal(await page.locator("article table:visible").count(), 1, "the card takes the table's place");
+    assert.equal(await page.locator("p .value.verified").count(), 1);
+    const brightness = await page.locator(".card").evaluate((card) => Number(getComputedStyle(card).backgroundColor.match(/\d+/)?.[0]));
+    assert.equal(brightness < 128, colorScheme === "dark");
+    const download = await fetch(new URL((await page.locator(".download").getAttribute("href")) ?? "", site.url));
+    assert.match(await download.text(), /kind: PropagationPolicy/);
+
+    await page.evaluate(() => (document.body.dataset.same = "document"));
+    await page.getByRole("link", { name: "the list" }).click();
+    await page.locator("ol > li .card.computed").getByRole("slider").waitFor();
+    assert.equal(await page.locator("body").getAttribute("data-same"), "document");
+    assert.equal(await page.locator("article ol > li:not(.docproof li)").count(), 2);
+    await page.goBack();
+    await page.locator(".card.verified").getByRole("slider").waitFor();
+  });
+}
+
+test("a version, a translation and a page in plain Markdown have their own results, with no script", async (t) => {
+  const page = await visit(t, browser, `${site.url}docs/weights/`, { javaScriptEnabled: false, viewport: phone });
+  assert.match(await page.locator(".card.failed").innerText(), /Not verified[^]*west is 2, not 1/);
+  for (const address of ["zh/docs/next/weights/", "docs/next/plain/"]) {
+    await page.goto(site.url + address);
+    assert.ok(await page.locator(".card.verified .chart").isVisible(), address);
+  }
+  await assertFits(page);
+});
+
+test("a page has no marks once it has changed, or a file that it uses has", async (t) => {
+  const page = await visit(t, browser, site.url + "docs/next/edited/");
+  assert.equal(await page.locator("article table").count(), 1);
+  assert.equal(await page.locator(".docproof").count(), 0);
+  await page.goto(`${site.url}docs/next/using/`);
+  assert.equal(await page.locator(".docproof").count(), 0);
+  assert.match(log, /using\.md is shown without marks, since used\.yaml has changed/);
+});
