@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -130,6 +131,9 @@ func (c *serveCommand) findProject() (*project.Project, error) {
 // enter takes the configuration of a folder that has another one than the working directory. If that folder is
 // its project's root, the project's own site is served.
 func (c *serveCommand) enter(folder string) error {
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return nil //nolint:nilerr // the build says that it is no folder
+	}
 	own := c.project
 	c.from = folder
 	found, err := c.findProject()
