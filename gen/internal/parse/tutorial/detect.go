@@ -2,7 +2,6 @@ package tutorial
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -79,6 +78,10 @@ func mayHaveSentence(source []byte, clusters []string) bool {
 	const near, far = 32, 160
 	// A policy may name any cluster.
 	hasPolicy := sync.OnceValue(func() bool { return bytes.Contains(source, []byte("clusterNames:")) })
+	// Most pages name no cluster, and are spared the searches for the marks.
+	if len(clusters) == 0 && !hasUsualName(source) && !hasPolicy() {
+		return false
+	}
 	for _, mark := range countMarks {
 		for from := 0; ; {
 			at := bytes.Index(source[from:], mark)
@@ -132,8 +135,19 @@ func endsInNumberWord(before []byte) bool {
 	return slices.ContainsFunc(numberEndings, func(number string) bool { return strings.HasSuffix(word, number) })
 }
 
-var usualName = regexp.MustCompile(`(?:ember|luster)(?:-?\d|-[a-zA-Z]\b)`)
+// hasUsualName reports whether a text has a name like member1, cluster-2 or cluster-a.
+func hasUsualName(text []byte) bool {
+	for _, stem := range []string{"mber", "uster"} {
+		for _, rest, found := bytes.Cut(text, []byte(stem)); found; _, rest, found = bytes.Cut(rest, []byte(stem)) {
+			suffix, hyphen := bytes.CutPrefix(rest, []byte("-"))
+			if len(suffix) > 0 && (isDigit(suffix[0]) || hyphen && isLetter(suffix[0]) && (len(suffix) == 1 || !isLetter(suffix[1]))) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 func namesCluster(text []byte, clusters []string) bool {
-	return slices.ContainsFunc(clusters, func(name string) bool { return bytes.Contains(text, []byte(name)) }) || usualName.Match(text)
+	return slices.ContainsFunc(clusters, func(name string) bool { return bytes.Contains(text, []byte(name)) }) || hasUsualName(text)
 }
