@@ -30,9 +30,10 @@ func newExplainCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain FILE...",
 		Short: "Say where manifests land, and why",
-		Long: `Explain runs plain manifests ("-" is standard input) and says where they land and why: the defaults
-filled in, the policy that claims each object, each cluster or node filtered out, the scores, the
-split, and what overrides change. Whatever the files leave out is assumed, and marked as assumed.
+		Long: `Explain runs the manifests in files or in a pasted bug report ("-" is standard input), and says where
+they land and why: the defaults filled in, the policy that claims each object, each cluster or node
+filtered out, the scores, the split, and what overrides change. Whatever the files leave out is
+assumed, and marked as assumed. The bindings and UIDs of a dump are the starting state.
 
 A step {apply: FILE} names one of the files, which is then left out of the starting state.`,
 		Example: `  docproof explain app.yaml policy.yaml --clusters east,west --replicas 1..6

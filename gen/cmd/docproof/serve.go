@@ -183,7 +183,7 @@ func (c *serveCommand) explain(ctx context.Context, question serve.Request) (ser
 	}
 	options := c.base
 	options.Project, options.Progress = c.latest.Load(), nil
-	ran, findings, err := driver.Run(ctx, options, explain.Verb, []driver.Source{{Name: "playground", Data: []byte(question.Manifests)}}, arguments)
+	ran, findings, err := driver.Run(ctx, options, explain.Playground, []driver.Source{{Name: "playground", Data: []byte(question.Manifests)}}, arguments)
 	if err != nil {
 		return serve.Response{}, err
 	}

@@ -70,6 +70,9 @@ func splitFrom(evidence *scenario.Evidence, staged *scenario.Scenario, workload 
 				split.Counted = split.Counted || binding.HasReplicas
 				row.Replicas, row.Unread = int(binding.Replicas), binding.Replicas == 0 && binding.Failure != ""
 				row.Whole = exists && !binding.HasReplicas
+				if !exists {
+					binding.Object = workload
+				}
 				row.Outcomes = append(row.Outcomes, outcomeOf(history.States[step], binding, exists, split.Places, policies))
 			}
 			if row.Unread && step == 0 && len(counts) > 0 {
@@ -116,6 +119,11 @@ func outcomeOf(state engine.State, binding engine.Binding, exists bool, places [
 	case outcome.Failure != "":
 	case !exists:
 		outcome.Idle = "the object does not exist"
+		for _, cluster := range places {
+			if _, kept := state.PreservedOn(cluster, binding.Object); kept {
+				outcome.Idle += "; " + cluster + " keeps its copy"
+			}
+		}
 	case binding.Stalled != nil:
 		outcome.Idle = binding.Stalled.Reason
 	case binding.Policy == nil && len(binding.Targets) == 0:

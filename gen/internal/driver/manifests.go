@@ -13,6 +13,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 	"github.com/docproof/docproof/gen/internal/project"
 	"github.com/docproof/docproof/gen/internal/scenario"
@@ -55,23 +56,64 @@ func Run(ctx context.Context, options Options, verb *check.Verb, sources []Sourc
 	return result, findings, withHelp(err)
 }
 
-// readManifests gives the checker one block, which must be whole manifests.
+// readManifests gives the checker one block: whole manifests, or else those that the text holds among other things.
 func (c *checker) readManifests(ctx context.Context) error {
 	if diagnostic, unreadable := project.Unreadable(c.file.Source); unreadable {
 		c.report(diagnostic)
 		return nil
 	}
 	text := page.WholeFile(c.file.Source)
-	b := c.addBlock(nil, text, c.readWhole(c.file.Absolute, text))
+	held, searched, err := c.findManifests(ctx, text)
+	if err != nil {
+		return err
+	}
+	b := c.addBlock(nil, text, held)
 	c.reportIn(b.in, b.Diagnostics...)
+	if b.Braces != (diag.Span{}) {
+		c.report(bracesWarning(text.Span(b.Braces)).WithHelp("put the value in quotes or, if this is a template, render it first"))
+	}
 	for _, fragment := range b.Fragments {
-		c.reportIn(b.in, diag.Newf(diag.Syntax, fragment.Span, "this cannot be applied: %s", fragment.Reason))
+		found := diag.Newf(diag.Syntax, fragment.Span, "this cannot be applied: %s", fragment.Reason)
+		found.Uncertain = searched
+		c.reportIn(b.in, found)
+	}
+	lines := diag.NewLines(c.file.Source)
+	for _, source := range b.sources {
+		if searched {
+			source.MayBeExcerpt, source.Found = true, fmt.Sprintf("%s:%d", c.file.Path, lines.Number(b.inFile(source.Span()).Start))
+		}
 	}
 	// What `kubectl get` printed is the usual start of a bug report.
 	for _, source := range b.sources {
 		source.Document = source.AsInput()
 	}
 	return runRules(&check.Pass{Context: ctx, Report: c.report, Sources: scenario.Sources{Start: b.sources}, Scenario: &scenario.Scenario{}})
+}
+
+// findManifests reports whether it had to search the text, as for a bug report or a bare piece of a policy.
+func (c *checker) findManifests(ctx context.Context, text page.Text) (_ *content, searched bool, _ error) {
+	whole := c.readWhole(c.file.Absolute, text)
+	if whole.IsPlain() {
+		return whole, false, nil
+	}
+	if _, err := c.configured(ctx); err != nil { // it also picks the engine
+		return nil, false, err
+	}
+	found, hasProse := manifest.ReadReport(text.String)
+	placed, err := c.runner(args.Values{}, 0, nil).PlaceFragments(ctx, found, nil)
+	if err != nil {
+		return nil, false, err
+	}
+	hasPolicy := slices.ContainsFunc(placed.Documents, (*manifest.Document).IsPropagationPolicy)
+	placed = placed.Adopt(func(part *manifest.Document) bool { return !hasPolicy && isRunnablePolicy(part) })
+	if !hasProse && len(placed.Documents) == len(found.Documents) {
+		return whole, false, nil
+	}
+	for _, part := range placed.Parts {
+		placed.Fragments = append(placed.Fragments, manifest.Fragment{Span: part.Span(), Reason: "it is only " + part.TakenFor})
+	}
+	placed.Parts = nil
+	return &content{Block: placed}, true, nil
 }
 
 func runManifests(ctx context.Context, checkers []*checker, verb *check.Verb, given *yaml.Node) (check.Result, error) {

@@ -13,10 +13,13 @@ func (c *checker) readFile(path string, text page.Text) (held *content, warnings
 	if held, err = c.withFilePatches(path, c.readWhole(path, text)); err != nil || held.Braces == (diag.Span{}) || c.isInChart(path) {
 		return held, nil, err
 	}
-	return held, []diag.Diagnostic{{
-		Rule: diag.Syntax, Uncertain: true, Span: text.Span(held.Braces), Message: "kubectl cannot read {{ }} without quotes, which YAML takes for a mapping",
-		Help: "put the value in quotes or, if the file is a template, list it under `exclude` in docproof.yaml",
-	}}, nil
+	return held, []diag.Diagnostic{
+		bracesWarning(text.Span(held.Braces)).WithHelp("put the value in quotes or, if the file is a template, list it under `exclude` in docproof.yaml"),
+	}, nil
+}
+
+func bracesWarning(at diag.Span) diag.Diagnostic {
+	return diag.Diagnostic{Rule: diag.Syntax, Uncertain: true, Span: at, Message: "kubectl cannot read {{ }} without quotes, which YAML takes for a mapping"}
 }
 
 // isInChart reports whether a file is one of a Helm chart's, which are rendered before anything reads them as YAML.

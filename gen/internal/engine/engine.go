@@ -118,6 +118,8 @@ type Problem struct {
 	// Object and Path name the cause, where it is known.
 	Object *Ref   `json:"object,omitempty"`
 	Path   string `json:"path,omitempty"`
+	// Subject, if set, is the one object that has no answer. The others would have one without it.
+	Subject *Ref `json:"subject,omitempty"`
 	// Step is the step at which the problem arose, counted from 1, or 0. If the steps hold a Command and the
 	// problem is no limit, Result.Trials holds the states before it.
 	Step int `json:"step,omitempty"`

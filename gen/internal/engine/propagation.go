@@ -1,6 +1,8 @@
 package engine
 
-import "encoding/json"
+import (
+	"encoding/json"
+)
 
 // Propagate asks Karmada's controllers to act on a request's objects, all of which are in place first.
 // The fleet is the request's Cluster objects. Their status.resourceSummary is given; where the status
@@ -12,6 +14,8 @@ type Propagate struct {
 	Replicas []int32 `json:"replicas,omitempty"`
 	// Steps are taken in order after the start, within every trial.
 	Steps []Step `json:"steps,omitempty"`
+	// Dumped is what a real control plane had decided about the objects of the start. The example goes on from there.
+	Dumped []Dumped `json:"dumped,omitempty"`
 	// Deliver asks for Binding.Deliveries.
 	Deliver bool `json:"deliver,omitempty"`
 	// Read asks for State.Objects. It may name what Karmada makes, such as a ResourceBinding or a Work.
@@ -19,6 +23,15 @@ type Propagate struct {
 	Read []Ref `json:"read,omitempty"`
 	// Explain asks for Binding.Candidates and Binding.Rounds.
 	Explain bool `json:"explain,omitempty"`
+}
+
+// Dumped is an object's part of a dump.
+type Dumped struct {
+	Object Ref `json:"object"`
+	// UID, if known, decides the object's ties.
+	UID string `json:"uid,omitempty"`
+	// Binding is its ResourceBinding or ClusterResourceBinding as printed, or nil.
+	Binding json.RawMessage `json:"binding,omitempty"`
 }
 
 // Trial is the example run once from nothing.
@@ -42,8 +55,10 @@ type State struct {
 	Bindings []Binding `json:"bindings"`
 	// Objects are the existing objects that Propagate.Read names, in its order.
 	Objects []Snapshot `json:"objects,omitempty"`
+	// Preserved are the copies that members keep under preserveResourcesOnDeletion, and that Karmada has let go of.
+	Preserved []Preserved `json:"preserved,omitempty"`
 	// NoEffect says in words what kept this step from deciding anything, such as a gate that is off.
-	// It is empty for a step that rightly moves nothing.
+	// It is empty for a step that rightly moves nothing, and for the start unless that is a dump.
 	NoEffect []string `json:"noEffect,omitempty"`
 	// Reply answers the step's Command.
 	Reply *Reply `json:"reply,omitempty"`
@@ -57,6 +72,22 @@ func (s State) Binding(object Ref) (Binding, bool) {
 		}
 	}
 	return Binding{}, false
+}
+
+// Preserved is a member's copy of an object, masked and without its status.
+type Preserved struct {
+	Object
+	Cluster string `json:"cluster"`
+}
+
+// PreservedOn returns the copy of an object that a cluster has kept.
+func (s State) PreservedOn(cluster string, object Ref) (Preserved, bool) {
+	for _, kept := range s.Preserved {
+		if kept.Cluster == cluster && kept.Same(object) {
+			return kept, true
+		}
+	}
+	return Preserved{}, false
 }
 
 // Snapshot is an object of the control plane once the controllers have acted, masked.

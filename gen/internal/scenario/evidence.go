@@ -18,6 +18,14 @@ type Evidence struct {
 	Result  engine.Result
 	// Steps are those of Request.Propagate, as the author wrote them.
 	Steps []args.Step
+	// Omitted are the objects that were taken out of the request, so that the others could be answered.
+	Omitted []Omitted
+}
+
+// Omitted is an object that has no answer.
+type Omitted struct {
+	Object engine.Ref `json:"object"`
+	Reason string     `json:"reason"`
 }
 
 // Count returns the last count that was run in place of the workload's own, if there is one.

@@ -18,6 +18,8 @@ type fleet struct {
 	outside map[*args.Place]bool
 	// reserved holds the names that the policies use, so that no made-up cluster takes one.
 	reserved map[string]bool
+	// known holds the clusters that the workload is known to be on.
+	known []*args.Place
 }
 
 const defaultFleetSize = 3
@@ -25,8 +27,9 @@ const defaultFleetSize = 3
 // A name that no cluster can have is left out of the fleet, and so matches nothing.
 var possibleName = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]{0,46}[a-z0-9])?$`)
 
-func assumeFleet(policies, overrides []*Object) []args.Place {
+func assumeFleet(policies, overrides []*Object, known ...string) []args.Place {
 	f := fleet{outside: map[*args.Place]bool{}, reserved: map[string]bool{}}
+	f.known = f.allNamed(known)
 	for _, policy := range policies {
 		jsontree.Walk(policy.Tree["spec"], func(path jsontree.Path, value jsontree.Value) {
 			if name, ok := value.(string); ok && slices.Contains(path, "exclude") {
@@ -132,6 +135,8 @@ func (f *fleet) group(term jsontree.Map, weighted []*args.Place, wanted int, alo
 		group = weighted
 		if len(group) == 0 && !hasSelector(term) {
 			group = f.eligible()
+		} else if len(group) == 0 && alone {
+			group = f.known
 		}
 	}
 	group = slices.DeleteFunc(slices.Clone(group), func(place *args.Place) bool { return slices.Contains(excluded, place) })

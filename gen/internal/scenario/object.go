@@ -19,6 +19,8 @@ type Source struct {
 	// Counterexample is set for an object that is meant to fail. A value such as BAD_NAME is then no placeholder,
 	// and only the nearest definition of its kind judges it.
 	Counterexample bool
+	// Found says where the document was found, if that was among prose.
+	Found string
 
 	// muted is set if its faults are no findings, and keepsCount for an update that leaves out the replicas.
 	muted, keepsCount bool

@@ -22,7 +22,7 @@ func (s *Scenario) ForKarmada(ctx context.Context) (*Scenario, error) {
 	}
 	s = s.withPolicy()
 	if len(s.Where(engine.Ref.IsPropagationPolicy)) == 0 {
-		return nil, diag.Invalidf("the example has no propagation policy").WithHelp(scopeHelp)
+		return nil, diag.Invalidf("the example has no propagation policy").WithHelp(ScopeHelp)
 	}
 	return s.WithFleet(), nil
 }
@@ -35,7 +35,7 @@ func (s *Scenario) WithFleet() *Scenario {
 		only := func(test func(engine.Ref) bool) []*Object {
 			return slices.DeleteFunc(slices.Clone(all), func(o *Object) bool { return !test(o.Ref) })
 		}
-		places, origin = assumeFleet(only(engine.Ref.IsPropagationPolicy), only(engine.Ref.IsOverridePolicy)), Assumed
+		places, origin = assumeFleet(only(engine.Ref.IsPropagationPolicy), only(engine.Ref.IsOverridePolicy), s.KnownClusters...), Assumed
 	}
 	return s.withPlaces(places, origin, clusterOf, engine.Ref.IsCluster, engine.Ref.IsNode)
 }

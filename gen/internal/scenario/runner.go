@@ -48,6 +48,8 @@ type ObjectError struct {
 	*diag.InputError
 	Object engine.Ref
 	Path   jsontree.Path
+	// Subject, if set, is the one object that has no answer.
+	Subject *engine.Ref
 }
 
 func (e ObjectError) Unwrap() error { return e.InputError }
@@ -63,7 +65,7 @@ func errorOf(problem engine.Problem) error {
 		return err
 	}
 	path, _ := jsontree.ParsePath(problem.Path)
-	return ObjectError{err, *problem.Object, path}
+	return ObjectError{err, *problem.Object, path, problem.Subject}
 }
 
 func (r Runner) admit(ctx context.Context, object *Object, shapeOnly bool) error {

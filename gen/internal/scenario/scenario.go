@@ -19,6 +19,8 @@ type Scenario struct {
 	runner  Runner
 	// applied is parallel to Args.Steps.
 	applied [][]*Object
+	// KnownClusters are names that an assumed fleet starts from.
+	KnownClusters []string
 }
 
 // Sources are the documents of a scenario's start, and those that each of its steps applies.
@@ -204,16 +206,20 @@ func (s *Scenario) Pick(noun string, test func(engine.Ref) bool) (*Object, error
 	}
 	switch candidates := s.Where(test); len(candidates) {
 	case 0:
-		return nil, diag.Invalidf("the example has no %s", noun).WithHelp(scopeHelp)
+		return nil, diag.Invalidf("the example has no %s", noun).WithHelp(ScopeHelp)
 	case 1:
 		return candidates[0], nil
 	default:
 		return nil, diag.Invalidf("the example has more than one %s: %s", noun, strings.Join(names(candidates), ", ")).
-			WithHelp("choose one with the argument `object: " + candidates[0].String() + "`")
+			WithHelp(ChoiceHelp + candidates[0].String() + "`")
 	}
 }
 
-const scopeHelp = "an example is the manifests above the directive since the last heading, and what `use` names; " +
+// ChoiceHelp begins the help of an error about several objects that would do.
+const ChoiceHelp = "choose one with the argument `object: "
+
+// ScopeHelp is the help of an error about an object that a page's example lacks.
+const ScopeHelp = "an example is the manifests above the directive since the last heading, and what `use` names; " +
 	"a bare piece of a policy needs at= after its fence's language"
 
 func (s *Scenario) named(name args.Name) (*Object, error) {
@@ -223,7 +229,7 @@ func (s *Scenario) named(name args.Name) (*Object, error) {
 	case len(found) > 1:
 		return nil, diag.Invalidf("more than one object is %s", name).WithHelp("write it as Kind/namespace/name")
 	case len(s.Objects) == 0:
-		return nil, diag.Invalidf("the example has no %s", name).WithHelp(scopeHelp)
+		return nil, diag.Invalidf("the example has no %s", name).WithHelp(ScopeHelp)
 	}
 	return nil, diag.Invalidf("the example has no %s", name).WithHelp(spelling.Hint(name.String(), names(s.All())))
 }

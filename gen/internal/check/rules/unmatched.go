@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check"
@@ -61,9 +62,15 @@ func findUnmatched(pass *check.Pass) error {
 	for _, policy := range policies {
 		concerned := hasWorkload || slices.ContainsFunc(objects, func(o *scenario.Object) bool { return o.IsOfKindSelectedBy(policy) })
 		if concerned && !matched[policy] && !slices.ContainsFunc(pass.Beside, func(s *manifest.Document) bool { return maySelect(policy.Tree, s.Ref) }) {
+			help := "compare the apiVersion, kind, namespace, name and labels"
+			for _, object := range slices.Backward(objects) {
+				if !matched[object] {
+					help = cmp.Or(check.WhyUnselected(policy.Ref, policy.Tree, object.Ref), help)
+				}
+			}
 			pass.ReportAt(policy, jsontree.Path{"spec", "resourceSelectors"}, diag.Diagnostic{
 				Rule: unmatchedName, Message: policy.String() + " selects none of the example's objects",
-				Help: "compare the apiVersion, kind, namespace, name and labels",
+				Help: help,
 			})
 		}
 	}

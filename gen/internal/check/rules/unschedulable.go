@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -54,6 +56,8 @@ func warnIfAtFault(pass *check.Pass, failed check.Placement) error {
 	help := "if that is the point, show it in a `placement` table with an `outcome` column"
 	if len(staged.Where(engine.Ref.IsCluster)) == 0 {
 		help = "no cluster can have the names that it lists: a name has at most 48 lower-case letters, digits and hyphens"
+	} else if faults := check.PlacementFaults(tree); len(faults) > 0 && slices.Equal(culprit, spreadPath) {
+		help = faults[0]
 	}
 	pass.ReportAt(policy, culprit, diag.Diagnostic{
 		Rule: unschedulableName, Message: policy.String() + " is accepted, and can never be scheduled: " + failureOf(histories), Help: help,

@@ -174,6 +174,9 @@ func received(history engine.History, staged *scenario.Scenario, object engine.R
 	for _, state := range slices.Backward(history.States) {
 		binding, _ := check.BindingOf(state, staged, object)
 		at := slices.IndexFunc(binding.Deliveries, func(delivery engine.Delivery) bool { return delivery.Cluster == cluster })
+		if kept, found := state.PreservedOn(cluster, object); at < 0 && found {
+			return renderedObject{tree: jsontree.DecodeMap(kept.JSON), unknown: []string{"status"}}
+		}
 		if at < 0 {
 			if binding.Failure != "" {
 				absent.absence += ": " + binding.Failure

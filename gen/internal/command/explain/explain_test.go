@@ -3,7 +3,6 @@ package explain_test
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -74,7 +73,14 @@ func TestATieIsFollowedThroughTheSteps(t *testing.T) {
 		[]engine.Binding{bound(2, 1, first), bound(2, 1), bound(2, 2, again)},
 		[]engine.Binding{bound(1, 2, first), bound(1, 2), bound(2, 2, again)},
 	))
-	assert.Equal(t, `Start
+	assert.Equal(t, `Answer
+  Deployment/web, at the start: 2 on west, 1 on east; or 1 on west, 2 on east
+  after the step "wait 5m0s": nothing moves
+  Deployment/web, after the step "scale to 4": 2 on west, 2 on east
+
+Inputs
+
+Start
 
   Deployment/web, 3 replicas
     Claimed by PropagationPolicy/web, and scheduled as Divided
@@ -93,7 +99,7 @@ Step 2: scale to 4
     Claimed by PropagationPolicy/web, and scheduled as Divided
     Scheduling: scaled
     Result: 2 on west, 2 on east
-`, strings.TrimPrefix(explanation.Text(), "Inputs\n\n"))
+`, explanation.Text())
 
 	encoded, err := json.Marshal(explanation)
 	require.NoError(t, err)

@@ -9,6 +9,10 @@ import (
 
 // Explanation is one run, in the order that things happened. Its strings hold users' text unescaped.
 type Explanation struct {
+	// Answers sum up the trials, and Omitted are the objects that have none.
+	Answers []Answer           `json:"answers,omitempty"`
+	Omitted []scenario.Omitted `json:"omitted,omitempty"`
+
 	Settings engine.Settings `json:"settings,omitzero"`
 	Inputs   []Input         `json:"inputs"`
 	// Trials has an entry for each replica count that was scheduled.
@@ -60,6 +64,8 @@ type Stage struct {
 	Step       string           `json:"step,omitempty"`
 	Refusals   []engine.Refusal `json:"refusals,omitempty"`
 	Placements []Placement      `json:"placements"`
+	// NoEffect says what kept the step from deciding anything.
+	NoEffect []string `json:"noEffect,omitempty"`
 }
 
 // Placement is where one object stands.
@@ -124,9 +130,10 @@ type Pods struct {
 // Of explains a run. The result shares memory with the evidence, so neither may be changed.
 func Of(evidence *scenario.Evidence) *Explanation {
 	request, result := evidence.Request, evidence.Result
-	explanation := &Explanation{Settings: request.Settings, Inputs: inputsOf(evidence), Problem: result.Problem}
+	explanation := &Explanation{Settings: request.Settings, Inputs: inputsOf(evidence), Problem: result.Problem, Omitted: evidence.Omitted}
 	if request.Propagate != nil {
 		explanation.Trials = trialsOf(request, result.Trials)
+		explanation.Answers = answersOf(request, explanation.Trials)
 	}
 	if request.PlacePods != nil && result.Pods != nil {
 		explanation.Pods = &Pods{Workload: request.PlacePods.Workload, PodPlacement: *result.Pods}

@@ -18,6 +18,7 @@ func (e *Explanation) FullText() string { return e.text(true) }
 
 func (e *Explanation) text(full bool) string {
 	root := &Node{}
+	root.answers(e)
 	root.inputs(e.Inputs)
 	if settings := e.Settings.Describe(); len(settings) > 0 {
 		root.heading("Settings: %s", strings.Join(settings, ", "))

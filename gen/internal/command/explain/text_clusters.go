@@ -32,6 +32,9 @@ func (n *Node) stage(stage Stage, branches int) {
 	for _, refusal := range stage.Refusals {
 		n.faults(nameOf(refusal.Object)+" is refused", refusal.Faults)
 	}
+	for _, cause := range stage.NoEffect {
+		n.line("No effect: %s", cause)
+	}
 	if len(stage.Placements) == 0 {
 		n.heading("There is nothing to propagate")
 	}

@@ -40,6 +40,7 @@ func stageOf(histories []engine.History, at int, fleet []string) Stage {
 			continue
 		}
 		state := history.States[at]
+		stage.NoEffect = appendNew(stage.NoEffect, state.NoEffect...)
 		for _, refusal := range state.Refusals {
 			findOrAdd(&stage.Refusals, refusal, func(other engine.Refusal) bool { return reflect.DeepEqual(other, refusal) })
 		}

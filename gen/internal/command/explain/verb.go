@@ -1,21 +1,45 @@
 package explain
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
-// Verb runs an example for its evidence, and claims nothing. No page can use it.
-var Verb = &check.Verb{
-	Name:  "explain",
-	Args:  slices.DeleteFunc(slices.Clone(args.Defaults), func(arg *args.Arg) bool { return arg == args.Use }),
-	Reads: check.NamedFields,
-	Run:   run,
+// Verb runs an example for its evidence, and claims nothing. No page can use it. Playground is the same
+// for a form that has no field but the manifests, the replicas and the clusters.
+var (
+	Verb       = newVerb(func(object string) string { return "choose one with --object " + object })
+	Playground = newVerb(func(string) string { return "paste only the workload that you mean" })
+)
+
+func newVerb(choose func(object string) string) *check.Verb {
+	return &check.Verb{
+		Name:  "explain",
+		Args:  slices.DeleteFunc(slices.Clone(args.Defaults), func(arg *args.Arg) bool { return arg == args.Use }),
+		Reads: check.NamedFields,
+		Run: func(pass *check.Pass) (check.Result, error) {
+			result, err := run(pass)
+			// The scenario's hints are about directives.
+			if input, ok := errors.AsType[*diag.InputError](err); ok {
+				if object, found := strings.CutPrefix(input.Help, scenario.ChoiceHelp); found {
+					input.Help = choose(strings.TrimSuffix(object, "`"))
+				} else if input.Help == scenario.ScopeHelp {
+					input.Help = "add its manifest to the input"
+				}
+				input.Help = strings.Replace(input.Help, "`object`", "--object", 1)
+			}
+			return result, err
+		},
+	}
 }
 
 // run asks whichever scheduler the example is about.
@@ -24,6 +48,7 @@ func run(pass *check.Pass) (result check.Result, err error) {
 	if err != nil {
 		return result, err
 	}
+	defer func() { noteSources(result.Evidence, written) }()
 	values := pass.Args
 	hasPolicy := len(written.Where(func(ref engine.Ref) bool { return ref.IsPropagationPolicy() || ref.IsOverridePolicy() })) > 0
 	switch {
@@ -37,6 +62,8 @@ func run(pass *check.Pass) (result check.Result, err error) {
 		result.Evidence, err = written.Admissions(pass.Context)
 		return result, err
 	}
+	var dumped []engine.Dumped
+	dumped, written.KnownClusters = dumpedIn(written)
 	staged, err := written.ForKarmada(pass.Context)
 	if err != nil {
 		return result, err
@@ -50,9 +77,67 @@ func run(pass *check.Pass) (result check.Result, err error) {
 	} else if scales || len(values.Replicas) > 0 || values.Own(args.Object) {
 		return result, err
 	}
-	question := engine.Propagate{Workload: result.Subject, Replicas: values.Replicas, Explain: true, Deliver: true}
-	if result.Evidence, err = staged.Propagate(pass.Context, question); err == nil {
+	question := engine.Propagate{Workload: result.Subject, Replicas: values.Replicas, Dumped: dumped, Explain: true, Deliver: true}
+	if result.Evidence, staged, err = propagate(pass.Context, staged, question); err == nil {
 		result.Propagated = staged
 	}
 	return result, err
+}
+
+// propagate leaves out the objects that are not supported, so that the others get their answer. Where
+// workloads stay as a dump has them, it goes on to show what rescheduling would do.
+func propagate(ctx context.Context, staged *scenario.Scenario, question engine.Propagate) (*scenario.Evidence, *scenario.Scenario, error) {
+	var omitted []scenario.Omitted
+	evidence, err := staged.Propagate(ctx, question)
+	for err != nil {
+		cause, _ := errors.AsType[scenario.ObjectError](err)
+		if cause.Subject == nil || cause.Subject.Same(question.Workload) {
+			return nil, nil, err
+		}
+		rest := slices.DeleteFunc(slices.Clone(staged.Objects), func(o *scenario.Object) bool { return o == staged.Find(*cause.Subject) })
+		if len(rest) == len(staged.Objects) || !slices.ContainsFunc(rest, func(o *scenario.Object) bool { return o.IsTemplate() }) {
+			return nil, nil, err
+		}
+		staged, omitted = staged.WithObjects(rest), append(omitted, scenario.Omitted{Object: *cause.Subject, Reason: cause.Message})
+		evidence, err = staged.Propagate(ctx, question)
+	}
+	if step, needed := rebalancing(evidence); needed && len(staged.Args.Steps) == 0 {
+		question.Steps = []engine.Step{step}
+		if rebalanced, err := staged.Propagate(ctx, question); err == nil {
+			evidence = rebalanced
+		} else if !diag.IsInputError(err) {
+			return nil, nil, err
+		}
+	}
+	evidence.Omitted = omitted
+	return evidence, staged, nil
+}
+
+// noteSources says of each input where it was found, and what was made of a dump.
+func noteSources(evidence *scenario.Evidence, written *scenario.Scenario) {
+	if evidence == nil {
+		return
+	}
+	sources := map[engine.Ref]*scenario.Source{}
+	for _, o := range written.Objects {
+		sources[o.Ref] = o.Source
+	}
+	for i, input := range evidence.Inputs {
+		traits, source := slices.Clone(input.Traits), sources[input.Ref]
+		switch {
+		case evidence.Request.Propagate == nil:
+		case isBinding(input.Ref):
+			traits = append(traits, "its clusters are the start")
+		case input.IsKarmada() && input.Kind == "Work":
+			traits = append(traits, "not used, since Karmada makes its Works anew")
+		case slices.ContainsFunc(evidence.Request.Propagate.Dumped, func(d engine.Dumped) bool { return d.UID != "" && d.Object.Same(input.Ref) }):
+			traits = append(traits, "its UID breaks ties")
+		}
+		if source != nil && source.Found != "" && source.IsPiece() {
+			traits = append(traits, "made of the piece at "+source.Found+", taken for "+cmp.Or(source.PiecePath().String(), "its top"))
+		} else if source != nil && source.Found != "" {
+			traits = append(traits, "found at "+source.Found)
+		}
+		evidence.Inputs[i].Traits = traits
+	}
 }

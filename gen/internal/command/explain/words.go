@@ -18,6 +18,10 @@ func describeStep(step engine.Step) string {
 		return "wait " + (time.Duration(*step.WaitSeconds) * time.Second).String()
 	case len(step.Taint) > 0:
 		return joinEach(step.Taint, describeTaint)
+	case step.Patch != nil:
+		return "patch " + step.Patch.Object.String()
+	case step.Unhealthy+step.Healthy+step.Down+step.Up != "":
+		return string(step.Kind()) + " " + step.Unhealthy + step.Healthy + step.Down + step.Up
 	default:
 		return "apply " + joinEach(step.Apply, engine.Object.String)
 	}

@@ -70,20 +70,31 @@ func (sim *simulation) usage() map[string]corev1.ResourceList {
 		}
 		sim.spend(int64(len(b.spec.Clusters)) * costPerCluster)
 		for _, target := range b.spec.Clusters {
-			share := &workv1alpha2.ResourceBinding{Spec: *b.spec}
-			share.Spec.Clusters = []workv1alpha2.TargetCluster{target}
-			var pods int64
-			for _, component := range componentsOn(b.spec, target) {
-				pods += int64(component.Replicas)
-			}
-			if pods > 0 {
-				requests := helper.CalculateResourceUsage(share)
-				requests[corev1.ResourcePods] = *resource.NewQuantity(pods, resource.DecimalSI)
-				used[target.Name] = quota.Add(used[target.Name], requests)
+			if share := usageOn(b.spec, target); len(share) > 0 {
+				used[target.Name] = quota.Add(used[target.Name], share)
 			}
 		}
 	}
+	for name, counted := range sim.counted {
+		used[name] = quota.Subtract(used[name], counted)
+	}
 	return used
+}
+
+// usageOn returns what a binding's pods on one cluster request, with their number. It is nil if there are none.
+func usageOn(spec *workv1alpha2.ResourceBindingSpec, target workv1alpha2.TargetCluster) corev1.ResourceList {
+	var pods int64
+	for _, component := range componentsOn(spec, target) {
+		pods += int64(component.Replicas)
+	}
+	if pods == 0 {
+		return nil
+	}
+	share := &workv1alpha2.ResourceBinding{Spec: *spec}
+	share.Spec.Clusters = []workv1alpha2.TargetCluster{target}
+	requests := helper.CalculateResourceUsage(share)
+	requests[corev1.ResourcePods] = *resource.NewQuantity(pods, resource.DecimalSI)
+	return requests
 }
 
 // componentsOn returns the pods that a binding runs on one of its clusters.

@@ -29,6 +29,8 @@ type explorer struct {
 	// kinds holds an object of every kind in the request.
 	kinds       []engine.Ref
 	skippedAPIs *util.SkippedResourceConfig
+	// templates counts the objects of the start that may be propagated.
+	templates int
 	// withMembers is set when the simulations run member clusters.
 	withMembers bool
 	hasCommands bool
@@ -65,6 +67,9 @@ func newExplorer(ctx context.Context, input Input) (*explorer, *engine.Problem) 
 		// Bindings and Works on a page show what Karmada wrote. Here it writes its own.
 		if stored.Group() == workv1alpha2.GroupName {
 			continue
+		}
+		if stored.IsTemplate() {
+			e.templates++
 		}
 		if object := e.decode(stored, nil, epoch); object != nil {
 			object.SetResourceVersion("1")

@@ -159,6 +159,7 @@ type scenario struct {
 	steps                steps
 	settings             engine.Settings
 	deliver, explain     bool
+	dumped               []engine.Dumped
 	read                 []engine.Ref
 }
 
@@ -168,7 +169,7 @@ func (s scenario) request() engine.Request {
 	}
 	return engine.Request{
 		Settings: s.settings, CRDs: s.crds, Objects: append(s.objects[:len(s.objects):len(s.objects)], s.fleet...),
-		Propagate: &engine.Propagate{Workload: s.objects[0].Ref, Replicas: s.replicas, Steps: s.steps, Deliver: s.deliver, Explain: s.explain, Read: s.read},
+		Propagate: &engine.Propagate{Workload: s.objects[0].Ref, Replicas: s.replicas, Steps: s.steps, Deliver: s.deliver, Explain: s.explain, Read: s.read, Dumped: s.dumped},
 	}
 }
 

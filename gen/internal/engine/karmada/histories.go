@@ -88,7 +88,7 @@ func outcomeOf(history engine.History) string {
 	encoder := json.NewEncoder(&out)
 	for _, state := range history.States {
 		// Results are plain data, and a buffer takes every write.
-		_ = encoder.Encode(engine.State{Refusals: state.Refusals, Reply: state.Reply, Objects: state.Objects})
+		_ = encoder.Encode(engine.State{Refusals: state.Refusals, Reply: state.Reply, Objects: state.Objects, Preserved: state.Preserved})
 		for _, binding := range state.Bindings {
 			binding.Rounds = nil
 			_ = encoder.Encode(binding)

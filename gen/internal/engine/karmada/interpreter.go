@@ -94,6 +94,7 @@ func (i *interpreter) scriptsFor(object *unstructured.Unstructured, operation co
 	if webhook != nil {
 		i.simulation.abort(engine.Unsupported, webhook, "webhooks",
 			"%s of %s/%s is answered by an interpreter webhook, which docproof never calls", operation, object.GetKind(), object.GetName())
+		i.simulation.confineTo(store.KeyOf(object))
 	}
 	if lua != nil {
 		i.simulation.spend(costPerScript)

@@ -35,7 +35,9 @@ func (sim *simulation) laterReplies(count *int32, first int) [][]engine.Reply {
 	series := sim.choices.branch()
 	for more := true; more && sim.problem == nil; more = series.advance() {
 		fork := newSimulation(sim.explorer, series)
+		sim.step = 0
 		fork.start(count)
+		sim.step = first + 1
 		for _, step := range sim.Request.Steps[:first] {
 			if !reads(step) {
 				fork.runStep(step)

@@ -15,6 +15,7 @@ import (
 	"github.com/karmada-io/karmada/pkg/util"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	quota "k8s.io/apiserver/pkg/quota/v1"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
@@ -30,6 +31,8 @@ const maxWait = 366 * 24 * time.Hour
 // A unit is about a nanosecond of one core.
 const (
 	maxWork = 1_100_000_000
+	// workPerTemplate is added for each past manyTemplates, so that a file of the largest size can be run.
+	workPerTemplate = 12_000_000
 
 	costPerSimulation   = 30_000
 	costPerSeed         = 1_500
@@ -52,7 +55,7 @@ const (
 )
 
 func (e *explorer) spend(cost int64) {
-	if e.spent += cost; e.spent > maxWork {
+	if e.spent += cost; e.spent > maxWork+int64(max(0, e.templates-manyTemplates))*workPerTemplate {
 		e.abort(engine.OverLimit, nil, "", "the example is too much work for one check; "+
 			"use fewer rows, replicas, clusters or objects, or fewer workloads that tie or contend")
 	}
@@ -167,7 +170,7 @@ func (s *scheduler) checkLimits(b binding) {
 		return
 	}
 	for _, cluster := range store.All[*clusterv1alpha1.Cluster](s.store) {
-		if modelledNodes(cluster) > 0 && len(s.used[cluster.Name]) > 0 {
+		if modelledNodes(cluster) > 0 && !quota.IsZero(s.used[cluster.Name]) {
 			s.abort(engine.Unsupported, s.subject(store.KeyOf(cluster)), "status.resourceSummary.allocatableModelings",
 				"the resource models of %s change with the nodes that earlier replicas ran on; docproof's members have no nodes", cluster.Name)
 		}

@@ -90,7 +90,13 @@ func TestPastALimit(t *testing.T) {
 }
 
 func atLimits() map[string]scenario {
+	var independent objects
+	for i := range 150 {
+		name := fmt.Sprint("web", i)
+		independent = append(independent, deployment(name, 1), policy(name, evenly, "spec.resourceSelectors[0].name: "+name))
+	}
 	return map[string]scenario{
+		"independent workloads": {objects: independent, deliver: true, explain: true},
 		"replicas":              {objects: objects{deployment("web", 100_000), policy("p", evenly)}},
 		"rows":                  {objects: objects{web, policy("p", evenly)}, replicas: upTo(1000), fleet: fleet(9, 9, 9)},
 		"steps":                 {objects: objects{web, policy("p", evenly)}, steps: slices.Repeat(steps{scale(2), scale(3), scale(5)}, 100)},

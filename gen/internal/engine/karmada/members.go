@@ -2,6 +2,7 @@ package karmada
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -16,10 +17,12 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	quota "k8s.io/apiserver/pkg/quota/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 	"github.com/docproof/docproof/gen/internal/engine/member"
 )
@@ -53,20 +56,20 @@ func (sim *simulation) syncMember(name string, cluster *clusterv1alpha1.Cluster)
 	case cluster == nil:
 		delete(sim.members, name)
 	case m == nil:
-		sim.members[name] = member.New(member.Config{Name: name, Server: sim.Server.ForMember(), Free: freeRoom(cluster), Changed: func(old, current *unstructured.Unstructured) {
+		sim.members[name] = member.New(member.Config{Name: name, Server: sim.Server.ForMember(), Free: sim.freeRoom(cluster), Changed: func(old, current *unstructured.Unstructured) {
 			sim.memberChanged(cmp.Or(current, old))
 		}})
 	default:
-		m.SetFree(freeRoom(cluster))
+		m.SetFree(sim.freeRoom(cluster))
 	}
 }
 
-func freeRoom(cluster *clusterv1alpha1.Cluster) corev1.ResourceList {
+func (sim *simulation) freeRoom(cluster *clusterv1alpha1.Cluster) corev1.ResourceList {
 	summary := cluster.Status.ResourceSummary
 	if summary == nil {
 		return nil
 	}
-	taken := quota.Add(summary.Allocated, summary.Allocating)
+	taken := quota.Subtract(quota.Add(summary.Allocated, summary.Allocating), sim.counted[cluster.Name])
 	return quota.SubtractWithNonNegativeResult(summary.Allocatable, quota.Mask(taken, quota.ResourceNames(summary.Allocatable)))
 }
 
@@ -176,4 +179,26 @@ func (sim *simulation) setDown(name string, down bool) {
 	sim.members[name].SetDown(down)
 	setReady(cluster, status)
 	sim.store.Put(cluster)
+}
+
+// preserved lists the objects that Karmada once sent to a member, that are still there, and that it no longer manages.
+func (sim *simulation) preserved() (kept []engine.Preserved) {
+	if !sim.preserves {
+		return nil
+	}
+	for _, key := range sim.order {
+		r := sim.records[key]
+		for _, name := range slices.Sorted(maps.Keys(r.attempts)) {
+			if sim.members[name] == nil {
+				continue
+			}
+			// The cache answers for a member that is down too.
+			found, _ := sim.members[name].Informers().Lister(schema.GroupVersionResource{Group: key.Group, Resource: key.Kind}).ByNamespace(key.Namespace).Get(key.Name)
+			if object, ok := found.(*unstructured.Unstructured); ok && object.GetLabels()[util.ManagedByKarmadaLabel] == "" {
+				delete(object.Object, "status")
+				kept = append(kept, engine.Preserved{Cluster: name, Object: engine.Object{Ref: r.ref, JSON: admission.MaskJSON(sim.encode(object))}})
+			}
+		}
+	}
+	return kept
 }

@@ -62,6 +62,16 @@ func TestAWorkStaysWhileItsMemberIsDown(t *testing.T) {
 	assert.Equal(t, "ab > ab > b > ", copies(t, scenario{objects: objects{web, policy("p")}, steps: steps{{Down: "b"}, remove(web), {Up: "b"}}}))
 }
 
+func TestAMemberKeepsItsCopy(t *testing.T) {
+	keeping := policy("p", on("a"), "spec.preserveResourcesOnDeletion: true")
+	states := scenario{objects: objects{web, keeping}, steps: steps{apply(with(keeping, on("b"))), remove(web)}}.states(t)
+	assert.Equal(t, " > a > ab", join(states, " > ", func(state engine.State) string {
+		return join(state.Preserved, "", func(kept engine.Preserved) string { return kept.Cluster })
+	}))
+	assert.Equal(t, "2", field(t, states[2].Preserved[1].JSON, "spec.replicas"))
+	assert.Empty(t, scenario{objects: objects{web, policy("p")}, read: works, steps: steps{remove(web)}}.states(t)[1].Preserved)
+}
+
 func TestStatePreservation(t *testing.T) {
 	// The label lasts only as long as the eviction, which an unhealthy replacement keeps open.
 	delivery := scenario{settings: localUp, deliver: true, steps: steps{{Unhealthy: "b"}, taint("a", "NoExecute")},

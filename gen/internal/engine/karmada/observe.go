@@ -18,12 +18,13 @@ import (
 // observe adds to a step's state what an idle simulation holds.
 func (sim *simulation) observe(state engine.State) engine.State {
 	if sim.checkApplicationFailover(); sim.problem == nil {
-		state.Objects = sim.read()
+		state.Objects, state.Preserved = sim.read(), sim.preserved()
 	}
 	for _, key := range sim.order {
 		template, r := sim.template(key), sim.records[key]
 		if sim.problem == nil && template != nil && (r.ref.IsTemplate() || sim.claimingPolicy(template).Object != nil) {
 			state.Bindings = append(state.Bindings, sim.describe(key, template))
+			sim.confineTo(key)
 		}
 	}
 	return state

@@ -8,6 +8,7 @@ import (
 	"github.com/karmada-io/karmada/pkg/util"
 	"github.com/karmada-io/karmada/pkg/util/fedinformer/keys"
 	"github.com/karmada-io/karmada/pkg/util/helper"
+	"github.com/karmada-io/karmada/pkg/util/names"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -82,6 +83,8 @@ func (sim *simulation) stall(template *unstructured.Unstructured, p policy, b bi
 	switch {
 	case !sim.detector.watchesKind(template):
 		return "Karmada never propagates this kind (see --skipped-propagating-apis)"
+	case names.IsReservedNamespace(template.GetNamespace()):
+		return "Karmada never propagates from this namespace, which it reserves whatever its flags"
 	case !sim.detector.watchesNamespace(template):
 		return "Karmada never propagates from this namespace (see --skipped-propagating-namespaces)"
 	case !sim.hasDependentOverrides(p):

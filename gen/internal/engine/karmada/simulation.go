@@ -40,6 +40,8 @@ type simulation struct {
 	timers map[task]time.Time
 	// used is what earlier steps have placed, by cluster.
 	used map[string]corev1.ResourceList
+	// counted is the part of that which the clusters' status includes, since it was running when they were dumped.
+	counted map[string]corev1.ResourceList
 	// evicted holds the evictions of this instant.
 	evicted map[eviction]bool
 	// ties holds the UIDs that have been chosen so far.
@@ -48,7 +50,9 @@ type simulation struct {
 	// members is empty, and objectWatcher nil, unless withMembers is set.
 	members       map[string]*member.Cluster
 	objectWatcher objectwatcher.ObjectWatcher
-	failing       map[failure]bool
+	// preserves is set once a binding with preserveResourcesOnDeletion has left a cluster.
+	preserves bool
+	failing   map[failure]bool
 	// unhealthySince holds, by binding and cluster, the failures that application failover is timing.
 	unhealthySince map[store.Key]map[string]time.Time
 
@@ -94,7 +98,7 @@ type record struct {
 func newSimulation(e *explorer, series *choices) *simulation {
 	sim := &simulation{
 		explorer: e, choices: series, now: epoch, queue: queue{failed: map[task]int{}},
-		records: map[store.Key]*record{}, timers: map[task]time.Time{}, evicted: map[eviction]bool{},
+		records: map[store.Key]*record{}, timers: map[task]time.Time{}, evicted: map[eviction]bool{}, counted: map[string]corev1.ResourceList{},
 	}
 	sim.store = store.New(sim)
 	sim.interpreter = &interpreter{simulation: sim}
@@ -117,11 +121,14 @@ func (sim *simulation) run(count *int32) (history engine.History) {
 	defer sim.release()
 	sim.step = 0
 	sim.start(count)
-	history.States = append(history.States, sim.observe(engine.State{}))
-	if len(sim.Request.Steps) > 0 {
-		// What holds from the start is no step's doing.
-		sim.findNoEffect()
+	var start engine.State
+	if len(sim.Request.Steps)+len(sim.Request.Dumped) > 0 {
+		// What holds from the start is no step's doing, but it may be why a dump is as it is.
+		if sim.findNoEffect(); len(sim.Request.Dumped) > 0 {
+			start.NoEffect = slices.Clip(sim.noEffect)
+		}
 	}
+	history.States = append(history.States, sim.observe(start))
 	var later [][]engine.Reply
 	for i, step := range sim.Request.Steps {
 		if sim.problem != nil {
@@ -162,12 +169,15 @@ func (sim *simulation) register(seed seed) client.Object {
 	if _, known := sim.records[key]; !known {
 		sim.order = append(sim.order, key)
 	}
-	r := &record{ref: seed.ref, applied: seed.written, attempts: map[string]attempt{}}
+	r := &record{ref: seed.ref, applied: seed.written, attempts: map[string]attempt{}, tie: types.UID(sim.dumpOf(seed.ref).UID)}
 	sim.records[key] = r
 	if sim.makesWorks() && key.GroupKind == jobKind {
 		// The binding controller divides a Job's completions by the stored UID, so it cannot be chosen later.
 		seed.object = store.Copy(seed.object)
-		seed.object.SetUID(sim.chooseTie(r))
+		if r.tie == "" {
+			sim.chooseTie(r)
+		}
+		seed.object.SetUID(r.tie)
 	}
 	return seed.object
 }

@@ -31,12 +31,15 @@ func DescendingTies(uid string) bool {
 }
 
 // maxCombinedTies is how many workloads that cannot affect each other have their ties combined in every way.
-// Further ones go with the last of those, which still shows each of them both ways.
-const maxCombinedTies = 4
+// Further ones go with the last of those, which still shows each of them both ways. Past manyTemplates, all go with the first.
+const (
+	maxCombinedTies = 4
+	manyTemplates   = 30
+)
 
 // chooseTie settles an object's tie order for the rest of its life.
 func (sim *simulation) chooseTie(r *record) types.UID {
-	if len(sim.ties) >= maxCombinedTies && !sim.workloadsInteract() {
+	if (len(sim.ties) >= maxCombinedTies || len(sim.ties) > 0 && sim.templates > manyTemplates) && !sim.workloadsInteract() {
 		r.tie = sim.ties[len(sim.ties)-1]
 	} else {
 		r.tie = []types.UID{ascendingUID, descendingUID}[sim.choices.choose(2)]

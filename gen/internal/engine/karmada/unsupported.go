@@ -89,6 +89,13 @@ func (sim *simulation) affectedByOmitted(kind, name string) *engine.Problem {
 	return nil
 }
 
+// confineTo says of a problem that has just arisen, if it is of something unsupported, that it concerns one template alone.
+func (sim *simulation) confineTo(template store.Key) {
+	if sim.problem != nil && sim.problem.Kind == engine.Unsupported && sim.problem.Subject == nil {
+		sim.problem.Subject = sim.subject(template)
+	}
+}
+
 func notRun(controller string, object *engine.Ref) *engine.Problem {
 	return newProblem(engine.Unsupported, object, "", "docproof does not run the %s controller, which acts on %s and could change this result", controller, object)
 }

@@ -3,6 +3,7 @@ package karmada
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	appsv1alpha1 "github.com/karmada-io/karmada/pkg/apis/apps/v1alpha1"
 	autoscalingv1alpha1 "github.com/karmada-io/karmada/pkg/apis/autoscaling/v1alpha1"
@@ -18,8 +19,10 @@ import (
 	"github.com/karmada-io/karmada/pkg/util/overridemanager"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
@@ -157,6 +160,12 @@ func (sim *simulation) bindingChanged(key store.Key, old, current client.Object,
 	before, existed := asBinding(old)
 	after, exists := asBinding(current)
 	sim.scheduler.bindingChanged(before, after)
+	if existed && ptr.Deref(before.spec.PreserveResourcesOnDeletion, false) && (!exists || slices.ContainsFunc(targetsOf(before.spec), func(target engine.Target) bool {
+		return !helper.ObtainBindingSpecExistingClusters(*after.spec).Has(target.Cluster)
+	})) {
+		sim.preserves = true
+		sim.requireMembers()
+	}
 	if sim.withMembers && (hasApplicationFailover(before) || hasApplicationFailover(after)) {
 		sim.enqueue(applicationFailoverController, key)
 	}

@@ -68,6 +68,9 @@ func (sim *simulation) Admit(old, current client.Object) error {
 func (sim *simulation) admitBinding(old, current client.Object) error {
 	before, existed := asBinding(old)
 	b, _ := asBinding(current)
+	if !existed {
+		sim.resume(b)
+	}
 	setEvictionTimes(before, b, sim.now)
 	if err := validateMetadata(old, current); err != nil {
 		return err

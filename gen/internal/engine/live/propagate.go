@@ -89,6 +89,9 @@ func (p *propagation) prepare(ctx context.Context) error {
 	if err := p.providePlaceholderCRDs(ctx); err != nil {
 		return err
 	}
+	if slices.ContainsFunc(p.spec.Dumped, func(dumped engine.Dumped) bool { return dumped.Binding != nil }) {
+		return problemf(engine.Unanswerable, nil, "a live control plane cannot start from the bindings of a dump")
+	}
 	objects := p.everyObject()
 	for _, object := range objects {
 		selects := func(policy engine.Object) bool {

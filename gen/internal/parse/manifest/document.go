@@ -38,6 +38,8 @@ type Document struct {
 	Destination string
 	// File is the file that a command writes the object to, or that its opening comment names.
 	File string
+	// Printed is, after AsInput, the tree with all that a control plane wrote into it.
+	Printed jsontree.Map
 
 	parsed *parsed
 	root   *yaml.Node
@@ -59,7 +61,7 @@ func (d *Document) ShapeOnly() bool { return d.Output || d.Templated || d.Shared
 // A cluster or a node keeps its status.
 func (d *Document) AsInput() *Document {
 	input := *d
-	input.Output, input.Tree = false, jsontree.Clone(d.Tree)
+	input.Output, input.Tree, input.Printed = false, jsontree.Clone(d.Tree), d.Tree
 	if !d.IsCluster() && !d.IsNode() {
 		delete(input.Tree, "status")
 	}
