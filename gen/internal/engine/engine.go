@@ -23,6 +23,8 @@ type Versions struct {
 	Kubernetes string `json:"kubernetes"`
 	// Live is set when they run as real processes.
 	Live bool `json:"live,omitempty"`
+	// Recorded is set when they did not run now, and their answers come from a record.
+	Recorded bool `json:"recorded,omitempty"`
 }
 
 // Request is one example. Its objects are admitted, and then scheduled if it asks for that.

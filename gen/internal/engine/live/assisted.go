@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/settings"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
+
+// searchGroup is served by a component that a live control plane does not run.
+const searchGroup = "search.karmada.io"
 
 // assisted is a live engine as users get it. The linked engine places nothing. It keeps requests that are
 // past docproof's limits from the plane, and explains what no API shows. Conformance does without it.
@@ -38,11 +42,17 @@ func (a assisted) Run(ctx context.Context, request engine.Request) (engine.Resul
 	if err != nil {
 		return result, err
 	}
+	otherRelease := a.Versions().Release() != a.linked.Versions().Release()
 	for i := range min(len(result.Admissions), len(linked.Admissions)) {
 		result.Admissions[i] = explainAdmission(request.Objects[i], result.Admissions[i], linked.Admissions[i])
+		if ref := request.Objects[i].Ref; otherRelease && result.Admissions[i].Unchecked == notServed(ref) && ref.IsKarmada() && ref.Group() != searchGroup {
+			message := fmt.Sprintf("Karmada %s has no kind %s in %s", a.Versions().Karmada, ref.Kind, ref.APIVersion)
+			result.Admissions[i] = engine.Admission{Faults: []engine.Fault{{Kind: engine.Invalid, Path: "kind", Message: message}}}
+		}
 	}
 	for i := range min(len(result.Trials), len(linked.Trials)) {
-		if !showsEveryOrder(result.Trials[i], linked.Trials[i]) {
+		// What is a tie of one workload in the linked release may be none in another.
+		if (!otherRelease || mayRace(result.Trials[i])) && !showsEveryOrder(result.Trials[i], linked.Trials[i]) {
 			return engine.Result{Admissions: result.Admissions, Problem: &engine.Problem{
 				Kind: engine.Unanswerable, Message: "the result depends on an order that cannot be chosen on a live control plane",
 			}}, nil
@@ -82,6 +92,13 @@ func explainAdmission(object engine.Object, live, linked engine.Admission) engin
 	}
 	live.Unsupported, live.Assumed = linked.Unsupported, linked.Assumed
 	return live
+}
+
+// mayRace reports whether a trial has several objects that are placed.
+func mayRace(trial engine.Trial) bool {
+	return slices.ContainsFunc(trial.Histories, func(history engine.History) bool {
+		return slices.ContainsFunc(history.States, func(state engine.State) bool { return len(state.Bindings) > 1 })
+	})
 }
 
 // showsEveryOrder reports false if the plane showed some of the outcomes of a race, and nothing else.

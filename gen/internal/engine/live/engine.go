@@ -32,6 +32,8 @@ type Engine struct {
 	// startErr is why the plane will not start, so that it is tried only once.
 	startErr error
 	cpuTime  time.Duration
+	// randomTies is set for a release whose scheduler does not break ties by the UID.
+	randomTies bool
 }
 
 // Open checks a folder of programs and starts nothing. The engine's answers are the plane's alone, and it
@@ -78,7 +80,7 @@ func (e *Engine) Run(ctx context.Context, request engine.Request) (engine.Result
 	if e.startErr != nil {
 		return engine.Result{}, e.startErr
 	}
-	x := &example{request: request}
+	x := &example{request: request, randomTies: e.randomTies}
 	if err := x.resolveSettings(e.folder); err != nil {
 		return engine.Result{Problem: problemIn(err)}, nil
 	}

@@ -17,6 +17,9 @@ type example struct {
 	request engine.Request
 	result  engine.Result
 
+	// randomTies is set if the outcomes of a tie must be found by repeating.
+	randomTies bool
+
 	flags    settings.Resolved
 	settings plane.Settings
 	plane    *plane.Plane

@@ -112,7 +112,8 @@ func (p *propagation) prepare(ctx context.Context) error {
 	return p.plane.StartControllers(ctx, plane.Karmada)
 }
 
-// trial runs the example with whatever UIDs come, and then with every other order of ties that could matter.
+// trial runs the example with whatever UIDs come, and then with every other order of ties that could matter, or
+// again and again if the release breaks ties at random.
 func (p *propagation) trial(ctx context.Context, count *int32) (engine.Trial, error) {
 	var trial engine.Trial
 	var stopped error
@@ -136,11 +137,24 @@ func (p *propagation) trial(ctx context.Context, count *int32) (engine.Trial, er
 		} else if err != nil {
 			return engine.Trial{}, err
 		}
-		if flips == 0 {
+		if flips == 0 && !p.randomTies {
 			first = r
 		}
 		if !slices.ContainsFunc(trial.Histories, func(seen engine.History) bool { return jsontree.Equal(seen, history) }) {
 			trial.Histories = append(trial.Histories, history)
+		}
+	}
+	if p.randomTies {
+		var err error
+		trial.Histories, err = repeat(trial.Histories, func() (history engine.History, err error) {
+			err = p.withTimeout(ctx, func(ctx context.Context) (err error) {
+				history, err = p.newRun().run(ctx, count)
+				return err
+			})
+			return history, err
+		})
+		if err != nil {
+			return engine.Trial{}, err
 		}
 	}
 	slices.SortStableFunc(trial.Histories, karmada.LargerFirst)

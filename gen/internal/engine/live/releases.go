@@ -17,7 +17,7 @@ type Releases struct {
 	linked engine.Engine
 
 	mu     sync.Mutex
-	opened map[string]*Engine
+	opened map[string]*probed
 }
 
 // NewReleases looks no further than that the folder exists. The linked engine applies
@@ -28,7 +28,7 @@ func NewReleases(dir string, linked engine.Engine) (*Releases, error) {
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file, and a control plane is a folder of programs", dir)
 	}
-	return &Releases{dir: dir, linked: linked, opened: map[string]*Engine{}}, nil
+	return &Releases{dir: dir, linked: linked, opened: map[string]*probed{}}, nil
 }
 
 // Engine returns the engine for a subfolder, or for the folder itself if that is empty. The name may
@@ -52,8 +52,8 @@ func (r *Releases) Engine(subfolder string) (engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.opened[subfolder] = opened
-	return assisted{opened, r.linked}, nil
+	r.opened[subfolder] = &probed{Engine: opened, dir: filepath.Join(r.dir, subfolder), linked: r.linked.Versions().Release()}
+	return assisted{r.opened[subfolder], r.linked}, nil
 }
 
 // Close stops every control plane that was started.
