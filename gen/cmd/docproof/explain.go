@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -66,7 +67,7 @@ A step {apply: FILE} names one of the files, which is then left out of the start
 		if err != nil {
 			return err
 		}
-		result := explained{SchemaVersion: explainSchemaVersion, Engine: used.Versions(), Findings: append([]diag.Finding{}, findings...)}
+		result := explained{SchemaVersion: explainSchemaVersion, Engine: cmp.Or(ran.Versions, used.Versions()), Findings: append([]diag.Finding{}, findings...)}
 		if ran.Evidence != nil {
 			result.Explanation = explain.Of(ran.Evidence)
 		}

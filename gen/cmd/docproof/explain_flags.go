@@ -43,6 +43,7 @@ func addArgumentFlags(cmd *cobra.Command) *yaml.Node {
 	add("gates", "Karmada feature `GATES`: Failover=true,WorkloadAffinity=true", yamlOr(gates))
 	add("flags", "a flag of a Karmada component, as `NAME=VALUE`; may be repeated", yamlOr(componentFlag))
 	add("profile", "gates and flags by `NAME`: release or local-up", word)
+	add("release", "the `RELEASE` of Karmada, which picks a control plane under --live", word)
 	return arguments
 }
 

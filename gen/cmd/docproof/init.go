@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/docproof/docproof/gen/internal/command/scaffold"
+	"github.com/docproof/docproof/gen/internal/engine/local"
 	"github.com/docproof/docproof/gen/internal/project"
 )
 
@@ -21,12 +22,13 @@ func newInitCommand(s *session) *cobra.Command {
 		Short: "Write a docproof.yaml for a docs tree",
 		Long: `Init writes docproof.yaml in DIR, else in the working directory. It finds the pages of a Docusaurus,
 Hugo, MkDocs or mdBook site, the folders of examples and the repository's CRDs, and makes translations,
-frozen versions, proposals and dated blog posts advisory. It never overwrites a file.`,
+frozen versions, proposals and dated blog posts advisory. In Karmada's own docs it sets the release
+of each version. It never overwrites a file.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(_ *cobra.Command, args []string) error {
 			dir := cmp.Or(strings.Join(args, ""), ".")
-			layout := scaffold.Detect(os.DirFS(dir))
+			layout := scaffold.Detect(os.DirFS(dir)).Enforcing(local.New().Versions().Release())
 			text, err := layout.Config()
 			if err != nil {
 				return err
@@ -42,6 +44,9 @@ frozen versions, proposals and dated blog posts advisory. It never overwrites a 
 			said := fmt.Sprintf("Wrote %s for %s %s tree.\n", path, article, cmp.Or(layout.Generator, "plain Markdown"))
 			if len(layout.CRDs) > 0 {
 				said += "CRDs: " + strings.Join(layout.CRDs, ", ") + "\n"
+			}
+			if len(layout.Releases) > 0 {
+				said += "The versions were taken for Karmada's own. If they are another project's, remove each `release`.\n"
 			}
 			if len(layout.Advisory) > 0 {
 				said += "Advisory, with warnings only: " + strings.Join(layout.Advisory, ", ") + "\n"

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/live"
 )
@@ -15,12 +16,33 @@ func (s *session) addLiveFlag(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("live")
 }
 
-// liveEngines picks each file's control plane from the --live folder.
-func (s *session) liveEngines(linked engine.Engine) (func(subfolder string) (engine.Engine, error), error) {
+// useLiveEngines picks each example's control plane from the --live folder. The linked engine takes the releases
+// that have none, and the pages with no release if the folder holds nothing but subfolders.
+func (s *session) useLiveEngines(options *driver.Options, linked engine.Engine) error {
 	releases, err := live.NewReleases(s.live, linked)
 	if err != nil {
-		return nil, fmt.Errorf("--live: %w", err)
+		return fmt.Errorf("--live: %w", err)
 	}
 	s.onClose(releases.Close)
-	return releases.Engine, nil
+	planes := releases.Planes()
+	options.Engine = func(subfolder string) (engine.Engine, error) {
+		if subfolder == "" && len(planes) > 0 && planes[0] != "" {
+			return linked, nil
+		}
+		return releases.Engine(subfolder)
+	}
+	options.EngineOf = func(release engine.Release) (engine.Engine, error) {
+		if release == engine.Next {
+			own, err := options.Engine("")
+			if err != nil || !own.Versions().Release().Before(linked.Versions().Release()) {
+				return own, err
+			}
+			return linked, nil
+		}
+		if found, err := releases.Of(release); found != nil || err != nil {
+			return found, err
+		}
+		return linked, nil
+	}
+	return nil
 }

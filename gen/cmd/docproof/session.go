@@ -62,17 +62,19 @@ func (s *session) options(paths []string) (driver.Options, error) {
 	if err := s.checkOutput(paths); err != nil {
 		return driver.Options{}, err
 	}
-	engines, err := s.engines()
-	if err != nil {
-		return driver.Options{}, err
-	}
 	options := driver.Options{
 		Project: project,
 		Paths:   paths,
-		Engine:  engines,
 		Cache:   &driver.Cache{},
 		Strict:  s.strict,
 		Workers: s.workers,
+	}
+	linked := local.New()
+	options.Engine = func(string) (engine.Engine, error) { return linked, nil }
+	if s.live != "" {
+		if err := s.useLiveEngines(&options, linked); err != nil {
+			return driver.Options{}, err
+		}
 	}
 	if isTerminal(os.Stderr) {
 		bar := &progress{out: os.Stderr}
@@ -80,15 +82,6 @@ func (s *session) options(paths []string) (driver.Options, error) {
 		options.Progress = bar.update
 	}
 	return options, nil
-}
-
-// engines returns the function that picks each file's engine.
-func (s *session) engines() (func(live string) (engine.Engine, error), error) {
-	linked := local.New()
-	if s.live != "" {
-		return s.liveEngines(linked)
-	}
-	return func(string) (engine.Engine, error) { return linked, nil }, nil
 }
 
 // onClose has a function called before the process exits, also after a failure or a signal.

@@ -115,7 +115,7 @@ const PlacementTitle = "Where %s lands"
 
 // Compute records where a policy with no directive sends a workload.
 func Compute(ctx context.Context, staged *scenario.Scenario, workload engine.Ref, forSite bool) (Result, error) {
-	result := Result{Title: PlacementTitle, Status: Computed, Subject: workload, Settings: staged.Args.Settings}
+	result := Result{Title: PlacementTitle, Status: Computed, Subject: workload, Settings: staged.Args.Settings, Inputs: staged.Inputs()}
 	split, err := SplitOf(ctx, staged, workload, nil)
 	if err != nil {
 		return result, err

@@ -58,6 +58,8 @@ type Result struct {
 	// Sweep is the same placement over a range of replica counts. It is made only for a site,
 	// and not for an example with steps or a kind with no replicas.
 	Sweep *Split
+	// Inputs are the objects that were put to Karmada. Those of a recorded result have no JSON.
+	Inputs []scenario.Input
 	// Evidence is what was run, with explanations. It is kept only for a site.
 	Evidence *scenario.Evidence
 	// SweepEvidence is the run behind Sweep.

@@ -11,7 +11,7 @@ import (
 // ResultOf is the record of one sentence, or of all the outputs in one block. It has the worst of their statuses.
 func ResultOf(verdicts []history.Verdict) Result {
 	first := verdicts[0]
-	result := Result{Status: Verified, Target: first.Target(), Subject: first.Subject, Settings: first.Settings}
+	result := Result{Status: Verified, Target: first.Target(), Subject: first.Subject, Settings: first.Settings, Versions: first.Versions}
 	var actual []string
 	var unchecked, partial string
 	differs := false

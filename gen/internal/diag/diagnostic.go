@@ -101,14 +101,21 @@ func (l *Lines) Offset(line, column int) int {
 	return offset
 }
 
-// Place makes a finding of a diagnostic.
-func (l *Lines) Place(file string, severity Severity, diagnostic Diagnostic) Finding {
-	number := l.Number(diagnostic.Span.Start)
+// Span returns a line, counted from 1, without its end.
+func (l *Lines) Span(number int) Span {
+	l.Number(0)
 	start, end := l.starts[number-1], len(l.source)
 	if number < len(l.starts) {
 		end = l.starts[number]
 	}
-	line := strings.TrimRight(string(l.source[start:end]), "\r\n")
+	return Span{Start: start, End: start + len(bytes.TrimRight(l.source[start:end], "\r\n"))}
+}
+
+// Place makes a finding of a diagnostic.
+func (l *Lines) Place(file string, severity Severity, diagnostic Diagnostic) Finding {
+	number := l.Number(diagnostic.Span.Start)
+	whole := l.Span(number)
+	start, line := whole.Start, string(l.source[whole.Start:whole.End])
 	from := min(max(diagnostic.Span.Start-start, 0), len(line))
 	to := min(max(diagnostic.Span.End-start, from), len(line))
 	subject := diagnostic.About + "\x00" + strings.Join(strings.Fields(line[from:]), " ")

@@ -19,4 +19,6 @@ const (
 	StaleProse   Rule = "stale-prose"
 	Command      Rule = "command"
 	FrontMatter  Rule = "front-matter"
+	StaleRecord  Rule = "stale-record"
+	Translation  Rule = "translation"
 )

@@ -10,6 +10,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
@@ -38,8 +39,9 @@ type block struct {
 	// args are those that the block is run alone with.
 	args args.Values
 
-	status check.Status
-	reason string
+	status   check.Status
+	reason   string
+	versions engine.Versions
 }
 
 func (c *checker) readFence(fence *page.Fence) {
@@ -150,11 +152,7 @@ func (c *checker) checkBlocks(ctx context.Context, verdicts []verdict) error {
 			c.report(diag.Newf(diag.Directive, b.fence.Opening, "at=%s is not a place in a PropagationPolicy", b.fence.At).
 				WithHelp("give a path like at=spec.placement; a list's index must be 0"))
 		}
-		covered := coverageOf(b, verdicts)
-		checked, err := c.checkStandalone(ctx, b, holders, covered)
-		if err == nil && checked.hasExcerpt && c.requireWhole(b) {
-			checked, err = c.checkStandalone(ctx, b, holders, covered)
-		}
+		checked, err := c.judgeBlock(ctx, b, holders, verdicts)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -169,16 +167,32 @@ func (c *checker) checkBlocks(ctx context.Context, verdicts []verdict) error {
 			if result.Target = at; b.fence != nil {
 				result.Target, result.Heading = b.fence.Span, b.fence.Section.Heading
 			}
+			result.Versions = b.versions
 			c.record(at, result)
 		}
 	}
 	return nil
 }
 
+// checkBlock checks a block as an excerpt, and again as a whole if a command turns out to apply it.
+func (c *checker) checkBlock(ctx context.Context, b *block, holders []*block, covered coverage) (*blockResult, error) {
+	checked, err := c.checkStandalone(ctx, b, holders, covered)
+	if err == nil && checked.hasExcerpt && c.requireWhole(b) {
+		checked, err = c.checkStandalone(ctx, b, holders, covered)
+	}
+	if j := c.judgeOf(b.args); err == nil && !j.runs && len(b.Documents)+len(b.Parts) > 0 {
+		return c.asOtherRelease(b, *checked, j), nil
+	}
+	return checked, err
+}
+
 // checkStandalone checks a block once for all its copies, unless a CRD may have a hand in it. Holders are the
 // page's blocks that have objects.
 func (c *checker) checkStandalone(ctx context.Context, b *block, holders []*block, covered coverage) (*blockResult, error) {
 	input := standalone{Block: b.content, Args: b.args, Covered: covered, Keep: c.Keep, Live: c.scope.Live}
+	// Copies in versions that one engine judges alike share a key.
+	j := c.judgeOf(b.args)
+	input.Args.Release, input.Engine, input.FieldsOnly, input.Next = "", j.engine.Versions(), !j.runs, j.release == engine.Next
 	compute := func() (*blockResult, error) { return input.check(ctx, c.runner(b.args, b.offset(), nil)) }
 	if len(b.Documents)+len(b.Parts) == 0 {
 		return compute()
@@ -213,7 +227,7 @@ func (c *checker) checkStandalone(ctx context.Context, b *block, holders []*bloc
 }
 
 func (c *checker) statusOf(b *block) Block {
-	shown := Block{Span: b.fence.Span, Status: cmp.Or(b.status, check.Unchecked), Reason: b.reason, Versions: c.engine.Versions()}
+	shown := Block{Span: b.fence.Span, Status: cmp.Or(b.status, check.Unchecked), Reason: b.reason, Versions: cmp.Or(b.versions, c.engine.Versions())}
 	if b.status == "" {
 		shown.Reason = "the block is empty"
 	}

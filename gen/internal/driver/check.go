@@ -31,6 +31,8 @@ type run struct {
 	mu      sync.Mutex
 	engines map[string]engine.Engine
 	done    int
+	// records holds, by release, what reads its record.
+	records sync.Map
 }
 
 // open starts a run. The caller closes its files.
@@ -109,6 +111,7 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 	report.Files = r.addIncluded(report.Files)
 	slices.SortFunc(report.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	report.Engines, err = r.versions()
+	report.Engines = append(report.Engines, recordsUsed(report.Files)...)
 	return report, err
 }
 
@@ -156,10 +159,15 @@ func (r *run) finished(total int) {
 
 // engine returns the engine for a project.Scope.Live, behind the cache.
 func (r *run) engine(live string) (engine.Engine, error) {
+	return r.cached(live, func() (engine.Engine, error) { return r.Engine(live) })
+}
+
+// cached puts the cache before an engine, which has a name of its own.
+func (r *run) cached(live string, open func() (engine.Engine, error)) (engine.Engine, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.engines[live] == nil {
-		chosen, err := r.Engine(live)
+		chosen, err := open()
 		if err != nil {
 			return nil, err
 		}

@@ -20,6 +20,9 @@ type verdict struct {
 	// reviewed is set if the rules have seen the example run, and placements is what they saw.
 	reviewed   bool
 	placements []check.Placement
+	// reported holds its findings, and key is set if there is a record to look in or to write.
+	reported []diag.Diagnostic
+	key      string
 }
 
 // checkClaims runs the claims that expect findings, or those that do not, and enters their results.
@@ -28,7 +31,7 @@ func (c *checker) checkClaims(ctx context.Context, claims []*claim, expecting bo
 		if (cl.verb.Role == check.Expect) != expecting {
 			continue
 		}
-		v, err := c.runClaim(ctx, cl, true)
+		v, err := c.judgeClaim(ctx, cl, true)
 		if err != nil {
 			return nil, err
 		}
@@ -40,7 +43,7 @@ func (c *checker) checkClaims(ctx context.Context, claims []*claim, expecting bo
 			c.leaveUnchecked(cl.Span, v.Reason, v.Status == check.Skipped)
 		}
 		if b := c.blockOf(cl.Fence); b.owner == cl {
-			b.status, b.reason = v.Status, v.Reason
+			b.status, b.reason, b.versions = v.Status, v.Reason, v.Versions
 		}
 		if v.Heading, v.Target = cl.Section.Heading, cmp.Or(v.Target, cl.target()); cl.verb.Role != check.SetDefaults {
 			c.record(cl.Span, v.Result)
@@ -53,13 +56,12 @@ func (c *checker) checkClaims(ctx context.Context, claims []*claim, expecting bo
 // runClaim runs a verb, and then the rules on whatever it put to Karmada.
 func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict, error) {
 	v, failed := verdict{claim: cl}, false
-	var reported []diag.Diagnostic
 	pass := check.Pass{Context: ctx, Args: cl.args, Runner: c.runner(cl.args, cl.Span.Start, cl.fromFiles), Report: func(found diag.Diagnostic) {
 		if found.In == 0 {
 			found.About, failed, v.overLimit = cl.digest(), failed || isError(found), v.overLimit || found.Rule == diag.Limit
 		}
 		c.report(found)
-		reported = append(reported, found)
+		v.reported = append(v.reported, found)
 	}}
 	pass.Verb, pass.Directive = cl.verb, cl.Directive
 	err := cl.fault
@@ -76,6 +78,9 @@ func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict,
 		v.Reason = v.unchecked.Message
 	}
 	v.Result.Verb, v.Title, v.Inline = cl.verb.Name, cl.verb.Title, cl.verb.Anchor&(check.AfterCode|check.AfterSentence) != 0
+	if v.Versions = cmp.Or(v.Versions, pass.Runner.Engine.Versions()); v.Propagated != nil {
+		v.Inputs = v.Propagated.Inputs()
+	}
 	switch {
 	case failed:
 		v.Status, v.Reason = check.Failed, ""
@@ -93,7 +98,7 @@ func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict,
 			err = nil // the claim met it first, or did not need what is in the way
 		}
 	}
-	for _, found := range reported {
+	for _, found := range v.reported {
 		if !isError(found) {
 			v.Warnings = append(v.Warnings, found)
 		} else if failed {

@@ -29,8 +29,9 @@ func (c *checker) runner(values args.Values, offset int, used []*scenario.Source
 		slices.Reverse(above)
 		return c.crds.Nearest(ref, append(above, below...), c.file.Absolute)
 	}
+	j := c.judgeOf(values)
 	return scenario.Runner{
-		Engine: c.engine, Settings: values.Settings,
+		Engine: j.engine, Settings: values.Settings, Next: j.release == engine.Next,
 		CRD: func(ref engine.Ref) (engine.Object, bool) {
 			crd, found := nearest(ref)
 			// Whether an object passes can turn on any definition of its kind.

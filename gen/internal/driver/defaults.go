@@ -18,7 +18,10 @@ import (
 
 // configured picks the file's engine, and returns the defaults that docproof.yaml gives it.
 func (c *checker) configured(ctx context.Context) (defaults args.Values, err error) {
-	if c.engine, err = c.run.engine(c.scope.Live); err != nil || len(c.scope.Defaults) == 0 {
+	if c.engine, err = c.run.engine(c.scope.Live); err == nil {
+		err = c.chooseJudge("")
+	}
+	if err != nil || len(c.scope.Defaults) == 0 {
 		return defaults, err
 	}
 	encoded, err := json.Marshal(c.scope.Defaults)
@@ -31,8 +34,11 @@ func (c *checker) configured(ctx context.Context) (defaults args.Values, err err
 	return defaults, nil
 }
 
-// checkSettings makes sure that the engine knows the gates and flags.
+// checkSettings finds the engine of the release, and makes sure that it knows the gates and flags.
 func (c *checker) checkSettings(ctx context.Context, values args.Values) error {
+	if err := c.chooseJudge(values.Release); err != nil || !c.judgeOf(values).runs {
+		return err
+	}
 	if len(values.Settings.Gates)+len(values.Settings.Flags) == 0 || !values.Own(args.Gates, args.Flags, args.Profile) {
 		return nil
 	}
@@ -66,13 +72,17 @@ func (c *checker) withFrontMatter(ctx context.Context, defaults args.Values) (ar
 		}
 		root, err := manifest.ParseNode(strings.ReplaceAll(entry, "\u00a0", " "))
 		if err != nil || root.Kind != yaml.MappingNode {
+			c.doubtRelease(entry)
 			c.report(diag.Newf(diag.Directive, at, "the front matter under %s is not a YAML mapping", frontMatterKey))
 			continue
 		}
 		values, err := defaults.WithNode(root.Content[1], args.Defaults)
 		if err = cmp.Or(err, c.checkSettings(ctx, values)); err == nil {
 			defaults = values
-		} else if err := c.fail(err, at); err != nil {
+			continue
+		}
+		c.doubtRelease(entry)
+		if err := c.fail(err, at); err != nil {
 			return defaults, err
 		}
 	}

@@ -24,6 +24,8 @@ type checker struct {
 	file   *File
 	scope  project.Scope
 	engine engine.Engine
+	// judges holds one for each release that the file's examples describe.
+	judges map[engine.Release]*judge
 	lines  *diag.Lines
 	// page is nil for a YAML file.
 	page        *page.Page
@@ -33,6 +35,10 @@ type checker struct {
 	// givens are the directives that set defaults, and stated the verdicts on the page's outputs and sentences.
 	givens []*claim
 	stated []history.Verdict
+	// usedTexts holds the files that `use` has named.
+	usedTexts map[diag.TextID]string
+	// releaseInDoubt is set if defaults that name a release could not be read.
+	releaseInDoubt bool
 	// unusable lists the files that `use` has named in vain.
 	unusable []string
 	// listedPatches gives the names of the files that the page's kustomizations list as patches.
@@ -59,7 +65,7 @@ func (c *checker) report(diagnostic diag.Diagnostic) {
 }
 
 func (r *run) newChecker(file *File, texts *texts) *checker {
-	return &checker{run: r, files: r.files, file: file, scope: r.Project.Scope(file.Absolute), lines: diag.NewLines(file.Source), texts: texts}
+	return &checker{run: r, files: r.files, file: file, scope: r.Project.Scope(file.Absolute), lines: diag.NewLines(file.Source), texts: texts, usedTexts: map[diag.TextID]string{}}
 }
 
 func (r *run) checkFile(ctx context.Context, found project.File) (*File, error) {
@@ -136,6 +142,7 @@ func (c *checker) checkPage(ctx context.Context) error {
 	if err := c.placeFragments(ctx); err != nil {
 		return err
 	}
+	c.compareWithSource()
 	claims := c.plan(ctx, defaults)
 	if err := c.followHistory(ctx, claims, defaults); err != nil {
 		return err
@@ -159,13 +166,14 @@ func (c *checker) leaveUnchecked(at diag.Span, reason string, skipped bool) {
 
 func (c *checker) record(at diag.Span, result check.Result) {
 	if c.Keep >= KeepResults {
-		result.Line, result.Versions, result.Propagated, result.Expected = c.lines.Number(at.Start), c.engine.Versions(), nil, nil
+		result.Line, result.Versions, result.Propagated, result.Expected = c.lines.Number(at.Start), cmp.Or(result.Versions, c.engine.Versions()), nil, nil
 		c.file.Results = append(c.file.Results, result)
 	}
 }
 
 func (c *checker) finish() {
 	file := c.file
+	c.withholdFixes()
 	file.Add(c.scope, c.Strict, c.diagnostics...)
 	slices.Sort(file.Reads)
 	file.Reads = slices.Compact(file.Reads)

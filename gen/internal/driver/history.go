@@ -56,12 +56,12 @@ func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults a
 	if len(told.Statements) == 0 {
 		return nil
 	}
-	c.reportIn(0, told.Diagnostics...)
+	c.reportIn(0, c.judgeOf(defaults).inDoubt(told.Diagnostics)...)
 	for _, command := range told.Unfollowed {
 		c.leaveUnchecked(command.Span, command.Reason, false)
 	}
-	c.stated, err = history.Judge(ctx, history.Page{
-		Tutorial: told, Source: read.Source, Runner: c.runner(defaults, len(read.Source), nil),
+	c.stated, err = c.judgeHistory(ctx, defaults, history.Page{
+		Tutorial: told, Source: read.Source,
 		ArgsIn: func(span diag.Span) args.Values {
 			for _, given := range slices.Backward(c.givens) {
 				if span.Contains(given.Span.Start) {

@@ -154,6 +154,7 @@ func (c *checker) useFile(name string, at diag.Span) ([]*scenario.Source, error)
 			})
 		}
 	})
+	c.usedTexts[in] = text.String
 	switch c.reportIn(in, held.Diagnostics...); {
 	case len(held.Diagnostics) > 0:
 		return nil, diag.Uncheckedf("%s cannot be read", name)

@@ -150,7 +150,7 @@ func runManifests(ctx context.Context, checkers []*checker, verb *check.Verb, gi
 	if len(cl.fromFiles) == 0 {
 		return check.Result{}, errors.New("found no manifest: each needs an apiVersion and a kind")
 	}
-	v, err := first.runClaim(ctx, cl, false)
+	v, err := first.judgeClaim(ctx, cl, false)
 	if v.unchecked != nil && !hasErrors() {
 		err = v.unchecked
 	}

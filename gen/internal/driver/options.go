@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"github.com/docproof/docproof/gen/internal/driver/record"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/project"
 )
@@ -16,6 +17,14 @@ type Options struct {
 	Overlay map[string][]byte
 	// Engine returns the engine for a file, given its project.Scope.Live. It is called from many goroutines.
 	Engine func(live string) (engine.Engine, error)
+	// EngineOf, if set, returns the engine for examples about another release than that of Engine: one of that
+	// release, or else the newest.
+	EngineOf func(engine.Release) (engine.Engine, error)
+	// AnyRelease puts every example to Engine, whichever release it describes, or to Replay if that is set.
+	AnyRelease bool
+	Replay     *record.File
+	// Recording asks for File.Entries.
+	Recording bool
 	// Cache, if set, carries engine results from one run to the next.
 	Cache *Cache
 	// LastRun, if set, spares the files that have not changed since the run before.

@@ -55,6 +55,9 @@ func (c *checker) plan(ctx context.Context, pageDefaults args.Values) (claims []
 		}
 		switch planned.args, planned.fault = c.readArguments(ctx, planned, defaultsIn(directive.Section)); {
 		case planned.fault != nil:
+			if planned.verb.Role == check.SetDefaults {
+				c.doubtRelease(directive.Arguments)
+			}
 		case planned.verb.Role == check.SetDefaults:
 			defaults[directive.Section], c.givens = planned.args, append(c.givens, planned)
 			continue

@@ -10,7 +10,7 @@ import (
 
 // Report is the outcome of a run. It is the same for any number of workers.
 type Report struct {
-	// Engines lists the releases that ran, without repeats. It is never empty.
+	// Engines lists the releases that ran, and then the records that answered, without repeats. It is never empty.
 	Engines []engine.Versions
 	// Files has every file that was checked, sorted by Path.
 	Files []*File
@@ -39,6 +39,11 @@ type File struct {
 	Directives []diag.Span
 	// Includes are the files that a page shows, in page order.
 	Includes []Included
+	// Entries are what a record would hold of the file, and Unanswered the examples that no engine or record is of the release for.
+	Entries    []Entry
+	Unanswered []diag.Span
+	// Records lists those that have answered for the file.
+	Records []engine.Versions
 
 	included []*includedFile
 }

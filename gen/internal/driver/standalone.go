@@ -8,6 +8,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/scenario"
@@ -25,6 +26,9 @@ type standalone struct {
 	Covered              coverage
 	Keep                 Keep
 	Live                 string
+	Engine               engine.Versions
+	// FieldsOnly is set if the engine is of another release than the block, and Next if the block is of the next.
+	FieldsOnly, Next bool
 }
 
 // blockResult has its spans in the block's own text, so that it holds for every copy of the block.
@@ -78,7 +82,7 @@ func (s standalone) check(ctx context.Context, runner scenario.Runner) (*blockRe
 	for _, object := range objects {
 		err = cmp.Or(err, a.count(object))
 	}
-	if err == nil {
+	if err == nil && !s.FieldsOnly {
 		err = a.runPolicies(objects)
 	}
 	a.shareWarnings()
@@ -148,6 +152,8 @@ func (a *blockRun) count(object *scenario.Object) error {
 	switch {
 	case object.AtFault() && source.TakenFor != "":
 		a.mergeStatus(check.Unchecked, "a fragment that was taken for "+source.TakenFor+", and has faults as that")
+	case object.HasOnlyNewFields():
+		a.leaveUnchecked(source.Span(), "it has a field that Karmada "+a.Engine.Karmada+" does not")
 	case object.AtFault():
 	case object.Admission.Unchecked != "":
 		a.leaveUnchecked(source.Span(), object.Admission.Unchecked)

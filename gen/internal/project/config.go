@@ -24,6 +24,8 @@ type Config struct {
 	CRDs []string `json:"crds,omitempty"`
 	// Baseline is the baseline file that `check` applies when it is given none.
 	Baseline string `json:"baseline,omitempty"`
+	// Records is the folder of the releases' records.
+	Records string `json:"records,omitempty"`
 	// Defaults are directive arguments for every page.
 	Defaults Arguments `json:"defaults,omitempty"`
 	// Rules changes severities. The key "*" stands for every rule.

@@ -121,9 +121,9 @@ func (p *Project) SiteRoot() string {
 	return p.ContentRoots()[0]
 }
 
-// Excludes reports whether the configuration leaves a file or folder alone.
+// Excludes reports whether a file or folder is left alone: a record, or one that the configuration names.
 func (p *Project) Excludes(absolute string) bool {
-	return len(p.Config.Exclude) > 0 && matchesAny(p.Config.Exclude, p.Relative(absolute))
+	return p.IsRecord(absolute) || len(p.Config.Exclude) > 0 && matchesAny(p.Config.Exclude, p.Relative(absolute))
 }
 
 // matchesAny lets a glob that names a folder match everything in it.

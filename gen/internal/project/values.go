@@ -21,6 +21,7 @@ func (r *reader) values(c Config) {
 	r.paths(jsontree.Path{"exclude"}, c.Exclude)
 	r.paths(jsontree.Path{"crds"}, c.CRDs)
 	r.path(jsontree.Path{"baseline"}, c.Baseline)
+	r.path(jsontree.Path{"records"}, c.Records)
 	r.path(jsontree.Path{"site", "layouts"}, c.Site.Layouts)
 	r.path(jsontree.Path{"site", "static"}, c.Site.Static)
 	for i, edition := range c.Site.Editions {

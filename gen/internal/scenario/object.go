@@ -53,6 +53,8 @@ type Object struct {
 	Omitted []jsontree.Path
 
 	standsIn bool
+	// newerThan is the version that judged an object of the next release.
+	newerThan string
 	// crd is set if another definition of the kind accepts the object, and the nearest does not.
 	crd *engine.Object
 }
@@ -83,7 +85,7 @@ func (o *Object) IsReportable() bool { return o.Source != nil && !o.Source.muted
 func (o *Object) Diagnostics() (diagnostics []diag.Diagnostic) {
 	for _, fault := range o.Faults {
 		if o.IsReportable() {
-			diagnostics = append(diagnostics, o.Source.diagnose(fault))
+			diagnostics = append(diagnostics, o.allowingNewFields(fault, o.Source.diagnose(fault)))
 		}
 	}
 	return diagnostics

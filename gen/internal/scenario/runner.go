@@ -13,6 +13,8 @@ import (
 type Runner struct {
 	Engine   engine.Engine
 	Settings engine.Settings
+	// Next is set if the examples describe a later release than the engine's.
+	Next bool
 	// CRD returns the definition of an object's kind, if the project has one.
 	CRD func(engine.Ref) (engine.Object, bool)
 	// OtherCRDs, if set, returns the project's further definitions of that kind.
@@ -135,6 +137,9 @@ func (r Runner) admitCompleted(ctx context.Context, source *Source, workload *Ob
 		object.Faults = slices.DeleteFunc(slices.Clone(object.Admission.Faults), func(fault engine.Fault) bool {
 			return guesses.excuse(fault, object.Tree) || elided && (elisionExcuses(fault, source.Document) || object.hidesParents(fault))
 		})
+		if r.Next {
+			object.newerThan = r.Engine.Versions().Karmada
+		}
 		return object, nil
 	}
 }

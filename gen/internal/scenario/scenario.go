@@ -162,6 +162,14 @@ func (s *Scenario) All() []*Object {
 	return all
 }
 
+// Inputs returns the starting state, with where each object came from.
+func (s *Scenario) Inputs() (inputs []Input) {
+	for _, o := range s.Objects {
+		inputs = append(inputs, o.Input)
+	}
+	return inputs
+}
+
 // Where returns the objects whose identity passes a test, those that steps bring included.
 func (s *Scenario) Where(test func(engine.Ref) bool) []*Object {
 	return slices.DeleteFunc(s.All(), func(o *Object) bool { return !test(o.Ref) })

@@ -39,6 +39,9 @@ type Verdict struct {
 	Actual   string
 	Subject  engine.Ref
 	Settings engine.Settings
+	// The driver sets Versions to what judged it, and OtherRelease if nothing could, since it describes another release.
+	Versions     engine.Versions
+	OtherRelease bool
 }
 
 // Holds reports whether the statement is verified.

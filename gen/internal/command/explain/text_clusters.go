@@ -64,6 +64,8 @@ func (n *Node) claim(object engine.Ref, decision Decision) {
 	switch {
 	case decision.Stalled != nil:
 		claim = n.line("Selected by %s, and held back: %s", nameOf(decision.Stalled.Policy), decision.Stalled.Reason)
+	case decision.Policy != nil && decision.SchedulingType == "":
+		claim = n.line("Claimed by %s", nameOf(*decision.Policy))
 	case decision.Policy != nil:
 		claim = n.line("Claimed by %s, and scheduled as %s", nameOf(*decision.Policy), decision.SchedulingType)
 	case object.Kind == "Namespace" && len(decision.Splits[0].Targets) > 0:

@@ -23,6 +23,8 @@ type Layout struct {
 	// LocalUp lists globs of the pages that start Karmada with hack/local-up-karmada.sh.
 	LocalUp []string
 	Static  string
+	// Releases lists the versions of Karmada's own docs.
+	Releases []Versioned
 }
 
 // Detect finds the site generator of a repository, its pages, its examples and its CRDs.
@@ -38,6 +40,7 @@ func Detect(tree fs.FS) Layout {
 		layout.Advisory = withNew(layout.Advisory, literal(dir))
 	}
 	layout.CRDs, layout.LocalUp = r.crdGlobs(layout.Content), r.localUpPages(layout.Content)
+	layout.Releases = r.releases(layout.Content)
 	return layout
 }
 

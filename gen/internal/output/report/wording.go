@@ -114,11 +114,7 @@ func (r Run) Verdict() string {
 func (r Run) releases() string {
 	var names []string
 	for _, versions := range r.Engines {
-		name := fmt.Sprintf("Karmada %s, Kubernetes %s", versions.Karmada, versions.Kubernetes)
-		if versions.Live {
-			name += ", live"
-		}
-		names = append(names, name)
+		names = append(names, versions.String())
 	}
 	return strings.Join(names, "; ")
 }

@@ -29,6 +29,10 @@ type Values struct {
 	Cluster         string
 	Because, Reason string
 	Rule            string
+	// Release is the release of Karmada that the example describes. Empty means the engine's.
+	Release engine.Release
+	// Written holds the value of each argument as its author gave it, for the keys of records.
+	Written map[string]string `json:"-"`
 	// Given names the arguments of the last layer.
 	Given []string
 }
@@ -53,6 +57,7 @@ var (
 	Gates    = declare("gates", readGates, func(v *Values) *map[string]bool { return &v.Settings.Gates })
 	Flags    = declare("flags", readFlags, func(v *Values) *map[string]string { return &v.Settings.Flags })
 	Profile  = declare("profile", readProfile, func(v *Values) *engine.Profile { return &v.Settings.Profile })
+	Release  = declare("release", readRelease, func(v *Values) *engine.Release { return &v.Release })
 	Replicas = declare("replicas", readReplicas, func(v *Values) *[]int32 { return &v.Replicas })
 	Steps    = declare("steps", readSteps, func(v *Values) *[]Step { return &v.Steps })
 	Columns  = declare("columns", readTexts, func(v *Values) *[]string { return &v.Columns })
@@ -77,7 +82,7 @@ func declare[T any](name string, read func(*yaml.Node) (T, error), field func(*V
 // InputsAnd adds to the arguments that describe an example. Every claim takes those, so that one line can be
 // copied between claims.
 func InputsAnd(more ...*Arg) []*Arg {
-	return append([]*Arg{Use, Object, Clusters, Nodes, Gates, Flags, Profile}, more...)
+	return append([]*Arg{Use, Object, Clusters, Nodes, Gates, Flags, Profile, Release}, more...)
 }
 
 // Names returns the names of some arguments.
@@ -127,6 +132,7 @@ func (v Values) WithNode(root *yaml.Node, allowed []*Arg) (Values, error) {
 		case isNull(value):
 			return diag.Invalidf("the argument %q has no value", name)
 		}
+		v = v.withWritten(name, value)
 		v.Given = append(v.Given, name)
 		return diag.Within(name, All[at].read(&v, value))
 	})

@@ -16,6 +16,7 @@ func TestArgumentsInFlowAndBlockStyleAreTheSame(t *testing.T) {
 	block, err := Values{}.With(" \nreplicas: [1, 2, 3, 10]\nclusters:\n  no:\n  b:\n    cpu: '2'\ngates: {A: on, B: false}\nflags: [x=1]\ncolumns:\n- '-'\n- a\n", All)
 	require.NoError(t, err)
 
+	flow.Written, block.Written = nil, nil
 	assert.Equal(t, flow, block)
 	assert.Equal(t, []int32{1, 2, 3, 10}, flow.Replicas)
 	assert.Equal(t, []Place{{Name: "no"}, {Name: "b", Resources: map[string]string{"cpu": "2"}}}, flow.Clusters)

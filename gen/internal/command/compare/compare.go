@@ -1,0 +1,134 @@
+// Package compare runs the same pages on two releases, and finds the examples that an upgrade changes.
+package compare
+
+import (
+	"context"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/command/behaviour"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
+	"github.com/docproof/docproof/gen/internal/driver/record"
+	"github.com/docproof/docproof/gen/internal/engine"
+)
+
+// Side is an engine, or a record with the linked engine to read the pages.
+type Side struct {
+	Engine engine.Engine
+	Record *record.File
+}
+
+// Versions names what answers for the side.
+func (s Side) Versions() engine.Versions {
+	if s.Record != nil {
+		return s.Record.Versions()
+	}
+	return s.Engine.Versions()
+}
+
+// Outcome is what differs between two sides.
+type Outcome struct {
+	Old, New engine.Versions
+	// Changed are the examples whose results differ, and Same counts those whose results do not.
+	Changed []behaviour.Example
+	Same    int
+	// Rejected are the faults that only the new side finds, and Accepted those that only the old side does.
+	Rejected, Accepted []diag.Finding
+	// Uncompared are the examples that a side has no result for.
+	Uncompared []driver.Unchecked
+}
+
+// Differs reports whether the upgrade changes anything.
+func (o *Outcome) Differs() bool { return len(o.Changed)+len(o.Rejected)+len(o.Accepted) > 0 }
+
+// Run compares every example, whichever release its page describes. With explain, results keep what explains them.
+func Run(ctx context.Context, options driver.Options, older, newer Side, explain bool) (*Outcome, error) {
+	before, err := older.check(ctx, options, explain)
+	if err != nil {
+		return nil, err
+	}
+	after, err := newer.check(ctx, options, explain)
+	if err != nil {
+		return nil, err
+	}
+	outcome := &Outcome{Old: older.Versions(), New: newer.Versions()}
+	files := map[string]*driver.File{}
+	for _, file := range before.Files {
+		files[file.Path] = file
+	}
+	for _, file := range after.Files {
+		if old := files[file.Path]; old != nil {
+			outcome.addResults(old, file)
+			outcome.Rejected = append(outcome.Rejected, faultsOnlyIn(file, old)...)
+			outcome.Accepted = append(outcome.Accepted, faultsOnlyIn(old, file)...)
+		}
+	}
+	return outcome, nil
+}
+
+func (s Side) check(ctx context.Context, options driver.Options, explain bool) (*driver.Report, error) {
+	options.Project, options.Cache, options.Strict = options.Project.WithDefaultSeverities(), nil, false
+	options.Engine = func(string) (engine.Engine, error) { return s.Engine, nil }
+	options.AnyRelease, options.Replay, options.Keep = true, s.Record, driver.KeepResults
+	// Only the linked engine sees into the scheduler, and evidence would cost a live one many more runs.
+	if versions := s.Versions(); explain && !versions.Live && !versions.Recorded {
+		options.Keep = driver.KeepEvidence
+	}
+	return driver.Check(ctx, options)
+}
+
+// addResults pairs results by their places, which are the same on both sides.
+func (o *Outcome) addResults(before, after *driver.File) {
+	earlier := slices.Clone(before.Results)
+	for _, result := range after.Results {
+		example := behaviour.Example{File: after.Path, After: &result}
+		if at := slices.IndexFunc(earlier, func(other check.Result) bool {
+			return other.Line == result.Line && other.Target == result.Target && other.Verb == result.Verb
+		}); at >= 0 {
+			example.Before = new(earlier[at])
+			earlier = slices.Delete(earlier, at, at+1)
+		}
+		o.add(example)
+	}
+	for _, result := range earlier {
+		o.add(behaviour.Example{File: before.Path, Before: &result})
+	}
+}
+
+func (o *Outcome) add(example behaviour.Example) {
+	if example.Latest().Status == check.Skipped {
+		return
+	}
+	for i, result := range []*check.Result{example.Before, example.After} {
+		if result != nil && len(result.Actual.Rows) > 0 && result.Status != check.Unchecked {
+			continue
+		}
+		reason := []engine.Versions{o.Old, o.New}[i].Karmada + " gives no result"
+		if result != nil && result.Reason != "" {
+			reason += ": " + result.Reason
+		}
+		o.Uncompared = append(o.Uncompared, driver.Unchecked{File: example.File, Line: example.Latest().Line, Reason: reason})
+		return
+	}
+	if example.Same() {
+		o.Same++
+	} else {
+		o.Changed = append(o.Changed, example)
+	}
+}
+
+// releaseRules are those by which a release turns down an object, a gate or a flag.
+var releaseRules = []diag.Rule{diag.UnknownField, diag.Invalid, diag.RemovedAPI, diag.Directive}
+
+// faultsOnlyIn leaves out the parts of a page that a record does not have.
+func faultsOnlyIn(file, other *driver.File) []diag.Finding {
+	lines := diag.NewLines(file.Source)
+	return slices.DeleteFunc(slices.Clone(file.Findings), func(found diag.Finding) bool {
+		return !slices.Contains(releaseRules, found.Rule) ||
+			slices.ContainsFunc(other.Findings, func(theirs diag.Finding) bool { return theirs.Line == found.Line && theirs.Rule == found.Rule }) ||
+			slices.ContainsFunc(slices.Concat(file.Unanswered, other.Unanswered), func(span diag.Span) bool {
+				return lines.Number(span.Start) <= found.Line && found.Line <= lines.Number(span.End)
+			})
+	})
+}

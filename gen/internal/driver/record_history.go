@@ -1,0 +1,83 @@
+package driver
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/history"
+	"github.com/docproof/docproof/gen/internal/driver/record"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/parse/tutorial"
+)
+
+// judgeHistory gives each of a page's outputs and sentences the verdict of the release that its section describes.
+func (c *checker) judgeHistory(ctx context.Context, defaults args.Values, page history.Page) (verdicts []history.Verdict, err error) {
+	var key string
+	for _, j := range c.judges {
+		if j.needsKeys() && key == "" {
+			key = c.pageKey(defaults)
+		}
+	}
+	runs := map[engine.Release][]history.Verdict{}
+	for i, statement := range page.Statements {
+		values := defaults
+		values.Release = page.ArgsIn(statement.Section).Release
+		j := c.judgeOf(values)
+		if j.runs && runs[values.Release] == nil {
+			page.Runner = c.runner(values, len(c.file.Source), nil)
+			if runs[values.Release], err = history.Judge(ctx, page); err != nil {
+				return nil, err
+			}
+		}
+		v := history.Verdict{Statement: statement, Settings: defaults.Settings, Unchecked: j.whyUnchecked(), OtherRelease: true}
+		if j.runs {
+			v = runs[values.Release][i]
+		}
+		if v.Versions = j.engine.Versions(); j.needsKeys() {
+			v = c.withRecord(j, record.Key(key, strconv.Itoa(len(c.bodyBefore(statement.Span.Start)))), v)
+		}
+		if v.OtherRelease {
+			c.file.Unanswered = append(c.file.Unanswered, statement.Span)
+		}
+		verdicts = append(verdicts, v)
+	}
+	return verdicts, nil
+}
+
+// withRecord takes a verdict from the record, or gives it to the record.
+func (c *checker) withRecord(j *judge, key string, v history.Verdict) history.Verdict {
+	in := frame{stated: v.Span, anchor: v.Span, lines: c.lines}
+	if entry, found := c.recorded(j, key); found {
+		return replayVerdict(v.Statement, entry, in, j.record.Versions(), v.Settings)
+	}
+	if j.runs {
+		result := check.ResultOf([]history.Verdict{v})
+		entry := record.Entry{About: "sentence", Status: string(result.Status), Reason: result.Reason, Findings: in.findingsOf(v.Differences)}
+		if v.Output != nil {
+			entry.About = "output"
+		}
+		if v.Actual != "" {
+			entry.Results = []record.Result{recordedResult(result)}
+		}
+		c.answered(j, key, v.Span, entry)
+	}
+	return v
+}
+
+func replayVerdict(statement *tutorial.Statement, entry record.Entry, in frame, versions engine.Versions, settings engine.Settings) history.Verdict {
+	v := history.Verdict{Statement: statement, Versions: versions, Settings: settings, Differences: in.diagnosticsOf(entry.Findings, versions)}
+	if len(entry.Results) > 0 {
+		v.Actual, v.Subject = entry.Results[0].Text, entry.Results[0].Subject.Ref()
+	}
+	switch status := check.Status(entry.Status); {
+	case status == check.Partial:
+		v.Partial = entry.Reason
+	case status != check.Verified && (status != check.Failed || len(v.Differences) == 0):
+		if v.Unchecked = entry.Reason; v.Unchecked == "" {
+			v.Unchecked = "it was not verified when it was recorded"
+		}
+	}
+	return v
+}
