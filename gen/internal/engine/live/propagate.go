@@ -101,6 +101,10 @@ func (p *propagation) prepare(ctx context.Context) error {
 		if controller := missingControllers[object.Kind]; controller != "" && object.IsKarmada() {
 			return problemf(engine.Unanswerable, &object.Ref, "a live control plane does not run %s", controller)
 		}
+		// v1.13 was seen to end one such example in two ways, the rarer of which repeating would often miss.
+		if p.randomTies && object.Kind == "WorkloadRebalancer" {
+			return problemf(engine.Unanswerable, &object.Ref, "on this release, what a WorkloadRebalancer does differs from run to run")
+		}
 		if !p.canStore(object.Ref) && slices.ContainsFunc(objects, selects) {
 			return problemf(engine.Unanswerable, &object.Ref, "a live control plane does not store %s, so it cannot propagate it", object.Ref)
 		}

@@ -33,7 +33,9 @@ func lastReplicaTo(cluster, of int) engine.History {
 func TestRepeatingFindsEveryOutcome(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	// Sorting three clusters by a coin puts them first with these odds.
-	draw := func() (engine.History, error) { return lastReplicaTo([]int{0, 0, 0, 1, 1, 1, 2, 2}[random.IntN(8)], 3), nil }
+	draw := func() (engine.History, error) {
+		return lastReplicaTo([]int{0, 0, 0, 1, 1, 1, 2, 2}[random.IntN(8)], 3), nil
+	}
 	for range 100 {
 		first, _ := draw()
 		seen, err := repeat([]engine.History{first}, draw)
