@@ -67,6 +67,12 @@ func (a assisted) Run(ctx context.Context, request engine.Request) (engine.Resul
 	return result, nil
 }
 
+func keepsCopies(trial engine.Trial) bool {
+	return slices.ContainsFunc(trial.Histories, func(history engine.History) bool {
+		return slices.ContainsFunc(history.States, func(state engine.State) bool { return len(state.Preserved) > 0 })
+	})
+}
+
 // stepsBefore returns the part of a request that the linked engine answered before its problem, or nil.
 func stepsBefore(spec *engine.Propagate, linked engine.Result) *engine.Propagate {
 	if spec == nil || linked.Problem.Step == 0 || len(linked.Trials) == 0 {
@@ -158,7 +164,7 @@ func withReplicaCounts(history engine.History, linked engine.Trial) engine.Histo
 func explainHistory(history, linked engine.History) engine.History {
 	for step, other := range linked.States {
 		state := &history.States[step]
-		if state.NoEffect = other.NoEffect; state.Reply != nil && other.Reply != nil {
+		if state.NoEffect, state.Preserved = other.NoEffect, other.Preserved; state.Reply != nil && other.Reply != nil {
 			reply := *state.Reply
 			reply.Divisions, state.Reply = other.Reply.Divisions, &reply
 		}
