@@ -50,6 +50,11 @@ func (a assisted) Run(ctx context.Context, request engine.Request) (engine.Resul
 			result.Admissions[i] = engine.Admission{Faults: []engine.Fault{{Kind: engine.Invalid, Path: "kind", Message: message}}}
 		}
 	}
+	if request.Propagate != nil && request.Propagate.Deliver && slices.ContainsFunc(linked.Trials, keepsCopies) {
+		return engine.Result{Admissions: result.Admissions, Problem: &engine.Problem{
+			Kind: engine.Unanswerable, Message: "docproof does not read from a live member the copy that it keeps under preserveResourcesOnDeletion",
+		}}, nil
+	}
 	for i := range min(len(result.Trials), len(linked.Trials)) {
 		// What is a tie of one workload in the linked release may be none in another.
 		if (!otherRelease || mayRace(result.Trials[i])) && !showsEveryOrder(result.Trials[i], linked.Trials[i]) {
