@@ -36,7 +36,9 @@ func (c *comparison) document(what string, own, live engine.Document) {
 		})
 		ours, isText := change.Before.(string)
 		theirs, _ := change.After.(string)
-		if !unknown && !(isText && change.After != nil && (engine.MatchesMasked(ours, theirs) || strings.Contains(ours, engine.Masked) && strings.Contains(theirs, engine.Masked))) {
+		bothMasked := strings.Contains(ours, engine.Masked) && strings.Contains(theirs, engine.Masked)
+		alike := isText && change.After != nil && (bothMasked || engine.MatchesMasked(ours, theirs))
+		if !unknown && !alike {
 			c.differ("%s: %s is %s in process and %s live", what, change.Path, jsontree.Text(change.Before), jsontree.Text(change.After))
 		}
 	}

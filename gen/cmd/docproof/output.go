@@ -71,7 +71,7 @@ func (s *session) checkOutput(given []string) error {
 	output := s.project.Absolute(s.output)
 	target, err := os.Stat(output)
 	if !s.writesToFile() || err != nil || !target.Mode().IsRegular() || target.Size() == 0 {
-		return nil //nolint:nilerr // writing will tell
+		return nil // writing will tell
 	}
 	files, err := s.project.Open(given...)
 	if err != nil {

@@ -106,7 +106,7 @@ func (r *Result) NoteCompetitors(ctx context.Context, staged, block *scenario.Sc
 			caveat = fmt.Sprintf("With all of the block's policies applied, %s claims %s instead.", binding.Policy, r.Subject)
 		}
 	}
-	r.Title, r.Caveats = "What "+policy.Ref.String()+" would do alone", append(r.Caveats, caveat)
+	r.Title, r.Caveats = "What "+policy.String()+" would do alone", append(r.Caveats, caveat)
 	return nil
 }
 

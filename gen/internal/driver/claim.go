@@ -77,7 +77,7 @@ func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict,
 	if v.unchecked, err = classify(err, asked, cl.Span, pass.Report); v.unchecked != nil {
 		v.Reason = v.unchecked.Message
 	}
-	v.Result.Verb, v.Title, v.Inline = cl.verb.Name, cl.verb.Title, cl.verb.Anchor&(check.AfterCode|check.AfterSentence) != 0
+	v.Verb, v.Title, v.Inline = cl.verb.Name, cl.verb.Title, cl.verb.Anchor&(check.AfterCode|check.AfterSentence) != 0
 	if v.Versions = cmp.Or(v.Versions, pass.Runner.Engine.Versions()); v.Propagated != nil {
 		v.Inputs = v.Propagated.Inputs()
 	}

@@ -12,18 +12,25 @@ import (
 	"github.com/docproof/docproof/gen/internal/project"
 )
 
-// Severities holds the default severity of every rule, and Verbs what the page parser needs to know of every verb.
-var Severities, Verbs = index()
+// Severities holds the default severity of every rule.
+var Severities = defaultSeverities()
 
-func index() (project.Severities, page.Verbs) {
-	severities, known := project.Severities{}, page.Verbs{}
+// Verbs holds what the page parser needs to know of every verb.
+var Verbs = pageVerbs()
+
+func defaultSeverities() project.Severities {
+	severities := project.Severities{}
 	for _, rule := range rules.All {
 		severities[rule.Name] = rule.Severity
 	}
+	return severities
+}
+
+func pageVerbs() (known page.Verbs) {
 	for _, verb := range verbs.All {
 		known = append(known, page.Verb{Name: verb.Name, Attaches: verb.Anchor&^check.AfterSentence != 0, Shares: verb.Role != check.Claim})
 	}
-	return severities, known
+	return known
 }
 
 func verbOf(directive *page.Directive) *check.Verb {

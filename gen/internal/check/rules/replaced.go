@@ -26,7 +26,7 @@ func findReplaced(pass *check.Pass) error {
 		id := identity{scenario.Identity(source.Ref), source.Destination}
 		if seen[id] && source.Name != "" && !source.Output && !source.IsUnknown(name) {
 			pass.Report(source.At(name, diag.Diagnostic{
-				Rule: replacedName, Message: "this " + source.Ref.String() + " overwrites an earlier one of the same name",
+				Rule: replacedName, Message: "this " + source.String() + " overwrites an earlier one of the same name",
 				Help: "applied together, only the last one stands; give them different names",
 			}))
 		}

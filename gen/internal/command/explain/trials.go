@@ -42,7 +42,9 @@ func stageOf(histories []engine.History, at int, fleet []string) Stage {
 		state := history.States[at]
 		stage.NoEffect = appendNew(stage.NoEffect, state.NoEffect...)
 		for _, refusal := range state.Refusals {
-			findOrAdd(&stage.Refusals, refusal, func(other engine.Refusal) bool { return reflect.DeepEqual(other, refusal) })
+			if !slices.ContainsFunc(stage.Refusals, func(other engine.Refusal) bool { return reflect.DeepEqual(other, refusal) }) {
+				stage.Refusals = append(stage.Refusals, refusal)
+			}
 		}
 		for _, binding := range state.Bindings {
 			placement := findOrAdd(&stage.Placements, Placement{Object: binding.Object, Unchanged: true},

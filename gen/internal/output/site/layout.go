@@ -47,11 +47,12 @@ func (d *Draft) layOutEdition(e *edition) (map[string]File, error) {
 	}
 
 	before := d.cache.layouts[e.root]
-	if before == nil || !bytes.Equal(before.structure, made.structure) {
+	switch {
+	case before == nil || !bytes.Equal(before.structure, made.structure):
 		before = &layout{}
-	} else if maps.Equal(before.pages, made.pages) {
+	case maps.Equal(before.pages, made.pages):
 		return before.files, nil
-	} else if len(d.layouts) > 0 {
+	case len(d.layouts) > 0:
 		before = &layout{} // a project's template may read other pages
 	}
 	staged, err := d.stageTheme(config)

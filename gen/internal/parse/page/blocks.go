@@ -96,7 +96,10 @@ type Markup struct {
 }
 
 // The kinds of node that the grammar adds to goldmark's. An indent only holds other blocks.
-var KindMarkup, KindIndent = ast.NewNodeKind("Markup"), ast.NewNodeKind("Indent")
+var (
+	KindMarkup = ast.NewNodeKind("Markup")
+	KindIndent = ast.NewNodeKind("Indent")
+)
 
 // Kind implements ast.Node.
 func (*Markup) Kind() ast.NodeKind { return KindMarkup }

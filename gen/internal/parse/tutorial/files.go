@@ -54,12 +54,12 @@ func (it *item) shownFiles() (files []*file) {
 	for _, document := range it.held.Documents {
 		at := document.Span().Start
 		if document.Output || slices.ContainsFunc(it.commands, func(c *command) bool {
-			return c.Span.Contains(at) || c.isTool() && !c.Writes && c.Command.Output.Contains(at)
+			return c.Span.Contains(at) || c.isTool() && !c.Writes && c.Output.Contains(at)
 		}) {
 			continue
 		}
 		for _, c := range it.commands {
-			if c.Command.Output.Contains(at) && len(c.Calls) == 1 && c.Calls[0].Program() == "cat" {
+			if c.Output.Contains(at) && len(c.Calls) == 1 && c.Calls[0].Program() == "cat" {
 				name = onlyFileIn(strings.Join(c.Calls[0].Arguments(), " "))
 			}
 		}
