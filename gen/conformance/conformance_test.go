@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -54,6 +55,18 @@ func inBindings(corrupt func(*engine.Binding)) func(*engine.Result) {
 	}
 }
 
+func inStates(corrupt func(*engine.State)) func(*engine.Result) {
+	return func(result *engine.Result) {
+		for _, trial := range result.Trials {
+			for _, history := range trial.Histories {
+				for i := range history.States {
+					corrupt(&history.States[i])
+				}
+			}
+		}
+	}
+}
+
 var oneReplicaMore = inBindings(func(binding *engine.Binding) {
 	if len(binding.Targets) > 0 && binding.HasReplicas {
 		binding.Targets[0].Replicas++
@@ -81,6 +94,16 @@ func TestEveryKindOfFaultIsNoticed(t *testing.T) {
 				result.Admissions[0].Faults[i].Path = "metadata.other"
 			}
 		},
+		"a cell of a reply": inStates(func(state *engine.State) {
+			if state.Reply != nil && len(state.Reply.Tables) > 0 && len(state.Reply.Tables[0].Rows) > 0 {
+				state.Reply.Tables[0].Rows[0].Cells[0].Text += "x"
+			}
+		}),
+		"a field that a controller wrote": inStates(func(state *engine.State) {
+			for i, object := range state.Objects {
+				state.Objects[i].JSON = []byte(strings.Replace(string(object.JSON), `"Healthy"`, `"Unknown"`, 1))
+			}
+		}),
 		"a pending pod": func(result *engine.Result) {
 			if result.Pods != nil {
 				result.Pods.Spreads[0].Pending++
@@ -97,6 +120,17 @@ func TestEveryKindOfFaultIsNoticed(t *testing.T) {
 			assert.Equal(t, name != "none", noticed)
 		})
 	}
+}
+
+func TestAnExampleWithNoAnswerDoesNotAgree(t *testing.T) {
+	declining := faultyEngine{local.New(), func(result *engine.Result) {
+		result.Trials, result.Problem = nil, &engine.Problem{Kind: engine.Unanswerable, Message: "the clock"}
+	}}
+	total, err := enginePair{own: local.New(), live: declining}.compareAll(t.Context(), randomCases(1, 1), 0, io.Discard)
+	require.NoError(t, err)
+	assert.Empty(t, total.agreeing)
+	require.Len(t, total.skips, 1)
+	assert.Equal(t, "live: the clock", total.skips[0].reason)
 }
 
 func errorsOn(t *testing.T, page string, using engine.Engine) []diag.Finding {
@@ -126,8 +160,8 @@ func TestAPageStatesItsAnswerTruly(t *testing.T) {
 	for _, example := range randomCases(1, 45) {
 		got, err := enginePair{own: local.New(), live: local.New()}.compareRequest(t.Context(), example.request)
 		require.NoError(t, err)
-		if slices.Contains([]string{"commands", "failover", "plugins"}, example.family) {
-			continue // A directive cannot state these.
+		if example.family == "commands" {
+			continue // No step of a directive is a command.
 		}
 		page := reproduction(example.name, got)
 		// An override that fails is an error on any page.

@@ -202,7 +202,7 @@ func (d *pageWriter) step(n int, step engine.Step) jsontree.Map {
 			if change.Remove {
 				text += "-"
 			}
-			taints[change.Cluster] = text
+			taints[change.Cluster] = append(jsontree.At[jsontree.List](taints, change.Cluster), text)
 		}
 		return jsontree.Map{"taint": taints}
 	}

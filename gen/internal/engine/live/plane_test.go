@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -69,6 +70,41 @@ func TestOnAPlane(t *testing.T) {
 		}
 	})
 
+	t.Run("the scheduler does not undo an eviction", func(t *testing.T) {
+		pair := `{apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: web},
+ spec: {resourceSelectors: [{apiVersion: apps/v1, kind: Deployment}], placement: {spreadConstraints: [{spreadByField: cluster, minGroups: 2, maxGroups: 2}]}}}`
+		evict := func(name string) engine.Step {
+			return engine.Step{Taint: []engine.TaintChange{{Cluster: name, Key: "outage", Effect: "NoExecute"}}}
+		}
+		for range 3 {
+			result := run(t, engine.Request{
+				Settings:  engine.Settings{Gates: map[string]bool{"Failover": true}, Flags: map[string]string{"enable-no-execute-taint-eviction": "true"}},
+				Objects:   append(parse(t, web, pair, fmt.Sprintf(cluster, "c", "syncMode: Push")), fleet...),
+				Propagate: &engine.Propagate{Steps: []engine.Step{evict("a"), evict("b")}},
+			})
+			assert.Equal(t, []engine.Target{{Cluster: "c", Replicas: 3}}, result.Trials[0].Histories[0].States[2].Bindings[0].Targets)
+		}
+	})
+
+	t.Run("an override that fails is named", func(t *testing.T) {
+		override := func(name, path string) string {
+			return fmt.Sprintf(`{apiVersion: policy.karmada.io/v1alpha1, kind: OverridePolicy, metadata: {name: %s},
+ spec: {overrideRules: [{targetCluster: {clusterNames: [b]}, overriders: {plaintext: [{operator: replace, path: %s, value: 1}]}}]}}`, name, path)
+		}
+		objects := parse(t, web, divide, override("good", "/spec/replicas"), override("wrong", "/spec/absent/field"))
+		result := run(t, engine.Request{Objects: append(objects, fleet...), Propagate: &engine.Propagate{Deliver: true}})
+		failed := result.Trials[0].Histories[0].States[0].Bindings[0].Deliveries[1].FailedPolicy
+		require.NotNil(t, failed)
+		assert.Equal(t, "wrong", failed.Name)
+	})
+
+	t.Run("a pod that is replaced under its own name is placed", func(t *testing.T) {
+		objects := parse(t, `{apiVersion: v1, kind: Pod, metadata: {name: web-0, labels: {a: b}}, spec: {containers: [{name: main, image: old}]}}`,
+			strings.Replace(web, "Deployment", "StatefulSet", 1), `{apiVersion: v1, kind: Node, metadata: {name: only}, status: {allocatable: {pods: "9"}}}`)
+		placed := run(t, engine.Request{Objects: objects, PlacePods: &engine.PlacePods{Workload: objects[1].Ref, Replicas: new(int32(1))}})
+		assert.Equal(t, []engine.Spread{{Pods: []int{1}}}, placed.Pods.Spreads)
+	})
+
 	t.Run("a kind with no CRD is propagated", func(t *testing.T) {
 		objects := parse(t, `{apiVersion: example.com/v1, kind: Gadget, metadata: {name: one}, spec: {any: thing}}`,
 			`{apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: one},
@@ -102,7 +138,10 @@ func TestOnAPlane(t *testing.T) {
 			web, divide,
 		)
 		result := run(t, engine.Request{CRDs: objects[5:6], Objects: objects, Propagate: &engine.Propagate{
-			Deliver: true, Workload: objects[9].Ref, Steps: []engine.Step{{Apply: objects[:5]}, {Scale: new(int32(4))}},
+			Deliver: true, Workload: objects[9].Ref, Steps: []engine.Step{{Apply: objects[:5]}, {Scale: new(int32(4))}, {Command: &engine.Command{
+				Tool: engine.Kubectl, Verb: engine.VerbPatch, Resources: []engine.Resource{{Type: "cluster", Name: "pushed"}},
+				Patch: &engine.Patch{Type: "merge", Text: fmt.Sprintf(`{"spec": {"apiEndpoint": "%s/again"}}`, url)},
+			}}, {Scale: new(int32(5))}},
 		}})
 		scaled, _ := result.Trials[0].Histories[0].States[2].Binding(objects[9].Ref)
 		assert.Equal(t, []engine.Target{{Cluster: "pushed", Replicas: 4}}, scaled.Targets)
