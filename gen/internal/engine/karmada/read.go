@@ -92,7 +92,7 @@ func varies(object store.Key, path jsontree.Path, value jsontree.Value) bool {
 		}
 	}
 	return (made || object.GroupKind == clusterKind) && path.String() == "metadata.generation" ||
-		made && (key == "schedulerObservedGeneration" || key == "resourceVersion" || key == "uid")
+		made && (key == "generation" || key == "observedGeneration" || key == "schedulerObservedGeneration" || key == "resourceVersion" || key == "uid")
 }
 
 // unknownFields lists the fields that something which does not run here would write.

@@ -30,6 +30,8 @@ func (x *example) usesMembers() bool {
 // resetMembers starts a run with no members.
 func (r *trialRun) resetMembers() {
 	fleet := memberapi.Fleet{Kinds: map[schema.GroupVersionResource]schema.GroupVersionKind{}, Server: r.locator.ForMember(), Hold: r.flags.Hold}
+	// The scheduler gives up a reservation only when it sees pods turn healthy.
+	fleet.SlowPods = r.hasGate("SchedulingOvercommitProtection")
 	for kind, served := range r.kinds {
 		fleet.Kinds[served.GroupVersionResource] = kind
 	}
@@ -45,6 +47,10 @@ func (r *trialRun) configureMember(cluster *storedObject) {
 		free = quota.SubtractWithNonNegativeResult(summary.Allocatable, taken)
 	}
 	r.members.Join(cluster.Name).SetFree(free)
+}
+
+func (r *trialRun) reportPods(context.Context) (acted bool, err error) {
+	return r.members.ReportStatus(), nil
 }
 
 // outageTaintOf returns the key of a cluster's taint that Karmada keeps in step with its Ready condition, or "".

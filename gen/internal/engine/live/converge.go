@@ -19,7 +19,9 @@ func (r *trialRun) converge(ctx context.Context) error {
 			return err
 		}
 		acted = false
-		for _, act := range []func(context.Context) (bool, error){r.reportJoining, r.collectGarbage, r.reportFreedRoom, state.requeueClusters, state.awaitPurge} {
+		for _, act := range []func(context.Context) (bool, error){
+			r.reportJoining, r.reportPods, r.collectGarbage, r.reportFreedRoom, state.requeueClusters, state.awaitPurge,
+		} {
 			var err error
 			if acted, err = act(ctx); err != nil {
 				return err

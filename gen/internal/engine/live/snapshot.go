@@ -42,7 +42,7 @@ func (r *trialRun) snapshot(object jsontree.Map) engine.Snapshot {
 	// These count writes, whose number depends on how the controllers took turns.
 	jsontree.Walk(object, func(path jsontree.Path, _ jsontree.Value) {
 		key := path[len(path)-1]
-		counts := key == "resourceVersion" || key == "schedulerObservedGeneration" || ref.Group() == workGroup && path.String() == "metadata.generation"
+		counts := key == "resourceVersion" || key == "schedulerObservedGeneration" || ref.Group() == workGroup && (key == "generation" || key == "observedGeneration")
 		if counts || key == "uid" {
 			jsontree.Set(object, engine.Masked, path...)
 		}

@@ -30,6 +30,9 @@ type Fleet struct {
 	Server *admission.Server
 	// Hold holds the settings of Server until its result is called.
 	Hold func() (release func())
+	// SlowPods keeps a workload's new status back after a change to its spec, until ReportStatus. Otherwise
+	// a write and the status that follows it are one event.
+	SlowPods bool
 }
 
 // Server outlives examples, because the controller manager keeps its informers on a cluster's name for good.
@@ -37,10 +40,15 @@ type Server struct {
 	// changed is called after each change to a member's objects.
 	changed func()
 
-	mu      sync.Mutex
-	fleet   Fleet
-	members map[string]*member.Cluster
-	streams map[collection]*stream
+	// writing is held for the whole of a controller's write.
+	writing sync.Mutex
+
+	mu sync.Mutex
+	// queueing is set during such a write.
+	queueing bool
+	fleet    Fleet
+	members  map[string]*member.Cluster
+	streams  map[collection]*stream
 }
 
 // collection is one member's objects of one kind.
@@ -64,6 +72,7 @@ func (s *Server) Reset(fleet Fleet) {
 	fleet.Kinds = kinds
 	s.fleet, s.members = fleet, map[string]*member.Cluster{}
 	for _, stream := range s.streams {
+		stream.release()
 		for _, object := range stream.known {
 			stream.send(object, nil)
 		}
@@ -89,6 +98,13 @@ func (s *Server) Member(name string) *member.Cluster {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.members[name]
+}
+
+// Last returns a member's object as it was last announced, whether or not the member is down, or nil. Do not change it.
+func (s *Server) Last(member string, kind schema.GroupVersionKind, namespace, name string) *unstructured.Unstructured {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.stream(collection{member, kind}).known[namespace+"/"+name]
 }
 
 // target is what a call is about.
@@ -165,6 +181,7 @@ func (s *Server) answer(call *http.Request, path string) (json.Marshaler, error)
 		return cluster.Get(at.kind, at.Namespace, at.Name)
 	}
 	defer hold()()
+	defer s.beginWrite(at.collection)()
 	if at.Verb == "delete" {
 		return json.RawMessage(`{"apiVersion":"v1","kind":"Status","status":"Success"}`), cluster.Delete(at.kind, at.Namespace, at.Name)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+	"reflect"
 	"slices"
 	"time"
 
@@ -26,7 +27,12 @@ type stream struct {
 	// out is nil between two watches, when events wait in backlog.
 	out     http.ResponseWriter
 	backlog []event
+	// queued are the changes that have not been announced yet.
+	queued []change
 }
+
+// change has no old for a creation, and no current for a deletion.
+type change struct{ old, current *unstructured.Unstructured }
 
 type event struct {
 	Type   watch.EventType            `json:"type"`
@@ -44,21 +50,75 @@ func (s *Server) stream(of collection) *stream {
 func (s *Server) announce(member string, old, current *unstructured.Unstructured) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.stream(collection{member, cmp.Or(current, old).GroupVersionKind()}).send(old, current)
+	st := s.stream(collection{member, cmp.Or(current, old).GroupVersionKind()})
+	if st.queued = append(st.queued, change{old, current}); !s.queueing {
+		st.release()
+	}
+}
+
+// beginWrite queues changes until its result is called. Whether Karmada would see a state that lasts for an
+// instant depends on the machine, so it is either never shown one or given time to see it.
+func (s *Server) beginWrite(to collection) (end func()) {
+	s.writing.Lock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stream(to).release()
+	s.queueing = true
+	return func() {
+		defer s.writing.Unlock()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.queueing = false
+		for of, st := range s.streams {
+			if of == to && s.fleet.SlowPods && len(st.queued) > 1 && st.queued[0].changesSpec() {
+				st.send(st.queued[0].old, st.queued[0].current)
+				st.queued = st.queued[1:]
+			} else if of.member == to.member {
+				st.release()
+			}
+		}
+	}
+}
+
+func (c change) changesSpec() bool {
+	return c.old != nil && c.current != nil && !reflect.DeepEqual(c.old.Object["spec"], c.current.Object["spec"])
+}
+
+// ReportStatus announces what SlowPods has kept back, and reports whether there was anything.
+func (s *Server) ReportStatus() (reported bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, st := range s.streams {
+		reported = reported || len(st.queued) > 0
+		st.release()
+	}
+	return reported
+}
+
+// release announces the queued changes, and successive ones to an object as one.
+func (st *stream) release() {
+	for i, next := range st.queued {
+		if i+1 < len(st.queued) && next.current != nil && st.queued[i+1].current != nil && st.queued[i+1].old == next.current {
+			st.queued[i+1].old = next.old
+		} else {
+			st.send(next.old, next.current)
+		}
+	}
+	st.queued = nil
 }
 
 func (st *stream) send(old, current *unstructured.Unstructured) {
-	change := event{watch.Modified, cmp.Or(current, old)}
-	key := change.Object.GetNamespace() + "/" + change.Object.GetName()
+	next := event{watch.Modified, cmp.Or(current, old)}
+	key := next.Object.GetNamespace() + "/" + next.Object.GetName()
 	switch st.known[key] = current; {
 	case old == nil:
-		change.Type = watch.Added
+		next.Type = watch.Added
 	case current == nil:
-		change.Type = watch.Deleted
+		next.Type = watch.Deleted
 		delete(st.known, key)
 	}
 	if st.listed {
-		st.backlog = append(st.backlog, change)
+		st.backlog = append(st.backlog, next)
 		st.flush()
 	}
 }
@@ -67,8 +127,8 @@ func (st *stream) flush() {
 	if st.out == nil {
 		return
 	}
-	for _, change := range st.backlog {
-		_ = json.NewEncoder(st.out).Encode(change) // A watcher that has gone lists again.
+	for _, next := range st.backlog {
+		_ = json.NewEncoder(st.out).Encode(next) // A watcher that has gone lists again.
 	}
 	_ = http.NewResponseController(st.out).Flush() // The same.
 	st.backlog = nil
