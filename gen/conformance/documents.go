@@ -27,6 +27,22 @@ func (c *comparison) snapshots(when string, own, live []engine.Snapshot) {
 	}
 }
 
+// preserved compares the copies that members keep. Their generations count racing writes.
+func (c *comparison) preserved(when string, own, live engine.State) {
+	for _, theirs := range live.Preserved {
+		ours, kept := own.PreservedOn(theirs.Cluster, theirs.Ref)
+		if !kept {
+			c.differ("%s: only live does %s keep %s", when, theirs.Cluster, theirs.Ref)
+			continue
+		}
+		c.compared["copies that members keep, field by field"]++
+		c.document(when+": the copy on "+theirs.Cluster, engine.Document{JSON: ours.JSON}, engine.Document{JSON: theirs.JSON, Unknown: []string{"metadata.generation"}})
+	}
+	if len(own.Preserved) > len(live.Preserved) {
+		c.differ("%s: members keep %d copies in process and %d live", when, len(own.Preserved), len(live.Preserved))
+	}
+}
+
 // document compares every field that a page could get a verdict on.
 func (c *comparison) document(what string, own, live engine.Document) {
 	for _, change := range jsontree.Diff(normalized(own), normalized(live)) {

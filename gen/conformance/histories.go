@@ -58,6 +58,7 @@ func (c *comparison) history(own, live engine.History) {
 			c.deliveries(ours.Bindings[i], binding)
 		}
 		c.snapshots(fmt.Sprint("step ", step), ours.Objects, state.Objects)
+		c.preserved(fmt.Sprint("step ", step), ours, state)
 		if ours.Reply != nil && state.Reply != nil {
 			c.reply(fmt.Sprint("the reply at step ", step), *ours.Reply, *state.Reply)
 		}

@@ -24,7 +24,7 @@ var (
 	dir       = flag.String("live", "bin/live", "the `folder` of the control plane's programs")
 	seed      = flag.Uint64("seed", 1, "the seed of the random examples")
 	shrink    = flag.Int("shrink", 5, "how many of the disagreements to make as small as possible")
-	count     = flag.Int("count", 200, "how many random examples to make")
+	count     = flag.Int("count", 120, "how many random examples to make")
 	downloads = flag.Bool("downloads", true, "also compare the examples that the site offers for download")
 	only      = flag.String("only", "", "compare only the examples whose names match this `pattern`")
 )

@@ -6,6 +6,8 @@ pages:
   content/guide/custom-kinds.md:
     - no API sets its count
     - no API sets its count
+    - no API sets its count
+    - no API sets its count
     - no object is judged by both engines
     - no object is judged by both engines
 

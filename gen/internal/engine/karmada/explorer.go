@@ -15,6 +15,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
+	"github.com/docproof/docproof/gen/internal/engine/member"
 )
 
 // epoch is when every simulation starts.
@@ -103,6 +104,9 @@ func (e *explorer) decode(stored engine.Object, old client.Object, now time.Time
 	object.SetName(stored.Name)
 	if stored.IsKarmada() {
 		object.SetCreationTimestamp(metav1.NewTime(now))
+		object.SetGeneration(1)
+	} else if object.GetGeneration() == 0 && !member.ReportsStatus(kindOf(stored.Ref).GroupKind()) {
+		// Every custom resource has a generation, also one whose CRD is not at hand to admit it.
 		object.SetGeneration(1)
 	}
 	if cluster, ok := object.(*clusterv1alpha1.Cluster); ok {

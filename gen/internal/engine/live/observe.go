@@ -86,6 +86,7 @@ func (r *trialRun) observe(ctx context.Context) (engine.State, error) {
 			b = bindings[i]
 		}
 		r.readBinding(&result, b, bindings)
+		r.notePreservable(result, b)
 		r.readPolicies(&result, object, b)
 		if result.SchedulingType == string(policyv1alpha1.ReplicaSchedulingTypeDivided) && len(result.Targets) > 0 && !slices.Contains(r.divided, object.applied.Ref) {
 			r.divided = append(r.divided, object.applied.Ref)
@@ -95,6 +96,7 @@ func (r *trialRun) observe(ctx context.Context) (engine.State, error) {
 		}
 		state.Bindings = append(state.Bindings, result)
 	}
+	state.Preserved = r.preserved()
 	return state, nil
 }
 

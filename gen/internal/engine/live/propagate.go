@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
@@ -45,6 +47,8 @@ type trialRun struct {
 	reachable map[string]bool
 	// outageTaints holds the key of the not-ready or unreachable taint that the page gives a cluster.
 	outageTaints map[string]string
+	// sentTo holds the clusters that have received an object under preserveResourcesOnDeletion.
+	sentTo map[engine.Ref]sets.Set[string]
 	// seen holds the UID of every object that this run has written.
 	seen map[string]bool
 	// refusals and reply are those of the last step.
@@ -54,7 +58,7 @@ type trialRun struct {
 
 func (p *propagation) newRun() *trialRun {
 	return &trialRun{
-		propagation: p, clock: newClock(), descending: map[engine.Ref]bool{},
+		propagation: p, clock: newClock(), descending: map[engine.Ref]bool{}, sentTo: map[engine.Ref]sets.Set[string]{},
 		seen: map[string]bool{}, reachable: map[string]bool{}, outageTaints: map[string]string{},
 	}
 }

@@ -2,7 +2,12 @@ package live
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+
+	"github.com/karmada-io/karmada/pkg/util"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
@@ -52,4 +57,28 @@ func (r *trialRun) snapshot(object jsontree.Map) engine.Snapshot {
 		snapshot.Unknown = []string{"metadata.generation", "status.kubernetesVersion", "status.apiEnablements", "status.nodeSummary"}
 	}
 	return snapshot
+}
+
+// preserved lists the copies on members that Karmada once sent there, and no longer manages.
+func (r *trialRun) preserved() (kept []engine.Preserved) {
+	for _, object := range r.objects {
+		for _, cluster := range sets.List(r.sentTo[object.Ref]) {
+			found := r.members.Last(cluster, typeOf(object.Ref), object.Namespace, object.Name)
+			if found != nil && found.GetLabels()[util.ManagedByKarmadaLabel] == "" {
+				manifest := maps.Clone(found.Object)
+				delete(manifest, "status")
+				kept = append(kept, engine.Preserved{Cluster: cluster, Object: engine.Object{Ref: object.Ref, JSON: admission.MaskAgainst(jsontree.Encode(manifest), object.applied.JSON)}})
+			}
+		}
+	}
+	return kept
+}
+
+// notePreservable remembers where an object goes whose copies outlive their Works.
+func (r *trialRun) notePreservable(result engine.Binding, b binding) {
+	for _, target := range result.Targets {
+		if ptr.Deref(b.Spec.PreserveResourcesOnDeletion, false) {
+			r.sentTo[result.Object] = sets.New(target.Cluster).Union(r.sentTo[result.Object])
+		}
+	}
 }
