@@ -123,7 +123,7 @@ func (s *Scenario) withWorkload(ctx context.Context) (*Scenario, error) {
 
 // withPolicy lets an example that is about overrides alone send its workloads everywhere.
 func (s *Scenario) withPolicy() *Scenario {
-	if len(s.Where(engine.Ref.IsPropagationPolicy)) > 0 || len(s.Where(engine.Ref.IsOverridePolicy)) == 0 {
+	if len(s.Where(engine.Ref.IsPropagationPolicy)) > 0 || len(s.Where(engine.Ref.IsOverridePolicy)) == 0 || len(s.Where(engine.Ref.IsTemplate)) == 0 {
 		return s
 	}
 	var selectors jsontree.List
