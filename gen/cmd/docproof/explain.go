@@ -69,7 +69,7 @@ A step {apply: FILE} names one of the files, which is then left out of the start
 		}
 		result := explained{SchemaVersion: explainSchemaVersion, Engine: cmp.Or(ran.Versions, used.Versions()), Findings: append([]diag.Finding{}, findings...)}
 		if ran.Evidence != nil {
-			result.Explanation = explain.Of(ran.Evidence)
+			result.Explanation = explain.Of(ran.Evidence).From(result.Engine)
 		}
 		return s.finishExplained(result)
 	}

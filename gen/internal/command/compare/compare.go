@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/verbs"
 	"github.com/docproof/docproof/gen/internal/command/behaviour"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
@@ -97,7 +98,9 @@ func (o *Outcome) addResults(before, after *driver.File) {
 }
 
 func (o *Outcome) add(example behaviour.Example) {
-	if example.Latest().Status == check.Skipped {
+	// A directive that expects a finding has docproof's words for its result, and not Karmada's.
+	latest := example.Latest()
+	if latest.Status == check.Skipped || slices.ContainsFunc(verbs.All, func(verb *check.Verb) bool { return verb.Name == latest.Verb && verb.Role == check.Expect }) {
 		return
 	}
 	for i, result := range []*check.Result{example.Before, example.After} {
@@ -108,10 +111,11 @@ func (o *Outcome) add(example behaviour.Example) {
 		if result != nil && result.Reason != "" {
 			reason += ": " + result.Reason
 		}
-		o.Uncompared = append(o.Uncompared, driver.Unchecked{File: example.File, Line: example.Latest().Line, Reason: reason})
+		o.Uncompared = append(o.Uncompared, driver.Unchecked{File: example.File, Line: latest.Line, Reason: reason})
 		return
 	}
-	if example.Same() {
+	// Where the page holds on both sides, only the wording around a quoted message can differ.
+	if example.Same() || example.Before.Status == check.Verified && example.After.Status == check.Verified {
 		o.Same++
 	} else {
 		o.Changed = append(o.Changed, example)

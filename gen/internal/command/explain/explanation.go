@@ -97,6 +97,9 @@ type Decision struct {
 	Failure     string `json:"failure,omitempty"`
 	// Splits are ordered as in a table. More than one means a tie.
 	Splits []Split `json:"splits"`
+
+	// randomTies is set for a release that does not break ties by the UID.
+	randomTies bool
 }
 
 // Split is one way that an object falls over the clusters.

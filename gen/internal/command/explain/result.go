@@ -11,7 +11,7 @@ import (
 // A recorded result, or one with no evidence, has its inputs and each row's policy, group and split.
 func OfResult(result *check.Result) *Explanation {
 	if result.Evidence != nil && !result.Versions.Recorded {
-		return Of(result.Evidence)
+		return Of(result.Evidence).From(result.Versions)
 	}
 	if result.Split == nil || len(result.Inputs) == 0 {
 		return nil
@@ -33,7 +33,24 @@ func OfResult(result *check.Result) *Explanation {
 		}
 		explanation.Trials = append(explanation.Trials, trial)
 	}
-	return explanation
+	return explanation.From(result.Versions)
+}
+
+// firstWithUIDTies is the release from which the workload's UID breaks ties.
+const firstWithUIDTies engine.Release = "v1.16"
+
+// From words an explanation for the release that gave it, and returns it.
+func (e *Explanation) From(versions engine.Versions) *Explanation {
+	for _, trial := range e.Trials {
+		for _, stage := range trial.Stages {
+			for _, placement := range stage.Placements {
+				for i := range placement.Decisions {
+					placement.Decisions[i].randomTies = versions.Release() != "" && versions.Release().Before(firstWithUIDTies)
+				}
+			}
+		}
+	}
+	return e
 }
 
 func placementOf(result *check.Result, row check.SplitRow) Placement {

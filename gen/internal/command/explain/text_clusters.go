@@ -143,7 +143,11 @@ func (n *Node) splits(decision Decision, branches int) {
 		n.line("Result: %s", describeTargets(decision.Splits[0].Targets, decision.Replicas != nil)).deliveries(decision.Splits[0].Deliveries)
 		return
 	}
-	result := n.line("Result: a tie, which Karmada breaks by the workload's UID")
+	how := "by the workload's UID"
+	if decision.randomTies {
+		how = "at random"
+	}
+	result := n.line("Result: a tie, which Karmada breaks %s", how)
 	lead := "either"
 	for _, split := range decision.Splits {
 		text := describeTargets(split.Targets, decision.Replicas != nil)
