@@ -132,9 +132,13 @@ func (v Values) WithNode(root *yaml.Node, allowed []*Arg) (Values, error) {
 		case isNull(value):
 			return diag.Invalidf("the argument %q has no value", name)
 		}
-		v = v.withWritten(name, value)
 		v.Given = append(v.Given, name)
-		return diag.Within(name, All[at].read(&v, value))
+		if err := All[at].read(&v, value); err != nil {
+			return diag.Within(name, err)
+		}
+		// Only now is it known that no anchor contains itself.
+		v = v.withWritten(name, value)
+		return nil
 	})
 	if err != nil && !diag.IsInputError(err) {
 		err = diag.Within("the arguments", err)
