@@ -76,7 +76,7 @@ func Of(result check.Result) (Bundle, error) {
 		w.addFile(label, "# For docproof explain only. Applying these would overwrite real "+label+".\n", places)
 	}
 	later := w.addSteps(evidence)
-	w.addArguments(result)
+	w.addArguments(result, slices.Concat(start, later))
 	start = append(prerequisites(start, later, evidence.Request.CRDs), start...)
 	w.Files[0].Name = w.stem + ".yaml"
 	w.comment("To see this result again: %s", w.Command())
@@ -145,9 +145,11 @@ func (w *writer) addSteps(evidence *scenario.Evidence) (applied []scenario.Input
 	return applied
 }
 
-func (w *writer) addArguments(result check.Result) {
+func (w *writer) addArguments(result check.Result, given []scenario.Input) {
 	settings := result.Settings
-	if request := result.Evidence.Request; request.Propagate != nil || request.PlacePods != nil {
+	// explain cannot be asked about an object that Karmada makes, such as a binding.
+	isGiven := slices.ContainsFunc(given, func(in scenario.Input) bool { return in.Same(result.Subject) })
+	if request := result.Evidence.Request; isGiven && (request.Propagate != nil || request.PlacePods != nil) {
 		w.arguments["object"] = w.encode(result.Subject.String())
 	}
 	if count, recounted := result.Evidence.Count(); recounted {

@@ -2,12 +2,15 @@ package download_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/local"
@@ -86,4 +89,35 @@ func TestEachDownloadOfTheGuideGivesItsCardsResult(t *testing.T) {
 	}
 	assert.Greater(t, downloads, 40)
 	assert.Greater(t, withSteps, 5)
+}
+
+func TestTheDownloadOfABindingRuns(t *testing.T) {
+	const fence = "```"
+	folder := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "page.md"), []byte(fence+`yaml at=spec.placement
+clusterAffinity: {clusterNames: [east]}
+`+fence+`
+
+<!-- docproof manifest {object: ResourceBinding/web-deployment} -->
+
+`+fence+`yaml
+spec:
+  clusters: [{name: east}]
+`+fence+"\n"), 0o666))
+	own, err := project.Find(folder, driver.Severities)
+	require.NoError(t, err)
+	linked := local.New()
+	options := driver.Options{Project: own, Paths: []string{folder}, Keep: driver.KeepEvidence, Engine: func(string) (engine.Engine, error) { return linked, nil }}
+	report, err := driver.Check(t.Context(), options)
+	require.NoError(t, err)
+	results := report.Files[0].Results
+	at := slices.IndexFunc(results, func(result check.Result) bool { return result.Subject.Kind == "ResourceBinding" })
+	require.NotEqual(t, -1, at, "%v", report.Files[0].Findings)
+
+	bundle, err := download.Of(results[at])
+	require.NoError(t, err)
+	again, findings, err := bundle.Explain(t.Context(), options)
+	require.NoError(t, err)
+	require.NotNil(t, again, "%v", findings)
+	assert.Equal(t, "east", again.Result.Trials[0].Histories[0].States[0].Bindings[0].Targets[0].Cluster)
 }
