@@ -27,6 +27,15 @@ const (
 	plainPageBytes      = 5_200
 )
 
+// Also as on that site, one page in thirteen is a tutorial, whose history differs between the two languages.
+const (
+	pagesPerTutorial = 13
+	languages        = 2
+)
+
+//go:embed tutorial.md
+var tutorial string
+
 //go:embed blocks.txtar
 var blocksArchive []byte
 
@@ -53,11 +62,15 @@ func writeSite(out string, s shape) error {
 			for i := number; number < examplePages && i < s.blocks; i += examplePages {
 				blocks, size = append(blocks, strings.ReplaceAll(mix[i%len(mix)], "NAME", fmt.Sprint("app", i))), examplePageBytes
 			}
+			page := writePage(random, blocks, size)
+			if len(blocks) == 0 && s.pages-number <= s.pages/pagesPerTutorial {
+				page += strings.ReplaceAll(tutorial, "@name@", fmt.Sprint("app", number, "-", version%languages))
+			}
 			path := filepath.Join(out, fmt.Sprint("v", version), fmt.Sprint("topic", number%20), fmt.Sprint("page", number, ".md"))
 			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 				return err
 			}
-			if err := os.WriteFile(path, []byte(writePage(random, blocks, size)), 0o666); err != nil {
+			if err := os.WriteFile(path, []byte(page), 0o666); err != nil {
 				return err
 			}
 		}
