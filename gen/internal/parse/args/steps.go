@@ -60,13 +60,14 @@ func readSteps(node *yaml.Node) ([]Step, error) {
 		if err == nil && step.Label == "" {
 			err = errors.New("it is empty")
 		}
+		var tree jsontree.Value
+		if err == nil {
+			err = item.Decode(&tree)
+		}
 		if err != nil {
 			return nil, diag.Within(fmt.Sprintf("step %d", i+1), err)
 		}
-		var tree jsontree.Value
-		if err := item.Decode(&tree); err == nil {
-			step.Written, _ = json.Marshal(tree) // a step that was read has only text for keys
-		}
+		step.Written, _ = json.Marshal(tree) // a step that was read has only text for keys
 		steps = append(steps, step)
 	}
 	return steps, nil
