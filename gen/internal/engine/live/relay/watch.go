@@ -108,9 +108,12 @@ func (r *Relay) serveWatch(w http.ResponseWriter, call *http.Request, info *requ
 	query.Del("timeout")
 	query.Del("timeoutSeconds")
 	call.URL.RawQuery = query.Encode()
-	if !strings.Contains(call.Header.Get("Accept"), "as=PartialObjectMetadata") {
-		call.Header.Set("Accept", "application/json")
+	// The relay reads only JSON, and every client can.
+	accept := "application/json"
+	if strings.Contains(call.Header.Get("Accept"), "as=PartialObjectMetadata") {
+		accept += ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1"
 	}
+	call.Header.Set("Accept", accept)
 
 	stream := &watch{program: program, resource: resourceOf(info), deleted: sets.New[string]()}
 	stream.partial = info.Namespace != "" || info.Name != "" || query.Get("labelSelector") != ""
