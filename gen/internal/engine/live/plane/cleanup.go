@@ -98,16 +98,22 @@ func (p *Plane) Remove(ctx context.Context, record relay.Record) error {
 			reply, err = p.Call(ctx, http.MethodDelete, record.Path, now)
 		}
 	}
-	if left, exists := p.Relay.Record(record.Path); err == nil && exists && len(left.Meta.Finalizers) > 0 {
+	if left, exists := p.remainsOf(record); err == nil && exists && len(left.Meta.Finalizers) > 0 {
 		reply, err = p.Call(ctx, http.MethodPatch, record.Path, unfinalize)
 	}
-	if left, exists := p.Relay.Record(record.Path); err == nil && exists && record.Resource == "namespaces" {
+	if left, exists := p.remainsOf(record); err == nil && exists && record.Resource == "namespaces" {
 		namespace := jsontree.DecodeMap(left.JSON)
 		delete(namespace, "spec")
 		reply, err = p.Call(ctx, http.MethodPut, record.Path+"/finalize", namespace)
 	}
-	if _, exists := p.Relay.Record(record.Path); err == nil && exists {
+	if _, exists := p.remainsOf(record); err == nil && exists {
 		return fmt.Errorf("removing %s: %s", record.Path, reply.Status().Message)
 	}
 	return err
+}
+
+// remainsOf returns what is left of an object. Another of the same name does not count: a StatefulSet replaces a pod at once.
+func (p *Plane) remainsOf(record relay.Record) (relay.Record, bool) {
+	left, exists := p.Relay.Record(record.Path)
+	return left, exists && left.Meta.UID == record.Meta.UID
 }
