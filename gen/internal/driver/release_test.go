@@ -207,7 +207,7 @@ func TestARecordThatCannotBeReadStopsTheRun(t *testing.T) {
 		"version: 1\nkarmada: v1.2.0\nexamples: {a: {results: [{table: [[a, b], [c]]}]}}": "too few or too many",
 	} {
 		_, err := driver.Check(t.Context(), optionsFor(t, map[string]string{"page.md": describing("v1.2", weighted), recordName: text}))
-		assert.ErrorContains(t, err, want)
+		require.ErrorContains(t, err, want)
 		assert.ErrorContains(t, err, recordName)
 	}
 }

@@ -70,9 +70,11 @@ func (c *comparison) report(at diag.Span, detail, format string, args ...any) {
 // objects pairs those that are the same first, and then the rest by their names and their likeness.
 func (c *comparison) objects() {
 	same := func(others []Object) func(Object) bool {
-		return func(o Object) bool {
-			return slices.ContainsFunc(others, func(other Object) bool { return jsontree.Equal(o.Tree, other.Tree) })
+		encoded := map[string]bool{}
+		for _, other := range others {
+			encoded[string(jsontree.Encode(other.Tree))] = true
 		}
+		return func(o Object) bool { return encoded[string(jsontree.Encode(o.Tree))] }
 	}
 	ours := slices.DeleteFunc(slices.Clone(c.translated.Objects), same(c.source.Objects))
 	theirs := slices.DeleteFunc(slices.Clone(c.source.Objects), same(c.translated.Objects))
