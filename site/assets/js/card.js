@@ -58,7 +58,7 @@ function makeSlider(slider, moved) {
     const failures = new Set(outcomes.map((outcome) => outcome.failure).filter(Boolean));
     count.textContent = `${replicas} replica${replicas === 1 ? "" : "s"}`;
     if (failures.size) remark.textContent = `Not scheduled: ${[...failures].join(" or ")}`;
-    else if (outcomes.length > 1) remark.textContent = "A tie: the workload's UID decides who gets the striped part.";
+    else if (outcomes.length > 1) remark.textContent = "A tie: the striped part can go to either cluster.";
     else remark.textContent = "Computed by Karmada's scheduler when this site was built.";
     input.setAttribute("aria-valuetext", `${count.textContent}: ${failures.size ? remark.textContent : spoken.join(", ")}`);
   };

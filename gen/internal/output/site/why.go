@@ -20,7 +20,7 @@ type explainedCase struct {
 
 // casesOf explains each count of the slider, or each step, and says which case to show first.
 func casesOf(result check.Result) (cases []explainedCase, first int) {
-	explanation := explain.Of(cmp.Or(result.SweepEvidence, result.Evidence))
+	explanation := explain.Of(cmp.Or(result.SweepEvidence, result.Evidence)).From(result.Versions)
 	var rows []check.SplitRow
 	if result.Split != nil {
 		rows = result.Split.Rows
