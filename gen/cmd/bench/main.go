@@ -98,11 +98,13 @@ func (b bench) wholeSite() (err error) {
 		b.command("docproof check", b.docproof, "check", "site"),
 		b.command("kubeconform", b.kubeconform, "-strict", "-summary", "-ignore-missing-schemas",
 			"-schema-location", b.path("schemas", "{{.ResourceKind}}{{.KindSuffix}}.json"), "blocks"),
+		b.command("check --cache", b.docproof, "check", "site", "--cache", "cache"), // the round that is not timed fills it
 		contender{"goldmark alone", func() (sample, error) { return parseWithGoldmark(b.path("site")) }},
 	)
 	if err == nil {
 		verdict("check / kubeconform", times[0].ratioTo(times[1]), 1)
 		verdict("peak memory in MB", times[0].megabytes, 300)
+		verdict("second check with a cache / kubeconform", times[2].ratioTo(times[1]), 0.5)
 	}
 	return err
 }
