@@ -2,6 +2,7 @@ package engine
 
 import (
 	"encoding/json"
+	"slices"
 )
 
 // Propagate asks Karmada's controllers to act on a request's objects, all of which are in place first.
@@ -78,6 +79,13 @@ func (s State) Binding(object Ref) (Binding, bool) {
 type Preserved struct {
 	Object
 	Cluster string `json:"cluster"`
+}
+
+// StillSends reports whether a copy is on a cluster that its object is still placed on. Such a copy is the member's own,
+// which Karmada has not overwritten, and so it is not preserved.
+func (s State) StillSends(kept Preserved) bool {
+	binding, _ := s.Binding(kept.Ref)
+	return slices.ContainsFunc(binding.Targets, func(target Target) bool { return target.Cluster == kept.Cluster })
 }
 
 // PreservedOn returns the copy of an object that a cluster has kept.

@@ -27,6 +27,7 @@ func (sim *simulation) observe(state engine.State) engine.State {
 			sim.confineTo(key)
 		}
 	}
+	state.Preserved = slices.DeleteFunc(state.Preserved, state.StillSends)
 	return state
 }
 

@@ -96,7 +96,7 @@ func (r *trialRun) observe(ctx context.Context) (engine.State, error) {
 		}
 		state.Bindings = append(state.Bindings, result)
 	}
-	state.Preserved = r.preserved()
+	state.Preserved = slices.DeleteFunc(r.preserved(), state.StillSends)
 	return state, nil
 }
 
