@@ -85,8 +85,11 @@ func writePage(random *rand.Rand, blocks []string, size int) string {
 		for page.Len() < size*(part+1)/(len(blocks)+1)-300 {
 			fmt.Fprintf(&page, "## %s\n\n%s `%s` %s **%s** [%s](https://example.com/%s).\n%s.\n\n- %s\n- %s\n\n", words(random, 3),
 				words(random, 12), words(random, 1), words(random, 9), words(random, 2), words(random, 2), words(random, 1), words(random, 25), words(random, 8), words(random, 8))
-			if random.IntN(2) == 0 {
-				fmt.Fprintf(&page, "```shell\n$ kubectl get %s\nNAME   READY   AGE\n%s   1/1   5m\n```\n\n", words(random, 1), words(random, 1))
+			// Half of the sections have a command, and few show its output.
+			if draw := random.IntN(64); draw == 0 {
+				fmt.Fprintf(&page, "```shell\n$ kubectl get pods\nNAME   READY   AGE\n%s   1/1   5m\n```\n\n", words(random, 1))
+			} else if draw < 32 {
+				fmt.Fprintf(&page, "```shell\nkubectl get %s\n```\n\n", words(random, 1))
 			}
 		}
 		if part < len(blocks) {
