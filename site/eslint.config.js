@@ -6,5 +6,5 @@ export default [
   // tsc knows which names exist.
   { rules: { "no-undef": "off", "no-empty": ["error", { allowEmptyCatch: true }], eqeqeq: "error", "prefer-const": "error" } },
   // These files share one scope, so a name may be used in another.
-  { files: ["assets/js/*.js"], languageOptions: { sourceType: "script" }, rules: { "no-unused-vars": ["error", { vars: "local" }] } },
+  { files: ["assets/**/*.js"], languageOptions: { sourceType: "script" }, rules: { "no-unused-vars": ["error", { vars: "local" }] } },
 ];

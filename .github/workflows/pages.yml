@@ -13,7 +13,7 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     permissions: {contents: read, pages: read}
     steps:
       - uses: actions/checkout@v6
@@ -22,7 +22,7 @@ jobs:
         with: {go-version: 1.26.x, check-latest: true}
       - id: pages
         uses: actions/configure-pages@v6
-      - run: make build
+      - run: make build wasm
       - run: bin/docproof build --format github --out site/public --base-url "$BASE_URL/"
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}

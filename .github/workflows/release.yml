@@ -20,7 +20,7 @@ jobs:
 
   dist:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     strategy:
       matrix:
         os: [linux, darwin, windows]

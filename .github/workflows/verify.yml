@@ -31,17 +31,17 @@ jobs:
 
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
         with: {persist-credentials: false}
       - uses: actions/setup-go@v6
         with: {go-version: 1.26.x, check-latest: true}
-      - run: make test docs check-generated lint actionlint test-dist
+      - run: make test docs check-generated lint lint-wasm actionlint test-dist
 
   browser:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6
         with: {persist-credentials: false}

@@ -5,10 +5,10 @@ site/node_modules/.package-lock.json: site/package-lock.json
 
 # Needs Node 20 or later.
 lint-js: site/node_modules/.package-lock.json
-	cd site && npx eslint . && npx tsc -p . && npx tsc -p test && npx tsc -p docusaurus
+	cd site && npx eslint . && npx tsc -p . && npx tsc -p tsconfig.worker.json && npx tsc -p test && npx tsc -p docusaurus
 
 # Also needs Chromium: on PATH, or named by CHROMIUM.
-test-browser: build site/node_modules/.package-lock.json
+test-browser: build wasm site/node_modules/.package-lock.json
 	cd site/test && node --test --test-concurrency=1 --test-reporter=spec *.test.js
 
 site/docusaurus/test/node_modules/.package-lock.json: site/docusaurus/test/package-lock.json
@@ -16,4 +16,4 @@ site/docusaurus/test/node_modules/.package-lock.json: site/docusaurus/test/packa
 
 # Builds a Docusaurus site with the packed plugin. It needs what test-browser does.
 test-docusaurus: build site/node_modules/.package-lock.json site/docusaurus/test/node_modules/.package-lock.json
-	cd site/docusaurus/test && node --test --test-reporter=spec plugin.test.js
+	cd site/docusaurus/test && node --test --test-reporter=spec *.test.js

@@ -39,6 +39,8 @@ expect 0 'Karmada v1.' version
 expect 0 '"claims": 1' check --format json docs
 expect 0 'No errors' build docs --out public
 grep -rq member2 public --include=index.html
+test -f public/playground/index.html
+gzip --test <public/docproof/engine.*.bin
 
 cp docs/weights.md true.md
 sed 's/| 3 | 2 | 1 |/| 3 | 1 | 1 |/' true.md >docs/weights.md

@@ -37,15 +37,15 @@ test("the playground explains pasted YAML, and says what is wrong with it", asyn
   const page = await visit(t, browser, `${preview.url}playground/`, { viewport: phone });
   const answer = page.locator(".answer");
   await page.getByRole("textbox", { name: "Replicas", exact: true }).fill("9");
-  await page.getByRole("button", { name: "Explain" }).click();
-  await answer.getByText("6 on member1, 3 on member2").waitFor();
+  await page.getByRole("button", { name: "Run" }).click();
+  await answer.getByRole("row", { name: "9 6 3" }).waitFor();
   await assertAccessible(page);
   await assertFits(page);
 
   await page.getByLabel("Manifests").fill("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n<img src=x onerror=alert(1)//: 1\n");
   await page.getByRole("textbox", { name: "Replicas", exact: true }).fill("");
   await page.keyboard.press("Control+Enter");
-  await answer.getByText(/unknown-field[^]*<img src=x/).waitFor();
+  await answer.getByText(/unknown field[^]*<img src=x/).waitFor();
   assert.equal(await answer.locator("img").count(), 0);
 });
 

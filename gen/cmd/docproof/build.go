@@ -60,6 +60,9 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 	if _, err := site.ParseBaseURL(siteOptions.BaseURL); err != nil {
 		return err
 	}
+	if siteOptions.Browser, err = findBrowserEngine(c.project.Config.Site); err != nil {
+		return err
+	}
 	out := c.project.Absolute(cmp.Or(c.out, filepath.Join(c.project.Root, "site", "public")))
 	if err := folder.Check(out, siteOptions.Root, c.project.WorkDir, c.project.Absolute(c.output)); err != nil {
 		return err

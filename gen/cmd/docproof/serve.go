@@ -15,9 +15,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
 
-	"github.com/docproof/docproof/gen/internal/command/explain"
-	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
+	"github.com/docproof/docproof/gen/internal/output/playground"
 	"github.com/docproof/docproof/gen/internal/output/report"
 	"github.com/docproof/docproof/gen/internal/output/serve"
 	"github.com/docproof/docproof/gen/internal/output/site"
@@ -170,27 +169,8 @@ func foldersOf(options driver.Options, siteOptions site.Options) []string {
 	return folders
 }
 
-// explain reads the playground's fields as the explain command reads its flags.
-func (c *serveCommand) explain(ctx context.Context, question serve.Request) (serve.Response, error) {
-	form := &cobra.Command{}
-	arguments := addArgumentFlags(form)
-	for _, field := range [][2]string{{"replicas", question.Replicas}, {"clusters", question.Clusters}} {
-		if name, text := field[0], strings.TrimSpace(field[1]); text != "" {
-			if err := form.Flags().Set(name, text); err != nil {
-				return serve.Response{}, err
-			}
-		}
-	}
+func (c *serveCommand) explain(ctx context.Context, example playground.Example) playground.Answer {
 	options := c.base
 	options.Project, options.Progress = c.latest.Load(), nil
-	ran, findings, err := driver.Run(ctx, options, explain.Playground, []driver.Source{{Name: "playground", Data: []byte(question.Manifests)}}, arguments)
-	if err != nil {
-		return serve.Response{}, err
-	}
-	text := string(report.Run{Report: &driver.Report{Files: []*driver.File{{Findings: findings}}}}.FindingsText())
-	if ran.Evidence != nil {
-		text += explain.Of(ran.Evidence).Text()
-	}
-	failed := slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Severity == diag.Error })
-	return serve.Response{Text: text, Failed: failed}, nil
+	return playground.Run(ctx, options, example)
 }

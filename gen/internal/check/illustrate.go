@@ -37,7 +37,7 @@ func (r *Result) Illustrate(ctx context.Context, staged *scenario.Scenario, coun
 	if r.Split != nil && r.Split.Counted && len(staged.Args.Steps) == 0 {
 		question.Replicas = sweepCounts(r.Split)
 		if r.SweepEvidence, err = staged.Propagate(ctx, question); err == nil {
-			r.Sweep = splitFrom(r.SweepEvidence, staged, r.Subject, question.Replicas)
+			r.Sweep = SplitFrom(r.SweepEvidence, staged, r.Subject, question.Replicas)
 			r.Sweep.Order(r.Split.Places)
 		} else if !diag.IsInputError(err) {
 			return err

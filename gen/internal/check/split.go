@@ -53,10 +53,11 @@ func SplitOf(ctx context.Context, staged *scenario.Scenario, workload engine.Ref
 	if err != nil {
 		return nil, err
 	}
-	return splitFrom(evidence, staged, workload, counts), nil
+	return SplitFrom(evidence, staged, workload, counts), nil
 }
 
-func splitFrom(evidence *scenario.Evidence, staged *scenario.Scenario, workload engine.Ref, counts []int32) *Split {
+// SplitFrom is SplitOf for a question that has its answer.
+func SplitFrom(evidence *scenario.Evidence, staged *scenario.Scenario, workload engine.Ref, counts []int32) *Split {
 	split := &Split{}
 	for _, cluster := range staged.Where(engine.Ref.IsCluster) {
 		split.Places = append(split.Places, cluster.Name)

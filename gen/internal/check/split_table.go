@@ -119,8 +119,11 @@ func YesOrNo(yes bool) string {
 }
 
 // Table words a split that has a row for each replica count.
-func (s *Split) Table() table.Text {
-	fresh := table.Diff{Columns: s.FreshColumns(false)}
+func (s *Split) Table() table.Text { return s.TableOf(s.FreshColumns(false)) }
+
+// TableOf words a split in some columns.
+func (s *Split) TableOf(columns []table.Column) table.Text {
+	fresh := table.Diff{Columns: columns}
 	for _, row := range s.Rows {
 		fresh.Rows = append(fresh.Rows, table.Row{Cells: s.Cells(row, fresh.Columns)})
 	}

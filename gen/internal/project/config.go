@@ -63,6 +63,8 @@ type Site struct {
 	Layouts string `json:"layouts,omitempty"`
 	// Static is a folder of files that are copied to the site's root, as Docusaurus and Hugo do.
 	Static string `json:"static,omitempty"`
+	// Playground is false to leave the browser engine out, and true to fail without it. Unset, it is published if it is there.
+	Playground *bool `json:"playground,omitempty"`
 	// Editions lists the versions and translations, newest first. Those of a Docusaurus site are found without it.
 	Editions []Edition `json:"editions,omitempty"`
 }

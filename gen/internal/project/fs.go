@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"k8s.io/utils/lru"
 
@@ -44,6 +43,9 @@ type folder struct {
 // Open returns the project's file system. A path from the command line that lies outside the project adds its folder.
 func (p *Project) Open(paths ...string) (*FS, error) {
 	files := &FS{Project: p, recent: lru.NewWithEvictionFunc(maxRecent, closeRoot)}
+	if p.Root == "" {
+		return files, nil
+	}
 	for i, path := range append([]string{p.Root}, paths...) {
 		path = p.Absolute(path)
 		if info, err := os.Stat(path); i > 0 && (err != nil || within(p.Root, path)) {
@@ -99,7 +101,7 @@ func (f *FS) Resolve(path string) (target string, info fs.FileInfo, err error) {
 
 // Open opens a file for reading. It does not wait for a pipe.
 func (f *FS) Open(path string) (*os.File, error) {
-	const flags = os.O_RDONLY | syscall.O_NONBLOCK
+	const flags = os.O_RDONLY | nonBlocking
 	if root := f.rootOf(filepath.Dir(path)); root != nil {
 		if file, err := root.OpenFile(filepath.Base(path), flags, 0); err == nil {
 			return file, nil

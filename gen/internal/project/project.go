@@ -48,6 +48,9 @@ func Find(workDir string, rules Severities) (*Project, error) {
 	return project, nil
 }
 
+// None is the project of a program that has no files, such as one in a browser. Nothing can be read through it.
+func None(rules Severities) *Project { return &Project{Severities: rules} }
+
 func ancestorWith(dir, name string) (string, bool) {
 	for {
 		if _, err := os.Lstat(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {

@@ -38,6 +38,8 @@ func (r *reader) shape(node *yaml.Node, want reflect.Type, path jsontree.Path) {
 		r.faultf(path, "must be text: write %q in quotes", node.Value)
 	case kind == reflect.Int && node.Tag != "!!int":
 		r.faultf(path, "must be a whole number")
+	case want == reflect.TypeFor[*bool]() && node.Tag != "!!bool":
+		r.faultf(path, "must be true or false")
 	case kind == reflect.Slice && node.Kind == yaml.ScalarNode && want.Elem().Kind() == reflect.String:
 		r.faultf(path, "must be a list: write [%q]", node.Value)
 	case kind == reflect.Slice && node.Kind != yaml.SequenceNode:

@@ -87,4 +87,6 @@ type Input struct {
 	Origin Origin
 	// Traits describe a cluster, node or workload in a few words each, such as "region east" or "6 pods".
 	Traits []string
+	// Place is the shorthand for a cluster or node that is not written.
+	Place *args.Place `json:"-"`
 }

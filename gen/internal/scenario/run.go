@@ -68,7 +68,8 @@ func (s *Scenario) withPlaces(places []args.Place, origin Origin, treeOf func(ar
 	}
 	for _, place := range places {
 		if !written[place.Name] || !place.IsBare() {
-			objects = append(objects, newObject(treeOf(place), origin))
+			made := newObject(treeOf(place), origin)
+			made.Place, objects = &place, append(objects, made)
 		}
 	}
 	withDefaults := func(objects []*Object) []*Object {
@@ -85,6 +86,15 @@ func (s *Scenario) withPlaces(places []args.Place, origin Origin, treeOf func(ar
 		changed.applied = append(changed.applied, withDefaults(applied))
 	}
 	return changed
+}
+
+// Describe lists some sources and shorthand nodes as inputs, without running them.
+func Describe(sources []*Source, nodes []args.Place) []Input {
+	written := &Scenario{}
+	for _, source := range sources {
+		written.Objects = append(written.Objects, newObject(source.Tree, Written))
+	}
+	return written.withPlaces(nodes, Shorthand, nodeOf, engine.Ref.IsNode, func(engine.Ref) bool { return false }).Inputs()
 }
 
 // Workload returns the object that a claim about placement is about.

@@ -1,30 +1,59 @@
-for (const form of /** @type {HTMLFormElement[]} */ (all(".playground"))) {
-  const answer = one(".answer");
-  /** @type {AbortController | undefined} */
-  let pending;
+// Where editors stand: under a card whose button is pressed, and on the playground's own page.
 
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    pending?.abort();
-    const { signal } = (pending = new AbortController());
-    answer.setAttribute("aria-busy", "true");
-    /** @type {{text: string, failed: boolean}} */
-    let reply;
+/** @param {HTMLElement} card */
+function addEditButton(card) {
+  const button = element("button", { type: "button", class: "link", "aria-expanded": "false" }, element("i", { class: "icon i-edit" }), "Edit and run");
+  const download = one(".download", card);
+  const actions = element("div", { class: "card-actions" }, button);
+  download.before(actions);
+  actions.append(download);
+
+  const place = element("div", { hidden: "" });
+  card.after(place);
+  button.addEventListener("click", async () => {
+    place.hidden = !place.hidden;
+    button.setAttribute("aria-expanded", String(!place.hidden));
+    if (place.hidden || place.dataset.opened) return;
+    place.dataset.opened = "true";
     try {
-      const body = JSON.stringify(Object.fromEntries(new FormData(form)));
-      const response = await fetch(form.action, { method: "POST", headers: { "Content-Type": "application/json" }, body, signal });
-      reply = response.ok ? await response.json() : { text: await response.text(), failed: true };
+      const response = await fetch(card.dataset.example ?? "");
+      const link = element("a", { class: "editor-link" }, "Open in the playground");
+      const editor = makeEditor(completeExample(await response.json()), (href) => (link.href = href));
+      editor.element.prepend(link);
+      place.replaceChildren(editor.element);
+      editor.run();
     } catch {
-      if (signal.aborted) return;
-      reply = { text: "docproof serve is not running.", failed: true };
+      delete place.dataset.opened;
+      place.replaceChildren(problem("The example could not be loaded. Try again, or reload the page."));
     }
-    one("code", answer).textContent = reply.text;
-    answer.classList.toggle("failed", reply.failed);
-    answer.removeAttribute("aria-busy");
-    answer.hidden = false;
-    answer.scrollIntoView({ block: "nearest" });
-  });
-  form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+    place.scrollIntoView({ block: "nearest" });
   });
 }
+
+/** @param {string} message */
+function problem(message) {
+  return element("p", { class: "finding error", role: "alert" }, message);
+}
+
+/**
+ * A link fills in the fields and no more: only a click loads the engine, or runs what a stranger wrote.
+ * @param {HTMLFormElement} form
+ */
+function openPlayground(form) {
+  const start = completeExample(Object.fromEntries(new FormData(form)));
+  const place = element("div");
+  /** @type {ReturnType<typeof makeEditor> | undefined} */
+  let editor;
+  const open = async () => {
+    const linked = location.hash.startsWith(examplePrefix) ? await exampleIn(location.hash).catch(() => undefined) : start;
+    editor?.stop();
+    const opened = (editor = makeEditor(linked ?? start, (href) => editor === opened && history.replaceState(null, "", href)));
+    place.replaceChildren(linked ? "" : problem("The example in this link cannot be read, so the usual one is shown. The link may have been cut short."), opened.element);
+  };
+  form.replaceWith(place);
+  addEventListener("hashchange", () => location.hash.startsWith(examplePrefix) && open());
+  open();
+}
+
+all(".card[data-example]").forEach(addEditButton);
+/** @type {HTMLFormElement[]} */ (all("form.playground")).forEach(openPlayground);

@@ -29,6 +29,13 @@ func (e *Explanation) text(full bool) string {
 	return out.String()
 }
 
+// Summary says where each object ends up, and what decided that.
+func (e *Explanation) Summary() []*Node {
+	n := &Node{}
+	n.answers(e)
+	return n.Children
+}
+
 // Admission says what the server rejected and filled in.
 func (e *Explanation) Admission(full bool) []*Node {
 	n := &Node{}

@@ -15,13 +15,23 @@ import (
 )
 
 // Verb runs an example for its evidence, and claims nothing. No page can use it. Playground is the same
-// for a form that has no field but the manifests, the replicas and the clusters.
+// for a form, where arguments are written as in a directive.
 var (
-	Verb       = newVerb(func(object string) string { return "choose one with --object " + object })
-	Playground = newVerb(func(string) string { return "paste only the workload that you mean" })
+	Verb = newVerb(func(help string) string {
+		if object, found := strings.CutPrefix(help, scenario.ChoiceHelp); found {
+			return "choose one with --object " + strings.TrimSuffix(object, "`")
+		}
+		return strings.Replace(help, "`object`", "--object", 1)
+	})
+	Playground = newVerb(func(help string) string {
+		if strings.HasPrefix(help, scenario.ChoiceHelp) {
+			return help + " under Steps and settings"
+		}
+		return help
+	})
 )
 
-func newVerb(choose func(object string) string) *check.Verb {
+func newVerb(reword func(help string) string) *check.Verb {
 	return &check.Verb{
 		Name:  "explain",
 		Args:  slices.DeleteFunc(slices.Clone(args.Defaults), func(arg *args.Arg) bool { return arg == args.Use }),
@@ -30,12 +40,9 @@ func newVerb(choose func(object string) string) *check.Verb {
 			result, err := run(pass)
 			// The scenario's hints are about directives.
 			if input, ok := errors.AsType[*diag.InputError](err); ok {
-				if object, found := strings.CutPrefix(input.Help, scenario.ChoiceHelp); found {
-					input.Help = choose(strings.TrimSuffix(object, "`"))
-				} else if input.Help == scenario.ScopeHelp {
+				if input.Help = reword(input.Help); input.Help == scenario.ScopeHelp {
 					input.Help = "add its manifest to the input"
 				}
-				input.Help = strings.Replace(input.Help, "`object`", "--object", 1)
 			}
 			return result, err
 		},
@@ -78,10 +85,20 @@ func run(pass *check.Pass) (result check.Result, err error) {
 		return result, err
 	}
 	question := engine.Propagate{Workload: result.Subject, Replicas: values.Replicas, Dumped: dumped, Explain: true, Deliver: true}
-	if result.Evidence, staged, err = propagate(pass.Context, staged, question); err == nil {
-		result.Propagated = staged
+	if result.Evidence, result.Propagated, err = propagate(pass.Context, staged, question); err == nil && result.Subject != (engine.Ref{}) {
+		result.Split = splitOf(result.Evidence, result.Propagated, result.Subject)
 	}
 	return result, err
+}
+
+func splitOf(evidence *scenario.Evidence, staged *scenario.Scenario, workload engine.Ref) *check.Split {
+	question := evidence.Request.Propagate
+	split := check.SplitFrom(evidence, staged, workload, question.Replicas)
+	// The one step that the author did not write is the rescheduling of a dump.
+	for i := 0; len(question.Steps) > len(evidence.Steps) && i < len(split.Rows); i += 2 {
+		split.Rows[i].Label, split.Rows[i+1].Label = "start", "if rescheduled"
+	}
+	return split
 }
 
 // propagate leaves out the objects that are not supported, so that the others get their answer. Where

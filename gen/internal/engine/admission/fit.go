@@ -158,7 +158,7 @@ func (r *request) fitsBelow(path jsontree.Path) bool {
 type visited map[typeUse]bool
 
 type typeUse struct {
-	reflect.Type
+	Type   reflect.Type
 	isItem bool
 }
 

@@ -136,7 +136,8 @@ func (s schemaShape) mismatch(value jsontree.Value) string {
 
 // goShape is a Go type as the server's JSON decoder sees it.
 type goShape struct {
-	reflect.Type
+	// Type is not embedded: its MethodByName would make the linker keep every method, and the browser engine much larger.
+	Type reflect.Type
 	// opaque is set for a type that decodes itself, such as a quantity or a time.
 	opaque bool
 }
@@ -153,14 +154,14 @@ func goShapeOf(t reflect.Type) shape {
 var jsonFields sync.Map
 
 func (s goShape) fieldTypes() map[string]reflect.Type {
-	if s.opaque || s.Kind() != reflect.Struct {
+	if s.opaque || s.Type.Kind() != reflect.Struct {
 		return nil
 	}
 	if known, ok := jsonFields.Load(s.Type); ok {
 		return known.(map[string]reflect.Type)
 	}
 	types := map[string]reflect.Type{}
-	for field := range s.Fields() {
+	for field := range s.Type.Fields() {
 		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
 		case name == "" && field.Anonymous:
 			maps.Copy(types, goShapeOf(field.Type).(goShape).fieldTypes())
@@ -185,10 +186,10 @@ func (s goShape) entry() shape { return s.elements(reflect.Map) }
 func (s goShape) item() shape  { return s.elements(reflect.Slice) }
 
 func (s goShape) elements(container reflect.Kind) shape {
-	if s.opaque || s.Kind() != container {
+	if s.opaque || s.Type.Kind() != container {
 		return nil
 	}
-	return goShapeOf(s.Elem())
+	return goShapeOf(s.Type.Elem())
 }
 
 func (s goShape) mismatch(value jsontree.Value) string {
@@ -201,8 +202,8 @@ func (s goShape) mismatch(value jsontree.Value) string {
 	case err == nil:
 		return ""
 	case want == "integer" && got == "integer":
-		return "cannot unmarshal: it does not fit in " + s.Kind().String()
-	case s.Kind() == reflect.Slice && got == "string" && s.opaque:
+		return "cannot unmarshal: it does not fit in " + s.Type.Kind().String()
+	case s.Type.Kind() == reflect.Slice && got == "string" && s.opaque:
 		return "must be base64: " + err.Error()
 	case s.opaque && (got == "string" || want == ""):
 		return strings.TrimPrefix(err.Error(), "json: ")
@@ -213,7 +214,7 @@ func (s goShape) mismatch(value jsontree.Value) string {
 // typeName is empty for a type that decodes itself in a way not known here.
 func (s goShape) typeName() string {
 	if s.opaque {
-		switch s.Name() {
+		switch s.Type.Name() {
 		case "IntOrString":
 			return "integer or string"
 		case "Quantity":
@@ -223,7 +224,7 @@ func (s goShape) typeName() string {
 		}
 		return ""
 	}
-	switch s.Kind() {
+	switch s.Type.Kind() {
 	case reflect.Struct, reflect.Map:
 		return "object"
 	case reflect.Slice:

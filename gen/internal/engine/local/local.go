@@ -12,7 +12,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/karmada"
-	"github.com/docproof/docproof/gen/internal/engine/nodes"
 	"github.com/docproof/docproof/gen/internal/engine/settings"
 )
 
@@ -106,7 +105,7 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 		})
 	}
 	if request.PlacePods != nil && result.Problem == nil {
-		result.Pods, result.Problem = nodes.Place(ctx, nodes.Input{Server: server, Written: request.Objects, Stored: stored, Request: *request.PlacePods})
+		result.Pods, result.Problem = placePods(ctx, server, request, stored)
 	}
 	return result
 }

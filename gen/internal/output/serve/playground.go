@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"github.com/docproof/docproof/gen/internal/output/playground"
 )
 
 // The playground's limits.
@@ -16,26 +18,13 @@ const (
 	maxRunning      = 2
 )
 
-// Request is the playground's form. Replicas and Clusters are written as for `docproof explain`.
-type Request struct {
-	Manifests string `json:"manifests"`
-	Replicas  string `json:"replicas"`
-	Clusters  string `json:"clusters"`
-}
-
-// Response is what `docproof explain` would print.
-type Response struct {
-	Text   string `json:"text"`
-	Failed bool   `json:"failed"`
-}
-
-func newPlayground(explain func(context.Context, Request) (Response, error)) http.Handler {
+func newPlayground(explain func(context.Context, playground.Example) playground.Answer) http.Handler {
 	// Upstream code cannot always be interrupted, so a request keeps its place until it really ends.
 	running := make(chan struct{}, maxRunning)
 
 	answer := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var request Request
-		err := json.NewDecoder(r.Body).Decode(&request)
+		var example playground.Example
+		err := json.NewDecoder(r.Body).Decode(&example)
 		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 			http.Error(w, fmt.Sprintf("The playground takes at most %d KB. Use docproof explain for more.", maxRequestBytes>>10), http.StatusRequestEntityTooLarge)
 			return
@@ -49,10 +38,7 @@ func newPlayground(explain func(context.Context, Request) (Response, error)) htt
 		case <-r.Context().Done():
 			return
 		}
-		answer, err := explain(r.Context(), request)
-		if err != nil {
-			answer = Response{Text: err.Error(), Failed: true}
-		}
+		answer := explain(r.Context(), example)
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(answer) // it fails only if the browser has gone
 	})

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/docproof/docproof/gen/internal/output/playground"
 	"github.com/docproof/docproof/gen/internal/output/site"
 )
 
@@ -19,8 +20,8 @@ import (
 type Options struct {
 	// Build makes the site. Even when it fails, it says what the next attempt depends on.
 	Build func(ctx context.Context) (*site.Site, Sources, error)
-	// Explain answers the playground. Its error is shown to the user.
-	Explain func(ctx context.Context, request Request) (Response, error)
+	// Explain answers the playground.
+	Explain func(context.Context, playground.Example) playground.Answer
 	// Ready is called once, when the first build is being served.
 	Ready func()
 	// Failed is told of each later build that fails. The last good site is still served.

@@ -19,11 +19,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/docproof/docproof/gen/internal/output/playground"
 	"github.com/docproof/docproof/gen/internal/output/site"
 )
 
-func echo(_ context.Context, question Request) (Response, error) {
-	return Response{Text: question.Manifests}, nil
+func echo(_ context.Context, question playground.Example) playground.Answer {
+	return playground.Answer{Text: question.Manifests}
 }
 
 func ask(handler http.Handler, method, target, body string, header ...string) *httptest.ResponseRecorder {
@@ -72,13 +73,13 @@ func TestSlowRequestsAreCutOffAndDoNotPileUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		started, release := make(chan struct{}, 10), make(chan struct{})
 		defer close(release)
-		playground := newPlayground(func(context.Context, Request) (Response, error) {
+		handler := newPlayground(func(context.Context, playground.Example) playground.Answer {
 			started <- struct{}{}
 			<-release
-			return Response{}, nil
+			return playground.Answer{}
 		})
 		for range maxRunning + 1 {
-			assert.Contains(t, ask(playground, "POST", "/", "{}").Body.String(), "no answer within 5s")
+			assert.Contains(t, ask(handler, "POST", "/", "{}").Body.String(), "no answer within 5s")
 		}
 		assert.Len(t, started, maxRunning)
 	})

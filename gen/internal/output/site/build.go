@@ -31,6 +31,8 @@ type Options struct {
 	Strict bool
 	// Preview also shows the warnings that concern only authors, and adds the playground and live reloading.
 	Preview bool
+	// Browser, if set, is published with the playground, which then needs no server.
+	Browser *BrowserEngine
 	// Cache, if set, lets a build redo only what has changed since the one before.
 	Cache *Cache
 }
@@ -120,6 +122,10 @@ func (d *Draft) Build(ctx context.Context) (*Site, error) {
 		if d.mermaid != "" && slices.ContainsFunc(e.written, func(p *sitePage) bool { return p.hasDiagram }) {
 			site.Files[mermaidPath] = File{Path: d.mermaid}
 		}
+	}
+	if e := d.options.Browser; e != nil {
+		site.Files[e.modulePath], site.Files[e.workerPath] = File{Data: e.module}, File{Data: e.worker}
+		site.Files[licencesPath] = File{Data: e.licences}
 	}
 	for name, absolute := range d.static {
 		site.Files[name] = File{Path: absolute}

@@ -12,6 +12,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/command/explain"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/output/card"
 	"github.com/docproof/docproof/gen/internal/output/site/download"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
@@ -28,8 +29,8 @@ func markOf(id string, status check.Status, reason string, versions engine.Versi
 	return mark{id, status, reason, versions}
 }
 
-// card is one result.
-type card struct {
+// shownCard is one result.
+type shownCard struct {
 	mark
 	Verb  string `json:"verb"`
 	Title string `json:"title"`
@@ -47,6 +48,8 @@ type card struct {
 	// MoreFiles are those that the download names.
 	Download  string `json:"download"`
 	MoreFiles []link `json:"morefiles,omitempty"`
+	// Example is the link to the playground's form as JSON, for a card that can be edited.
+	Example string `json:"example,omitempty"`
 }
 
 type note struct {
@@ -57,18 +60,19 @@ type note struct {
 
 // cardParts are what a card takes from the run itself. Copies of a block share them.
 type cardParts struct {
-	Chart *chart `json:"chart"`
+	Chart *card.Chart `json:"chart"`
 	// Sweep is a check.Split as JSON, for the slider. Start is the index of the row that it opens at.
-	Sweep  string       `json:"sweep"`
-	Start  int          `json:"start"`
-	Inputs []inputGroup `json:"inputs"`
+	Sweep  string            `json:"sweep"`
+	Start  int               `json:"start"`
+	Inputs []card.InputGroup `json:"inputs"`
 	// Cases is the explanation of each row and count as JSON, if there are several. Why is the one at the index Case.
 	Why   []*explain.Node `json:"why"`
 	Cases string          `json:"cases"`
 	Case  int             `json:"case"`
 
-	files []download.File
-	err   error
+	files   []download.File
+	example []byte
+	err     error
 }
 
 type cardKey struct {
@@ -76,26 +80,13 @@ type cardKey struct {
 	split    *check.Split
 }
 
-type inputGroup struct {
-	Name  string  `json:"name"`
-	Items []input `json:"items"`
-	// More counts the items that there is no room for.
-	More int `json:"more"`
-}
-
-type input struct {
-	Name   string          `json:"name"`
-	Origin scenario.Origin `json:"origin"`
-	Traits []string        `json:"traits"`
-}
-
 func cardID(index int) string  { return "result-" + strconv.Itoa(index+1) }
 func blockID(index int) string { return "block-" + strconv.Itoa(index+1) }
 
-func (d *Draft) card(p *sitePage, index int, result check.Result) (card, error) {
-	made := card{
+func (d *Draft) card(p *sitePage, index int, result check.Result) (shownCard, error) {
+	made := shownCard{
 		mark: markOf(cardID(index), result.Status, result.Reason, result.Versions),
-		Verb: result.Verb, Title: titleOf(result), Message: result.Message, Settings: result.Settings.Describe(), Notes: d.notesOf(p, result),
+		Verb: result.Verb, Title: card.Title(result), Message: result.Message, Settings: result.Settings.Describe(), Notes: d.notesOf(p, result),
 	}
 	if actual := result.Actual; len(actual.Rows) > 0 && len(actual.Header) > 0 && result.Status != check.Verified {
 		made.Header, made.Rows = actual.Header, actual.Rows
@@ -106,7 +97,11 @@ func (d *Draft) card(p *sitePage, index int, result check.Result) (card, error) 
 	if result.Inline || result.Split == nil && result.Evidence == nil {
 		return made, nil
 	}
-	made.cardParts = *d.cache.cards.get(cardKey{result.Evidence, result.Split}, func() *cardParts { return partsOf(result) })
+	made.cardParts = *d.cache.cards.get(cardKey{result.Evidence, result.Split}, func() *cardParts { return partsOf(result, d.hasPlayground()) })
+	if made.example != nil {
+		name := hashedName("examples/example", ".json", made.example)
+		p.files[name], made.Example = File{Data: made.example}, d.href(name)
+	}
 	for i, file := range made.files {
 		name := ownFolder + "examples/" + file.Name
 		if p.files[name] = (File{Data: file.Data}); i == 0 {
@@ -146,8 +141,8 @@ func (d *Draft) notesOf(p *sitePage, result check.Result) (notes []note) {
 	return notes
 }
 
-func partsOf(result check.Result) *cardParts {
-	parts := &cardParts{Chart: chartOf(result.Split)}
+func partsOf(result check.Result, hasPlayground bool) *cardParts {
+	parts := &cardParts{Chart: card.ChartOf(result.Split)}
 	encode := func(value any) string {
 		encoded, err := json.Marshal(value)
 		parts.err = errors.Join(parts.err, err)
@@ -159,15 +154,20 @@ func partsOf(result check.Result) *cardParts {
 	if result.Evidence == nil {
 		return parts
 	}
-	if parts.Inputs = groupInputs(result.Evidence); !download.Exists(result) {
+	if parts.Inputs = card.GroupInputs(result.Evidence); !download.Exists(result) {
 		return parts
 	}
-	cases, shown := casesOf(result)
+	cases, shown := card.CasesOf(result)
 	if parts.Why, parts.Case = cases[shown].Reasons, shown; len(cases) > 1 {
 		parts.Cases = encode(cases)
 	}
 	bundle, err := download.Of(result)
 	parts.files, parts.err = bundle.Files, errors.Join(parts.err, err)
+	if hasPlayground && download.IsEditable(result) {
+		example, err := download.Editable(result)
+		parts.err = errors.Join(parts.err, err)
+		parts.example = []byte(encode(example))
+	}
 	return parts
 }
 
@@ -178,55 +178,4 @@ func startOf(sweep, shown *check.Split) int {
 	}
 	last := shown.Rows[len(shown.Rows)-1].Replicas
 	return max(slices.IndexFunc(sweep.Rows, func(row check.SplitRow) bool { return row.Replicas == last }), 0)
-}
-
-func titleOf(result check.Result) string {
-	switch format := result.Title; {
-	case format == check.PlacementTitle && len(result.Caveats) > 0:
-		return "Where " + result.Subject.String() + " is scheduled"
-	case !strings.Contains(format, "%s"):
-		return format
-	case result.Subject.Kind == "":
-		return strings.Replace(format, "%s", "this example", 1)
-	case result.Subject.IsPropagationPolicy() && format == check.PlacementTitle:
-		return "Placement by " + result.Subject.String()
-	}
-	return strings.Replace(result.Title, "%s", result.Subject.String(), 1)
-}
-
-const maxInputsShown = 12
-
-func groupInputs(evidence *scenario.Evidence) []inputGroup {
-	workloads, policies := &inputGroup{Name: "Workload"}, &inputGroup{Name: "Policy"}
-	clusters, nodes, later := &inputGroup{Name: "Clusters"}, &inputGroup{Name: "Nodes"}, &inputGroup{Name: "Applied later"}
-	add := func(group *inputGroup, item input) {
-		if len(group.Items) == maxInputsShown {
-			group.More++
-		} else {
-			group.Items = append(group.Items, item)
-		}
-	}
-	for _, in := range evidence.InputsAsRun() {
-		group, name := workloads, in.String()
-		switch {
-		case in.IsCluster():
-			group, name = clusters, in.Name
-		case in.IsNode():
-			group, name = nodes, in.Name
-		case in.IsKarmada():
-			group = policies
-		case in.IsCRD():
-			continue
-		}
-		add(group, input{name, in.Origin, in.Traits})
-	}
-	if propagate := evidence.Request.Propagate; propagate != nil {
-		for i, step := range propagate.Steps {
-			for _, object := range step.Apply {
-				add(later, input{object.String(), scenario.Written, []string{"step " + strconv.Itoa(i+1)}})
-			}
-		}
-	}
-	groups := []inputGroup{*workloads, *policies, *clusters, *nodes, *later}
-	return slices.DeleteFunc(groups, func(group inputGroup) bool { return len(group.Items) == 0 })
 }

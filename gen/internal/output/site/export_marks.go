@@ -9,6 +9,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/command/explain"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/output/card"
 )
 
 // position says where a mark's HTML goes.
@@ -24,20 +25,20 @@ const (
 type exportedMark struct {
 	ID string `json:"id"`
 	// Start and End are the byte offsets of the table, block, code span or sentence that it is about.
-	Start    int             `json:"start"`
-	End      int             `json:"end"`
-	Position position        `json:"position"`
-	Status   check.Status    `json:"status"`
-	Reason   string          `json:"reason,omitempty"`
-	Versions engine.Versions `json:"versions"`
-	Verb     string          `json:"verb,omitempty"`
-	Title    string          `json:"title,omitempty"`
-	Settings []string        `json:"settings,omitempty"`
-	Notes    []note          `json:"notes,omitempty"`
-	Header   []string        `json:"header,omitempty"`
-	Rows     [][]string      `json:"rows,omitempty"`
-	Inputs   []inputGroup    `json:"inputs,omitempty"`
-	Why      []*explain.Node `json:"why,omitempty"`
+	Start    int               `json:"start"`
+	End      int               `json:"end"`
+	Position position          `json:"position"`
+	Status   check.Status      `json:"status"`
+	Reason   string            `json:"reason,omitempty"`
+	Versions engine.Versions   `json:"versions"`
+	Verb     string            `json:"verb,omitempty"`
+	Title    string            `json:"title,omitempty"`
+	Settings []string          `json:"settings,omitempty"`
+	Notes    []note            `json:"notes,omitempty"`
+	Header   []string          `json:"header,omitempty"`
+	Rows     [][]string        `json:"rows,omitempty"`
+	Inputs   []card.InputGroup `json:"inputs,omitempty"`
+	Why      []*explain.Node   `json:"why,omitempty"`
 	// Files are the paths in the export of the download, and of those that it names.
 	Files []string `json:"files,omitempty"`
 	// HTML holds shortcodes until Hugo has run.
@@ -61,13 +62,13 @@ func (p *sitePage) marks() (marks []exportedMark) {
 		}
 	}
 	for i, result := range p.file.Results {
-		card := p.cards[i]
+		shown := p.cards[i]
 		made := exportedMark{
-			ID: card.ID, Start: result.Target.Start, End: result.Target.End, Position: belowBlock, Status: result.Status, Reason: result.Reason,
-			Versions: result.Versions, Verb: result.Verb, Title: card.Title, Settings: card.Settings, Notes: card.Notes,
-			Header: result.Actual.Header, Rows: result.Actual.Rows, Inputs: card.Inputs, Why: card.Why,
+			ID: shown.ID, Start: result.Target.Start, End: result.Target.End, Position: belowBlock, Status: result.Status, Reason: result.Reason,
+			Versions: result.Versions, Verb: result.Verb, Title: shown.Title, Settings: shown.Settings, Notes: shown.Notes,
+			Header: result.Actual.Header, Rows: result.Actual.Rows, Inputs: shown.Inputs, Why: shown.Why,
 		}
-		for _, file := range card.files {
+		for _, file := range shown.files {
 			made.Files = append(made.Files, ownFolder+"examples/"+file.Name)
 		}
 		opening, closing := shortcode("result", i)

@@ -29,7 +29,7 @@ type rendered struct {
 	passages json.RawMessage
 	actions  []action
 	// cards is parallel to the file's results, and blocks to its blocks.
-	cards    []card
+	cards    []shownCard
 	blocks   []mark
 	findings []shownFinding
 	tally    tally

@@ -27,13 +27,14 @@ type stagedConfig struct {
 type siteParams struct {
 	Engines []engine.Versions `json:"engines"`
 	// Root is the link to the whole site's home, where Hugo's is that of the edition.
-	Root       string `json:"root"`
-	Search     string `json:"search"`
-	Mermaid    string `json:"mermaid"`
-	Results    *link  `json:"ledger"`
-	Playground *link  `json:"playground"`
-	Beside     []link `json:"beside"`
-	Preview    bool   `json:"preview"`
+	Root       string         `json:"root"`
+	Search     string         `json:"search"`
+	Mermaid    string         `json:"mermaid"`
+	Results    *link          `json:"ledger"`
+	Playground *link          `json:"playground"`
+	Beside     []link         `json:"beside"`
+	Preview    bool           `json:"preview"`
+	Browser    *browserParams `json:"browser"`
 	// Small is set when the sidebar has room for every page.
 	Small bool `json:"small"`
 	// HomeFolder is Hugo's path of the folder under which the sidebar lists the home page, if it does.
@@ -74,7 +75,7 @@ type pageParams struct {
 	Next     *link              `json:"next,omitempty"`
 	Actions  []action           `json:"actions,omitempty"`
 	Tally    tally              `json:"tally"`
-	Cards    []card             `json:"cards,omitempty"`
+	Cards    []shownCard        `json:"cards,omitempty"`
 	Blocks   []mark             `json:"blocks,omitempty"`
 	Findings []shownFinding     `json:"findings,omitempty"`
 	Results  *resultList        `json:"ledger,omitempty"`
@@ -112,7 +113,7 @@ func (d *Draft) configOf(e *edition, pages []stagedPage) stagedConfig {
 	params := siteParams{
 		Engines: d.Report.Engines, Root: d.href(""), Search: d.href(e.Prefix + searchIndexPath),
 		Results: d.linkTo(e.results), Playground: d.linkTo(d.editions[0].playground), Beside: d.sectionsBeside(e),
-		Preview: d.options.Preview, Small: len(e.listed) <= smallSite, Language: e.Language.ID, Version: e.Version.Label, Age: e.Age,
+		Preview: d.options.Preview, Browser: d.browserParams(), Small: len(e.listed) <= smallSite, Language: e.Language.ID, Version: e.Version.Label, Age: e.Age,
 	}
 	if d.mermaid != "" {
 		params.Mermaid = d.href(mermaidPath)

@@ -34,7 +34,7 @@ func (d *Draft) arrange() {
 				d.title = cmp.Or(d.title, e.home.title())
 			}
 			d.title = cmp.Or(d.title, defaultTitle)
-			if d.options.Preview {
+			if d.hasPlayground() {
 				e.playground = &sitePage{edition: e, source: "playground", layout: "playground", matter: frontMatter{Title: "Playground"}}
 			}
 		}

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
@@ -23,7 +25,8 @@ type Place struct {
 }
 
 var (
-	nodeTraits    = []string{"pods", "cpu", "memory", "resources", "labels", "taints"}
+	ownResources  = []string{"pods", "cpu", "memory"}
+	nodeTraits    = append(slices.Clone(ownResources), "resources", "labels", "taints")
 	clusterTraits = append(slices.Clone(nodeTraits), "provider", "region", "zones")
 )
 
@@ -116,6 +119,34 @@ func (p *Place) readTaints(node *yaml.Node) error {
 		p.Taints = append(p.Taints, taint)
 	}
 	return nil
+}
+
+// Traits returns the mapping that reads as the place.
+func (p Place) Traits() jsontree.Map {
+	traits := jsontree.Map{}
+	for resource, amount := range p.Resources {
+		if slices.Contains(ownResources, resource) {
+			traits[resource] = amount
+		} else {
+			jsontree.Set(traits, amount, "resources", resource)
+		}
+	}
+	for key, value := range p.Labels {
+		jsontree.Set(traits, value, "labels", key)
+	}
+	for _, taint := range p.Taints {
+		text := strings.TrimSuffix(taint.Key+"="+taint.Value, "=") + ":" + taint.Effect
+		traits["taints"] = append(jsontree.At[jsontree.List](traits, "taints"), text)
+	}
+	for _, zone := range p.Zones {
+		traits["zones"] = append(jsontree.At[jsontree.List](traits, "zones"), zone)
+	}
+	for trait, value := range map[string]string{"provider": p.Provider, "region": p.Region} {
+		if value != "" {
+			traits[trait] = value
+		}
+	}
+	return traits
 }
 
 // IsBare reports whether only the name is given.

@@ -1,4 +1,5 @@
-// Package download writes the example behind a card as files that `kubectl apply` and `docproof explain` take.
+// Package download writes the example behind a card as files that `kubectl apply` and `docproof explain` take,
+// and as the playground's form.
 package download
 
 import (
@@ -96,7 +97,7 @@ func (w *writer) comment(format string, args ...any) {
 }
 
 func (w *writer) addFile(label, header string, inputs []scenario.Input) string {
-	name := w.stem + "-" + strings.ReplaceAll(label, " ", "-") + ".yaml"
+	name := strings.TrimPrefix(w.stem+"-", "-") + strings.ReplaceAll(label, " ", "-") + ".yaml"
 	w.Files = append(w.Files, File{name, label, w.manifests(header, inputs)})
 	return name
 }

@@ -11,9 +11,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/local"
+	"github.com/docproof/docproof/gen/internal/output/playground"
 	"github.com/docproof/docproof/gen/internal/output/site/download"
 	"github.com/docproof/docproof/gen/internal/project"
 	"github.com/docproof/docproof/gen/internal/scenario"
@@ -50,14 +52,61 @@ func stored(evidence *scenario.Evidence, subject engine.Ref) string {
 	return string(evidence.Result.Admissions[at].Stored.JSON)
 }
 
-func TestEachDownloadOfTheGuideGivesItsCardsResult(t *testing.T) {
+func checkGuide(t *testing.T) (driver.Options, *driver.Report) {
 	own, err := project.Find(".", driver.Severities)
 	require.NoError(t, err)
 	linked := local.New()
 	options := driver.Options{Project: own, Keep: driver.KeepEvidence, Engine: func(string) (engine.Engine, error) { return linked, nil }}
 	report, err := driver.Check(t.Context(), options)
 	require.NoError(t, err)
+	return options, report
+}
 
+func TestEachEditableExampleOfTheGuideGivesItsCardsResult(t *testing.T) {
+	options, report := checkGuide(t)
+	options.Project = project.None(driver.Severities)
+	examples := 0
+	for _, file := range report.Files {
+		for _, result := range file.Results {
+			if !download.IsEditable(result) {
+				continue
+			}
+			where := fmt.Sprint(file.Path, ":", result.Line)
+			example, err := download.Editable(result)
+			require.NoError(t, err, where)
+			answer := playground.Run(t.Context(), options, example)
+			require.NotNil(t, answer.Card, "%s: %s", where, answer.Text)
+
+			result.Split.Order(answer.Card.Header)
+			want := result.Split.TableOf(columnsNamed(answer.Card.Header, result.Split.Places))
+			for i, row := range want.Rows {
+				// A page has its own words for a step.
+				if answer.Card.Header[0] == check.StepColumn.Name && i < len(answer.Card.Rows) {
+					row[0] = answer.Card.Rows[i][0]
+				}
+			}
+			assert.Subset(t, answer.Card.Header, result.Split.Places, where)
+			assert.Equal(t, want.Rows, answer.Card.Rows, where)
+			examples++
+		}
+	}
+	assert.Greater(t, examples, 40)
+}
+
+func columnsNamed(names, places []string) (columns []table.Column) {
+	others := []table.Column{check.StepColumn, check.ReplicasColumn, check.OutcomeColumn, check.PolicyColumn, check.GroupColumn}
+	for _, name := range names {
+		if slices.Contains(places, name) {
+			columns = append(columns, table.Column{Name: name, Place: true})
+		} else {
+			columns = append(columns, others[slices.IndexFunc(others, func(column table.Column) bool { return column.Name == name })])
+		}
+	}
+	return columns
+}
+
+func TestEachDownloadOfTheGuideGivesItsCardsResult(t *testing.T) {
+	options, report := checkGuide(t)
 	downloads, withSteps := 0, 0
 	for _, file := range report.Files {
 		for _, result := range file.Results {

@@ -1,4 +1,4 @@
-package site
+package card
 
 import (
 	"slices"
@@ -13,8 +13,8 @@ const (
 	maxChartOutcomes = 6
 )
 
-// chart is a split as stacked bars on one scale.
-type chart struct {
+// Chart is a split as stacked bars on one scale.
+type Chart struct {
 	Places  []string   `json:"places"`
 	Counted bool       `json:"counted"`
 	Rows    []chartRow `json:"rows"`
@@ -32,13 +32,13 @@ type chartRow struct {
 	More int             `json:"more"`
 }
 
-// chartOf returns nil where bars would show nothing.
-func chartOf(split *check.Split) *chart {
+// ChartOf returns nil where bars would show nothing.
+func ChartOf(split *check.Split) *Chart {
 	if split == nil || len(split.Places) > maxChartPlaces {
 		return nil
 	}
 	rows := split.Rows[:min(len(split.Rows), maxChartRows)]
-	made := &chart{Places: split.Places, Counted: split.Counted, More: len(split.Rows) - len(rows)}
+	made := &Chart{Places: split.Places, Counted: split.Counted, More: len(split.Rows) - len(rows)}
 	for _, row := range rows {
 		bars := slices.Clip(row.Outcomes[:min(len(row.Outcomes), maxChartOutcomes)])
 		made.Rows = append(made.Rows, chartRow{row.Label, bars, len(row.Outcomes) - len(bars)})

@@ -1,4 +1,4 @@
-package site
+package card
 
 import (
 	"cmp"
@@ -9,8 +9,8 @@ import (
 	"github.com/docproof/docproof/gen/internal/command/explain"
 )
 
-// explainedCase is the answer to "Why?" for one count or one step.
-type explainedCase struct {
+// Case is the answer to "Why?" for one count or one step.
+type Case struct {
 	Label string `json:"label"`
 	// Replicas is -1 for a case that the slider does not have. Rows are the indexes of the table's rows that it explains.
 	Replicas int             `json:"replicas"`
@@ -18,8 +18,8 @@ type explainedCase struct {
 	Reasons  []*explain.Node `json:"reasons"`
 }
 
-// casesOf explains each count of the slider, or each step, and says which case to show first.
-func casesOf(result check.Result) (cases []explainedCase, first int) {
+// CasesOf explains each count of the slider, or each step, and says which case to show first.
+func CasesOf(result check.Result) (cases []Case, first int) {
 	explanation := explain.Of(cmp.Or(result.SweepEvidence, result.Evidence)).From(result.Versions)
 	var rows []check.SplitRow
 	if result.Split != nil {
@@ -28,7 +28,7 @@ func casesOf(result check.Result) (cases []explainedCase, first int) {
 	// A reader wants the scheduler's reasons first, and admission's defaults after them.
 	admission := explanation.Admission(false)
 	add := func(label string, replicas int, explained []int, part explain.Explanation) {
-		cases = append(cases, explainedCase{label, replicas, explained, append(part.Scheduling(false), admission...)})
+		cases = append(cases, Case{label, replicas, explained, append(part.Scheduling(false), admission...)})
 	}
 	trials := explanation.Trials
 	if len(trials) <= 1 {
@@ -41,7 +41,7 @@ func casesOf(result check.Result) (cases []explainedCase, first int) {
 	}
 	for i, trial := range trials {
 		count := int(*trial.Replicas)
-		if slices.ContainsFunc(cases, func(c explainedCase) bool { return c.Replicas == count }) {
+		if slices.ContainsFunc(cases, func(c Case) bool { return c.Replicas == count }) {
 			continue
 		}
 		var explained []int

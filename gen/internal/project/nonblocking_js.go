@@ -1,0 +1,4 @@
+package project
+
+// A browser has no pipes to wait for.
+const nonBlocking = 0

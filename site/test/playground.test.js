@@ -1,0 +1,197 @@
+// The engine in a reader's browser, on a static host.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { deflateSync } from "node:zlib";
+
+import { assertAccessible, assertFits, folderOf, hostBuilt, launch, phone, repository, serve, visit } from "./harness.js";
+
+/** @typedef {import("./harness.js").Page} Page */
+/** @typedef {import("./harness.js").Locator} Locator */
+
+/** @type {import("./harness.js").Browser} */
+let browser;
+/** @type {import("./harness.js").Hosted} */
+let site;
+before(async () => {
+  site = await hostBuilt(repository);
+  browser = await launch();
+});
+after(async () => {
+  await browser?.close();
+  site?.close();
+});
+
+const weighted = (/** @type {number[]} */ ...weights) => `apiVersion: policy.karmada.io/v1alpha1
+kind: PropagationPolicy
+metadata: {name: web}
+spec:
+  resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: web}]
+  placement:
+    replicaScheduling:
+      weightPreference:
+        staticWeightList:
+${weights.map((weight, i) => `          - {targetCluster: {clusterNames: [c${i + 1}]}, weight: ${weight}}\n`).join("")}`;
+
+const withLua = (/** @type {string} */ body) => `${weighted(1, 1)}---
+apiVersion: config.karmada.io/v1alpha1
+kind: ResourceInterpreterCustomization
+metadata: {name: count}
+spec:
+  target: {apiVersion: apps/v1, kind: Deployment}
+  customizations:
+    replicaResource:
+      luaScript: "function GetReplicas(obj) ${body} end"
+`;
+
+const field = (/** @type {Page} */ page, /** @type {string} */ name) => page.getByRole("textbox", { name, exact: true });
+const answered = (/** @type {Page | Locator} */ within) => within.locator(".answer:not([aria-busy]) > .card");
+const rowsOf = (/** @type {Locator} */ card) => card.locator("table.actual tr").evaluateAll((rows) => rows.map((row) => Array.from(row.children, (cell) => cell.textContent).join(" ")));
+
+/**
+ * Fills in fields, and returns the card of their answer.
+ * @param {Page} page
+ * @param {Record<string, string>} fields
+ */
+async function run(page, fields) {
+  for (const [name, text] of Object.entries(fields)) await field(page, name).fill(text);
+  await page.getByRole("button", { name: "Run", exact: true }).click();
+  await answered(page).waitFor();
+  return answered(page);
+}
+
+/** Lists the requests for the engine and its worker from now on. */
+function engineRequests(/** @type {Page} */ page) {
+  /** @type {string[]} */
+  const requests = [];
+  page.context().on("request", (request) => /\/(engine|worker)\.\w+\.\w+$/.test(request.url()) && requests.push(request.url()));
+  return requests;
+}
+
+test("a reader edits a card's example, and shares it by a link", async (t) => {
+  const page = await visit(t, browser, `${site.url}guide/`, { permissions: ["clipboard-read", "clipboard-write"] });
+  const requests = engineRequests(page);
+  await page.goto(`${site.url}guide/weights/`, { waitUntil: "networkidle" });
+  assert.deepEqual(requests, [], "nothing loads before a click");
+
+  await page.getByRole("button", { name: "Edit and run" }).first().click();
+  await page.getByRole("progressbar").waitFor();
+  await answered(page).waitFor();
+  const sizes = await Promise.all(requests.map(async (url) => (await (await fetch(url)).arrayBuffer()).byteLength));
+  assert.equal(sizes.length, 2);
+  assert.ok(sizes[0] + sizes[1] <= 25e6, `${sizes} bytes`);
+
+  /** @type {string[]} */
+  const sent = [];
+  page.context().on("request", (request) => sent.push(request.url()));
+  await field(page, "Manifests").fill(weighted(5, 3, 1));
+  await field(page, "Clusters").fill("");
+  await field(page, "Replicas").fill("10");
+  await answered(page).getByRole("row", { name: "10 6 3 1" }).waitFor();
+  assert.deepEqual(await answered(page).locator(".bar span").allInnerTexts(), ["6", "3", "1"]);
+  assert.match(await answered(page).locator(".why").innerText(), /weight/);
+  assert.deepEqual(sent, [], "nothing leaves the browser");
+  await assertAccessible(page);
+
+  await page.getByRole("button", { name: "Copy link" }).click();
+  await page.getByText("The link is copied.").waitFor();
+  requests.length = 0;
+  await page.goto(await page.evaluate(() => navigator.clipboard.readText()), { waitUntil: "networkidle" });
+  assert.equal(await field(page, "Manifests").inputValue(), weighted(5, 3, 1));
+  assert.deepEqual(requests, [], "a link runs nothing");
+  await page.context().route(/engine\.\w+\.bin$/, (route) => route.abort());
+  assert.deepEqual(await rowsOf(await run(page, {})), ["replicas c1 c2 c3", "10 6 3 1"], "the engine is kept");
+});
+
+test("every placement example of the guide gives what the native engine gives, and what its card shows", async (t) => {
+  const native = await serve(folderOf({ "content/index.md": "# Empty\n" }));
+  t.after(native.close);
+  const page = await visit(t, browser, `${site.url}guide/`);
+  const barsOf = (/** @type {Locator} */ card) =>
+    card.locator(".chart .bars").evaluateAll((rows) => rows.map((row) => Array.from(row.querySelectorAll(".bar"), (bar) => Array.from(bar.children, (part) => `${part.getAttribute("title")}=${part.textContent}`))));
+  const cards = [];
+  for (const name of readdirSync(path.join(repository, "content/guide")).filter((name) => /^[^_].*\.md$/.test(name))) {
+    await page.goto(`${site.url}guide/${path.basename(name, ".md")}/`);
+    for (const card of await page.locator(".card:has(.chart)").all()) {
+      const address = await card.getAttribute("data-example");
+      const cannotRun = /record/.test(await card.locator(".versions").innerText()) || (await card.locator(".inputs dt").allTextContents()).includes("Nodes");
+      const where = `${name}#${await card.getAttribute("id")}`;
+      assert.equal(address === null, cannotRun, `${where}: every card is editable, but for those of nodes or of another release`);
+      if (address) cards.push({ where, example: await (await fetch(new URL(address, site.url))).text(), bars: await barsOf(card) });
+    }
+  }
+  assert.ok(cards.length > 40, `${cards.length} cards`);
+
+  // The page's worker is watched, so that whole answers can be compared.
+  await page.addInitScript(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (/** @type {string} */ message) {
+      this.addEventListener("message", ({ data }) => data.answer && (document.body.dataset.answer = JSON.stringify(data.answer)), { once: message.startsWith("{") });
+      postMessage.call(this, message);
+    };
+  });
+  await page.goto(`${site.url}playground/`);
+  for (const { where, example, bars } of cards) {
+    await page.evaluate((link) => (document.querySelector(".editor")?.remove(), (location.hash = link)), `#example=${deflateSync(example).toString("base64url")}`);
+    const card = await run(page, {});
+    const wanted = await fetch(`${native.url}docproof/explain`, { method: "POST", headers: { "Content-Type": "application/json" }, body: example });
+    assert.deepEqual(JSON.parse((await page.locator("body").getAttribute("data-answer")) ?? ""), await wanted.json(), where);
+    assert.deepEqual(await barsOf(card), bars, where);
+  }
+  t.diagnostic(`${cards.length} examples`);
+});
+
+for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
+  test(`errors name their cause, and what a reader types stays text: ${colorScheme}`, async (t) => {
+    const page = await visit(t, browser, `${site.url}playground/#example=eJyr`, { colorScheme, viewport: phone });
+    assert.match(await page.getByRole("alert").innerText(), /cut short/);
+    assert.equal((await rowsOf(await run(page, {}))).at(-1), "6 4 2");
+    await assertAccessible(page);
+    await assertFits(page);
+
+    const card = await run(page, { Manifests: weighted(1, 0) });
+    assert.match(await card.innerText(), /greater than or equal to 1/);
+    await card.getByRole("button", { name: "Line 11" }).click();
+    assert.match(await page.evaluate(() => String(getSelection())), /weight: 0/);
+    await assertAccessible(page);
+
+    assert.match(await (await run(page, { Manifests: `${weighted(1)}<img src=x onerror=alert(1)//: 1\n` })).innerText(), /<img src=x/);
+    assert.equal(await card.locator("img").count(), 0);
+
+    const pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {containers: [{name: c, image: x}]}\n";
+    assert.match(await (await run(page, { Replicas: "", Manifests: `${pod}---\napiVersion: v1\nkind: Node\nmetadata: {name: n1}\n` })).innerText(), /kube-scheduler does not run in a browser/);
+  });
+}
+
+test("Lua runs, a runaway script is stopped, and the next example is answered", async (t) => {
+  const page = await visit(t, browser, `${site.url}playground/`);
+  assert.equal((await rowsOf(await run(page, { Replicas: "", Manifests: withLua("return 8, nil") }))).at(-1), "8 4 4");
+
+  // Karmada's own limit on a script's time cannot interrupt a loop here.
+  const endless = withLua("while true do end");
+  assert.match(await (await run(page, { Manifests: endless })).innerText(), /ran for more than 10 seconds/);
+  assert.match(await (await run(page, { Manifests: withLua("local s = 'x' while true do s = s .. s end") })).innerText(), /out of memory|ran for more than/);
+
+  await field(page, "Manifests").fill(endless);
+  await page.getByText("Running…").waitFor();
+  await page.getByRole("button", { name: "Stop" }).click();
+  assert.match(await answered(page).innerText(), /Stopped/);
+  assert.equal((await rowsOf(await run(page, { Replicas: "4", Manifests: weighted(3, 1) }))).at(-1), "4 3 1");
+});
+
+test("a download that fails is reported, and can be tried again", async (t) => {
+  const page = await visit(t, browser, `${site.url}playground/`, { expected: /503/ });
+  await page.context().route(/engine\.\w+\.bin$/, (route) => route.fulfill({ status: 503 }), { times: 1 });
+  assert.match(await (await run(page, {})).innerText(), /could not be loaded: the server answered 503/);
+  assert.equal((await rowsOf(await run(page, {}))).at(-1), "6 4 2");
+});
+
+test("a site has no trace of the playground if it is turned off", async (t) => {
+  const plain = await hostBuilt(folderOf({ "docproof.yaml": "site: {playground: false}\n", "content/index.md": `# One\n\n\`\`\`yaml\n${weighted(2, 1)}\`\`\`\n` }));
+  t.after(plain.close);
+  const page = await visit(t, browser, plain.url);
+  assert.ok(await page.getByRole("link", { name: "Download YAML" }).isVisible());
+  assert.doesNotMatch(await page.content(), /playground|Edit and run|data-example/i);
+  assert.equal((await fetch(`${plain.url}playground/`)).status, 404);
+});
