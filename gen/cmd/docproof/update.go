@@ -15,12 +15,12 @@ import (
 )
 
 func newUpdateCommand(s *session) *cobra.Command {
-	var prose, diff bool
+	var prose, captions, diff bool
 	cmd := &cobra.Command{
 		Use:   "update [PATH...]",
 		Short: "Fill in or rewrite result tables and manifest blocks",
-		Long: `Update makes result tables and manifest blocks say what really happens, and then reports the errors
-that it cannot fix. It changes nothing else in a page.
+		Long: `Update makes result tables, their captions and manifest blocks say what really happens, and then
+reports the errors that it cannot fix. It changes nothing else in a page.
 
 With --diff it writes no page, and exits with 1 if the patch is not empty or errors remain.`,
 		Example: `  docproof update docs/weights.md
@@ -34,7 +34,9 @@ With --diff it writes no page, and exits with 1 if the patch is not empty or err
 			if err != nil {
 				return err
 			}
-			changes, withheld, err := update.Plan(cmd.Context(), options, prose)
+			planning := options
+			planning.Captions = captions
+			changes, withheld, err := update.Plan(cmd.Context(), planning, prose)
 			if err != nil {
 				return err
 			}
@@ -54,6 +56,7 @@ With --diff it writes no page, and exits with 1 if the patch is not empty or err
 	}
 	s.addCheckFlags(cmd)
 	cmd.Flags().BoolVar(&prose, "prose", false, "rewrite values in sentences too; read those sentences afterwards")
+	cmd.Flags().BoolVar(&captions, "captions", false, "write a line under each table with the release, the settings and the inputs that the page does not show")
 	cmd.Flags().BoolVar(&diff, "diff", false, "print a patch for git apply, and change no page")
 	return cmd
 }

@@ -21,4 +21,5 @@ const (
 	FrontMatter  Rule = "front-matter"
 	StaleRecord  Rule = "stale-record"
 	Translation  Rule = "translation"
+	Renderer     Rule = "renderer"
 )

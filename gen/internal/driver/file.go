@@ -8,6 +8,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/check/history"
+	"github.com/docproof/docproof/gen/internal/check/renderer"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
@@ -143,12 +144,14 @@ func (c *checker) checkPage(ctx context.Context) error {
 		return err
 	}
 	c.compareWithSource()
+	c.reportIn(0, renderer.Check(c.page, sync.OnceValue(func() project.Renderer { return c.files.RendererOf(c.file.Absolute) }))...)
 	claims := c.plan(ctx, defaults)
 	if err := c.followHistory(ctx, claims, defaults); err != nil {
 		return err
 	}
 	verdicts, err := c.checkClaims(ctx, claims, false)
 	if err == nil {
+		c.checkCaptions(verdicts)
 		err = c.checkBlocks(ctx, verdicts)
 	}
 	if c.enterStatements(); err == nil {

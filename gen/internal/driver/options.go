@@ -30,6 +30,8 @@ type Options struct {
 	// LastRun, if set, spares the files that have not changed since the run before.
 	LastRun *LastRun
 	Keep    Keep
+	// Captions makes a finding of a table that has no caption, so that its fix writes one.
+	Captions bool
 	// Strict makes warnings errors.
 	Strict bool
 	// Workers is how many files are checked at once. Zero means one a core.

@@ -43,12 +43,13 @@ type recheck struct {
 
 func (r *run) beginRecheck() (*recheck, error) {
 	shared, err := json.Marshal(struct {
-		Project *project.Project
-		Paths   []string
-		CRDs    project.CRDIndex
-		Keep    Keep
-		Strict  bool
-	}{r.Project, r.files.Folders(), r.crds, r.Keep, r.Strict})
+		Project  *project.Project
+		Paths    []string
+		CRDs     project.CRDIndex
+		Keep     Keep
+		Strict   bool
+		Captions bool
+	}{r.Project, r.files.Folders(), r.crds, r.Keep, r.Strict, r.Captions})
 	if sum := sha256.Sum256(shared); r.LastRun.shared != sum {
 		*r.LastRun = LastRun{shared: sum, files: map[string]remembered{}}
 	}

@@ -70,15 +70,20 @@ func (p *Page) BlankLineBefore(offset int) diag.Edit {
 
 // InsertAfter returns the edit that puts a block of Markdown below a directive that stands alone.
 func (p *Page) InsertAfter(directive *Directive, block string) diag.Edit {
-	end := p.lineEnd(directive.Span.End)
+	start := p.lineStart(directive.Span.Start)
+	firstComment := start + bytes.IndexAny(p.Source[start:], "<{")
+	return p.insertBelow(diag.Span{Start: firstComment, End: directive.Span.End}, block)
+}
+
+// insertBelow puts a block under another, in the same list or quote.
+func (p *Page) insertBelow(above diag.Span, block string) diag.Edit {
+	end := p.lineEnd(above.End)
 	text := "\n\n" + block
 	rest := bytes.TrimPrefix(bytes.TrimPrefix(p.Source[end:], []byte("\r")), []byte("\n"))
 	if next := rest[:p.lineEnd(len(p.Source)-len(rest))-(len(p.Source)-len(rest))]; len(bytes.Trim(next, " \t>")) > 0 {
 		text += "\n"
 	}
-	start := p.lineStart(directive.Span.Start)
-	firstComment := start + bytes.IndexAny(p.Source[start:], "<{")
-	return diag.Edit{Span: diag.Span{Start: end, End: end}, Text: withLineBreaks(text, p.LineBreak(firstComment))}
+	return diag.Edit{Span: diag.Span{Start: end, End: end}, Text: withLineBreaks(text, p.LineBreak(above.Start))}
 }
 
 // ReplaceContent returns the edit that gives a closed fence other lines.

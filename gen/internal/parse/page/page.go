@@ -21,6 +21,7 @@ type Page struct {
 	// Fences has every one that may hold an example or that a directive stands before, and may lack others.
 	Fences     []*Fence
 	Directives []*Directive
+	Captions   []*Caption
 	Includes   []*Include
 	// Unfenced holds a line of each manifest that stands in no fence, such as in indented code or a shortcode.
 	Unfenced []diag.Span

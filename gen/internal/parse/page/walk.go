@@ -90,6 +90,7 @@ func (w *walker) paragraph(block ast.Node) {
 		return
 	}
 	paragraph := w.text(lines)
+	w.noteCaption(paragraph)
 	if len(w.waiting) > 0 {
 		table := readTable(paragraph)
 		for _, directive := range w.waiting {
