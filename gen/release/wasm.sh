@@ -8,7 +8,7 @@ folder=$2
 work=bin/wasm-build
 rm -rf "$work/modules"
 mkdir -p "$work/modules"
-cp go.mod go.sum "$work"
+cp go.mod "$work"
 
 # Kubernetes' admission code imports packages that lock files, mount volumes and write to the system's log. docproof
 # calls none of that, and it does not compile for js/wasm. So the build takes copies of those modules, in which such
@@ -59,8 +59,9 @@ port k8s.io/mount-utils mount_utils
 protobuf() { sed -i.old '/MethodByName("Methods")/d' internal/descfmt/stringer.go; }
 port google.golang.org/protobuf protobuf
 
-# `make lint-wasm` takes its settings from this file too.
-echo "export GOOS=js GOARCH=wasm GOFLAGS='$(go env GOFLAGS) -tags=grpcnotrace -modfile=$work/go.mod'" >"$work/env"
+# `make lint-wasm` takes these settings too, and the linter cannot work with -modfile.
+echo "{\"Replace\": {\"go.mod\": \"$work/go.mod\"}}" >"$work/overlay.json"
+echo "export GOOS=js GOARCH=wasm GOFLAGS='$(go env GOFLAGS) -tags=grpcnotrace -overlay=$work/overlay.json'" >"$work/env"
 mkdir -p "$folder"
 (
 	source "$work/env"

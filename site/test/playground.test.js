@@ -1,14 +1,11 @@
 // The engine in a reader's browser, on a static host.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
-import path from "node:path";
 import { after, before, test } from "node:test";
-import { deflateSync } from "node:zlib";
 
 import { assertAccessible, assertFits, folderOf, hostBuilt, launch, phone, repository, serve, visit } from "./harness.js";
+import { answered, barsOf, field, guideCards, openExample, rowsOf, run } from "./playground.js";
 
 /** @typedef {import("./harness.js").Page} Page */
-/** @typedef {import("./harness.js").Locator} Locator */
 
 /** @type {import("./harness.js").Browser} */
 let browser;
@@ -44,22 +41,6 @@ spec:
     replicaResource:
       luaScript: "function GetReplicas(obj) ${body} end"
 `;
-
-const field = (/** @type {Page} */ page, /** @type {string} */ name) => page.getByRole("textbox", { name, exact: true });
-const answered = (/** @type {Page | Locator} */ within) => within.locator(".answer:not([aria-busy]) > .card");
-const rowsOf = (/** @type {Locator} */ card) => card.locator("table.actual tr").evaluateAll((rows) => rows.map((row) => Array.from(row.children, (cell) => cell.textContent).join(" ")));
-
-/**
- * Fills in fields, and returns the card of their answer.
- * @param {Page} page
- * @param {Record<string, string>} fields
- */
-async function run(page, fields) {
-  for (const [name, text] of Object.entries(fields)) await field(page, name).fill(text);
-  await page.getByRole("button", { name: "Run", exact: true }).click();
-  await answered(page).waitFor();
-  return answered(page);
-}
 
 /** Lists the requests for the engine and its worker from now on. */
 function engineRequests(/** @type {Page} */ page) {
@@ -108,20 +89,10 @@ test("every placement example of the guide gives what the native engine gives, a
   const native = await serve(folderOf({ "content/index.md": "# Empty\n" }));
   t.after(native.close);
   const page = await visit(t, browser, `${site.url}guide/`);
-  const barsOf = (/** @type {Locator} */ card) =>
-    card.locator(".chart .bars").evaluateAll((rows) => rows.map((row) => Array.from(row.querySelectorAll(".bar"), (bar) => Array.from(bar.children, (part) => `${part.getAttribute("title")}=${part.textContent}`))));
-  const cards = [];
-  for (const name of readdirSync(path.join(repository, "content/guide")).filter((name) => /^[^_].*\.md$/.test(name))) {
-    await page.goto(`${site.url}guide/${path.basename(name, ".md")}/`);
-    for (const card of await page.locator(".card:has(.chart)").all()) {
-      const address = await card.getAttribute("data-example");
-      const cannotRun = /record/.test(await card.locator(".versions").innerText()) || (await card.locator(".inputs dt").allTextContents()).includes("Nodes");
-      const where = `${name}#${await card.getAttribute("id")}`;
-      assert.equal(address === null, cannotRun, `${where}: every card is editable, but for those of nodes or of another release`);
-      if (address) cards.push({ where, example: await (await fetch(new URL(address, site.url))).text(), bars: await barsOf(card) });
-    }
-  }
-  assert.ok(cards.length > 40, `${cards.length} cards`);
+  const cards = await guideCards(page, site.url);
+  for (const { where, example, cannotRun } of cards) assert.equal(example === undefined, cannotRun, `${where}: only cards of nodes or of another release have no editor`);
+  const editable = cards.filter(({ example }) => example !== undefined);
+  assert.ok(editable.length > 40, `${editable.length} cards`);
 
   // The page's worker is watched, so that whole answers can be compared.
   await page.addInitScript(() => {
@@ -132,14 +103,14 @@ test("every placement example of the guide gives what the native engine gives, a
     };
   });
   await page.goto(`${site.url}playground/`);
-  for (const { where, example, bars } of cards) {
-    await page.evaluate((link) => (document.querySelector(".editor")?.remove(), (location.hash = link)), `#example=${deflateSync(example).toString("base64url")}`);
+  for (const { where, example = "", bars } of editable) {
+    await openExample(page, example);
     const card = await run(page, {});
     const wanted = await fetch(`${native.url}docproof/explain`, { method: "POST", headers: { "Content-Type": "application/json" }, body: example });
     assert.deepEqual(JSON.parse((await page.locator("body").getAttribute("data-answer")) ?? ""), await wanted.json(), where);
     assert.deepEqual(await barsOf(card), bars, where);
   }
-  t.diagnostic(`${cards.length} examples`);
+  t.diagnostic(`${editable.length} examples`);
 });
 
 for (const colorScheme of /** @type {const} */ (["light", "dark"])) {

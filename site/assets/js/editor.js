@@ -1,6 +1,6 @@
 // An example's fields, its buttons and its answer. Once the reader has run it, it runs again after each edit.
 
-const typingPause = 250;
+const typingPause = 100;
 const engineMegabytes = Math.round(Number(settings.bytes) / 1e6);
 
 /**
