@@ -70,6 +70,8 @@ func (w *walker) scan(block Text, isMarkup bool) {
 			continue
 		case strings.IndexByte(" \t\n*_", c) >= 0:
 			// Emphasis may close between a code span and its directive.
+		case code != nil && strings.HasPrefix(s[i:], "\u00a0"):
+			i++
 		case c == '\\':
 			i++
 			code, hasProse = nil, true

@@ -58,6 +58,13 @@ func TestADirectiveIsTiedToWhatItStandsBy(t *testing.T) {
 	assert.Nil(t, stranded.Table)
 }
 
+func TestANoBreakSpaceMayStandBetweenAValueAndItsDirective(t *testing.T) {
+	p := verbs.Parse([]byte("It is `a`\u00a0<!-- docproof placement -->.\n"))
+	require.Len(t, p.Directives, 1)
+	require.NotNil(t, p.Directives[0].Code)
+	assert.Equal(t, "a", p.Directives[0].Code.Text)
+}
+
 func TestADirectiveInAFootnoteIsRead(t *testing.T) {
 	p := verbs.Parse([]byte("# One\n\n[^a]: First.\n\n# Two\n\n[^b]: Second.\n\n    <!-- docproof placement -->\n\n    | a |\n    |---|\n    | 1 |\n"))
 	require.Len(t, p.Directives, 1)
