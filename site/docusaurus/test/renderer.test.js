@@ -7,10 +7,10 @@ import { test } from "node:test";
 
 import { docproof, folderOf } from "../../test/harness.js";
 
-const require = createRequire(import.meta.url);
-const { compileToJSX } = require("@docusaurus/mdx-loader/lib/utils");
-const { DEFAULT_MARKDOWN_CONFIG: markdownConfig } = require("@docusaurus/core/lib/server/configValidation");
-const { parseMarkdownFile } = require("@docusaurus/utils");
+const load = createRequire(import.meta.url);
+const { compileToJSX } = load("@docusaurus/mdx-loader/lib/utils");
+const { DEFAULT_MARKDOWN_CONFIG: markdownConfig } = load("@docusaurus/core/lib/server/configValidation");
+const { parseMarkdownFile } = load("@docusaurus/utils");
 
 const policy = "```yaml at=spec.placement\nreplicaScheduling: {replicaDivisionPreference: Weighted}\n```\n\n";
 const opening = `# Title\n\nText.\n\n${policy}`;
