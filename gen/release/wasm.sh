@@ -78,4 +78,5 @@ fi
 install -m 644 "$packed" "$folder/engine.wasm.gz"
 install -m 644 "$(go env GOROOT)/lib/wasm/wasm_exec.js" "$folder"
 echo "$version" >"$folder/VERSION"
-wc -c "$work/engine.wasm" "$folder/engine.wasm.gz" | head -2
+wc -c "$work/engine.wasm"
+wc -c "$folder/engine.wasm.gz"
