@@ -78,6 +78,18 @@ type TaintChange struct {
 	Remove  bool   `json:"remove,omitempty"`
 }
 
+// Taint writes the taint as kubectl takes it: key=value:effect, without the parts that are empty.
+func (c TaintChange) Taint() string {
+	text := c.Key
+	if c.Value != "" {
+		text += "=" + c.Value
+	}
+	if c.Effect != "" {
+		text += ":" + c.Effect
+	}
+	return text
+}
+
 // ObjectPatch is `kubectl patch` on an object of the control plane. An empty Type is strategic for a
 // built-in kind, and merge for any other.
 type ObjectPatch struct {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"regexp"
 
-	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
@@ -19,12 +18,8 @@ var (
 	passedOver = regexp.MustCompile(`^\s*(#[^#]+|=+|import\s.*|(<[^>]*>\s*)*)$`)
 )
 
-func bodyStart(p *page.Page) int {
-	return max(p.FrontMatter.Span.End, len(p.Source)-len(bytes.TrimPrefix(p.Source, []byte(diag.BOM))))
-}
-
 func hidesTitle(p *page.Page, d *page.Directive) bool {
-	if d != p.Directives[0] || titleKey.MatchString(p.FrontMatter.YAML) || !onlyImports.Match(p.Source[bodyStart(p):d.Span.Start]) {
+	if d != p.Directives[0] || titleKey.MatchString(p.FrontMatter.YAML) || !onlyImports.Match(p.Source[p.BodyStart:d.Span.Start]) {
 		return false
 	}
 	end := d.Span.End
@@ -41,7 +36,7 @@ func becomesDescription(p *page.Page, d *page.Directive) bool {
 	if !d.Alone || descriptionKey.MatchString(p.FrontMatter.YAML) {
 		return false
 	}
-	offset, inCode := bodyStart(p), false
+	offset, inCode := p.BodyStart, false
 	for line := range bytes.Lines(p.Source[offset:d.Span.End]) {
 		offset += len(line)
 		if line = bytes.TrimSpace(line); bytes.HasPrefix(line, []byte("```")) {

@@ -28,17 +28,10 @@ func describeStep(step engine.Step) string {
 }
 
 func describeTaint(change engine.TaintChange) string {
-	taint := change.Key
-	if change.Value != "" {
-		taint += "=" + change.Value
-	}
-	if change.Effect != "" {
-		taint += ":" + change.Effect
-	}
 	if change.Remove {
-		return fmt.Sprintf("remove the taint %s from %s", taint, change.Cluster)
+		return fmt.Sprintf("remove the taint %s from %s", change.Taint(), change.Cluster)
 	}
-	return fmt.Sprintf("taint %s with %s", change.Cluster, taint)
+	return fmt.Sprintf("taint %s with %s", change.Cluster, change.Taint())
 }
 
 func joinEach[T any](items []T, text func(T) string) string {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -135,8 +134,7 @@ func (p Place) Traits() jsontree.Map {
 		jsontree.Set(traits, value, "labels", key)
 	}
 	for _, taint := range p.Taints {
-		text := strings.TrimSuffix(taint.Key+"="+taint.Value, "=") + ":" + taint.Effect
-		traits["taints"] = append(jsontree.At[jsontree.List](traits, "taints"), text)
+		traits["taints"] = append(jsontree.At[jsontree.List](traits, "taints"), taint.Taint())
 	}
 	for _, zone := range p.Zones {
 		traits["zones"] = append(jsontree.At[jsontree.List](traits, "zones"), zone)

@@ -18,6 +18,8 @@ import (
 type Page struct {
 	Source      []byte
 	FrontMatter FrontMatter
+	// BodyStart is the offset after any BOM and front matter.
+	BodyStart int
 	// Fences has every one that may hold an example or that a directive stands before, and may lack others.
 	Fences     []*Fence
 	Directives []*Directive
@@ -61,6 +63,7 @@ func (v Verbs) parseWith(blocks parser.Parser, source []byte) *Page {
 	walker := walker{verbs: v, page: page, source: withLineFeeds(source), section: &Section{}, mayInclude: mayInclude(source)}
 	// goldmark is given the body alone, and walker.base moves its offsets back.
 	page.FrontMatter, walker.base = splitFrontMatter(walker.source)
+	page.BodyStart = walker.base
 	_ = ast.Walk(blocks.Parse(text.NewReader(walker.source[walker.base:])), walker.visit)
 	return page
 }
