@@ -39,7 +39,14 @@ func (c *checker) answered(j *judge, key string, at diag.Span, entry record.Entr
 		return
 	}
 	before, found := j.record.Examples[key]
-	if !found || before.Status == string(check.Unchecked) || entry.Status == string(check.Unchecked) || outcomeOf(before) == outcomeOf(entry) {
+	if found {
+		c.verifyRecord(j, key, at, before, entry)
+	}
+}
+
+// verifyRecord reports a recorded entry that is not what the engine has now given.
+func (c *checker) verifyRecord(j *judge, key string, at diag.Span, before, entry record.Entry) {
+	if before.Status == string(check.Unchecked) || entry.Status == string(check.Unchecked) || outcomeOf(before) == outcomeOf(entry) {
 		return
 	}
 	c.report(diag.Diagnostic{

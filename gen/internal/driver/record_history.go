@@ -20,6 +20,7 @@ func (c *checker) judgeHistory(ctx context.Context, defaults args.Values, page h
 			key = c.pageKey(defaults)
 		}
 	}
+	trim := history.Trimmer(page)
 	runs := map[engine.Release][]history.Verdict{}
 	for i, statement := range page.Statements {
 		values := defaults
@@ -33,10 +34,10 @@ func (c *checker) judgeHistory(ctx context.Context, defaults args.Values, page h
 		}
 		v := history.Verdict{Statement: statement, Settings: defaults.Settings, Unchecked: j.whyUnchecked(), OtherRelease: true}
 		if j.runs {
-			v = runs[values.Release][i]
+			v = trim(runs[values.Release][i])
 		}
 		if v.Versions = j.engine.Versions(); j.needsKeys() {
-			v = c.withRecord(j, record.Key(key, strconv.Itoa(len(c.bodyBefore(statement.Span.Start)))), v)
+			v = c.withRecord(j, record.Key(key, strconv.Itoa(len(c.bodyBefore(statement.Span.Start)))), v, trim)
 		}
 		if v.OtherRelease {
 			c.file.Unanswered = append(c.file.Unanswered, statement.Span)
@@ -46,24 +47,38 @@ func (c *checker) judgeHistory(ctx context.Context, defaults args.Values, page h
 	return verdicts, nil
 }
 
-// withRecord takes a verdict from the record, or gives it to the record.
-func (c *checker) withRecord(j *judge, key string, v history.Verdict) history.Verdict {
+// withRecord takes a verdict from the record, or gives it to the record. An older record holds all that a command
+// printed, so its verdicts are trimmed as the engine's are.
+func (c *checker) withRecord(j *judge, key string, v history.Verdict, trim func(history.Verdict) history.Verdict) history.Verdict {
 	in := frame{stated: v.Span, anchor: v.Span, lines: c.lines}
-	if entry, found := c.recorded(j, key); found {
-		return replayVerdict(v.Statement, entry, in, j.record.Versions(), v.Settings)
+	replay := func(entry record.Entry) history.Verdict {
+		return trim(replayVerdict(v.Statement, entry, in, j.record.Versions(), v.Settings))
 	}
-	if j.runs {
-		result := check.ResultOf([]history.Verdict{v})
-		entry := record.Entry{About: "sentence", Status: string(result.Status), Reason: result.Reason, Findings: in.findingsOf(v.Differences)}
-		if v.Output != nil {
-			entry.About = "output"
+	entry, found := c.recorded(j, key)
+	switch {
+	case found:
+		return replay(entry)
+	case j.runs && j.keeps:
+		c.answered(j, key, v.Span, entryOf(v, in))
+	case j.runs:
+		before, wasRecorded := j.record.Examples[key]
+		if wasRecorded {
+			c.verifyRecord(j, key, v.Span, entryOf(replay(before), in), entryOf(v, in))
 		}
-		if v.Actual != "" {
-			entry.Results = []record.Result{recordedResult(result)}
-		}
-		c.answered(j, key, v.Span, entry)
 	}
 	return v
+}
+
+func entryOf(v history.Verdict, in frame) record.Entry {
+	result := check.ResultOf([]history.Verdict{v})
+	entry := record.Entry{About: "sentence", Status: string(result.Status), Reason: result.Reason, Findings: in.findingsOf(v.Differences)}
+	if v.Output != nil {
+		entry.About = "output"
+	}
+	if v.Actual != "" {
+		entry.Results = []record.Result{recordedResult(result)}
+	}
+	return entry
 }
 
 func replayVerdict(statement *tutorial.Statement, entry record.Entry, in frame, versions engine.Versions, settings engine.Settings) history.Verdict {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/pasted"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
@@ -109,7 +110,6 @@ func (c *claim) fillManifest(rendered []renderedObject) {
 		found.Message = "the block is empty, so it claims nothing"
 		found.Fix, found.Help = c.rewriteBlock(at, truth, nil, nil)
 	}
-	c.Actual = oneCell(writeYAML(nil, truth, nil))
 	c.Report(found)
 }
 
@@ -127,10 +127,8 @@ func (c *claim) compareManifest(stated *manifest.Document, rendered []renderedOb
 		return all
 	}
 	mismatches, truth := differences(shown), shapedLike(stated, at, shown, jsontree.LookUp(rendered[0].tree, at))
-	if c.Actual = oneCell(writeYAML(at, truth, stated)); !statesAValue(truth) {
-		c.Actual = oneCell(writeYAML(nil, agreed(rendered), stated))
-	}
 	if len(mismatches) == 0 {
+		c.Actual = oneCell(writeYAML(at, truth, stated))
 		return
 	}
 	fix, help := c.fixManifest(stated, mismatches, truth)
@@ -141,6 +139,7 @@ func (c *claim) compareManifest(stated *manifest.Document, rendered []renderedOb
 	if place := placeOf(stated, rendered[0].tree); len(at) == 0 && place != nil {
 		fix, help = nil, fmt.Sprintf("if the block shows only a part of the object, write at=%s after the fence's language", place)
 	}
+	var findings []diag.Diagnostic
 	for _, wrong := range mismatches {
 		found := diag.Diagnostic{
 			Rule: diag.Diverged, Span: c.Directive.Fence.Text.Span(stated.Locate(wrong.path)),
@@ -150,6 +149,12 @@ func (c *claim) compareManifest(stated *manifest.Document, rendered []renderedOb
 		if isTie {
 			found.Message += " in one outcome; it is a tie"
 		}
+		findings = append(findings, found)
+	}
+	block := pasted.Shown{Page: string(c.Page.Source), Text: writeYAML(nil, stated.Tree, nil), Command: engine.Command{Output: engine.Output{Format: "yaml"}}}
+	actual, findings := block.Trim(writeYAML(nil, rendered[0].tree, nil), findings)
+	c.Actual = oneCell(actual)
+	for _, found := range findings {
 		c.Report(found)
 	}
 }
