@@ -17,7 +17,7 @@ func newRecordCommand(s *session) *cobra.Command {
 plane under --live, or the built-in engine. Commit the files, and those pages stay verified with no
 programs present, until they change.
 
-With no path, a record is replaced whole. With paths, its other entries are kept.`,
+A run on all of the project's pages drops the entries that they no longer have. Any other run drops none.`,
 		Example: `  docproof record --live planes
   docproof record --live planes/v1.16 --snapshot v1.16.yaml docs`,
 		ValidArgsFunction: completeSources,

@@ -16,6 +16,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/driver/record"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/project"
 	"github.com/docproof/docproof/gen/internal/util/safefile"
 )
 
@@ -55,13 +56,19 @@ func Plan(ctx context.Context, options driver.Options, snapshot string) (*driver
 			if made := files[path]; made.Karmada != entry.Versions.Karmada {
 				return nil, nil, fmt.Errorf("the pages of one release ran on both %s and %s, and a record is of one version", made.Karmada, entry.Versions.Karmada)
 			}
+			entry.Files = files[path].Examples[entry.Key].Files
+			if !inContent(options.Project, file.Absolute) {
+				entry.Files = union(entry.Files, []string{options.Project.Relative(file.Absolute)})
+			}
 			files[path].Examples[entry.Key] = entry.Entry
 		}
 	}
+	// With no content folders, a run with no path checks the working directory.
+	partial := len(options.Paths) > 0 || len(options.Project.Config.Content) == 0 && options.Project.WorkDir != options.Project.Root
 	var changes []Change
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		change := Change{File: files[path], Absolute: path}
-		if err := change.merge(len(options.Paths) > 0); err != nil {
+		if err := change.merge(options.Project, partial); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", options.Project.Display(path), err)
 		}
 		changes = append(changes, change)
@@ -84,19 +91,46 @@ func read(path string) (*record.File, []byte, error) {
 	return file, data, nil
 }
 
-// merge keeps the file's other entries after a run on some of the pages.
-func (c *Change) merge(partial bool) error {
+// inContent reports whether a run with no path, in the project's root, comes to a file.
+func inContent(p *project.Project, absolute string) bool {
+	roots := []string{p.Root}
+	if len(p.Config.Content) > 0 {
+		roots = p.ContentRoots()
+	}
+	return slices.ContainsFunc(roots, func(root string) bool {
+		relative, err := filepath.Rel(root, absolute)
+		return err == nil && filepath.IsLocal(relative)
+	})
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+// merge keeps the entries of the files that were not checked. After a run on some of the pages, that may be any entry.
+func (c *Change) merge(p *project.Project, partial bool) error {
 	old, data, err := read(c.Absolute)
 	if c.before = data; err != nil {
 		return err
 	}
-	if partial && len(old.Examples) > 0 && old.Versions() != c.Versions() {
-		return fmt.Errorf("it was %s, so examples that were %s cannot join it; record with no path, to replace it whole", old.Versions(), c.Versions())
+	sameVersions := old.Versions() == c.Versions()
+	if partial && len(old.Examples) > 0 && !sameVersions {
+		return fmt.Errorf("it was %s, so examples that were %s cannot join it; record with no path in the project's root, to replace it whole", old.Versions(), c.Versions())
 	}
 	for key, entry := range old.Examples {
-		if _, current := c.Examples[key]; !current && partial {
+		entry.Files = slices.DeleteFunc(entry.Files, func(name string) bool {
+			absolute := filepath.Join(p.Root, name)
+			_, err := os.Stat(absolute)
+			return errors.Is(err, fs.ErrNotExist) || inContent(p, absolute)
+		})
+		fresh, current := c.Examples[key]
+		switch {
+		case current:
+			fresh.Files = union(fresh.Files, entry.Files)
+			c.Examples[key] = fresh
+		case partial || sameVersions && len(entry.Files) > 0:
 			c.Examples[key] = entry
-		} else if !current {
+		default:
 			c.Dropped++
 		}
 	}

@@ -20,6 +20,8 @@ type Entry struct {
 	About  string `yaml:"about"`
 	Status string `yaml:"status,omitempty"`
 	Reason string `yaml:"reason,omitempty"`
+	// Files are those outside the content folders that had the example. A run with no path does not check them.
+	Files []string `yaml:"files,omitempty,flow"`
 	// Counts are those of a block.
 	Counts    Counts    `yaml:"counts,omitempty,flow"`
 	Results   []Result  `yaml:"results,omitempty"`
