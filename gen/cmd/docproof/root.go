@@ -24,7 +24,7 @@ Exit status: 0 no errors, 1 the docs have errors, 2 docproof could not do its jo
 	})
 
 	root.AddCommand(newCheckCommand(s), newUpdateCommand(s), newBuildCommand(s), newExportCommand(s), newExplainCommand(s),
-		newRecordCommand(s), newCompareCommand(s), newServeCommand(s), newInitCommand(s), newVersionCommand(s))
+		newRecordCommand(s), newCompareCommand(s), newServeCommand(s), newInitCommand(s), newSchemaCommand(s), newVersionCommand(s))
 	refuseUnknownTopics(root)
 
 	return root
