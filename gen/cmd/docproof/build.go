@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,10 +31,10 @@ func newBuildCommand(s *session) *cobra.Command {
 		Short: "Check the docs, then build a site from them",
 		Long: `Build checks a folder of pages and publishes it as a static site. With no DIR it checks the content
 folders of docproof.yaml and publishes the first with its versions and translations, else the folder
-"content".
+"content". It publishes the pages that are no drafts, the files that they link to, and the static folder.
 
 If the docs have errors, the previous site is left as it was. Build never replaces a folder that it
-did not make.`,
+did not make, or a file that it did not write.`,
 		Example: `  docproof build
   docproof build docs --out public --base-url https://example.com/docs/`,
 		Args:              cobra.MaximumNArgs(1),
@@ -56,7 +57,7 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	siteOptions.BaseURL = cmp.Or(c.baseURL, c.project.Config.Site.BaseURL)
+	siteOptions.BaseURL, siteOptions.Verbose = cmp.Or(c.baseURL, c.project.Config.Site.BaseURL), c.verbose
 	if _, err := site.ParseBaseURL(siteOptions.BaseURL); err != nil {
 		return err
 	}
@@ -87,11 +88,20 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := built.Write(ctx, out); err != nil {
+	if err := writeFolder(ctx, built, out); err != nil {
 		return err
 	}
 	remark("Built %s in %s", built, c.project.Display(out))
 	return verdict
+}
+
+// writeFolder writes a site or an export, and names what else its folder holds.
+func writeFolder(ctx context.Context, made *site.Site, out string) error {
+	kept, err := made.Write(ctx, out)
+	if err == nil && len(kept) > 0 {
+		remark("note: kept, since docproof did not write them: %s", strings.Join(kept, ", "))
+	}
+	return err
 }
 
 // forSite turns the options of a check into those of a site, whose folder is the path given, if any.

@@ -55,7 +55,12 @@ func (c *exportCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := exported.Write(ctx, out); err != nil {
+	for _, file := range checked.Files {
+		for _, notice := range site.MissingDownloads(file) {
+			remark("note: %s", notice)
+		}
+	}
+	if err := writeFolder(ctx, exported, out); err != nil {
 		return err
 	}
 	remark("Exported %s to %s", exported, c.project.Display(out))

@@ -81,6 +81,9 @@ func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict,
 	if v.Versions = cmp.Or(v.Versions, pass.Runner.Engine.Versions()); v.Propagated != nil {
 		v.Inputs = v.Propagated.Inputs()
 	}
+	if v.Evidence != nil {
+		v.Private = check.PrivateAmong(cl.fromFiles)
+	}
 	switch {
 	case failed:
 		v.Status, v.Reason = check.Failed, ""

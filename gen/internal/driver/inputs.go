@@ -3,6 +3,7 @@ package driver
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
@@ -161,5 +162,10 @@ func (c *checker) useFile(name string, at diag.Span) ([]*scenario.Source, error)
 	case len(held.Documents) == 0:
 		return nil, diag.Invalidf("%s holds no manifest", name)
 	}
-	return sourcesOf(held.Documents, in), nil
+	sources := sourcesOf(held.Documents, in)
+	hasMore := len(held.Parts)+len(held.Fragments) > 0 || strings.Contains(text.String, "#")
+	if c.Keep >= KeepEvidence && !hasMore && len(check.PrivateAmong(sources)) == 0 {
+		c.file.Public = append(c.file.Public, path)
+	}
+	return sources, nil
 }

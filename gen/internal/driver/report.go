@@ -39,6 +39,8 @@ type File struct {
 	Directives []diag.Span
 	// Includes are the files that a page shows, in page order.
 	Includes []Included
+	// Public are the files that `use` names and that hold no more than a card's download would, as absolute paths.
+	Public []string
 	// Entries are what a record would hold of the file, and Unanswered the examples that no engine or record is of the release for.
 	Entries    []Entry
 	Unanswered []diag.Span

@@ -21,6 +21,9 @@ type Case struct {
 // CasesOf explains each count of the slider, or each step, and says which case to show first.
 func CasesOf(result check.Result) (cases []Case, first int) {
 	explanation := explain.Of(cmp.Or(result.SweepEvidence, result.Evidence)).From(result.Versions)
+	if len(result.Private) > 0 {
+		dropValues(explanation)
+	}
 	var rows []check.SplitRow
 	if result.Split != nil {
 		rows = result.Split.Rows
@@ -60,4 +63,28 @@ func CasesOf(result check.Result) (cases []Case, first int) {
 		add(label, count, explained, explain.Explanation{Trials: trials[i : i+1]})
 	}
 	return cases, first
+}
+
+// dropValues removes the parts of an explanation that quote the fields of its objects.
+func dropValues(explanation *explain.Explanation) {
+	for i := range explanation.Inputs {
+		explanation.Inputs[i].Defaults = nil
+	}
+	for _, trial := range explanation.Trials {
+		for _, stage := range trial.Stages {
+			for _, placement := range stage.Placements {
+				for _, decision := range placement.Decisions {
+					dropChanges(decision.Splits)
+				}
+			}
+		}
+	}
+}
+
+func dropChanges(splits []explain.Split) {
+	for _, split := range splits {
+		for i := range split.Deliveries {
+			split.Deliveries[i].Changes = nil
+		}
+	}
 }

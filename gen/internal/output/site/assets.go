@@ -15,7 +15,7 @@ import (
 // mermaidPath is where a site has the copy of Mermaid that its project has installed.
 const mermaidPath = ownFolder + "mermaid.min.js"
 
-// findAssets lists the files that are published as they are: the static folder's, and whatever is
+// findAssets lists the files that can be published as they are: the static folder's, and whatever is
 // no page in an edition's own. It also reads the project's layouts.
 func (d *Draft) findAssets() (err error) {
 	site := d.options.Project.Config.Site

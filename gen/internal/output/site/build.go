@@ -31,6 +31,8 @@ type Options struct {
 	Strict bool
 	// Preview also shows the warnings that concern only authors, and adds the playground and live reloading.
 	Preview bool
+	// Verbose names every file that is left out.
+	Verbose bool
 	// Browser, if set, is published with the playground, which then needs no server.
 	Browser *BrowserEngine
 	// Cache, if set, lets a build redo only what has changed since the one before.
@@ -56,6 +58,9 @@ type Draft struct {
 	// the project's templates.
 	static  map[string]string
 	layouts staging
+	// linked is like static, for the files that pages link to. drafts holds the absolute paths of the pages that are kept back.
+	linked map[string]string
+	drafts map[string]bool
 	// mermaid is the absolute path of the project's copy of Mermaid, if it has one.
 	mermaid string
 	// isExport is set if another generator publishes the pages, and so decides where links lead.
@@ -92,11 +97,14 @@ func Prepare(ctx context.Context, options Options, report *driver.Report) (*Draf
 		return nil, err
 	}
 	d.cache.keep(pages)
+	d.noteLeftOut("left out as drafts", d.drafts)
+	d.findLinked(pages)
 
 	d.Report = &driver.Report{Engines: report.Engines, Files: slices.Clone(report.Files)}
 	for i, file := range report.Files {
 		if p := d.byPath[file.Absolute]; p != nil {
 			d.Report.Files[i] = p.published
+			d.Notices = append(d.Notices, MissingDownloads(file)...)
 			for _, target := range p.links {
 				if target.tried != "" {
 					d.Reads = append(d.Reads, target.tried)
@@ -127,8 +135,10 @@ func (d *Draft) Build(ctx context.Context) (*Site, error) {
 		site.Files[e.modulePath], site.Files[e.workerPath] = File{Data: e.module}, File{Data: e.worker}
 		site.Files[licencesPath] = File{Data: e.licences}
 	}
-	for name, absolute := range d.static {
-		site.Files[name] = File{Path: absolute}
+	for _, copied := range []map[string]string{d.linked, d.static} {
+		for name, absolute := range copied {
+			site.Files[name] = File{Path: absolute}
+		}
 	}
 	for _, found := range d.unpublishedErrors() {
 		site.Unpublished = append(site.Unpublished, found.Title)

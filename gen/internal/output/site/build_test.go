@@ -23,7 +23,7 @@ func TestEveryPageComesOut(t *testing.T) {
 		{"b/beside.md", "", "b/beside/"},
 		{"b/README.md", "", "b/README/"},
 		{"b/beside.fr.md", "", "b/beside.fr/"},
-		{"draft.md", "draft: true\ndate: 2999-01-01\nexpiryDate: 2001-01-01\nbuild: {render: never}", "draft/"},
+		{"dated.md", "draft: false\ndate: 2999-01-01\nexpiryDate: 2001-01-01\nbuild: {render: never}", "dated/"},
 		{"pandoc.md", "markup: pandoc\nlayout: absent\noutputs: [json]", "pandoc/"},
 		{"odd.md", "title: [unclosed", "odd/"},
 		{"Two Words: 调度?.md", "", "Two-Words-调度/"},
@@ -135,7 +135,8 @@ func TestFrontMatterThatCannotBeRead(t *testing.T) {
 
 func TestPrivateFilesStayOut(t *testing.T) {
 	f := newFixture(t, map[string]string{
-		"docs/a.md": "![x](out.png) ![y](../.git/key.png)", "docs/schema.json": "{}", "docs/.env": "", ".git/key.png": "",
+		"docs/a.md":        "![x](out.png) ![y](../.git/key.png) [a](schema.json) [b](copy.json) [c](.env) [d](old/page.html) [e](excluded.txt)",
+		"docs/schema.json": "{}", "docs/.env": "", ".git/key.png": "",
 		"docs/old/.docproof-site": "", "docs/old/page.html": "", "docs/excluded.txt": "",
 	})
 	outside := filepath.Join(t.TempDir(), "secret")
@@ -153,7 +154,7 @@ func TestPrivateFilesStayOut(t *testing.T) {
 		}
 	}
 	assert.ElementsMatch(t, []string{"schema.json", "copy.json"}, copied)
-	assert.Len(t, f.draft.Report.Findings(), 2)
+	assert.Len(t, f.draft.Report.Findings(), 5)
 }
 
 func TestPagesPastALimit(t *testing.T) {

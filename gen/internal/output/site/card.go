@@ -11,6 +11,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/command/explain"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/output/card"
 	"github.com/docproof/docproof/gen/internal/output/site/download"
@@ -113,6 +114,16 @@ func (d *Draft) card(p *sitePage, index int, result check.Result) (shownCard, er
 	return made, made.err
 }
 
+// MissingDownloads tells the author of a file which of its cards have no download for what that would publish.
+func MissingDownloads(file *driver.File) (notices []string) {
+	for _, result := range file.Results {
+		if len(result.Private) > 0 && download.Exists(result) {
+			notices = append(notices, fmt.Sprintf("%s:%d: the card has no download, since it would publish %s, which the page does not show", file.Path, result.Line, result.Private[0]))
+		}
+	}
+	return notices
+}
+
 // notesOf gathers the warnings about a result's example, and the reason why it is not verified even where that
 // rule is turned off. It leaves out what already stands inside the card.
 func (d *Draft) notesOf(p *sitePage, result check.Result) (notes []note) {
@@ -160,6 +171,9 @@ func partsOf(result check.Result, hasPlayground bool) *cardParts {
 	cases, shown := card.CasesOf(result)
 	if parts.Why, parts.Case = cases[shown].Reasons, shown; len(cases) > 1 {
 		parts.Cases = encode(cases)
+	}
+	if len(result.Private) > 0 {
+		return parts
 	}
 	bundle, err := download.Of(result)
 	parts.files, parts.err = bundle.Files, errors.Join(parts.err, err)

@@ -25,7 +25,7 @@ type edition struct {
 	original *edition
 	// written holds the pages that have a file, by source.
 	written []*sitePage
-	// assets maps paths under root to the absolute paths of the files that are published as they are.
+	// assets maps paths under root to the absolute paths of the files that are no pages, and that a page may link to.
 	assets map[string]string
 	tree
 }
@@ -33,9 +33,10 @@ type edition struct {
 // findEditions shares a report's pages among the editions, and returns them all. An edition with no page is dropped.
 func (d *Draft) findEditions(report *driver.Report) ([]*sitePage, error) {
 	d.describeEditions()
+	d.drafts = draftsAmong(report.Files)
 	for _, file := range report.Files {
 		// A link that leads out of the project was never read.
-		if e := d.editionOf(file.Absolute); e != nil && isPage(file.Absolute) && file.Source != nil {
+		if e := d.editionOf(file.Absolute); e != nil && isPage(file.Absolute) && file.Source != nil && !d.drafts[file.Absolute] {
 			source, _ := under(e.root, file.Absolute)
 			d.byPath[file.Absolute] = &sitePage{file: file, source: source, edition: e}
 			e.written = append(e.written, d.byPath[file.Absolute])
@@ -43,7 +44,7 @@ func (d *Draft) findEditions(report *driver.Report) ([]*sitePage, error) {
 	}
 	first := d.editions[0]
 	if len(first.written) == 0 {
-		return nil, fmt.Errorf("%s holds no .md or .mdx page to publish", d.options.Project.Display(d.options.Root))
+		return nil, fmt.Errorf("%s holds no .md or .mdx page to publish, drafts aside", d.options.Project.Display(d.options.Root))
 	}
 	d.editions = slices.DeleteFunc(d.editions, func(e *edition) bool { return len(e.written) == 0 })
 

@@ -18,7 +18,7 @@ var imageTypes = []string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".av
 // does not exist still leads to its page.
 type target struct {
 	href, fault string
-	// tried is the absolute path outside the edition that was looked at. It is published at address, if that is set.
+	// tried is the absolute path of a file that was looked at, and is no page. It is published at address, if that is set.
 	tried, address string
 }
 
@@ -58,7 +58,7 @@ func (d *Draft) resolve(from *sitePage, destination string) target {
 		}
 		for _, address := range slices.Concat(l.files, l.addresses) {
 			if owner := l.edition.ownerOf(address); owner != nil {
-				return target{href: d.href(owner.Prefix+address) + fragment}
+				return target{href: d.href(owner.Prefix+address) + fragment, tried: owner.assets[address], address: owner.Prefix + address}
 			}
 			if _, ok := d.static[address]; ok {
 				return target{href: d.href(address) + fragment}
@@ -74,6 +74,9 @@ func (d *Draft) resolve(from *sitePage, destination string) target {
 	}
 	if p := d.byPath[absolute]; p != nil {
 		return toPage(p)
+	}
+	if d.drafts[absolute] {
+		return target{fault: fmt.Sprintf("%q is a draft", name)}
 	}
 	return d.resolveInProject(from, absolute, written)
 }

@@ -153,12 +153,17 @@ func (d *Draft) listResults(e *edition) *resultList {
 	return &made
 }
 
-// unpublishedErrors lists the errors of the files that were checked and are no page of the site.
+// unpublishedErrors lists the errors of the files that were checked and are no page of the site. A message may
+// quote its file, so readers get only the rule, and nothing of a draft.
 func (d *Draft) unpublishedErrors() (errors []listedResult) {
 	for _, file := range d.Report.Files {
 		for _, found := range file.Findings {
-			if found.Severity == diag.Error && d.byPath[file.Absolute] == nil {
-				title := fmt.Sprintf("%s:%d: %s", d.options.Project.Relative(file.Absolute), found.Line, found.Message)
+			if found.Severity == diag.Error && d.byPath[file.Absolute] == nil && (d.options.Preview || !d.drafts[file.Absolute]) {
+				fault := string(found.Rule)
+				if d.options.Preview {
+					fault = found.Message
+				}
+				title := fmt.Sprintf("%s:%d: %s", d.options.Project.Relative(file.Absolute), found.Line, fault)
 				errors = append(errors, listedResult{link{title, d.editLink(file.Absolute)}, string(diag.Error), "not a page of this site", found.Line})
 			}
 		}

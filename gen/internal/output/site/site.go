@@ -57,24 +57,17 @@ func (s *Site) add(e *edition, laidOut map[string]File) {
 	for name, file := range laidOut {
 		s.Files[e.Prefix+name] = file
 	}
-	for name, absolute := range e.assets {
-		s.Files[e.Prefix+name] = File{Path: absolute}
-	}
 	for _, p := range e.written {
 		if !p.untranslated {
 			s.Pages++
 		}
 		maps.Copy(s.Files, p.files)
-		for _, led := range p.links {
-			if led.address != "" {
-				s.Files[led.address] = File{Path: led.tried}
-			}
-		}
 	}
 }
 
-// Write puts the site in a folder, in place of the one that an earlier build left there.
-func (s *Site) Write(ctx context.Context, out string) error {
+// Write puts the site in a folder, in place of the one that an earlier build left there. It lists the other
+// files of that folder, which are kept.
+func (s *Site) Write(ctx context.Context, out string) (kept []string, err error) {
 	return folder.Replace(out, func(fresh string) error {
 		group, ctx := errgroup.WithContext(ctx)
 		names := slices.Sorted(maps.Keys(s.Files))

@@ -1,4 +1,4 @@
-// Package folder replaces a site's folder whole or not at all, and only if docproof made it.
+// Package folder replaces docproof's files in a folder all at once or not at all, and only if docproof made the folder.
 package folder
 
 import (
@@ -12,8 +12,6 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/project"
 )
-
-const markerText = "docproof build made this folder, and will replace everything in it.\n"
 
 // IsSite reports whether docproof made a folder.
 func IsSite(folder string) bool {
@@ -34,7 +32,7 @@ func Check(out string, keep ...string) error {
 		return fmt.Errorf("%s is not empty and docproof did not make it; name another folder with --out", out)
 	}
 	if _, err := os.Lstat(filepath.Join(out, ".git")); err == nil {
-		return fmt.Errorf("%s holds a git repository, which a build would delete; name another folder with --out", out)
+		return fmt.Errorf("%s holds a git repository, and a build swaps the whole folder; name another folder with --out", out)
 	}
 	for _, kept := range keep {
 		if relative, err := filepath.Rel(resolved(out), resolved(kept)); err == nil && filepath.IsLocal(relative) {
@@ -51,42 +49,46 @@ func resolved(path string) string {
 	return path
 }
 
-// Replace has fill write a fresh folder beside the absolute path out, and then puts that in its place.
-func Replace(out string, fill func(fresh string) error) error {
+// Replace has fill write a fresh folder beside the absolute path out, and then puts that in its place. It lists the
+// files of out that docproof did not write, which are kept.
+func Replace(out string, fill func(fresh string) error) (kept []string, err error) {
 	out = resolved(out)
 	parent, prefix := filepath.Dir(out), "."+filepath.Base(out)+".docproof-"
 	if err := os.MkdirAll(parent, 0o777); err != nil {
-		return err
+		return nil, err
 	}
 	removeAbandoned(parent, prefix)
 	work, err := os.MkdirTemp(parent, prefix)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer os.RemoveAll(work)
 
 	fresh := filepath.Join(work, "site")
-	for _, folder := range []string{work, fresh} {
-		if err := os.MkdirAll(folder, 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(folder, project.SiteMarker), []byte(markerText), 0o666); err != nil {
-			return err
-		}
+	err = errors.Join(mark(work), os.Mkdir(fresh, 0o777))
+	if err == nil {
+		err = fill(fresh)
 	}
-	if err := fill(fresh); err != nil {
-		return err
+	if err == nil {
+		err = errors.Join(mark(fresh), Check(out))
 	}
-	if err := Check(out); err != nil {
-		return err
+	if err == nil {
+		kept, err = keepOthers(out, fresh)
 	}
+	if err != nil {
+		return nil, err
+	}
+	return kept, swap(fresh, out, filepath.Join(work, "previous"))
+}
+
+func swap(fresh, out, previous string) error {
 	if _, err := os.Lstat(out); errors.Is(err, fs.ErrNotExist) {
 		return os.Rename(fresh, out)
 	}
 	if exchange(fresh, out) == nil {
 		return nil
 	}
-	return renameTwice(fresh, out, filepath.Join(work, "previous"))
+	return renameTwice(fresh, out, previous)
 }
 
 // renameTwice is for file systems that cannot exchange two names in one step.

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -15,6 +16,11 @@ func writing(name string) func(string) error {
 	return func(fresh string) error { return os.WriteFile(filepath.Join(fresh, name), nil, 0o666) }
 }
 
+func replace(out string, fill func(string) error) error {
+	_, err := Replace(out, fill)
+	return err
+}
+
 func names(t *testing.T, folder string) (found []string) {
 	entries, err := os.ReadDir(folder)
 	require.NoError(t, err)
@@ -27,17 +33,17 @@ func names(t *testing.T, folder string) (found []string) {
 func TestReplaceIsWholeOrNothing(t *testing.T) {
 	parent := t.TempDir()
 	out := filepath.Join(parent, "public")
-	require.NoError(t, Replace(out, writing("first")))
+	require.NoError(t, replace(out, writing("first")))
 
 	full := errors.New("no space left")
-	require.ErrorIs(t, Replace(out, func(fresh string) error {
+	require.ErrorIs(t, replace(out, func(fresh string) error {
 		require.NoError(t, writing("half")(fresh))
 		assert.Equal(t, []string{".docproof-site", "first"}, names(t, out), "what a kill at this moment would leave")
 		return full
 	}), full)
 	assert.Equal(t, []string{".docproof-site", "first"}, names(t, out))
 
-	require.NoError(t, Replace(out, writing("second")))
+	require.NoError(t, replace(out, writing("second")))
 	assert.Equal(t, []string{".docproof-site", "second"}, names(t, out))
 	assert.Equal(t, []string{"public"}, names(t, parent))
 }
@@ -46,7 +52,7 @@ func TestOnlyOurFolderIsReplaced(t *testing.T) {
 	out := t.TempDir()
 	require.NoError(t, Check(out), "an empty folder holds nothing to lose")
 	require.NoError(t, writing("thesis")(out))
-	require.ErrorContains(t, Replace(out, writing("page")), "docproof did not make it")
+	require.ErrorContains(t, replace(out, writing("page")), "docproof did not make it")
 	assert.Equal(t, []string{"thesis"}, names(t, out))
 	require.ErrorContains(t, Check(filepath.Join(out, "thesis")), "cannot write the site there")
 
@@ -57,10 +63,46 @@ func TestOnlyOurFolderIsReplaced(t *testing.T) {
 	require.ErrorContains(t, Check(out), "git repository")
 }
 
+func TestOthersFilesAreKeptAsTheyAre(t *testing.T) {
+	out := t.TempDir()
+	require.NoError(t, replace(out, writing("first")))
+	require.NoError(t, os.MkdirAll(filepath.Join(out, "mine", "empty"), 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(out, "mine", "key"), []byte("text"), 0o600))
+	require.NoError(t, os.Symlink("nowhere", filepath.Join(out, "link")))
+	marker := filepath.Join(out, ".docproof-site")
+	text, err := os.ReadFile(marker)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(marker, bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")), 0o666))
+
+	for range 2 {
+		kept, err := Replace(out, writing("second"))
+		require.NoError(t, err)
+		assert.Equal(t, []string{"link", "mine/empty", "mine/key"}, kept)
+		assert.Equal(t, []string{".docproof-site", "link", "mine", "second"}, names(t, out))
+	}
+	for name, mode := range map[string]os.FileMode{"mine": os.ModeDir | 0o700, "mine/key": 0o600} {
+		info, err := os.Lstat(filepath.Join(out, name))
+		require.NoError(t, err)
+		assert.Equal(t, mode, info.Mode())
+	}
+}
+
+func TestFoldersFromBeforeTheList(t *testing.T) {
+	for made, want := range map[string][]string{"index.html": nil, "index.json": {"other"}} {
+		out := t.TempDir()
+		for _, name := range []string{".docproof-site", made, "other"} {
+			require.NoError(t, writing(name)(out))
+		}
+		kept, err := Replace(out, writing("page"))
+		require.NoError(t, err)
+		assert.Equal(t, want, kept, made)
+	}
+}
+
 func TestLinkToTheFolderIsKept(t *testing.T) {
 	target, link := t.TempDir(), filepath.Join(t.TempDir(), "public")
 	require.NoError(t, os.Symlink(target, link))
-	require.NoError(t, Replace(link, writing("page")))
+	require.NoError(t, replace(link, writing("page")))
 	assert.FileExists(t, filepath.Join(target, "page"))
 }
 
@@ -81,6 +123,6 @@ func TestKilledBuildsAreClearedAway(t *testing.T) {
 			require.NoError(t, os.Chtimes(work, time.Time{}, time.Now().Add(-2*abandonedAfter)))
 		}
 	}
-	require.NoError(t, Replace(filepath.Join(parent, "public"), writing("page")))
+	require.NoError(t, replace(filepath.Join(parent, "public"), writing("page")))
 	assert.Equal(t, []string{".public.docproof-running", ".public.docproof-theirs", "public"}, names(t, parent))
 }
