@@ -13,7 +13,7 @@ import (
 var (
 	ReplicasColumn = table.Column{Name: "replicas", Numeric: true, Input: true}
 	StepColumn     = table.Column{Name: "step", Input: true, Free: true}
-	OutcomeColumn  = table.Column{Name: "outcome", Free: true}
+	OutcomeColumn  = table.Column{Name: "outcome", Free: true, Message: true}
 	PolicyColumn   = table.Column{Name: "policy"}
 	GroupColumn    = table.Column{Name: "group"}
 )

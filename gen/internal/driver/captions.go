@@ -5,6 +5,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/check/caption"
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 )
@@ -45,8 +46,12 @@ func (c *checker) checkCaption(v verdict, stated *page.Caption) {
 		found = diag.Newf(diag.Diverged, stated.Span, "the caption does not say what the table is computed from")
 		found.Stated = stated.Text
 	}
-	// As with its tables, a page of another release is rewritten only from a live control plane.
-	if found.Actual = actual; !v.Versions.Recorded {
+	found.Actual = actual
+	switch {
+	case stated != nil && caption.OwnText(stated) != "":
+		found.Help = rewrite.LeftAlone("caption", rewrite.WouldDrop(caption.OwnText(stated)))
+	case !v.Versions.Recorded:
+		// As with its tables, a page of another release is rewritten only from a live control plane.
 		found.Fix = diag.ResultFix(c.page.WriteCaption(v.Table, actual))
 	}
 	c.report(found)

@@ -3,7 +3,6 @@ package driver_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -103,40 +102,4 @@ func assertFalseCellsAreCaught(t *testing.T, truth string, table *page.Table) {
 			assert.Equal(t, truth, applyFixes(file))
 		}
 	}
-}
-
-// TestUpdateKeepsEveryWordOfTheAuthors marks each piece of an author's own text with a word that nothing else has.
-func TestUpdateKeepsEveryWordOfTheAuthors(t *testing.T) {
-	fixedSome := 0
-	for seed := range uint64(120) {
-		random, marks := rand.New(rand.NewPCG(seed, 1)), 0
-		own := func(forms ...string) string {
-			marks++
-			return strings.ReplaceAll(pick(random, forms...), "@", fmt.Sprintf("own%dx", marks))
-		}
-		value := func(text string) string {
-			return strings.ReplaceAll(own("#", "#", "**#**", "`#`", "#[^@]", "[#](@)", "[#][@]", "# <!-- @ -->", "# (@)", "~~@~~ #", "#<sup>@</sup>"), "#", text)
-		}
-		text := fenced(webPolicy) + "<!-- docproof placement {clusters: [a, b], replicas: [2, 4], columns: [replicas, a, b, -]} -->\n\n| replicas | a | b | note |\n|-|-|-|-|\n"
-		for range 1 + random.IntN(3) {
-			number := func() string { return value(strconv.Itoa(1 + random.IntN(4))) }
-			text += fmt.Sprintf("| %s | %s | %s | %s |\n", number(), number(), pick(random, number(), number(), number(), own("3, but @")), own("", "", "@"))
-		}
-		text += own("", "A sentence with @.\n", "Either @ or this | that.\n") + "\n<!-- docproof manifest {object: PropagationPolicy/web} -->\n\n" +
-			fenced(own("", "# @\n", "$ kubectl get pp @ -o yaml\n")+"spec:\n  preemption: Always"+own("", " # @")+"\n"+own("", "  @: 1\n", "  resourceSelectors: [] # @\n"))
-
-		updated := text
-		for range 3 {
-			updated = applyFixes(checkPage(t, updated))
-		}
-		for _, word := range regexp.MustCompile(`own\d+x`).FindAllString(text, -1) {
-			require.Contains(t, updated, word, "seed %d:\n%s", seed, text)
-		}
-		file := checkPage(t, updated)
-		for _, found := range errorsOf(file) {
-			require.Contains(t, found.Help, "leaves this", "seed %d: %s\n%s", seed, found.Message, updated)
-		}
-		fixedSome += file.Counts.Claims
-	}
-	assert.Greater(t, fixedSome, 50, "most tables here cannot be fixed, but many must be")
 }

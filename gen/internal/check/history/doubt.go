@@ -89,6 +89,17 @@ func (j *judge) subjectsOf(statement *tutorial.Statement, reply engine.Reply) (s
 	return subjects
 }
 
+const plainCluster = "the page has no Karmada object, and a plain cluster does not run here"
+
+// NeedsPlainCluster reports whether there is no verdict for want of a plain cluster, which is no fault of the page.
+func (v Verdict) NeedsPlainCluster() bool { return v.Unchecked == plainCluster }
+
+// needsPlainCluster reports whether a workload would have pods for the reader, and has none on Karmada's control plane.
+func (in *inputs) needsPlainCluster(subjects []tutorial.Object) bool {
+	return !slices.ContainsFunc(in.objects, tutorial.Object.IsKarmada) &&
+		slices.ContainsFunc(subjects, func(object tutorial.Object) bool { return object.IsWorkload() && object.Member == "" })
+}
+
 // gapBefore returns what ends the checking of a statement's subjects, and what only casts doubt on a difference.
 func (j *judge) gapBefore(statement *tutorial.Statement, o outcome, subjects []tutorial.Object) (ends, doubt string) {
 	step := statement.Steps[0]

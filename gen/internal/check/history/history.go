@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -182,7 +183,8 @@ func (j *judge) inRun(statement *tutorial.Statement, r *run) (best Verdict) {
 		}
 	}
 	if len(best.Differences) > 0 && slices.ContainsFunc(r.outcomes, func(other outcome) bool { return j.compare(statement, other).Holds() }) {
-		best.Differences[0].Help = "a tie can go that way, but not in the run that the page shows above"
+		first := &best.Differences[0]
+		first.Help = strings.TrimSuffix("a tie can go that way, but not in the run that the page shows above; "+first.Help, "; ")
 	}
 	return best
 }
@@ -209,6 +211,9 @@ func (j *judge) compare(statement *tutorial.Statement, o outcome) Verdict {
 		command, reply := *j.Steps[step].Command, o.replies(statement.Steps)
 		if subjects = j.subjectsOf(statement, reply); len(subjects) == 0 && reply.Unsupported == "" {
 			return Verdict{Unchecked: j.whyNoObjects(statement)}
+		}
+		if command.Reads() && j.inputs.needsPlainCluster(subjects) {
+			return Verdict{Unchecked: plainCluster}
 		}
 		verdict = j.compareOutput(statement, command, reply, subjects...)
 	}

@@ -2,12 +2,16 @@ package history
 
 import (
 	"bytes"
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check/pasted"
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/shell"
 	"github.com/docproof/docproof/gen/internal/parse/tutorial"
 )
 
@@ -15,7 +19,7 @@ const otherCapacity = "it differs from the result on the assumed clusters, and o
 
 func (j *judge) compareOutput(statement *tutorial.Statement, command engine.Command, reply engine.Reply, subjects ...tutorial.Object) Verdict {
 	shown := statement.Output
-	output := pasted.Output{Text: shown.Text(), Command: command, Filter: shown.Filter, Cut: shown.Cut, Placed: j.hasShownPods(statement)}
+	output := pasted.Output{Text: shown.Text(), Block: shown.Fence.Text.String, Command: command, Filter: shown.Filter, Cut: shown.Cut, Placed: j.hasShownPods(statement)}
 	for _, subject := range subjects {
 		output.Known = append(output.Known, subject.Ref)
 	}
@@ -24,15 +28,10 @@ func (j *judge) compareOutput(statement *tutorial.Statement, command engine.Comm
 	}
 	compared := pasted.Compare(output, reply)
 	verdict := Verdict{Unchecked: compared.Unchecked, Partial: compared.Partial, Actual: pasted.Printed(reply)}
-	fix := &diag.Fix{Kind: diag.FixResult}
-	for _, edit := range compared.Edits {
-		fix.Edits = append(fix.Edits, j.inPage(shown, edit))
-	}
+	fix, help := j.fixOf(statement, compared)
 	for _, difference := range compared.Differences {
 		found := diag.Newf(diag.StaleOutput, j.inPage(shown, diag.Edit{Span: difference.Span}).Span, "%s", difference.Message)
-		if found.Stated, found.Actual = difference.Stated, difference.Actual; len(fix.Edits) > 0 {
-			found.Fix = fix
-		}
+		found.Stated, found.Actual, found.Fix, found.Help = difference.Stated, difference.Actual, fix, help
 		verdict.Differences = append(verdict.Differences, found)
 	}
 	switch {
@@ -45,6 +44,43 @@ func (j *judge) compareOutput(statement *tutorial.Statement, command engine.Comm
 		verdict.Unchecked = "its counts turn on the load that an autoscaler sees"
 	}
 	return verdict
+}
+
+// fixOf returns the fix of an output that has a directive, or else the help that says why it has none.
+func (j *judge) fixOf(statement *tutorial.Statement, compared pasted.Comparison) (fix *diag.Fix, help string) {
+	shown := statement.Output
+	switch {
+	case statement.Claim == nil || len(compared.Differences) == 0:
+		return nil, ""
+	case compared.LeftAlone != "":
+		return nil, rewrite.LeftAlone("block", compared.LeftAlone)
+	case !j.staysOutput(shown, compared.Edits):
+		return nil, rewrite.LeftAlone("block", "what the command prints would not be read as its output here")
+	}
+	fix = diag.ResultFix()
+	for _, edit := range compared.Edits {
+		fix.Edits = append(fix.Edits, j.inPage(shown, edit))
+	}
+	return fix, ""
+}
+
+var fenceMarker = regexp.MustCompile("^(?:`+|~+|\\{\\{)")
+
+// staysOutput reports whether no corrected line would close the block, or be taken for a command.
+func (j *judge) staysOutput(shown *tutorial.Output, edits []diag.Edit) bool {
+	marker := string(fenceMarker.Find(j.Source[shown.Fence.Opening.Start:shown.Fence.Opening.End]))
+	for _, edit := range edits {
+		for line := range strings.Lines(edit.Text) {
+			if marker != "" && strings.HasPrefix(strings.TrimSpace(line), marker) {
+				return false
+			}
+		}
+	}
+	// An output in a block of its own is read as if it stood under a command.
+	above := cmp.Or(shown.Fence.Text.String[:shown.InFence.Start], "$ command\n")
+	before := new(shell.Session).Read(above + shown.Text()).Commands
+	after := new(shell.Session).Read(above + string(diag.Apply([]byte(shown.Text()), edits))).Commands
+	return slices.EqualFunc(before, after, func(a, b shell.Command) bool { return (a.Output.End > 0) == (b.Output.End > 0) })
 }
 
 // hasShownPods reports whether an earlier statement that held was about where replicas are, or how many are ready.

@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check/pasted"
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
@@ -110,6 +110,7 @@ func compareSentence(said *tutorial.Sentence, state engine.State, named args.Nam
 	}
 	verdict := Verdict{Subject: binding.Object, Actual: cmp.Or(strings.Join(parts, ", "), binding.Failure)}
 	onlyArrivals, exact := true, true
+	fix, help := fixCounts(said, actual)
 	for _, share := range said.Shares {
 		count := actual[share.Cluster]
 		if stated[share.Cluster], exact = share.Count, exact && !share.Moved; count == share.Count {
@@ -118,7 +119,7 @@ func compareSentence(said *tutorial.Sentence, state engine.State, named args.Nam
 		onlyArrivals = onlyArrivals && share.Moved && share.Count < count
 		found := diag.Newf(diag.StaleProse, share.Span, "%s gets %d of the replicas of %s, and the sentence says %d", share.Cluster, count, binding.Object, share.Count)
 		found.Stated, found.Actual, found.Detail = fmt.Sprintf("%s %d", share.Cluster, share.Count), verdict.Actual, share.Cluster
-		found.Fix = &diag.Fix{Kind: diag.FixProse, Edits: []diag.Edit{{Span: share.Span, Text: strconv.Itoa(count)}}}
+		found.Fix, found.Help = fix, help
 		verdict.Differences = append(verdict.Differences, found)
 	}
 	switch {
@@ -131,4 +132,20 @@ func compareSentence(said *tutorial.Sentence, state engine.State, named args.Nam
 		verdict.Unchecked = otherCapacity
 	}
 	return verdict
+}
+
+// fixCounts returns the fix of a sentence, or else the help that says why it has none.
+func fixCounts(said *tutorial.Sentence, actual map[string]int) (fix *diag.Fix, help string) {
+	fix = &diag.Fix{Kind: diag.FixProse}
+	for i, share := range said.Shares {
+		count := actual[share.Cluster]
+		switch {
+		case i > 0 && said.Shares[i-1].Span == share.Span && actual[said.Shares[i-1].Cluster] != count:
+			return nil, rewrite.LeftAlone("sentence", "it has one count for clusters that get different ones")
+		case i > 0 && said.Shares[i-1].Span == share.Span:
+		case count != share.Count:
+			fix.Edits = append(fix.Edits, diag.Edit{Span: share.Span, Text: share.Respelt(count)})
+		}
+	}
+	return fix, ""
 }

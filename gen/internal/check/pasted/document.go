@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
@@ -97,6 +98,7 @@ func (d *documentPair) compare(path jsontree.Path, stated *yaml.Node, actual jso
 		d.compareScalar(path, stated, actual)
 	case stated.Kind != yaml.AliasNode:
 		d.wrong(path, stated, "", jsontree.Text(actual), "%s has another type", path)
+		d.leaveAlone("it does not change the type of " + path.String())
 	}
 }
 
@@ -112,16 +114,29 @@ func (d *documentPair) compareScalar(path jsontree.Path, stated *yaml.Node, actu
 		d.agreed++
 	case actual == nil:
 		d.wrong(path, stated, stated.Value, "", "the command prints no %s", path)
+		d.keep(path.String())
 	default:
 		d.wrong(path, stated, stated.Value, text, "the command prints %s for %s", Readable(text), path)
-		if at := d.span(stated); d.Text[at.Start:at.End] == stated.Value && jsontree.IsLeaf(actual) {
-			d.Edits = append(d.Edits, diag.Edit{Span: at, Text: scalarText(stated, actual)})
-		}
+		d.correct(path, stated, actual)
+	}
+}
+
+// correct replaces a scalar that is written on one line, and holds nothing but a value.
+func (d *documentPair) correct(path jsontree.Path, stated *yaml.Node, actual jsontree.Value) {
+	at, printed := d.span(stated), Readable(jsontree.Text(actual))
+	switch {
+	case d.Text[at.Start:at.End] != stated.Value || stated.Value == "" && stated.Style == 0 || !jsontree.IsLeaf(actual),
+		stated.Style&yaml.SingleQuotedStyle != 0 && strings.Contains(printed, "\n"):
+		d.leaveAlone(path.String() + " is not one plain value on one line")
+	case d.isValue(stated.Value, printed), path[len(path)-1] == "message" && rewrite.IsMessage(stated.Value, printed):
+		d.Edits = append(d.Edits, diag.Edit{Span: at, Text: d.scalarText(stated, actual)})
+	default:
+		d.keep(stated.Value)
 	}
 }
 
 // scalarText writes a value to stand where a scalar does, inside its quotes if it has any.
-func scalarText(stated *yaml.Node, actual jsontree.Value) string {
+func (d *documentPair) scalarText(stated *yaml.Node, actual jsontree.Value) string {
 	text := Readable(jsontree.Text(actual))
 	switch _, isString := actual.(string); {
 	case stated.Style&yaml.SingleQuotedStyle != 0:
@@ -130,7 +145,9 @@ func scalarText(stated *yaml.Node, actual jsontree.Value) string {
 		quoted := strconv.Quote(text)
 		return quoted[1 : len(quoted)-1]
 	case isString:
-		if value, err := manifest.ParseValue(text); err != nil || value != actual {
+		// In a flow collection, a comma or a bracket would end the value.
+		value, err := manifest.ParseValue(text)
+		if err != nil || value != actual || strings.ContainsAny(text, ",[]{}") || d.Command.Output.Format == "json" {
 			return strconv.Quote(text)
 		}
 	}
@@ -167,10 +184,12 @@ func (d *documentPair) compareList(path jsontree.Path, stated *yaml.Node, actual
 			d.compare(path.Index(j), item, actual[j])
 		} else if !inMetadata {
 			d.wrong(path, item, "", "", "the command prints no such item in %s", path)
+			d.leaveAlone("it would drop an item of " + path.String())
 		}
 	}
 	if len(taken) < len(actual) && !d.elided && !inMetadata {
 		d.wrong(path, stated, strconv.Itoa(len(stated.Content)), strconv.Itoa(len(actual)), "the command prints %d items in %s", len(actual), path)
+		d.leaveAlone("it does not add items to " + path.String())
 	}
 	if last := path[len(path)-1]; len(d.Differences) > before && (last == "clusters" || last == "aggregatedStatus") {
 		d.OtherCapacity = capacity && d.couldRead(listedShares(stated), listedShares(nodeOf(actual)))

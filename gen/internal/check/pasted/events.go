@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
@@ -37,11 +38,15 @@ func (c comparer) events() (result Comparison) {
 		result.OtherCapacity = possible && (result.OtherCapacity || len(result.Differences) == 0)
 		if len(alike) == 0 {
 			result.differ(line.span(), line.text, "", "%s records no %s event %s", match[3], match[1], match[2])
+			result.keep(line.text)
 			continue
 		}
 		latest := alike[len(alike)-1].Message
 		result.differ(message.span(), message.text, latest, "no %s event has this message", match[2])
 		result.Edits = append(result.Edits, diag.Edit{Span: message.span(), Text: Readable(latest)})
+		if !rewrite.IsMessage(message.text, Readable(latest)) {
+			result.keep(message.text)
+		}
 	}
 	if judged == 0 {
 		return unchecked("of describe, only the scheduler's events are checked")

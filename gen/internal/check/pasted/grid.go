@@ -3,9 +3,8 @@ package pasted
 import (
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/clipperhouse/displaywidth"
 )
 
 // grid is a pasted table.
@@ -26,6 +25,17 @@ func (g *grid) cell(r row, column string) string {
 		return r.cells[at].text
 	}
 	return ""
+}
+
+// lines returns the header, if there is one, and the rows.
+func (g *grid) lines() (lines []piece) {
+	if g.header.cells != nil {
+		lines = append(lines, g.header.line)
+	}
+	for _, r := range g.rows {
+		lines = append(lines, r.line)
+	}
+	return lines
 }
 
 var (
@@ -75,11 +85,11 @@ func (g *grid) add(line piece) bool {
 func (g *grid) byPosition(line piece, found []piece) []piece {
 	var cells []piece
 	for i := range g.header.cells {
-		offset := line.offset + g.header.start(i)
-		if len(found) > 0 && found[0].offset == offset {
+		column := g.header.start(i)
+		if len(found) > 0 && line.widthBefore(found[0]) == column {
 			cells, found = append(cells, found[0]), found[1:]
 		} else {
-			cells = append(cells, piece{offset: min(offset, line.span().End)})
+			cells = append(cells, piece{offset: line.offset + len(displaywidth.TruncateString(line.text, column, ""))})
 		}
 	}
 	if len(found) > 0 {
@@ -88,8 +98,11 @@ func (g *grid) byPosition(line piece, found []piece) []piece {
 	return cells
 }
 
-// start is where a cell starts in its line.
-func (r row) start(column int) int { return r.cells[column].offset - r.line.offset }
+// widthBefore is how much of a screen's line is taken before a cell.
+func (p piece) widthBefore(cell piece) int { return displaywidth.String(p.text[:cell.offset-p.offset]) }
+
+// start is where a cell starts in its line, on a screen.
+func (r row) start(column int) int { return r.line.widthBefore(r.cells[column]) }
 
 func (r row) texts() []string {
 	texts := make([]string, len(r.cells))
@@ -99,60 +112,9 @@ func (r row) texts() []string {
 	return texts
 }
 
-// columnGap is the space that kubectl leaves between columns.
-const columnGap = 3
-
-// rewrite returns the edits that give rows new texts, drop those with none, and add rows. Columns stay where
-// they are, unless a new cell needs more room.
-func (c comparer) rewrite(g *grid, texts, added [][]string) []diag.Edit {
-	if g.header.cells == nil && len(g.rows) == 0 {
-		return nil
-	}
-	rows := g.rows
-	if g.header.cells != nil {
-		rows, texts = slices.Concat([]row{g.header}, rows), slices.Concat([][]string{g.columns}, texts)
-	}
-	widths, widened := make([]int, len(g.columns)), false
-	for i := range len(widths) - 1 {
-		widths[i] = rows[0].start(i+1) - rows[0].start(i)
-		for n, cells := range slices.Concat(texts, added) {
-			if cells != nil && len(cells[i])+2 > widths[i] && (n >= len(rows) || cells[i] != rows[n].cells[i].text) {
-				widths[i], widened = len(cells[i])+columnGap, true
-			}
-		}
-	}
-	var edits []diag.Edit
-	for n, r := range rows {
-		switch {
-		case texts[n] == nil:
-			edits = append(edits, c.removal(r.line))
-		case widened || !slices.Equal(texts[n], r.texts()):
-			edits = append(edits, diag.Edit{Span: r.line.span(), Text: aligned(texts[n], widths)})
-		}
-	}
-	for _, cells := range added {
-		edits = append(edits, c.insertion(rows[len(rows)-1].line, aligned(cells, widths)))
-	}
-	return joinInsertions(edits)
+// isSpaced reports whether there is more than one space between any two cells.
+func (r row) isSpaced() bool {
+	return len(cut(r.line, spacedCell)) >= len(slices.DeleteFunc(r.texts(), isEmpty))
 }
 
-// joinInsertions makes one edit of those that insert at one place, since equal edits count once.
-func joinInsertions(edits []diag.Edit) []diag.Edit {
-	var joined []diag.Edit
-	for _, edit := range edits {
-		if last := len(joined) - 1; last >= 0 && joined[last].Span == edit.Span {
-			joined[last].Text += edit.Text
-		} else {
-			joined = append(joined, edit)
-		}
-	}
-	return joined
-}
-
-func aligned(cells []string, widths []int) string {
-	var line strings.Builder
-	for i, cell := range cells {
-		line.WriteString(cell + strings.Repeat(" ", max(widths[i]-len(cell), 2)))
-	}
-	return strings.TrimRight(line.String(), " ")
-}
+func isEmpty(text string) bool { return text == "" }

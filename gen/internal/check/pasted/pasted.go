@@ -14,7 +14,9 @@ import (
 
 // Output is pasted text, with what the page says about it.
 type Output struct {
-	Text    string
+	Text string
+	// Block is all the text of the block that holds it.
+	Block   string
 	Command engine.Command
 	// Filter is the pattern of the grep that the output went through, or nil.
 	Filter *regexp.Regexp
@@ -31,8 +33,9 @@ type Output struct {
 // Comparison is how an output stands to a reply. It holds if it has no differences and is not unchecked.
 type Comparison struct {
 	Differences []Difference
-	// Edits make the output true, as far as they can.
-	Edits []diag.Edit
+	// Edits make the output true. There are none if LeftAlone says why.
+	Edits     []diag.Edit
+	LeftAlone string
 	// Unchecked says why there is no verdict, and Partial which part of the output was not judged.
 	Unchecked, Partial string
 	// OtherCapacity is set when clusters with other free capacity could give the output.
@@ -66,6 +69,15 @@ func Compare(output Output, reply engine.Reply) Comparison {
 	c := comparer{Output: output, reply: reply}
 	c.lines, c.elided = splitLines(output.Text)
 	c.elided = c.elided || output.Cut
+	result := c.compare()
+	if result.LeftAlone != "" {
+		result.Edits = nil
+	}
+	return result
+}
+
+func (c comparer) compare() Comparison {
+	output, reply := c.Output, c.reply
 	switch format := output.Command.Output.Format; {
 	case reply.Unsupported != "":
 		return unchecked(reply.Unsupported)
@@ -105,13 +117,18 @@ func (p piece) span() diag.Span { return diag.Span{Start: p.offset, End: p.offse
 
 var elision = regexp.MustCompile(`^(?:#|//|-)?\s*[(\[<]?(?:\.{3,}|…+)`)
 
+// isPassedOver reports whether a line is blank, a comment, a warning or an elision.
+func isPassedOver(line string) bool {
+	return line == "" || line[0] == '#' || strings.HasPrefix(line, "Warning: ") || elision.MatchString(line)
+}
+
 func splitLines(text string) (lines []piece, elided bool) {
 	offset := 0
 	for whole := range strings.Lines(text) {
 		switch line := strings.TrimSpace(whole); {
 		case elision.MatchString(line):
 			elided = true
-		case line != "" && line[0] != '#' && !strings.HasPrefix(line, "Warning: "):
+		case !isPassedOver(line):
 			lines = append(lines, piece{line, offset + strings.Index(whole, line)})
 		}
 		offset += len(whole)

@@ -181,3 +181,23 @@ func TestEvents(t *testing.T) {
 		assert.Equal(t, want, verdict(Compare(output("...\nEvents:\n  "+event, engine.Command{Verb: engine.VerbDescribe}), reply)), event)
 	}
 }
+
+func TestALineOfAnotherOrderDoesNotCountTwice(t *testing.T) {
+	reply := engine.Reply{Lines: []engine.Line{{Text: "east 4", Also: []string{"west 2"}}, {Text: "west 2", Also: []string{"east 4"}}}}
+	command := engine.Command{Verb: engine.VerbGet, Output: engine.Output{Format: "jsonpath"}}
+	assert.Equal(t, "holds", verdict(Compare(output("west 2\neast 4", command), reply)))
+	assert.Equal(t, "differs", verdict(Compare(output("west 2\nwest 2", command), reply)))
+}
+
+func TestEmptyCellsAreFoundUnderWideCharacters(t *testing.T) {
+	command := engine.Command{Verb: engine.VerbGet, Output: engine.Output{Format: "custom-columns"}}
+	stated := "名称   NOTE   R\nweb           9"
+	compared := Compare(output(stated, command), tableOf("名称|NOTE|R", "web||6"))
+	assert.Equal(t, "名称   NOTE   R\nweb           6", string(diag.Apply([]byte(stated), compared.Edits)))
+}
+
+func TestTabsBetweenCellsAreKept(t *testing.T) {
+	stated := "NAME\tCLUSTER\nweb\twest"
+	compared := Compare(output(stated, get), tableOf("NAME|CLUSTER", "web|east"))
+	assert.Equal(t, "NAME\tCLUSTER\nweb\teast", string(diag.Apply([]byte(stated), compared.Edits)))
+}

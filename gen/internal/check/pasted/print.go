@@ -3,8 +3,8 @@ package pasted
 import (
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
+	"github.com/clipperhouse/displaywidth"
 	"sigs.k8s.io/yaml"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -13,24 +13,25 @@ import (
 // Printed writes a reply as a terminal would show it.
 func Printed(reply engine.Reply) string {
 	var out strings.Builder
-	columns := tabwriter.NewWriter(&out, 0, 0, columnGap, ' ', 0)
 	for i, table := range reply.Tables {
 		if i > 0 {
-			fmt.Fprintln(columns)
+			fmt.Fprintln(&out)
 		}
-		fmt.Fprintln(columns, strings.Join(table.Columns, "\t"))
+		rows := [][]string{table.Columns}
 		for _, r := range table.Rows {
 			var texts []string
 			for _, cell := range r.Cells {
 				texts = append(texts, Readable(cell.Text))
 			}
-			fmt.Fprintln(columns, strings.Join(texts, "\t"))
+			rows = append(rows, texts)
 		}
+		out.WriteString(inColumns(rows))
 	}
+	var events [][]string
 	for _, event := range reply.Events {
-		fmt.Fprintf(columns, "%s\t%s\t%s\t%s\n", event.Type, event.Reason, event.From, event.Message)
+		events = append(events, []string{event.Type, event.Reason, event.From, event.Message})
 	}
-	columns.Flush()
+	out.WriteString(inColumns(events))
 	for _, document := range reply.Documents {
 		text, _ := yaml.JSONToYAML(document.JSON) // the engine encoded it
 		out.Write(text)
@@ -39,4 +40,21 @@ func Printed(reply engine.Reply) string {
 		fmt.Fprintln(&out, line.Text)
 	}
 	return strings.TrimSpace(Readable(out.String() + strings.Join(reply.Errors, "\n")))
+}
+
+func inColumns(rows [][]string) string {
+	var widths []int
+	for _, cells := range rows {
+		for i, cell := range cells {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], displaywidth.String(cell)+columnGap)
+		}
+	}
+	var out strings.Builder
+	for _, cells := range rows {
+		fmt.Fprintln(&out, aligned(cells, widths))
+	}
+	return out.String()
 }

@@ -25,7 +25,7 @@ func (c comparer) tables() Comparison {
 	}
 	var pairs []*tablePair
 	for _, g := range grids {
-		pair := &tablePair{comparer: c, grid: g, table: engine.Table{Columns: g.columns}}
+		pair := &tablePair{comparer: c, grid: g, table: engine.Table{Columns: g.columns}, unprinted: len(tables) == 0}
 		if len(tables) > 0 {
 			best := 0
 			for i, table := range tables {
@@ -135,6 +135,8 @@ type tablePair struct {
 	comparer
 	grid  *grid
 	table engine.Table
+	// unprinted is set if the command prints no table for the pasted one.
+	unprinted bool
 	// partners holds the printed row of each pasted one that has one, by index.
 	partners map[int]engine.Row
 	// foreign lists the pasted rows of objects that the page does not create.
@@ -197,7 +199,11 @@ var generatedSuffix = regexp.MustCompile(`^(?:-[b-df-hj-np-tv-z\d]{5,10}){1,2}$|
 
 func (p *tablePair) isKnown(stated row) bool {
 	return slices.ContainsFunc(p.table.Rows, func(actual engine.Row) bool { return p.sameName(stated, actual) }) ||
-		slices.ContainsFunc(p.Known, func(object engine.Ref) bool { return IsNamedAfter(p.grid.cell(stated, nameColumn), object) })
+		p.namesKnown(p.grid.cell(stated, nameColumn))
+}
+
+func (c comparer) namesKnown(name string) bool {
+	return slices.ContainsFunc(c.Known, func(object engine.Ref) bool { return IsNamedAfter(name, object) })
 }
 
 // IsNamedAfter reports whether a name, with or without a type before it, is that of an object, or of its pod or its binding.
@@ -235,19 +241,9 @@ func (p *tablePair) report(result *Comparison) {
 		added = append(added, p.written(actual))
 		result.differ(last.span(), "", strings.Join(added[len(added)-1], " "), "the output lacks a row for %s", p.describe(actual))
 	}
-	switch {
-	case len(result.Differences) == before:
-	case len(p.reply.Tables) == 0 && len(p.reply.Lines) > 0 && len(p.foreign) == 0:
-		result.Edits = []diag.Edit{{Span: p.whole(), Text: p.reply.Lines[0].Text}}
-	case strings.HasPrefix(p.lines[0].text, noResources) && len(p.lines) == 1:
-		result.Edits = []diag.Edit{{Span: p.whole(), Text: Printed(p.reply)}}
-	default:
-		result.Edits = append(result.Edits, p.rewrite(p.grid, texts, added)...)
+	if len(result.Differences) > before {
+		p.correct(result, texts, added)
 	}
-}
-
-func (c comparer) whole() diag.Span {
-	return diag.Span{Start: c.lines[0].offset, End: c.lines[len(c.lines)-1].span().End}
 }
 
 // incidentalColumns are ignored as ages are: they tell of one installation, and not of what the page teaches.
@@ -271,18 +267,6 @@ func (p *tablePair) corrected(stated row, actual engine.Row, result *Comparison)
 	if len(wrong) > 0 {
 		at := diag.Span{Start: stated.cells[wrong[0]].offset, End: stated.cells[wrong[len(wrong)-1]].span().End}
 		result.differ(at, strings.Join(was, ", "), strings.Join(is, ", "), "the command prints another row for %s", p.describe(actual))
-	}
-	return texts
-}
-
-// written is a printed row in the pasted table's columns. Its age is that of the row above.
-func (p *tablePair) written(actual engine.Row) []string {
-	texts := make([]string, len(p.grid.columns))
-	for i, column := range p.grid.columns {
-		cell, printed := p.printed(actual, column)
-		if texts[i] = Readable(cell.Text); len(p.grid.rows) > 0 && (!printed || cell.Kind == engine.CellAge || cell.Kind == engine.CellUnknown) {
-			texts[i] = p.grid.rows[len(p.grid.rows)-1].cells[i].text
-		}
 	}
 	return texts
 }

@@ -1,12 +1,14 @@
 package table
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
@@ -48,6 +50,12 @@ func (c Cell) Holds(stated string) bool {
 		return true
 	}
 	return c.Accepts != nil && c.Accepts(stated)
+}
+
+// MayReplace reports whether a text that does not hold is a value like the cell's, and nothing more.
+func (c Cell) MayReplace(stated string) bool {
+	isCollection := json.Valid([]byte(stated)) && strings.ContainsAny(stated[:1], "[{")
+	return isCollection || rewrite.IsValue(Squeeze(strings.Trim(stated, `"'`)), strings.Trim(c.Text, `"`))
 }
 
 // Or returns the cell with one more true wording.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 )
@@ -26,7 +27,7 @@ func (d *Diff) Compare() {
 		defer func() { d.Report = report }()
 		d.Report = func(found diag.Diagnostic) {
 			line := diag.NewLines(d.Page.Source).Number(kept.Span.Start)
-			found.Fix, found.Help = nil, fmt.Sprintf("`docproof update` leaves this table alone, since it would drop %q from line %d; edit that by hand", kept.Markdown, line)
+			found.Fix, found.Help = nil, rewrite.LeftAlone("table", fmt.Sprintf("%s from line %d", rewrite.WouldDrop(kept.Markdown), line))
 			report(found)
 		}
 	}

@@ -17,8 +17,10 @@ type Column struct {
 	Place, Numeric bool
 	// Input is set for a column that says what a row is about, and so claims nothing.
 	Input bool
-	// Free is set if a value may be any text, such as a message. Elsewhere it is one word or number.
+	// Free is set if a value may be any text. Elsewhere it is one word or number.
 	Free bool
+	// Message is set if that text is a message of a scheduler.
+	Message bool
 }
 
 // Authors is a column that docproof leaves alone.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
@@ -14,8 +15,9 @@ import (
 var (
 	remark       = regexp.MustCompile(`^(.+?)\s*[(（]([^()（）]+)[)）]$`)
 	anotherValue = regexp.MustCompile(`(?i)\bor\b|或|^\d+$`)
-	// plainValue is what a cell may hold, unless its column has free text: one word, or the values of a tie.
+	// plainValue is what a remark may follow: one word, or the values of a tie.
 	plainValue = regexp.MustCompile(`^([\w.:/?()-]*|[–—…])( or [\w.:/-]+)*$|^(\d+( to \d+)?|-|no|yes)(, (\d+( to \d+)?|-|no|yes))*$`)
+	oneWord    = regexp.MustCompile(`^(?:[\w.:/-]*\w|\(pending\))$`)
 	// generatedLabel is a wording that docproof gives a step.
 	generatedLabel = regexp.MustCompile(`^(start|scale to \d+|(apply|delete|taint|untaint|wait|patch|down|up|healthy|unhealthy) \S+)?$`)
 )
@@ -30,6 +32,23 @@ func Value(cell page.Cell) string {
 
 func (c Cell) holdsFor(stated page.Cell) bool { return c.Holds(stated.Text) || c.Holds(Value(stated)) }
 
+// takes reports whether a text is a value of the column, and nothing more. The truth may be the zero Cell.
+func (c Column) takes(text string, truth Cell) bool {
+	switch {
+	case c == Authors:
+		return text == ""
+	case c.Place || c.Numeric:
+		return rewrite.IsCount(text)
+	case c.Message:
+		return rewrite.IsCount(text) || rewrite.IsMessage(text, truth.Text)
+	case c.Free && c.Input:
+		return generatedLabel.MatchString(text)
+	case c.Free:
+		return truth.MayReplace(text)
+	}
+	return rewrite.IsCount(text) || oneWord.MatchString(text) || strings.Contains(truth.Text, " or ") && plainValue.MatchString(text)
+}
+
 // isBare reports whether a cell has nothing but its text, in emphasis or code marks at most.
 func isBare(cell page.Cell) bool {
 	const marks = "*_` "
@@ -40,7 +59,7 @@ func isBare(cell page.Cell) bool {
 func (c Cell) corrected(stated page.Cell, column Column) (string, bool) {
 	wrong := Value(stated)
 	switch {
-	case !plainValue.MatchString(wrong) && !column.Free:
+	case !column.takes(wrong, c):
 		return "", false
 	case isBare(stated) && wrong == stated.Text:
 		return c.markdown(stated.Markdown), true
@@ -65,12 +84,7 @@ func (c Cell) corrected(stated page.Cell, column Column) (string, bool) {
 // OwnText returns a cell of a row that holds an author's own text, if there is one.
 func (d *Diff) OwnText(row *page.Row) (page.Cell, bool) {
 	for i, cell := range row.Cells {
-		column := d.Columns[i]
-		isValue := plainValue.MatchString(cell.Text) && cell.Text == Value(cell)
-		if column.Free {
-			isValue = !column.Input || column != Authors && generatedLabel.MatchString(cell.Text) || cell.Text == ""
-		}
-		if !isValue || !isBare(cell) {
+		if !d.Columns[i].takes(cell.Text, Cell{}) || !isBare(cell) {
 			return cell, true
 		}
 	}
@@ -79,6 +93,12 @@ func (d *Diff) OwnText(row *page.Row) (page.Cell, bool) {
 
 // isProse recognises a sentence that follows a table with no blank line, and that Markdown shows as a row.
 func (d *Diff) isProse(row page.Row) bool {
-	return !row.Opened && !row.Closed && (len(row.Cells) == 1 && len(d.table.Header.Cells) > 1 || d.table.Header.Opened) &&
-		!plainValue.MatchString(Value(row.Cells[0]))
+	first := Value(row.Cells[0])
+	switch {
+	case row.Opened || row.Closed:
+		return false
+	case len(row.Cells) == 1 && len(d.table.Header.Cells) > 1:
+		return !rewrite.IsCount(first)
+	}
+	return d.table.Header.Opened && !plainValue.MatchString(first)
 }

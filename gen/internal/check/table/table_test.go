@@ -18,7 +18,7 @@ var (
 	count   = table.Column{Name: "count", Input: true, Numeric: true}
 	east    = table.Column{Name: "east", Place: true}
 	west    = table.Column{Name: "west", Place: true}
-	outcome = table.Column{Name: "outcome", Free: true}
+	outcome = table.Column{Name: "outcome", Free: true, Message: true}
 )
 
 const directive = "<!-- docproof claim -->\n\n"

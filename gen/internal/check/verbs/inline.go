@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/page"
@@ -31,7 +33,11 @@ func (c *claim) compareInline(about string, outcomes []table.Cell, help string) 
 	found := diag.Diagnostic{
 		Rule: diag.Diverged, Span: code.Span, Stated: stated, Actual: truth.Text, Help: help,
 		Message: fmt.Sprintf("%s is %s, not %s", about, table.Quoted(truth.Text), table.Quoted(stated)),
-		Fix:     &diag.Fix{Kind: diag.FixProse, Edits: []diag.Edit{{Span: code.Span, Text: write(truth.Text)}}},
+	}
+	if truth.MayReplace(stated) {
+		found.Fix = &diag.Fix{Kind: diag.FixProse, Edits: []diag.Edit{{Span: code.Span, Text: write(truth.Text)}}}
+	} else {
+		found.Help = joinHelp(help, rewrite.LeftAlone("value", rewrite.WouldDrop(stated)))
 	}
 	if len(outcomes) > 1 {
 		found.Message += "; it is a tie"
@@ -39,4 +45,9 @@ func (c *claim) compareInline(about string, outcomes []table.Cell, help string) 
 		found.Message = fmt.Sprintf("%s is absent, not %s", about, table.Quoted(stated))
 	}
 	c.Report(found)
+}
+
+// joinHelp makes one help of those that there are.
+func joinHelp(helps ...string) string {
+	return strings.Join(slices.DeleteFunc(helps, func(help string) bool { return help == "" }), "; ")
 }

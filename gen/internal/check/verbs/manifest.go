@@ -144,7 +144,7 @@ func (c *claim) compareManifest(stated *manifest.Document, rendered []renderedOb
 		found := diag.Diagnostic{
 			Rule: diag.Diverged, Span: c.Directive.Fence.Text.Span(stated.Locate(wrong.path)),
 			Message: wrong.describe(), Stated: valueCell(wrong.stated).Text, Actual: valueCell(wrong.actual).Text,
-			Help: cmp.Or(absenceHelp(rendered[0].tree, wrong.path), help), Fix: fix,
+			Help: joinHelp(absenceHelp(rendered[0].tree, wrong.path), help), Fix: fix,
 		}
 		if isTie {
 			found.Message += " in one outcome; it is a tie"

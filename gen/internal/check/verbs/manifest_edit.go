@@ -1,10 +1,10 @@
 package verbs
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
@@ -13,6 +13,12 @@ import (
 // fixManifest changes wrong scalars where they stand. Anything more rewrites the block. With no fix, it says why.
 func (c *claim) fixManifest(stated *manifest.Document, mismatches []mismatch, truth jsontree.Value) (fix *diag.Fix, help string) {
 	fence := c.Directive.Fence
+	for _, found := range mismatches {
+		text, isText := found.stated.(string)
+		if isText && found.actual != nil && !found.isOnlyValue(text) {
+			return nil, rewrite.LeftAlone("block", rewrite.WouldDrop(text))
+		}
+	}
 	var edits []diag.Edit
 	for _, found := range mismatches {
 		span, written := stated.Scalar(found.path)
@@ -24,12 +30,20 @@ func (c *claim) fixManifest(stated *manifest.Document, mismatches []mismatch, tr
 	return diag.ResultFix(edits...), ""
 }
 
+// isOnlyValue reports whether a stated text has no remark in it, which YAML takes for a part of the value.
+func (m mismatch) isOnlyValue(stated string) bool {
+	actual := jsontree.Text(m.actual)
+	return rewrite.IsValue(stated, actual) || len(m.path) > 0 && m.path[len(m.path)-1] == "message" && rewrite.IsMessage(stated, actual)
+}
+
 var (
 	usesAnchors = regexp.MustCompile(`[:\-,\[{]\s*[&*]\w`)
-	word        = regexp.MustCompile(`[\pL\pN]+|\.\.\.|…`)
+	// word is a run of letters and digits, an elision, or any mark but those that lay out YAML.
+	word    = regexp.MustCompile(`[\pL\pN]+|\.\.\.|[^\s:,\[\]{}"'|>\\-]`)
+	comment = regexp.MustCompile(`(?m)(?:^|[ \t])(#.*)`)
 )
 
-// rewriteBlock writes a block anew, unless that would drop a word that is no wrong value.
+// rewriteBlock writes a block anew, unless that would drop a comment, or a word that is no wrong value.
 func (c *claim) rewriteBlock(at jsontree.Path, truth jsontree.Value, stated *manifest.Document, mismatches []mismatch) (fix *diag.Fix, help string) {
 	fence := c.Directive.Fence
 	command, before := manifest.CutCommand(fence.Text.String)
@@ -42,6 +56,14 @@ func (c *claim) rewriteBlock(at jsontree.Path, truth jsontree.Value, stated *man
 	after := command + encodeYAML(node)
 	if fence.Language == "json" {
 		after = command + writeJSON(truth)
+	}
+	rest := after
+	for _, match := range comment.FindAllStringSubmatch(fence.Text.String, -1) {
+		one := strings.TrimSpace(match[1])
+		if !strings.Contains(rest, one) {
+			return nil, rewrite.LeftAlone("block", rewrite.WouldDrop(one))
+		}
+		rest = strings.Replace(rest, one, "", 1)
 	}
 	kept := map[string]int{}
 	count := func(text string) {
@@ -57,7 +79,7 @@ func (c *claim) rewriteBlock(at jsontree.Path, truth jsontree.Value, stated *man
 	}
 	for _, one := range word.FindAllString(fence.Text.String, -1) {
 		if kept[one]--; kept[one] < 0 {
-			return nil, fmt.Sprintf("`docproof update` leaves this block alone, since it would drop %q; edit that by hand", one)
+			return nil, rewrite.LeftAlone("block", rewrite.WouldDrop(one))
 		}
 	}
 	return diag.ResultFix(c.Page.ReplaceContent(fence, after)), ""

@@ -56,8 +56,8 @@ func keepComments(from, to *yaml.Node) {
 	if to.Kind == yaml.ScalarNode {
 		to.LineComment = from.LineComment
 	}
-	for i := 0; from.Kind == yaml.SequenceNode && to.Kind == from.Kind && i < min(len(from.Content), len(to.Content)); i++ {
-		keepComments(from.Content[i], to.Content[i])
+	if from.Kind == yaml.SequenceNode && to.Kind == from.Kind {
+		keepItemComments(from.Content, to.Content)
 	}
 	for i := 0; from.Kind == yaml.MappingNode && to.Kind == from.Kind && i < len(from.Content); i += 2 {
 		for j := 0; j < len(to.Content); j += 2 {
@@ -67,6 +67,29 @@ func keepComments(from, to *yaml.Node) {
 			}
 		}
 	}
+}
+
+// keepItemComments follows each item to its new place, since a list that has grown may have it further down.
+func keepItemComments(from, to []*yaml.Node) {
+	grown := len(from) != len(to)
+	for _, item := range from {
+		at := slices.IndexFunc(to, func(other *yaml.Node) bool { return !grown || isPartOf(item, other) })
+		if at >= 0 {
+			keepComments(item, to[at])
+			to = to[at+1:]
+		}
+	}
+}
+
+// isPartOf reports whether a node has all the scalars of another, keys included.
+func isPartOf(part, whole *yaml.Node) bool {
+	if part.Kind == yaml.ScalarNode && whole.Kind == yaml.ScalarNode {
+		return part.Value == whole.Value
+	}
+	if part.Kind == yaml.ScalarNode {
+		return slices.ContainsFunc(whole.Content, func(child *yaml.Node) bool { return isPartOf(part, child) })
+	}
+	return !slices.ContainsFunc(part.Content, func(child *yaml.Node) bool { return !isPartOf(child, whole) })
 }
 
 func writeJSON(tree jsontree.Value) string {

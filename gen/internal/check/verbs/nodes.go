@@ -31,7 +31,7 @@ var (
 	scoreColumn    = table.Column{Name: "score", Numeric: true}
 	totalColumn    = table.Column{Name: "total", Numeric: true}
 	podsColumn     = table.Column{Name: "pods", Numeric: true}
-	reasonColumn   = table.Column{Name: "reason", Free: true}
+	reasonColumn   = table.Column{Name: "reason", Free: true, Message: true}
 )
 
 const pending = "(pending)"

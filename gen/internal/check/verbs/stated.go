@@ -1,6 +1,9 @@
 package verbs
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/args"
@@ -33,15 +36,26 @@ func insist(pass *check.Pass, ifNone error) (check.Result, error) {
 	if len(pass.Verdicts) == 0 {
 		return check.Result{}, ifNone
 	}
-	var err error
+	var invalid, unchecked error
+	var differences []diag.Diagnostic
 	for _, verdict := range pass.Verdicts {
-		for _, difference := range verdict.Differences {
-			difference.Rule = diag.Diverged
-			pass.Report(difference)
-		}
-		if len(verdict.Differences) == 0 && verdict.Unchecked != "" && err == nil {
-			err = diag.Invalidf("`%s` cannot be checked: %s", pass.Verb.Name, verdict.Unchecked)
+		differences = append(differences, verdict.Differences...)
+		switch {
+		case len(verdict.Differences) > 0 || verdict.Unchecked == "":
+		case verdict.NeedsPlainCluster():
+			unchecked = diag.Uncheckedf("%s", verdict.Unchecked)
+		case invalid == nil:
+			invalid = diag.Invalidf("`%s` cannot be checked: %s", pass.Verb.Name, verdict.Unchecked)
 		}
 	}
-	return check.ResultOf(pass.Verdicts), err
+	// A block is corrected whole, or not at all.
+	unfixed := slices.IndexFunc(differences, func(difference diag.Diagnostic) bool { return difference.Fix == nil })
+	for _, difference := range differences {
+		difference.Rule = diag.Diverged
+		if unfixed >= 0 && difference.Fix != nil {
+			difference.Fix, difference.Help = nil, differences[unfixed].Help
+		}
+		pass.Report(difference)
+	}
+	return check.ResultOf(pass.Verdicts), cmp.Or(invalid, unchecked)
 }

@@ -13,8 +13,8 @@ const CaptionOpening = "Computed by " + toolName + " with Karmada"
 // Caption is a paragraph that says what a table was computed from.
 type Caption struct {
 	Span diag.Span
-	// Text is what a reader sees of it, on one line.
-	Text string
+	// Markdown is the paragraph on one line, and Text is what a reader sees of it.
+	Markdown, Text string
 }
 
 // A formatter may wrap the line, and change its marks of emphasis.
@@ -23,7 +23,7 @@ var captionStart = regexp.MustCompile(`^[\s*_]*` + strings.ReplaceAll(CaptionOpe
 func (w *walker) noteCaption(paragraph Text) {
 	if captionStart.MatchString(paragraph.String) {
 		line := strings.Join(strings.Fields(paragraph.String), " ")
-		w.page.Captions = append(w.page.Captions, &Caption{Span: paragraph.Span(trim(paragraph.String, 0)), Text: cellText(line)})
+		w.page.Captions = append(w.page.Captions, &Caption{Span: paragraph.Span(trim(paragraph.String, 0)), Markdown: line, Text: cellText(line)})
 	}
 }
 

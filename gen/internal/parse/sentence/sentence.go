@@ -31,8 +31,9 @@ type Sentence struct {
 type Share struct {
 	Cluster string
 	Count   int
-	// Span is where the count is written.
-	Span diag.Span
+	// Span is where the count is written, and Written is how.
+	Span    diag.Span
+	Written string
 	// Moved is set when the count may be only those replicas that arrived.
 	Moved bool
 }
@@ -109,7 +110,7 @@ func pair(all tokens, clauses []tokens) []Share {
 	var shares []Share
 	clusters, counts := all.all(cluster), all.all(count)
 	add := func(name, n token, context tokens) {
-		shares = append(shares, Share{Cluster: name.text, Count: n.value, Span: n.span, Moved: context.find(moveWords) != ""})
+		shares = append(shares, Share{Cluster: name.text, Count: n.value, Span: n.span, Written: n.written, Moved: context.find(moveWords) != ""})
 	}
 	inOrder, alike := all.find(inOrderWords) != "", all.find(alikeWords) != ""
 	switch {

@@ -44,6 +44,8 @@ func TestStatements(t *testing.T) {
 		"当前 east 集群运行 4 个副本，west 集群的1个副本保持不变。":                                "east=4 west=1",
 		"总共 6 个副本：east 分到 2 个（权重 1），west 分到 4 个（权重 2）。":                       "of 6 east=2 west=4",
 		"east 和 west 各有两个副本。":                                                 "east=2 west=2",
+		"east 有十三个副本，west 有零个副本。":                                             "east=13 west=0",
+		"east 的第一个副本已就绪。":                                                     "",
 		"east 的副本数为 3。":                                                       "east=3",
 		"After 5 minutes, the pod in east is gone.":                           "",
 		"Start one pod in east. It has 3 nodes. <!-- east has 2 replicas -->": "",
@@ -84,4 +86,17 @@ func TestSpans(t *testing.T) {
 	found := Find(paragraph, []string{"east"})[0]
 	assert.Equal(t, "So east has 12 replicas.", paragraph[found.Span.Start:found.Span.End])
 	assert.Equal(t, "12", paragraph[found.Shares[0].Span.Start:found.Shares[0].Span.End])
+}
+
+func TestACountIsRespeltAsItWasWritten(t *testing.T) {
+	for _, c := range []struct {
+		written string
+		count   int
+		want    string
+	}{
+		{"3", 2, "2"}, {"two", 4, "four"}, {"Two", 0, "Zero"}, {"two", 11, "11"},
+		{"一个", 2, "两个"}, {"两个", 10, "十个"}, {"两个", 12, "十二个"}, {"两个", 20, "二十个"}, {"两个", 0, "零个"}, {"两个", 120, "120个"},
+	} {
+		assert.Equal(t, c.want, Share{Written: c.written}.Respelt(c.count))
+	}
 }

@@ -23,10 +23,11 @@ const (
 
 type token struct {
 	// text is in lower case, and for a cluster is its name.
-	text  string
-	span  diag.Span
-	kind  kind
-	value int
+	text    string
+	written string
+	span    diag.Span
+	kind    kind
+	value   int
 	// qualified is set for a count of only some replicas, as in "2 canary pods".
 	qualified bool
 }
@@ -68,7 +69,8 @@ func tokenize(paragraph string, sentence diag.Span, clusters []string) tokens {
 		if at += length; !isToken {
 			continue
 		}
-		t := token{text: strings.ToLower(text[at-length : at]), span: diag.Span{Start: sentence.Start + at - length, End: sentence.Start + at}}
+		written := text[at-length : at]
+		t := token{text: strings.ToLower(written), written: written, span: diag.Span{Start: sentence.Start + at - length, End: sentence.Start + at}}
 		value, err := 0, strconv.ErrSyntax
 		if t.text[0] <= '9' {
 			value, err = strconv.Atoi(t.text)
@@ -77,7 +79,7 @@ func tokenize(paragraph string, sentence diag.Span, clusters []string) tokens {
 		switch {
 		case err == nil:
 			t.kind, t.value = number, value
-		case isSpelt:
+		case isSpelt && !numeralPrefixes[found.at(len(found)-1).text]:
 			t.kind, t.value = number, spelt
 		case slices.Contains(clusters, t.text) || mayNameCluster(t.text) && usualName.MatchString(t.text):
 			t.kind = cluster

@@ -19,11 +19,6 @@ func setOf(words string) set {
 	return s
 }
 
-var numberWords = map[string]int{
-	"zero": 0, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
-	"一个": 1, "两个": 2, "三个": 3, "四个": 4, "五个": 5, "六个": 6, "七个": 7, "八个": 8, "九个": 9, "十个": 10,
-}
-
 var (
 	unitWords    = setOf("replica replicas pod pods 副本 实例")
 	breakWords   = setOf(", ; : . ! ， ； ： 、 。 ！ and while whereas but so 而 和 与 以及 且")

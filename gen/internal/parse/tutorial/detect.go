@@ -128,7 +128,7 @@ func hasNumber(text []byte) bool {
 	return false
 }
 
-var numberEndings = strings.Fields("zero one two three four five six seven eight nine ten 一个 两个 三个 四个 五个 六个 七个 八个 九个 十个")
+var numberEndings = strings.Fields("zero one two three four five six seven eight nine ten 零个 一个 二个 两个 三个 四个 五个 六个 七个 八个 九个 十个")
 
 func endsInNumberWord(before []byte) bool {
 	word := strings.ToLower(string(bytes.TrimRight(bytes.TrimSuffix(before, []byte("re")), " *`")))
