@@ -20,7 +20,8 @@ func newUpdateCommand(s *session) *cobra.Command {
 		Use:   "update [PATH...]",
 		Short: "Fill in or rewrite result tables and manifest blocks",
 		Long: `Update makes result tables, their captions and manifest blocks say what really happens, and then
-reports the errors that it cannot fix. It changes nothing else in a page.
+reports the errors that it cannot fix. It replaces only what it recognises as a value, a row or its own
+caption. A table or a block from which other text would have to go is left alone, with the reason.
 
 With --diff it writes no page, and exits with 1 if the patch is not empty or errors remain.`,
 		Example: `  docproof update docs/weights.md
@@ -34,24 +35,18 @@ With --diff it writes no page, and exits with 1 if the patch is not empty or err
 			if err != nil {
 				return err
 			}
-			planning := options
-			planning.Captions = captions
-			changes, withheld, err := update.Plan(cmd.Context(), planning, prose)
+			options.Captions = captions
+			plan, err := update.Prepare(cmd.Context(), options, prose)
 			if err != nil {
 				return err
 			}
-			for _, notice := range withheld {
+			for _, notice := range plan.Withheld {
 				remark("%s", notice)
 			}
-			options.Overlay = update.Overlay(changes)
-			left, err := driver.Check(cmd.Context(), options)
-			if err != nil {
-				return err
-			}
 			if diff {
-				return s.printPatch(changes, left)
+				return s.printPatch(plan.Changes, plan.Left)
 			}
-			return s.writeChanges(cmd.Context(), changes, left)
+			return s.writeChanges(cmd.Context(), plan.Changes, plan.Left)
 		},
 	}
 	s.addCheckFlags(cmd)

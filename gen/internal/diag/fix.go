@@ -39,20 +39,28 @@ type Fix struct {
 	Edits []Edit  `json:"edits"`
 }
 
-// Apply splices edits into source. Repeated edits count once, and an edit that overlaps an earlier one is left out.
-func Apply(source []byte, edits []Edit) []byte {
+// Applicable puts edits in order. Repeated edits count once, and an edit that overlaps an earlier one is left out.
+func Applicable(edits []Edit) (kept []Edit) {
 	edits = slices.Clone(edits)
 	slices.SortStableFunc(edits, func(a, b Edit) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
 	})
-	out := make([]byte, 0, len(source))
-	copied := 0
+	end := 0
 	seen := map[Edit]bool{}
 	for _, edit := range edits {
-		if seen[edit] || edit.Start < copied {
-			continue
+		if !seen[edit] && edit.Start >= end {
+			seen[edit], end = true, edit.End
+			kept = append(kept, edit)
 		}
-		seen[edit] = true
+	}
+	return kept
+}
+
+// Apply splices the Applicable edits into source.
+func Apply(source []byte, edits []Edit) []byte {
+	out := make([]byte, 0, len(source))
+	copied := 0
+	for _, edit := range Applicable(edits) {
 		out = append(out, source[copied:edit.Start]...)
 		out = append(out, edit.Text...)
 		copied = edit.End

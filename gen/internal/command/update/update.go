@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,9 +12,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/util/safefile"
 )
-
-// maxRounds bounds the checks of one page. A fix can uncover another, as a new column uncovers its cells.
-const maxRounds = 8
 
 // Change is the new content of one file.
 type Change struct {
@@ -27,20 +23,59 @@ type Change struct {
 // Write replaces the file, unless someone else has changed it since it was checked.
 func (c Change) Write() error { return safefile.Replace(c.Absolute, c.Before, c.After) }
 
-// Plan works out the changes, sorted by path, and writes nothing. With prose it also changes values in sentences.
-// Withheld says which pages are left alone because their results would take them past a limit.
-func Plan(ctx context.Context, options driver.Options, prose bool) (changes []Change, withheld []string, err error) {
-	return plan(ctx, driver.Check, options, prose)
+// Plan is what an update would do.
+type Plan struct {
+	// Changes are sorted by path.
+	Changes []Change
+	// Withheld says which pages would go past a limit with their results, and which results do not settle.
+	Withheld []string
+	// Left is the report on the pages as they would then be.
+	Left *driver.Report
+}
+
+// Prepare works out the changes, and writes nothing. With prose it also changes values in sentences.
+func Prepare(ctx context.Context, options driver.Options, prose bool) (*Plan, error) {
+	return prepare(ctx, driver.Check, options, prose)
 }
 
 type checker func(context.Context, driver.Options) (*driver.Report, error)
 
-func plan(ctx context.Context, check checker, options driver.Options, prose bool) (_ []Change, withheld []string, _ error) {
+func prepare(ctx context.Context, check checker, options driver.Options, prose bool) (*Plan, error) {
+	drafts, withheld, err := correct(ctx, check, options, prose)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{Withheld: withheld}
+	options.Overlay, options.Captions = map[string][]byte{}, false
+	for _, d := range drafts {
+		if !bytes.Equal(d.Before, d.After) {
+			plan.Changes, options.Overlay[d.Absolute] = append(plan.Changes, d.Change), d.After
+		}
+	}
+	slices.SortFunc(plan.Changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	plan.Left, err = check(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range plan.Left.Files {
+		d, drafted := drafts[file.Absolute]
+		if !drafted {
+			continue
+		}
+		for _, found := range d.explain(file) {
+			plan.Withheld = append(plan.Withheld, fmt.Sprintf("%s:%d: %s", found.File, found.Line, found.Help))
+		}
+	}
+	plan.Withheld = slices.Compact(plan.Withheld)
+	return plan, nil
+}
+
+// correct checks and fixes the pages in memory until no fix is left.
+func correct(ctx context.Context, check checker, options driver.Options, prose bool) (drafts map[string]*draft, withheld []string, _ error) {
 	// A result is fixed even where its rule is turned off.
 	options.Project = options.Project.WithDefaultSeverities()
-	options.Overlay = map[string][]byte{}
-	changes, limits := map[string]Change{}, map[string]int{}
-	for round := 1; ; round++ {
+	options.Overlay, drafts = map[string][]byte{}, map[string]*draft{}
+	for {
 		checked, err := check(ctx, options)
 		if err != nil {
 			return nil, nil, err
@@ -48,51 +83,36 @@ func plan(ctx context.Context, check checker, options driver.Options, prose bool
 		edited := map[string]bool{}
 		for _, file := range checked.Files {
 			past := slices.DeleteFunc(slices.Clone(file.Findings), func(found diag.Finding) bool { return found.Rule != diag.Limit })
-			if round == 1 {
-				limits[file.Absolute] = len(past)
-			} else if len(past) > limits[file.Absolute] {
+			fixes, d := fixesOf(file, prose), drafts[file.Absolute]
+			switch {
+			case d == nil && len(fixes) == 0:
+				continue
+			case d == nil:
+				d = &draft{Change: Change{Path: file.Path, Absolute: file.Absolute, Before: file.Source}, limits: len(past)}
+				d.startOver()
+				drafts[file.Absolute] = d
+			case len(past) > d.limits:
 				withheld = append(withheld, fmt.Sprintf("%s is left alone, since with its results it would be past a limit: %s", file.Path, past[0].Message))
-				delete(changes, file.Absolute)
+				d.startOver()
 				continue
 			}
-			after := diag.Apply(file.Source, edits(file, prose))
-			if bytes.Equal(after, file.Source) {
-				continue
+			if d.advance(fixes) {
+				options.Overlay[file.Absolute], edited[file.Absolute] = d.After, true
 			}
-			if round == maxRounds {
-				return nil, nil, fmt.Errorf("%s: internal error, please report it with this file: its results do not settle, so no page was changed", file.Path)
-			}
-			change, known := changes[file.Absolute]
-			if !known {
-				change = Change{Path: file.Path, Absolute: file.Absolute, Before: file.Source}
-			}
-			change.After = after
-			changes[file.Absolute], options.Overlay[file.Absolute], edited[file.Absolute] = change, after, true
 		}
 		if len(edited) == 0 {
-			break
+			return drafts, withheld, nil
 		}
 		options.Only = func(absolute string) bool { return edited[absolute] }
 	}
-	maps.DeleteFunc(changes, func(_ string, c Change) bool { return bytes.Equal(c.Before, c.After) })
-	return slices.SortedFunc(maps.Values(changes), func(a, b Change) int { return strings.Compare(a.Path, b.Path) }), withheld, nil
 }
 
-func edits(file *driver.File, prose bool) []diag.Edit {
-	var edits []diag.Edit
+func fixesOf(file *driver.File, prose bool) (fixes []*diag.Fix) {
 	for _, found := range file.Findings {
-		if fix := found.Fix; fix != nil && (fix.Kind == diag.FixResult || prose && fix.Kind == diag.FixProse) {
-			edits = append(edits, fix.Edits...)
+		fix := found.Fix
+		if fix != nil && len(fix.Edits) > 0 && (fix.Kind == diag.FixResult || prose && fix.Kind == diag.FixProse) {
+			fixes = append(fixes, fix)
 		}
 	}
-	return edits
-}
-
-// Overlay gives the changed files' content in the form that driver.Options takes.
-func Overlay(changes []Change) map[string][]byte {
-	overlay := map[string][]byte{}
-	for _, change := range changes {
-		overlay[change.Absolute] = change.After
-	}
-	return overlay
+	return fixes
 }

@@ -42,20 +42,43 @@ func TestPlan(t *testing.T) {
 		"never applies a suggestion":    {diag.FixSuggestion, true, "X", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			changes, _, err := plan(t.Context(), capitaliser("x x", test.kind, test.replacement), driver.Options{Project: &project.Project{}}, test.prose)
+			plan, err := prepare(t.Context(), capitaliser("x x", test.kind, test.replacement), driver.Options{Project: &project.Project{}}, test.prose)
 			require.NoError(t, err)
 			if test.want == "" {
-				assert.Empty(t, changes)
+				assert.Empty(t, plan.Changes)
 			} else {
-				assert.Equal(t, []Change{{"a.md", "/a.md", []byte("x x"), []byte(test.want)}}, changes)
+				assert.Equal(t, []Change{{"a.md", "/a.md", []byte("x x"), []byte(test.want)}}, plan.Changes)
 			}
 		})
 	}
 }
 
-func TestPlanGivesUpOnFixesThatNeverSettle(t *testing.T) {
-	_, _, err := plan(t.Context(), capitaliser("x", diag.FixResult, "-x"), driver.Options{Project: &project.Project{}}, false)
-	assert.ErrorContains(t, err, "a.md: internal error")
+func TestPlanLeavesAResultThatNeverSettlesAndCorrectsTheRest(t *testing.T) {
+	for name, next := range map[string]map[byte]string{
+		"it grows":      {'q': "-q", 'x': "LONG"},
+		"it alternates": {'q': "r", 'r': "q", 'x': "LONG"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			check := func(_ context.Context, options driver.Options) (*driver.Report, error) {
+				file := &driver.File{Path: "a.md", Absolute: "/a.md", Source: []byte("x q x")}
+				if overlay, ok := options.Overlay[file.Absolute]; ok {
+					file.Source = overlay
+				}
+				for i, b := range file.Source {
+					if next[b] != "" {
+						edit := diag.Edit{Span: diag.Span{Start: i, End: i + 1}, Text: next[b]}
+						file.Findings = append(file.Findings, diag.Finding{File: "a.md", Line: 1, Fix: diag.ResultFix(edit)})
+					}
+				}
+				return &driver.Report{Files: []*driver.File{file}}, nil
+			}
+			plan, err := prepare(t.Context(), check, driver.Options{Project: &project.Project{}}, false)
+			require.NoError(t, err)
+			assert.Equal(t, []Change{{"a.md", "/a.md", []byte("x q x"), []byte("LONG q LONG")}}, plan.Changes)
+			assert.Equal(t, []diag.Finding{{File: "a.md", Line: 1, Help: unsettledHelp}}, plan.Left.Findings())
+			assert.Equal(t, []string{"a.md:1: " + unsettledHelp}, plan.Withheld)
+		})
+	}
 }
 
 func TestWriteSparesAFileThatChangedMeanwhile(t *testing.T) {
@@ -75,8 +98,8 @@ func TestPlanLeavesAPageThatWouldOutgrowALimit(t *testing.T) {
 		}
 		return checked, err
 	}
-	changes, withheld, err := plan(t.Context(), check, driver.Options{Project: &project.Project{}}, false)
+	plan, err := prepare(t.Context(), check, driver.Options{Project: &project.Project{}}, false)
 	require.NoError(t, err)
-	assert.Empty(t, changes)
-	assert.Equal(t, []string{"a.md is left alone, since with its results it would be past a limit: too long"}, withheld)
+	assert.Empty(t, plan.Changes)
+	assert.Equal(t, []string{"a.md is left alone, since with its results it would be past a limit: too long"}, plan.Withheld)
 }
