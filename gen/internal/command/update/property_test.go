@@ -161,7 +161,7 @@ func TestAuthorsTextSurvivesInEveryKindOfResult(t *testing.T) {
 				shown := "before:\n" + planted[i].result + "\nafter:\n" + got.text[min(len(k.head), len(got.text)):]
 				for line := range strings.SplitSeq(planted[i].own, "\n") {
 					// A corrected row may be aligned anew.
-					assert.True(t, strings.Contains(squeezed(got.text), squeezed(line)), "%q is lost\n%s", line, shown)
+					assert.Contains(t, squeezed(got.text), squeezed(line), shown)
 				}
 				for _, found := range got.errors {
 					assert.Nil(t, found.Fix, "a fix is left over\n%s", shown)
