@@ -60,8 +60,8 @@ type Result struct {
 	Sweep *Split
 	// Inputs are the objects that were put to Karmada. Those of a recorded result have no JSON.
 	Inputs []scenario.Input
-	// Private are the inputs, from files that the page does not show, whose content stays out of what is published.
-	Private []engine.Ref
+	// Unshown is what stays out of a site's downloads.
+	Unshown []Unshown
 	// Evidence is what was run, with explanations. It is kept only for a site.
 	Evidence *scenario.Evidence
 	// SweepEvidence is the run behind Sweep.

@@ -81,8 +81,8 @@ func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict,
 	if v.Versions = cmp.Or(v.Versions, pass.Runner.Engine.Versions()); v.Propagated != nil {
 		v.Inputs = v.Propagated.Inputs()
 	}
-	if v.Evidence != nil {
-		v.Private = check.PrivateAmong(cl.fromFiles)
+	if c.Keep >= KeepEvidence {
+		v.Unshown = check.UnshownAmong(cl.fromFiles, c.file.Source, slices.Concat(cl.Start, slices.Concat(cl.Applied...)))
 	}
 	switch {
 	case failed:

@@ -164,7 +164,7 @@ func (c *checker) useFile(name string, at diag.Span) ([]*scenario.Source, error)
 	}
 	sources := sourcesOf(held.Documents, in)
 	hasMore := len(held.Parts)+len(held.Fragments) > 0 || strings.Contains(text.String, "#")
-	if c.Keep >= KeepEvidence && !hasMore && len(check.PrivateAmong(sources)) == 0 {
+	if c.Keep >= KeepEvidence && !hasMore && len(check.UnshownAmong(sources, c.file.Source, nil)) == 0 {
 		c.file.Public = append(c.file.Public, path)
 	}
 	return sources, nil

@@ -21,8 +21,8 @@ type Case struct {
 // CasesOf explains each count of the slider, or each step, and says which case to show first.
 func CasesOf(result check.Result) (cases []Case, first int) {
 	explanation := explain.Of(cmp.Or(result.SweepEvidence, result.Evidence)).From(result.Versions)
-	if len(result.Private) > 0 {
-		dropValues(explanation)
+	for _, unshown := range result.Unshown {
+		dropValues(explanation, unshown)
 	}
 	var rows []check.SplitRow
 	if result.Split != nil {
@@ -65,26 +65,28 @@ func CasesOf(result check.Result) (cases []Case, first int) {
 	return cases, first
 }
 
-// dropValues removes the parts of an explanation that quote the fields of its objects.
-func dropValues(explanation *explain.Explanation) {
-	for i := range explanation.Inputs {
-		explanation.Inputs[i].Defaults = nil
+// dropValues removes the defaults and the changes that would quote what the page does not show.
+func dropValues(explanation *explain.Explanation, unshown check.Unshown) {
+	for i, input := range explanation.Inputs {
+		if input.Object.Same(unshown.Object) {
+			explanation.Inputs[i].Defaults = slices.DeleteFunc(input.Defaults, func(filled explain.Default) bool { return unshown.Covers(filled.Field) })
+		}
 	}
 	for _, trial := range explanation.Trials {
 		for _, stage := range trial.Stages {
 			for _, placement := range stage.Placements {
-				for _, decision := range placement.Decisions {
-					dropChanges(decision.Splits)
-				}
+				dropChanges(placement, unshown)
 			}
 		}
 	}
 }
 
-func dropChanges(splits []explain.Split) {
-	for _, split := range splits {
-		for i := range split.Deliveries {
-			split.Deliveries[i].Changes = nil
+func dropChanges(placement explain.Placement, unshown check.Unshown) {
+	for _, decision := range placement.Decisions {
+		for _, split := range decision.Splits {
+			for i, delivery := range split.Deliveries {
+				split.Deliveries[i].Changes = slices.DeleteFunc(delivery.Changes, func(change explain.Change) bool { return unshown.Covers(change.Field) })
+			}
 		}
 	}
 }

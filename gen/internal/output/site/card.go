@@ -117,8 +117,9 @@ func (d *Draft) card(p *sitePage, index int, result check.Result) (shownCard, er
 // MissingDownloads tells the author of a file which of its cards have no download for what that would publish.
 func MissingDownloads(file *driver.File) (notices []string) {
 	for _, result := range file.Results {
-		if len(result.Private) > 0 && download.Exists(result) {
-			notices = append(notices, fmt.Sprintf("%s:%d: the card has no download, since it would publish %s, which the page does not show", file.Path, result.Line, result.Private[0]))
+		input, isPrivate := result.PrivateInput()
+		if isPrivate && download.Exists(result) {
+			notices = append(notices, fmt.Sprintf("%s:%d: the card has no download, since it would publish %s, which the page does not show", file.Path, result.Line, input))
 		}
 	}
 	return notices
@@ -172,7 +173,8 @@ func partsOf(result check.Result, hasPlayground bool) *cardParts {
 	if parts.Why, parts.Case = cases[shown].Reasons, shown; len(cases) > 1 {
 		parts.Cases = encode(cases)
 	}
-	if len(result.Private) > 0 {
+	_, isPrivate := result.PrivateInput()
+	if isPrivate {
 		return parts
 	}
 	bundle, err := download.Of(result)

@@ -50,14 +50,14 @@ func Exists(result check.Result) bool {
 // Of makes the bundle of a result for which one exists.
 func Of(result check.Result) (Bundle, error) {
 	evidence := result.Evidence
-	identity, err := json.Marshal([]any{evidence.Request, evidence.InputsAsRun(), result.Versions, result.Subject})
+	identity, err := json.Marshal([]any{evidence.Request, evidence.InputsAsRun(), result.Versions, result.Subject, result.Unshown})
 	if err != nil {
 		return Bundle{}, err
 	}
 	name := unsafeInName.ReplaceAllString(result.Subject.Name, "-")
 	sum := sha256.Sum256(identity)
 	w := &writer{stem: fmt.Sprintf("%s-%x", strings.TrimLeft(name[:min(len(name), 60)], ".-"), sum[:6]), Bundle: Bundle{Files: make([]File, 1), arguments: map[string]json.RawMessage{}}}
-	w.stem = strings.TrimPrefix(w.stem, "-")
+	w.stem, w.unshown = strings.TrimPrefix(w.stem, "-"), result.Unshown
 
 	w.comment("Run by docproof with Karmada %s and Kubernetes %s.", result.Versions.Karmada, result.Versions.Kubernetes)
 	if settings := result.Settings.Describe(); len(settings) > 0 {
@@ -87,9 +87,10 @@ func Of(result check.Result) (Bundle, error) {
 
 type writer struct {
 	Bundle
-	stem   string
-	header strings.Builder
-	err    error
+	stem    string
+	header  strings.Builder
+	unshown []check.Unshown
+	err     error
 }
 
 func (w *writer) comment(format string, args ...any) {
@@ -105,6 +106,7 @@ func (w *writer) addFile(label, header string, inputs []scenario.Input) string {
 func (w *writer) manifests(header string, inputs []scenario.Input) []byte {
 	out := bytes.NewBufferString(header)
 	for _, in := range inputs {
+		in, leftOut := w.withoutUnshown(in)
 		text, err := yaml.JSONToYAML(in.JSON)
 		if err != nil {
 			// YAML refuses a few characters that JSON leaves bare, and kubectl reads JSON too.
@@ -112,7 +114,7 @@ func (w *writer) manifests(header string, inputs []scenario.Input) []byte {
 				w.err = err
 			}
 		}
-		out.WriteString("---\n")
+		out.WriteString("---\n" + leftOut)
 		switch in.Origin {
 		case scenario.Assumed:
 			out.WriteString("# Assumed: the page does not show this object.\n")

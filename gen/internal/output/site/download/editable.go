@@ -24,7 +24,7 @@ func IsEditable(result check.Result) bool {
 // Editable fills in the playground's form so that it gives an editable result's table.
 func Editable(result check.Result) (playground.Example, error) {
 	evidence := result.Evidence
-	w := &writer{Bundle: Bundle{arguments: map[string]json.RawMessage{}}}
+	w := &writer{Bundle: Bundle{arguments: map[string]json.RawMessage{}}, unshown: result.Unshown}
 	var (
 		start, clusters []scenario.Input
 		places          []args.Place
