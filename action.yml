@@ -43,6 +43,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       run: bash "$GITHUB_ACTION_PATH/gen/release/action-check.sh"
       env:
+        PULL_REQUEST_HEAD: ${{ github.event.pull_request.head.sha }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_SINCE: ${{ inputs.since }}
         INPUT_BASELINE: ${{ inputs.baseline }}

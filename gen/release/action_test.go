@@ -4,6 +4,7 @@ package release
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
@@ -52,8 +53,11 @@ func serveReleases(t *testing.T) string {
 	return server.URL
 }
 
+// event is what set a workflow off, and the folder that its checkout is in.
+type event struct{ name, commit, pullRequestHead, workspace string }
+
 // runAction takes the steps of action.yml as a runner would, until one fails.
-func runAction(t *testing.T, ref string, inputs map[string]string, env ...string) (output string, status int) {
+func runAction(t *testing.T, ref string, inputs map[string]string, on event) (output string, status int) {
 	root, err := filepath.Abs("../..")
 	require.NoError(t, err)
 	data, err := os.ReadFile(filepath.Join(root, "action.yml"))
@@ -69,7 +73,10 @@ func runAction(t *testing.T, ref string, inputs map[string]string, env ...string
 	}
 	require.NoError(t, yaml.Unmarshal(data, &action))
 
-	values := map[string]string{"${{ github.action_ref }}": ref, "${{ github.action_repository }}": "fork/proof"}
+	values := map[string]string{
+		"${{ github.action_ref }}": ref, "${{ github.action_repository }}": "fork/proof",
+		"${{ github.event.pull_request.head.sha }}": on.pullRequestHead,
+	}
 	for name, input := range action.Inputs {
 		if value, given := inputs[name]; given || strings.HasPrefix(input.Default, "${{") {
 			input.Default = value
@@ -87,12 +94,12 @@ func runAction(t *testing.T, ref string, inputs map[string]string, env ...string
 		added, err := os.ReadFile(pathFile)
 		require.NoError(t, err)
 		cmd := exec.Command("bash", "-c", step.Run)
-		cmd.Dir = temp
+		cmd.Dir = cmp.Or(on.workspace, temp)
 		cmd.Env = []string{
 			"RUNNER_OS=Linux", "RUNNER_ARCH=X64", "RUNNER_TEMP=" + temp, "GITHUB_PATH=" + pathFile, "GITHUB_ACTION_PATH=" + root,
 			"PATH=" + strings.ReplaceAll(string(added), "\n", ":") + os.Getenv("PATH"),
 		}
-		cmd.Env = append(append(cmd.Env, "GITHUB_SERVER_URL="+server), env...)
+		cmd.Env = append(cmd.Env, "GITHUB_SERVER_URL="+server, "GITHUB_EVENT_NAME="+on.name, "GITHUB_SHA="+on.commit)
 		for name, expression := range step.Env {
 			require.Contains(t, values, expression)
 			cmd.Env = append(cmd.Env, name+"="+values[expression])
@@ -134,7 +141,7 @@ func TestAction(t *testing.T) {
 		"inputs as text": {"main", inputs{"paths": "my docs\r\n\n  $(echo x) *\n--help", "since": "origin/a;b", "baseline": "known.json", "strict": "true"}, 1, "<--since=origin/a;b> <--baseline=known.json> <--strict=true> <--> <my docs> <$(echo x) *> <--help>\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			output, status := runAction(t, test.ref, test.inputs)
+			output, status := runAction(t, test.ref, test.inputs, event{name: "push"})
 			assert.Contains(t, output, test.output)
 			assert.Equal(t, test.status, status)
 			if test.status == 2 {
@@ -144,9 +151,64 @@ func TestAction(t *testing.T) {
 	}
 }
 
-func TestActionFailsWhereItWouldCheckOnlyTheBase(t *testing.T) {
-	output, status := runAction(t, "v1.0.0", map[string]string{"since": "origin/main"}, "GITHUB_EVENT_NAME=pull_request_target")
-	assert.Equal(t, 2, status)
-	assert.Contains(t, output, "Run on pull_request")
-	assert.NotContains(t, output, "<check>")
+func TestActionGoesOnOnlyIfTheCheckoutHoldsThePullRequest(t *testing.T) {
+	git := func(dir string, args ...string) string {
+		settings := []string{"-C", dir, "-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"}
+		cmd := exec.Command("git", append(settings, args...)...)
+		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+		out, err := cmd.CombinedOutput()
+		require.NoError(t, err, string(out))
+		return strings.TrimSpace(string(out))
+	}
+	origin := t.TempDir()
+	git(origin, "init", "-q", "-b", "release")
+	commits := map[string]string{}
+	branch := func(name, from string, command ...string) {
+		if from != "" {
+			git(origin, "switch", "-qc", name, from)
+		}
+		git(origin, command...)
+		commits[name] = git(origin, "rev-parse", "HEAD")
+	}
+	commit := func(message string) []string { return []string{"commit", "--allow-empty", "-m", message} }
+	branch("release", "", commit("Start")...)
+	branch("earlier", "release", commit("Begin a change")...)
+	branch("topic", "earlier", commit("Finish it")...)
+	branch("main", "release", commit("Move on\n\nparent "+commits["topic"])...)
+	branch("merge", "release", "merge", "--no-ff", "-m", "Merge", "topic")
+	branch("stale", "release", "merge", "--no-ff", "-m", "Merge", "earlier")
+	branch("later", "merge", commit("Go on")...)
+
+	for name, test := range map[string]struct {
+		event, eventCommit, checkout, depth string
+		goesOn                              bool
+	}{
+		"the merge":                          {"pull_request", "merge", "merge", "99", true},
+		"the merge, shallow":                 {"pull_request", "merge", "merge", "1", true},
+		"the head, shallow":                  {"pull_request", "merge", "topic", "1", true},
+		"a commit on top of the merge":       {"pull_request", "merge", "later", "2", true},
+		"the base":                           {"pull_request", "merge", "release", "99", false},
+		"a review with another branch":       {"pull_request_review", "merge", "main", "99", false},
+		"target with the head":               {"pull_request_target", "main", "topic", "1", true},
+		"target with the merge":              {"pull_request_target", "main", "merge", "1", true},
+		"target with a stale merge":          {"pull_request_target", "main", "stale", "99", false},
+		"target with the base":               {"pull_request_target", "main", "release", "99", false},
+		"target with the default branch":     {"pull_request_target", "main", "main", "99", false},
+		"a default branch that has the head": {"pull_request_target", "later", "later", "99", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			workspace := t.TempDir()
+			git(workspace, "clone", "-q", "--depth", test.depth, "--branch", test.checkout, "file://"+origin, ".")
+			if test.depth != "1" {
+				git(workspace, "fetch", "-q", "origin", "release:refs/remotes/origin/release")
+			}
+			on := event{test.event, commits[test.eventCommit], commits["topic"], workspace}
+			output, status := runAction(t, "v1.0.0", map[string]string{"since": "origin/release"}, on)
+			assert.Equal(t, test.goesOn, strings.Contains(output, "<check>"), output)
+			if !test.goesOn {
+				assert.Equal(t, 2, status)
+				assert.Contains(t, output, "does not hold the pull request's head")
+			}
+		})
+	}
 }
