@@ -90,8 +90,9 @@ test("a card shows its warnings, and why it is not verified where the rule is of
   assert.match(await page.locator(".manifest:has(.failed) .caption").innerText(), /Not verified[^]*date/);
   await page.getByRole("link", { name: "2 not verified" }).waitFor();
 
-  const loser = page.locator(".card", { hasText: "What PropagationPolicy/low would do alone" });
-  assert.match(await loser.locator(".card-notes").innerText(), /PropagationPolicy\/high claims Deployment\/web instead/);
+  const rivals = page.locator(".card", { hasText: "PropagationPolicy/low" });
+  assert.equal(await rivals.count(), 1);
+  assert.match(await rivals.locator("table").first().innerText(), /east\s+west\s+policy\s+6\s+6\s+0\s+high/);
   await assertAccessible(page);
 });
 

@@ -86,30 +86,6 @@ func (r *Result) noteSuspension(staged *scenario.Scenario) {
 	}
 }
 
-// NoteCompetitors runs a policy that was run alone again, with the other policies of its block, and says so if
-// one of those takes the workload from it.
-func (r *Result) NoteCompetitors(ctx context.Context, staged, block *scenario.Scenario, policy *scenario.Object) error {
-	others := slices.DeleteFunc(block.Where(engine.Ref.IsPropagationPolicy), func(o *scenario.Object) bool { return staged.Find(o.Ref) != nil })
-	if len(others) == 0 {
-		return nil
-	}
-	together := staged.WithObjects(slices.Concat(staged.Objects, others))
-	evidence, err := together.Propagate(ctx, engine.Propagate{Workload: r.Subject, Explain: true})
-	caveat := "The block's other policies were left out of this run."
-	if err != nil && !diag.IsInputError(err) {
-		return err
-	} else if err == nil {
-		binding, _ := BindingOf(evidence.Result.Trials[0].Histories[0].States[0], together, r.Subject)
-		if binding.Policy != nil && binding.Policy.Same(policy.Ref) {
-			return nil
-		} else if binding.Policy != nil {
-			caveat = fmt.Sprintf("With all of the block's policies applied, %s claims %s instead.", binding.Policy, r.Subject)
-		}
-	}
-	r.Title, r.Caveats = "What "+policy.String()+" would do alone", append(r.Caveats, caveat)
-	return nil
-}
-
 // PlacementTitle heads the card of a result that says where a workload goes.
 const PlacementTitle = "Where %s lands"
 

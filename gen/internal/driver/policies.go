@@ -86,42 +86,18 @@ func (a *blockRun) review(staged *scenario.Scenario) error {
 	for _, placed := range placements {
 		if at := slices.Index(a.waiting, placed.Policy); at >= 0 && err == nil {
 			a.waiting = slices.Delete(a.waiting, at, at+1)
-			err = a.conclude(staged, placed)
+			a.conclude(staged, placed)
 		}
 	}
 	return err
 }
 
-func (a *blockRun) conclude(staged *scenario.Scenario, placed check.Placement) error {
-	source := placed.Policy.Source
-	if stall := placed.Binding.Stalled; stall != nil {
-		a.leaveUnrun(source.Span(), stall.Reason)
-		return nil
+func (a *blockRun) conclude(staged *scenario.Scenario, placed check.Placement) {
+	stall := placed.Binding.Stalled
+	if stall != nil {
+		a.leaveUnrun(placed.Policy.Source.Span(), stall.Reason)
+		return
 	}
 	a.counts.PoliciesRun++
-	if a.Covered.ByTable || a.Keep < KeepResults {
-		return nil
-	}
-	result, err := check.Compute(a.pass.Context, staged, staged.Find(placed.Binding.Object).Ref, a.Keep >= KeepEvidence)
-	if err == nil && a.Keep >= KeepEvidence {
-		err = result.NoteCompetitors(a.pass.Context, staged, a.whole, placed.Policy)
-	}
-	if result.Target = source.Span(); err == nil {
-		a.results = append(a.results, result)
-	}
-	return err
-}
-
-// shareWarnings gives each result the block's warnings, but for those about its other policies.
-func (a *blockRun) shareWarnings() {
-	for i, result := range a.results {
-		for _, found := range a.diagnostics {
-			aboutAnother := slices.ContainsFunc(a.sources, func(s *scenario.Source) bool {
-				return s.IsPropagationPolicy() && s.Span() != result.Target && s.Span().Contains(found.Span.Start)
-			})
-			if !isError(found) && !aboutAnother {
-				a.results[i].Warnings = append(a.results[i].Warnings, found)
-			}
-		}
-	}
+	a.ran = append(a.ran, policyRun{placed.Policy, staged})
 }

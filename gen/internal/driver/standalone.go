@@ -36,7 +36,7 @@ type blockResult struct {
 	diagnostics []diag.Diagnostic
 	unchecked   []manifest.Fragment
 	counts      Counts
-	// results holds one for each policy that was run, with the policy as its target.
+	// results say where the workloads go. Each has a policy as its target.
 	results []check.Result
 	status  check.Status
 	reason  string
@@ -54,6 +54,8 @@ type blockRun struct {
 	whole *scenario.Scenario
 	// waiting holds the policies that have yet to reach the scheduler.
 	waiting []*scenario.Object
+	// ran holds those that have reached it.
+	ran []policyRun
 }
 
 // check admits a block's objects, and runs the policies that no table has run.
@@ -85,7 +87,9 @@ func (s standalone) check(ctx context.Context, runner scenario.Runner) (*blockRe
 	if err == nil && !s.FieldsOnly {
 		err = a.runPolicies(objects)
 	}
-	a.shareWarnings()
+	if err == nil {
+		err = a.computeResults()
+	}
 	return new(a.blockResult), err
 }
 

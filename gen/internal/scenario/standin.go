@@ -65,27 +65,23 @@ const MaxStandIns = 8
 // Standalone returns the scenario with one policy, and stand-ins for its selectors in place of the workloads.
 // The stand-in for its first selector that has one comes first.
 func (s *Scenario) Standalone(ctx context.Context, policy *Object) (*Scenario, error) {
-	objects := slices.DeleteFunc(slices.Clone(s.Objects), func(o *Object) bool {
-		return o.IsTemplate() || o.IsOverridePolicy() || o.IsPropagationPolicy()
-	})
-	objects = append(objects, policy)
+	var standIns []*Object
 	var rejected error = diag.Invalidf("%s selects nothing", policy.Ref)
-	count := len(objects)
 	for i, selector := range policy.Selectors()[:min(len(policy.Selectors()), MaxStandIns)] {
 		standIn, err := s.StandIn(ctx, policy, selector)
 		switch {
 		case err != nil:
 			return nil, err
 		case !standIn.Admission.Refused():
-			objects = append(objects, standIn)
+			standIns = append(standIns, standIn)
 		case i == 0:
 			rejected = diag.Invalidf("a stand-in for %s is rejected: %s", standIn.Ref, FirstRejection(standIn.Admission.Faults))
 		}
 	}
-	if len(objects) == count {
+	if len(standIns) == 0 {
 		return nil, rejected
 	}
-	return s.runner.Of(s.Args, objects).WithAwaitedOverrides().WithFleet(), nil
+	return s.Around([]*Object{policy}, standIns...), nil
 }
 
 // StandIns returns the assumed objects that are there to be propagated.

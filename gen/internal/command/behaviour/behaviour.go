@@ -68,7 +68,27 @@ func rowsNotIn(shown, other table.Text) table.Text {
 }
 
 func sameTable(a, b table.Text) bool {
+	if namesPolicy(a) != namesPolicy(b) {
+		a, b = withoutPolicy(a), withoutPolicy(b)
+	}
 	return slices.Equal(a.Header, b.Header) && slices.EqualFunc(a.Rows, b.Rows, slices.Equal)
+}
+
+// namesPolicy reports whether a table ends with the policy that wins, as it does once that policy has a rival.
+func namesPolicy(shown table.Text) bool {
+	return len(shown.Header) > 0 && shown.Header[len(shown.Header)-1] == check.PolicyColumn.Name
+}
+
+func withoutPolicy(shown table.Text) table.Text {
+	if !namesPolicy(shown) {
+		return shown
+	}
+	last := len(shown.Header) - 1
+	cut := table.Text{Header: shown.Header[:last]}
+	for _, row := range shown.Rows {
+		cut.Rows = append(cut.Rows, row[:min(last, len(row))])
+	}
+	return cut
 }
 
 // likenesses say when two proofs of one verb are the same example, surest first. Lines are no help, since they move.
