@@ -23,8 +23,8 @@ type run struct {
 	Options
 	files *project.FS
 	crds  project.CRDIndex
-	// projectCRDs lists crds when the first fragment needs them all.
-	projectCRDs func() crdSet
+	// allCRDs lists crds when the first fragment needs them all.
+	allCRDs func() crdSet
 	// found holds the files under the paths, whether or not Only picks them.
 	found []project.File
 
@@ -47,7 +47,7 @@ func open(options Options) (*run, error) {
 
 func (r *run) indexCRDs(checked []project.File) (err error) {
 	r.crds, err = r.files.IndexCRDs(checked, func(text string) *manifest.Block { return r.Cache.read(text, manifest.File, "").Block })
-	r.found, r.projectCRDs = slices.Clone(checked), sync.OnceValue(func() crdSet { return crdSet{}.with(r.crds.All()) })
+	r.found, r.allCRDs = slices.Clone(checked), sync.OnceValue(func() crdSet { return crdSet{}.with(r.crds.All()) })
 	return err
 }
 
@@ -88,11 +88,7 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 
 	checkFile := r.checkFile
 	if options.LastRun != nil {
-		again, err := r.beginRecheck()
-		if err != nil {
-			return nil, err
-		}
-		checkFile = again.checkFile
+		checkFile = r.beginRecheck().checkFile
 	}
 
 	report := &Report{Files: make([]*File, len(sources))}

@@ -8,6 +8,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/project"
 	"github.com/docproof/docproof/gen/internal/scenario"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // runner runs scenarios with some arguments' settings. The page's CRDs count in this order: those of the files that
@@ -17,6 +18,7 @@ func (c *checker) runner(values args.Values, offset int, used []*scenario.Source
 		if !strings.Contains(ref.Group(), ".") {
 			return project.CRD{}, false
 		}
+		c.noteGroup(ref)
 		var above, below []project.CRD
 		for _, b := range c.blocks {
 			if b.owner == nil && b.offset() <= offset {
@@ -49,6 +51,33 @@ func (c *checker) runner(values args.Values, offset int, used []*scenario.Source
 			}
 			return others
 		},
+	}
+}
+
+// projectCRDs returns every CRD of the project, all of which the file then depends on.
+func (c *checker) projectCRDs() crdSet {
+	c.files.Note(project.Access{Question: project.Definitions})
+	return c.allCRDs()
+}
+
+func (c *checker) noteGroup(ref engine.Ref) {
+	if strings.Contains(ref.Group(), ".") {
+		c.files.Note(project.Access{Question: project.Definitions, Name: ref.Group()})
+	}
+}
+
+// noteNamedGroups has the file depend on the CRDs of each API group that its blocks name. A block whose outcome came
+// from a copy on another page has not asked for them itself.
+func (c *checker) noteNamedGroups() {
+	for _, b := range c.blocks {
+		for _, document := range b.Documents {
+			jsontree.Walk(document.Tree, func(path jsontree.Path, value jsontree.Value) {
+				version, isText := value.(string)
+				if isText && path[len(path)-1] == "apiVersion" {
+					c.noteGroup(engine.Ref{APIVersion: version})
+				}
+			})
+		}
 	}
 }
 

@@ -177,6 +177,9 @@ func (c *checker) record(at diag.Span, result check.Result) {
 func (c *checker) finish() {
 	file := c.file
 	c.withholdFixes()
+	if c.LastRun != nil {
+		c.noteNamedGroups()
+	}
 	file.Add(c.scope, c.Strict, c.diagnostics...)
 	slices.Sort(file.Reads)
 	file.Reads = slices.Compact(file.Reads)

@@ -1,14 +1,10 @@
 package driver
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/gob"
-	"encoding/json"
 	"fmt"
-	"maps"
-	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/docproof/docproof/gen/internal/project"
@@ -18,7 +14,7 @@ import (
 // file, and nothing that its check read or looked for. It compares contents, never times. Its zero value is ready,
 // and it serves one run at a time. It shares its files with the reports, so save it before you change one.
 type LastRun struct {
-	// shared stands for all that every file depends on: the options, the configuration and the project's CRDs.
+	// shared stands for what every file depends on and no trace holds: the options, and where the project is.
 	shared digest
 	files  map[string]remembered
 	// changed is set once there is something new to save.
@@ -29,104 +25,141 @@ type LastRun struct {
 type remembered struct {
 	File  *File
 	Trace project.Trace
-	// listing stands for the files of the run, if the page includes any: those are checked with it or by themselves.
-	listing digest
+}
+
+// Accessed returns the absolute paths that the checks of a project's files have read or looked for.
+func (l *LastRun) Accessed(in *project.Project) map[string]bool {
+	paths := map[string]bool{}
+	for _, last := range l.files {
+		for access := range last.Trace {
+			if access.IsOfFile() {
+				paths[access.Path(in)] = true
+			}
+		}
+	}
+	return paths
+}
+
+// SameIn returns the absolute paths of the files that have the same outcome in another copy of the project, such as
+// an earlier commit. They are those that a run on that copy could take over. Nothing is checked.
+func (l *LastRun) SameIn(other Options) (map[string]bool, error) {
+	r, err := open(other)
+	if err != nil {
+		return nil, err
+	}
+	defer r.files.Close()
+	sources, err := r.files.Find(other.Paths)
+	if err == nil {
+		err = r.indexCRDs(sources)
+	}
+	if err != nil {
+		return nil, err
+	}
+	there := r.newRecheck()
+	same := map[string]bool{}
+	for path, last := range l.files {
+		same[path] = there.stillHolds(last.Trace)
+	}
+	return same, nil
 }
 
 // recheck is one run's use of the last one.
 type recheck struct {
 	*run
-	listing digest
+	// listed holds the files under the run's paths.
+	listed map[string]project.File
 	// now holds what each access that has been repeated gave.
 	now sync.Map
 }
 
-func (r *run) beginRecheck() (*recheck, error) {
-	shared, err := json.Marshal(struct {
-		Project  *project.Project
-		Paths    []string
-		CRDs     project.CRDIndex
-		Keep     Keep
-		Strict   bool
-		Captions bool
-	}{r.Project, r.files.Folders(), r.crds, r.Keep, r.Strict, r.Captions})
-	if sum := sha256.Sum256(shared); r.LastRun.shared != sum {
-		*r.LastRun = LastRun{shared: sum, files: map[string]remembered{}}
+func (r *run) newRecheck() *recheck {
+	c := &recheck{run: r, listed: map[string]project.File{}}
+	for _, found := range r.found {
+		c.listed[found.Path] = found
 	}
-	return &recheck{run: r, listing: sha256.Sum256(fmt.Append(nil, r.found))}, err
+	return c
+}
+
+func (r *run) beginRecheck() *recheck {
+	shared := sha256.Sum256(fmt.Appendf(nil, "%q %q %d %t %t", r.Project.WorkDir, r.files.Folders(), r.Keep, r.Strict, r.Captions))
+	if r.LastRun.shared != shared {
+		*r.LastRun = LastRun{shared: shared, files: map[string]remembered{}}
+	}
+	return r.newRecheck()
 }
 
 func (c *recheck) checkFile(ctx context.Context, found project.File) (*File, error) {
 	c.mu.Lock()
 	last, known := c.LastRun.files[found.Path]
 	c.mu.Unlock()
-	if known && found.Unfollowed == "" && c.stillHolds(last) {
+	if known && c.stillHolds(last.Trace) {
 		return last.File, nil
 	}
 	trace := project.Trace{}
 	file, err := c.checkFileIn(ctx, c.files.Tracing(trace), found)
-	if err != nil || found.Unfollowed != "" {
+	if err != nil {
 		return file, err
 	}
-	for _, path := range file.Reads {
-		// The run reads some files once for all pages.
-		if access := (project.Access{Path: path, Read: true}); trace[access] == (digest{}) {
-			trace[access] = c.repeat(access)
-		}
-	}
+	c.complete(trace, found, file)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.LastRun.files[found.Path], c.LastRun.changed = remembered{file, trace, c.listing}, true
+	c.LastRun.files[found.Path], c.LastRun.changed = remembered{file, trace}, true
 	return file, nil
 }
 
-func (c *recheck) stillHolds(last remembered) bool {
-	for access, answer := range last.Trace {
+// complete adds to a file's trace what its check has had from the run, and not from the file system.
+func (c *recheck) complete(trace project.Trace, found project.File, file *File) {
+	for access, answer := range trace {
+		if access.IsOfFile() {
+			trace[access] = c.withStanding(access, answer)
+		} else {
+			trace[access] = c.repeat(access)
+		}
+	}
+	add := func(question project.Question, path string) {
+		access := project.Access{Question: question, Name: c.Project.Relative(path)}
+		if trace[access] == (project.Answer{}) {
+			trace[access] = c.repeat(access)
+		}
+	}
+	if found.Unfollowed != "" {
+		add(project.Target, found.Path)
+		return
+	}
+	add(project.Settings, found.Path)
+	// Where the folder really is decides which names lead out of the project.
+	add(project.Target, filepath.Dir(found.Path))
+	// The run reads some files once for all pages.
+	for _, path := range file.Reads {
+		add(project.Content, path)
+	}
+}
+
+// withStanding adds to the answer about a path whether the run leaves that path out, checks it or only counts it.
+func (c *recheck) withStanding(access project.Access, answer project.Answer) project.Answer {
+	path := access.Path(c.Project)
+	found, isListed := c.listed[path]
+	return sha256.Sum256(fmt.Append(answer[:], c.Project.Excludes(path), isListed, found.Unfollowed))
+}
+
+func (c *recheck) stillHolds(trace project.Trace) bool {
+	for access, answer := range trace {
 		if c.repeat(access) != answer {
 			return false
 		}
 	}
-	return len(last.File.Includes) == 0 || last.listing == c.listing
+	return true
 }
 
-func (c *recheck) repeat(access project.Access) digest {
-	answer, known := c.now.Load(access)
-	if !known {
-		answer, _ = c.now.LoadOrStore(access, digest(c.files.Repeat(access)))
+func (c *recheck) repeat(access project.Access) project.Answer {
+	known, ok := c.now.Load(access)
+	if ok {
+		return known.(project.Answer)
 	}
-	return answer.(digest)
-}
-
-// savedRun is a LastRun on disk. Only the build that wrote it reads it, so its format needs no version.
-type savedRun struct {
-	Build  string
-	Shared digest
-	Files  map[string]remembered
-}
-
-// LoadLastRun reads what Save wrote. Anything else, such as what another build wrote, counts as no run.
-func LoadLastRun(data []byte, build string) *LastRun {
-	var saved savedRun
-	body := data[min(len(data), sha256.Size):]
-	if sum := sha256.Sum256(body); !bytes.HasPrefix(data, sum[:]) || gob.NewDecoder(bytes.NewReader(body)).Decode(&saved) != nil ||
-		saved.Build != build || saved.Files == nil {
-		return &LastRun{}
+	answer := c.files.Repeat(access, c.crds)
+	if access.IsOfFile() {
+		answer = c.withStanding(access, answer)
 	}
-	return &LastRun{shared: saved.Shared, files: saved.Files}
-}
-
-// Save encodes the outcomes of runs with KeepFindings. It returns nil if there is nothing new.
-func (l *LastRun) Save(build string) ([]byte, error) {
-	if !l.changed {
-		return nil, nil
-	}
-	saved := savedRun{build, l.shared, maps.Clone(l.files)}
-	maps.DeleteFunc(saved.Files, func(path string, last remembered) bool {
-		_, err := os.Lstat(path)
-		return err != nil || len(last.File.Includes) > 0
-	})
-	var body bytes.Buffer
-	err := gob.NewEncoder(&body).Encode(saved)
-	sum := sha256.Sum256(body.Bytes())
-	return append(sum[:], body.Bytes()...), err
+	c.now.Store(access, answer)
+	return answer
 }

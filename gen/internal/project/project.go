@@ -163,12 +163,6 @@ func (p *Project) Scope(absolute string) Scope {
 	return scope
 }
 
-// Equal reports whether two scopes treat a file alike.
-func (s Scope) Equal(other Scope) bool {
-	return s.Live == other.Live && maps.EqualFunc(s.Defaults, other.Defaults, slices.Equal) &&
-		!slices.ContainsFunc(slices.Collect(maps.Keys(s.rules[0])), func(rule diag.Rule) bool { return s.Severity(rule) != other.Severity(rule) })
-}
-
 // Severity returns the configured severity of a rule.
 func (s Scope) Severity(rule diag.Rule) (severity diag.Severity) {
 	for _, rules := range s.rules {

@@ -57,9 +57,7 @@ overrides:
 	assert.Equal(t, diag.Off, translated.Severity(diag.Syntax))
 	assert.Equal(t, Arguments{"replicas": []byte("2"), "cluster": []byte(`"a"`)}, translated.Defaults)
 	assert.Equal(t, "v1", translated.Live)
-	assert.True(t, old.Equal(project.Scope("/p/old/b.md")))
-	assert.False(t, old.Equal(translated))
 
 	assert.Equal(t, diag.Error, project.WithDefaultSeverities().Scope("/p/old/zh/a.md").Severity(diag.Syntax))
-	assert.True(t, translated.Equal(project.Scope("/p/old/zh/a.md")), "the original is unchanged")
+	assert.Equal(t, diag.Off, project.Scope("/p/old/zh/a.md").Severity(diag.Syntax), "the original is unchanged")
 }

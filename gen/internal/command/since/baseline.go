@@ -1,41 +1,64 @@
 package since
 
 import (
-	"os"
+	"context"
 	"path/filepath"
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/command/baseline"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/project"
 )
 
-func (c change) isBaseline(name string) bool {
-	return c.baseline != "" && (name == c.name(c.baseline) || name == c.formerName(c.baseline))
+// exposed returns the absolute paths of the files, among some whose findings are as they were, with a finding that the
+// baseline hid before the change and does not hide now. inUse is the baseline's absolute path, or empty.
+func (p *past) exposed(ctx context.Context, files []*driver.File, inUse string) (map[string]bool, error) {
+	before, err := p.readBaseline(ctx, inUse)
+	if err != nil {
+		return nil, err
+	}
+	after, _ := baseline.Read(inUse) // one that cannot be read hides nothing
+	var formers []*driver.File
+	for _, file := range files {
+		formers = append(formers, &driver.File{Absolute: p.mirror(file.Absolute), Findings: file.Findings})
+	}
+	shownBefore := before.Unhidden(p.options.Project, formers)
+	exposed := map[string]bool{}
+	for i, shown := range after.Unhidden(p.now, files) {
+		exposed[files[i].Absolute] = slices.ContainsFunc(shown, func(found diag.Finding) bool {
+			return !slices.ContainsFunc(shownBefore[i], func(old diag.Finding) bool { return old.Line == found.Line && old.Fingerprint == found.Fingerprint })
+		})
+	}
+	return exposed, nil
 }
 
-// lostEntries returns a test for the files whose findings the baseline hid before the change, and may not hide now.
-func (c change) lostEntries(now *project.Project, then *past) func(*driver.File) bool {
-	var former string
-	if c.baseline != "" {
-		former = then.path(c.formerName(c.baseline))
+// readBaseline reads the baseline that the same command would have used before the change.
+func (p *past) readBaseline(ctx context.Context, inUse string) (baseline.Baseline, error) {
+	var path string
+	switch {
+	case inUse == configuredBaseline(p.now):
+		path = configuredBaseline(p.options.Project)
+	case inUse != "":
+		path = p.former(inUse)
 	}
-	if old := then.options.Project; old != nil && old.Config.Baseline != "" && old.Config.Baseline != now.Config.Baseline {
-		former = filepath.Join(old.Root, old.Config.Baseline)
+	name := p.name(resolve(path))
+	if path == "" || !filepath.IsLocal(name) {
+		return nil, nil
 	}
-	// A baseline that cannot be read hides nothing.
-	before, _ := baseline.Read(former)
-	after, _ := baseline.Read(c.baseline)
-	lost, anywhere := map[string]bool{}, false
-	for _, entry := range before {
-		if !slices.ContainsFunc(after, func(kept baseline.Entry) bool {
-			return kept.File == entry.File && kept.Fingerprint == entry.Fingerprint && kept.Count >= entry.Count
-		}) {
-			path := filepath.Join(now.Root, entry.File)
-			_, err := os.Lstat(path)
-			// The entry of a file that was already gone may have served for any other.
-			lost[path], anywhere = true, anywhere || err != nil && !c.touches(path)
+	if !isSource(name) {
+		err := p.checkout.Export(ctx, p.base, p.root, func(other string) bool { return other == name })
+		if err != nil {
+			return nil, err
 		}
 	}
-	return func(file *driver.File) bool { return len(file.Findings) > 0 && (anywhere || lost[file.Absolute]) }
+	known, _ := baseline.Read(path) // one that cannot be read hides nothing
+	return known, nil
+}
+
+func configuredBaseline(p *project.Project) string {
+	if p.Config.Baseline == "" {
+		return ""
+	}
+	return filepath.Join(p.Root, p.Config.Baseline)
 }

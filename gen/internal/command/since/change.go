@@ -11,14 +11,12 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/git"
 )
 
-// change is the difference between a base commit and the working tree.
+// change is what git says of a base commit and the working tree. It tells which file was which, and never which are affected.
 type change struct {
 	checkout git.Checkout
 	base     string
-	// former maps each name that differs to the name that its file had at base.
-	former map[string]string
-	// baseline is the absolute path of the baseline in use, or empty.
-	baseline string
+	// formers maps each name that differs to the name that its file had at base.
+	formers map[string]string
 }
 
 func findChange(ctx context.Context, dir, ref string) (c change, err error) {
@@ -28,13 +26,11 @@ func findChange(ctx context.Context, dir, ref string) (c change, err error) {
 	if c.base, err = c.checkout.Base(ctx, ref); err != nil {
 		return c, err
 	}
-	c.former, err = c.checkout.Changes(ctx, c.base)
+	c.formers, err = c.checkout.Changes(ctx, c.base)
 	return c, err
 }
 
-// name is what git calls a file. It starts with ".." for one outside the checkout.
-func (c change) name(absolute string) string { return nameIn(c.checkout.Root, absolute) }
-
+// nameIn is what git calls a file under a root. It starts with ".." for one outside.
 func nameIn(root, absolute string) string {
 	name, err := filepath.Rel(root, filepath.Join(resolve(filepath.Dir(absolute)), filepath.Base(absolute)))
 	if err != nil {
@@ -54,26 +50,10 @@ func resolve(absolute string) string {
 	return absolute
 }
 
-func (c change) formerName(absolute string) string {
-	name := c.name(absolute)
-	if former, ok := c.former[name]; ok {
-		return former
-	}
-	return name
-}
-
-// touches reports whether a file changed, or what it links to.
-func (c change) touches(absolute string) bool {
-	return c.touchesName(c.name(absolute)) || c.touchesName(c.name(resolve(absolute)))
-}
-
-// touchesName counts a file as changed if its submodule did, and also if git cannot know.
-func (c change) touchesName(name string) bool {
-	if !filepath.IsLocal(name) {
-		return true
-	}
-	for ; name != "."; name = path.Dir(name) {
-		if _, ok := c.former[name]; ok {
+// isAmong reports whether some of git's names hold a file's, or that of its submodule.
+func isAmong(names map[string]string, name string) bool {
+	for ; name != "." && filepath.IsLocal(name); name = path.Dir(name) {
+		if names[name] != "" {
 			return true
 		}
 	}
@@ -82,13 +62,13 @@ func (c change) touchesName(name string) bool {
 
 func (c change) deletes(name string) bool {
 	_, err := os.Lstat(filepath.Join(c.checkout.Root, name))
-	return err != nil && c.touchesName(name) && !slices.Contains(c.renamed(), name)
+	return err != nil && isAmong(c.formers, name) && !slices.Contains(c.renamed(), name)
 }
 
 // renamed lists the former names of the files that were moved.
 func (c change) renamed() []string {
 	var formers []string
-	for name, former := range c.former {
+	for name, former := range c.formers {
 		if name != former {
 			formers = append(formers, former)
 		}
@@ -96,26 +76,8 @@ func (c change) renamed() []string {
 	return formers
 }
 
-func (c change) touchesConfig() bool {
-	for name := range c.former {
-		if path.Base(name) == project.FileName {
-			return true
-		}
-	}
-	return false
+func isPage(name string) bool { return project.HasExtension(name, ".md", ".mdx") }
+
+func isSource(name string) bool {
+	return isPage(name) || project.HasExtension(name, ".yaml", ".yml", ".json")
 }
-
-// reachesOthers reports whether the change holds anything that another file could depend on. A name with no
-// extension may be a link to a folder, or a submodule.
-func (c change) reachesOthers() bool {
-	for name := range c.former {
-		if isData(name) || c.isBaseline(name) || path.Ext(name) == "" || isFolder(filepath.Join(c.checkout.Root, name)) {
-			return true
-		}
-	}
-	return false
-}
-
-func isData(name string) bool { return project.HasExtension(name, ".yaml", ".yml", ".json") }
-
-func isSource(name string) bool { return isData(name) || project.HasExtension(name, ".md", ".mdx") }

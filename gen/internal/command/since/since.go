@@ -20,6 +20,8 @@ type Outcome struct {
 	Base string `json:"base"`
 	// Unaffected counts the files that were left out.
 	Unaffected int `json:"unaffected"`
+	// Others holds their outcomes, which a baseline must also serve.
+	Others []*driver.File `json:"-"`
 	// Compared is set if Examples was asked for: those of the affected pages, before and after.
 	Compared bool                `json:"-"`
 	Examples []behaviour.Example `json:"-"`
@@ -36,117 +38,112 @@ type Options struct {
 	Baseline string
 }
 
-// Check is driver.Check for the files that a change can affect: those that changed, and those whose `use` files, CRDs,
-// configuration or baseline entries did.
+// Check is driver.Check for the files that a change can affect. It checks them all, since only that shows what each
+// reads, and leaves out those whose trace of reads gets the same answers at the base commit.
 func Check(ctx context.Context, options driver.Options, change Options) (*driver.Report, *Outcome, error) {
-	ref, compare := change.Ref, change.Compare
-	c, err := findChange(ctx, options.Project.WorkDir, ref)
+	c, err := findChange(ctx, options.Project.WorkDir, change.Ref)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--since: %w", err)
 	}
-	c.baseline = change.Baseline
-	sources, err := driver.Sources(options)
+	options.LastRun = cmp.Or(options.LastRun, &driver.LastRun{})
+	all, err := driver.Check(ctx, options)
 	if err != nil {
 		return nil, nil, err
 	}
-
-	var then *past
-	if compare || c.reachesOthers() {
-		dir, err := os.MkdirTemp("", "docproof-since-")
-		if err != nil {
-			return nil, nil, err
-		}
-		defer os.RemoveAll(dir)
-		if then, err = export(ctx, c, options, dir); err != nil {
-			return nil, nil, fmt.Errorf("--since: %w", err)
-		}
+	dir, err := os.MkdirTemp("", "docproof-since-")
+	if err != nil {
+		return nil, nil, err
 	}
-	affected := c.touches
-	if c.reachesOthers() {
-		if affected, err = dependants(ctx, c, options, then); err != nil {
-			return nil, nil, err
-		}
+	defer os.RemoveAll(dir)
+	then, err := export(ctx, c, options, dir)
+	if err != nil {
+		return nil, nil, fmt.Errorf("--since: %w", err)
+	}
+	affected, err := affectedFiles(ctx, all, options.LastRun, then, change.Baseline)
+	if err != nil {
+		return nil, nil, fmt.Errorf("--since: %w", err)
 	}
 
-	if wanted := options.Only; wanted != nil {
-		sources = slices.DeleteFunc(sources, func(path string) bool { return !wanted(path) })
-		options.Only = func(path string) bool { return wanted(path) && affected(path) }
-	} else {
-		options.Only = affected
+	outcome := &Outcome{Ref: change.Ref, Base: c.base, Compared: change.Compare}
+	for _, isAffected := range affected {
+		if !isAffected {
+			outcome.Unaffected++
+		}
 	}
-	if compare {
+	wanted := options.Only
+	options.Only = func(path string) bool { return affected[path] && (wanted == nil || wanted(path)) }
+	if change.Compare {
 		options.Keep, options.LastRun = driver.KeepEvidence, nil
 	}
 	checked, err := driver.Check(ctx, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	outcome := &Outcome{Ref: ref, Base: c.base, Unaffected: len(slices.DeleteFunc(sources, affected)), Compared: compare}
-	if compare {
-		outcome.Examples, err = examples(ctx, c, checked, then)
+	outcome.Others = notIn(checked, all)
+	if change.Compare {
+		outcome.Examples, err = examples(ctx, checked, then)
 	}
-	if then != nil && then.unreadable != nil {
+	if then.unreadable != nil {
 		outcome.Unreadable = then.unreadable.Error()
 	}
 	return checked, outcome, err
 }
 
-// dependants runs the project as it is and as it was, since only a run shows which files a page reads.
-func dependants(ctx context.Context, c change, options driver.Options, then *past) (func(absolute string) bool, error) {
-	all, err := driver.Check(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	before, err := then.check(ctx, driver.KeepFindings, func(string) bool { return true })
-	if err != nil {
-		return nil, err
-	}
-	project, exposed := options.Project, c.lostEntries(options.Project, then)
+// affectedFiles picks from a report of the whole project. Its keys are absolute paths.
+func affectedFiles(ctx context.Context, all *driver.Report, traces *driver.LastRun, then *past, baseline string) (map[string]bool, error) {
+	unaffected := then.unaffected(traces)
 	affected := map[string]bool{}
+	var rest []*driver.File
 	for _, file := range all.Files {
-		old, known := before[c.name(file.Absolute)]
-		switch {
-		case c.touches(file.Absolute) || exposed(file) || slices.ContainsFunc(file.Reads, c.touches):
-			affected[file.Absolute] = true
-		case !known:
-			// Only the configuration can bring an unchanged file in. If the past cannot be read, there is no telling.
-			affected[file.Absolute] = then.unreadable != nil || c.touchesConfig()
-		default:
-			affected[file.Absolute] = !slices.Equal(names(file.Reads, c.name), names(old.Reads, then.name)) && c.touchesConfig() ||
-				slices.ContainsFunc(names(old.Reads, then.name), c.touchesName) ||
-				!project.Scope(file.Absolute).Equal(then.options.Project.Scope(old.Absolute))
+		// A file that is only included has no trace. Its findings come with the pages that include it.
+		same, isTraced := unaffected[file.Absolute]
+		if isTraced || unaffected == nil {
+			affected[file.Absolute] = !same
+		}
+		if same || !isTraced {
+			rest = append(rest, file)
 		}
 	}
-	return func(absolute string) bool { return affected[absolute] }, nil
+	if unaffected == nil {
+		return affected, nil
+	}
+	exposed, err := then.exposed(ctx, rest, baseline)
+	for _, file := range rest {
+		showsExposed := slices.ContainsFunc(file.Includes, func(included driver.Included) bool { return exposed[included.Absolute] })
+		if unaffected[file.Absolute] && (exposed[file.Absolute] || showsExposed) {
+			affected[file.Absolute] = true
+		}
+	}
+	return affected, err
 }
 
-func names(paths []string, name func(string) string) []string {
-	var names []string
-	for _, path := range paths {
-		names = append(names, name(path))
+// notIn returns the files of a whole report that a part of it lacks.
+func notIn(part, whole *driver.Report) []*driver.File {
+	shown := map[string]bool{}
+	for _, file := range part.Files {
+		shown[file.Absolute] = true
 	}
-	slices.Sort(names)
-	return names
+	return slices.DeleteFunc(slices.Clone(whole.Files), func(file *driver.File) bool { return shown[file.Absolute] })
 }
 
 // examples compares the pages of a report with their former selves, and adds those of deleted pages.
-func examples(ctx context.Context, c change, checked *driver.Report, then *past) ([]behaviour.Example, error) {
+func examples(ctx context.Context, checked *driver.Report, then *past) ([]behaviour.Example, error) {
 	formers := map[string]bool{}
 	for _, file := range checked.Files {
-		formers[c.formerName(file.Absolute)] = true
+		formers[then.former(file.Absolute)] = true
 	}
-	before, err := then.check(ctx, driver.KeepEvidence, func(name string) bool { return formers[name] || c.deletes(name) })
+	before, err := then.check(ctx, func(path string) bool { return formers[path] || then.deletes(then.name(path)) })
 	if err != nil || then.unreadable != nil {
 		return nil, err
 	}
 	var examples []behaviour.Example
 	for _, file := range checked.Files {
-		old := cmp.Or(before[c.formerName(file.Absolute)], &driver.File{})
+		old := cmp.Or(before[then.former(file.Absolute)], &driver.File{})
 		examples = append(examples, behaviour.OfEdit(old, file)...)
 	}
-	for _, name := range slices.Sorted(maps.Keys(before)) {
-		if !formers[name] {
-			examples = append(examples, behaviour.Compare(before[name].Path, before[name].Results, nil)...)
+	for _, path := range slices.Sorted(maps.Keys(before)) {
+		if !formers[path] {
+			examples = append(examples, behaviour.Compare(before[path].Path, before[path].Results, nil)...)
 		}
 	}
 	return examples, nil

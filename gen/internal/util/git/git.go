@@ -2,7 +2,6 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -68,7 +67,7 @@ func (c Checkout) withFetchHint(ctx context.Context, problem, refspec string) er
 }
 
 // Changes maps each name that differs between base and the working tree to the name that the file had at
-// base. That is the same name unless the file was renamed. Deleted and untracked files are included.
+// base. That is the same name unless the file was renamed. Deleted files are included, and untracked ones are not.
 func (c Checkout) Changes(ctx context.Context, base string) (map[string]string, error) {
 	diff, err := fields(c.command(ctx, "-c", "diff.autoRefreshIndex=true",
 		"diff", "--name-status", "-z", "--find-renames", "--no-relative", "--ignore-submodules=none", base, "--"))
@@ -84,49 +83,12 @@ func (c Checkout) Changes(ctx context.Context, base string) (map[string]string, 
 			changes[diff[0]], diff = former, diff[1:]
 		}
 	}
-	untracked, err := fields(c.command(ctx, "ls-files", "--others", "--exclude-standard", "-z"))
-	for _, name := range untracked {
-		name = strings.TrimSuffix(name, "/") // a checkout within this one
-		changes[name] = name
-	}
-	return changes, err
+	return changes, nil
 }
 
 // Tracked returns the names of the files in the index. A submodule is one name.
 func (c Checkout) Tracked(ctx context.Context) ([]string, error) {
 	return fields(c.command(ctx, "ls-files", "-z"))
-}
-
-// Export writes a commit's links, and the files that wanted picks, to an empty folder. It leaves the
-// checkout and its index alone.
-func (c Checkout) Export(ctx context.Context, commit, dir string, wanted func(name string) bool) error {
-	index := filepath.Join(dir, ".git-index")
-	withOwnIndex := func(args ...string) *exec.Cmd {
-		settings := []string{"-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false"}
-		cmd := c.command(ctx, append(settings, args...)...)
-		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+index)
-		return cmd
-	}
-	if _, err := output(withOwnIndex("read-tree", commit)); err != nil {
-		return err
-	}
-	entries, err := fields(withOwnIndex("ls-files", "--stage", "-z"))
-	if err != nil {
-		return err
-	}
-	const linkMode = "120000"
-	var names bytes.Buffer
-	for _, entry := range entries {
-		if _, name, _ := strings.Cut(entry, "\t"); strings.HasPrefix(entry, linkMode) || wanted(name) {
-			names.WriteString(name + "\x00")
-		}
-	}
-	write := withOwnIndex("checkout-index", "-z", "--stdin", "--prefix="+filepath.ToSlash(dir)+"/")
-	write.Stdin = &names
-	if _, err := output(write); err != nil {
-		return err
-	}
-	return os.Remove(index)
 }
 
 func (c Checkout) command(ctx context.Context, args ...string) *exec.Cmd {

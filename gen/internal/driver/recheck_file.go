@@ -1,0 +1,43 @@
+package driver
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/gob"
+	"maps"
+	"os"
+)
+
+// savedRun is a LastRun on disk. Only the build that wrote it reads it, so its format needs no version.
+type savedRun struct {
+	Build  string
+	Shared digest
+	Files  map[string]remembered
+}
+
+// LoadLastRun reads what Save wrote. Anything else, such as what another build wrote, counts as no run.
+func LoadLastRun(data []byte, build string) *LastRun {
+	var saved savedRun
+	body := data[min(len(data), sha256.Size):]
+	if sum := sha256.Sum256(body); !bytes.HasPrefix(data, sum[:]) || gob.NewDecoder(bytes.NewReader(body)).Decode(&saved) != nil ||
+		saved.Build != build || saved.Files == nil {
+		return &LastRun{}
+	}
+	return &LastRun{shared: saved.Shared, files: saved.Files}
+}
+
+// Save encodes the outcomes of runs with KeepFindings. It returns nil if there is nothing new.
+func (l *LastRun) Save(build string) ([]byte, error) {
+	if !l.changed {
+		return nil, nil
+	}
+	saved := savedRun{build, l.shared, maps.Clone(l.files)}
+	maps.DeleteFunc(saved.Files, func(path string, last remembered) bool {
+		_, err := os.Lstat(path)
+		return err != nil || len(last.File.Includes) > 0
+	})
+	var body bytes.Buffer
+	err := gob.NewEncoder(&body).Encode(saved)
+	sum := sha256.Sum256(body.Bytes())
+	return append(sum[:], body.Bytes()...), err
+}
