@@ -60,7 +60,7 @@ func (c *checkCommand) run(ctx context.Context, paths []string) error {
 	if configured := c.project.Config.Baseline; configured != "" && !c.baselineGiven && c.writeBaseline == "" {
 		c.baseline = c.project.Display(filepath.Join(c.project.Root, configured))
 	}
-	if err := c.checkOutput([]string{c.baseline, c.writeBaseline}); err != nil {
+	if err := c.spare(c.baseline, c.writeBaseline); err != nil {
 		return err
 	}
 	known, err := c.readBaseline()
@@ -86,6 +86,9 @@ func (c *checkCommand) run(ctx context.Context, paths []string) error {
 			return err
 		}
 		run.Updated = []string{c.writeBaseline}
+	}
+	if c.baseline != "" && run.Since != nil {
+		known = known.After(c.project, run.Since.Others)
 	}
 	if c.baseline != "" || c.writeBaseline != "" {
 		run.Baseline = new(known.Apply(c.project, run.Report))

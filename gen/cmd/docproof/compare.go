@@ -84,6 +84,10 @@ func (s *session) sideOf(name string, linked engine.Engine) (side compare.Side, 
 		}
 		return side, err
 	}
+	err = s.spare(path)
+	if err != nil {
+		return side, err
+	}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return side, err

@@ -52,7 +52,7 @@ A step {apply: FILE} names one of the files, which is then left out of the start
 		if err != nil {
 			return err
 		}
-		if err := s.checkOutput(files); err != nil {
+		if err := s.spare(files...); err != nil {
 			return err
 		}
 		sources, err := readSources(cmd.InOrStdin(), files)

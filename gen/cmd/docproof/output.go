@@ -3,14 +3,11 @@ package main
 import (
 	"fmt"
 	"os"
-	"regexp"
-	"slices"
 
 	"golang.org/x/term"
 
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/output/report"
-	"github.com/docproof/docproof/gen/internal/project"
 	"github.com/docproof/docproof/gen/internal/util/escape"
 )
 
@@ -25,6 +22,10 @@ func (s *session) describe(checked *driver.Report) report.Run {
 }
 
 func (s *session) finishRun(run report.Run) error {
+	err := s.spareReads(run.Report)
+	if err != nil {
+		return err
+	}
 	run.Colour = !s.writesToFile() && wantsColour(os.Stdout)
 	rendered, err := s.format.Render(run)
 	if err != nil {
@@ -57,38 +58,10 @@ func (s *session) writeText(text string) error { return s.write([]byte(escape.Te
 // write writes a command's whole output, which must be inert, to --output or else to standard output.
 func (s *session) write(data []byte) error {
 	if s.writesToFile() {
-		return os.WriteFile(s.output, data, 0o666)
+		return s.writeOutput(data)
 	}
 	_, err := os.Stdout.Write(data)
 	return err
-}
-
-// earlierReport matches the start of what each format writes, or the summary that ends the text format.
-var earlierReport = regexp.MustCompile(`\A(## docproof: |diff --git |<\?xml |\{\s+"(schemaVersion|\$schema)")|(?m)^(  admitted +\d+ of |Ran with Karmada )`)
-
-// checkOutput keeps --output from replacing a page or a manifest of the project's, or one of the files given.
-func (s *session) checkOutput(given []string) error {
-	output := s.project.Absolute(s.output)
-	target, err := os.Stat(output)
-	if !s.writesToFile() || err != nil || !target.Mode().IsRegular() || target.Size() == 0 {
-		return nil // writing will tell
-	}
-	files, err := s.project.Open(given...)
-	if err != nil {
-		return err
-	}
-	defer files.Close()
-	isInput := slices.ContainsFunc(given, func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && os.SameFile(info, target)
-	})
-	if resolved, _, err := files.Resolve(output); err == nil && project.HasExtension(resolved, ".md", ".mdx", ".yaml", ".yml") {
-		isInput = true
-	}
-	if data, err := os.ReadFile(output); isInput && (err != nil || !earlierReport.Match(data)) {
-		return fmt.Errorf("--output would overwrite %s, which is no earlier report; name another file, or delete that one first", s.output)
-	}
-	return nil
 }
 
 func (s *session) writesToFile() bool { return s.output != "" && s.output != "-" }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -25,6 +26,8 @@ type session struct {
 	workers int
 	live    string
 
+	// ctx is that of the command, for one that has --output.
+	ctx context.Context
 	// project is set by options.
 	project *project.Project
 	closers []func() error
@@ -45,6 +48,7 @@ func (s *session) addCheckFlags(cmd *cobra.Command) {
 func (s *session) addOutputFlags(cmd *cobra.Command, formats ...string) {
 	cmd.Flags().Var(choice{&s.format, formats}, "format", "one of "+strings.Join(formats, ", "))
 	cmd.Flags().StringVarP(&s.output, "output", "o", "", "write to `FILE` instead of standard output")
+	cmd.PreRun = func(cmd *cobra.Command, _ []string) { s.ctx = cmd.Context() }
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 }
@@ -59,9 +63,6 @@ func (s *session) options(paths []string) (driver.Options, error) {
 		return driver.Options{}, err
 	}
 	s.project = project
-	if err := s.checkOutput(paths); err != nil {
-		return driver.Options{}, err
-	}
 	options := driver.Options{
 		Project: project,
 		Paths:   paths,
@@ -71,6 +72,10 @@ func (s *session) options(paths []string) (driver.Options, error) {
 	}
 	linked := local.New()
 	options.Engine = func(string) (engine.Engine, error) { return linked, nil }
+	err = s.spareProject(s.ctx, options)
+	if err != nil {
+		return driver.Options{}, err
+	}
 	if s.live != "" {
 		if err := s.useLiveEngines(&options, linked); err != nil {
 			return driver.Options{}, err

@@ -3,6 +3,8 @@ package safefile
 
 import (
 	"bytes"
+	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -33,12 +35,11 @@ func Replace(path string, before, data []byte) error {
 }
 
 func write(path string, before, data []byte) error {
-	// A rename checks only the permissions of the folder. Opening checks those of the file, and gives a new one the usual mode.
-	flags := os.O_WRONLY
-	if before == nil {
-		flags |= os.O_CREATE
+	// A rename checks only the permissions of the folder. Opening checks those of the file.
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if before == nil && errors.Is(err, fs.ErrNotExist) {
+		return create(path, data)
 	}
-	file, err := os.OpenFile(path, flags, 0o666)
 	if err != nil {
 		return err
 	}
@@ -69,10 +70,34 @@ func write(path string, before, data []byte) error {
 	return atomic.ReplaceFile(draft, target)
 }
 
+// create makes a file that is whole from the moment that it is there, also at the end of a link that leads nowhere yet.
+func create(path string, data []byte) error {
+	folder, name := filepath.Split(path)
+	folder, err := filepath.EvalSymlinks(cmp.Or(folder, "."))
+	if err != nil {
+		return err
+	}
+	path = filepath.Join(folder, name)
+	target, notLink := os.Readlink(path)
+	switch {
+	case notLink == nil && filepath.IsAbs(target):
+		return create(target, data)
+	case notLink == nil:
+		return create(folder+string(filepath.Separator)+target, data)
+	}
+	draft, err := writeDraft(path, data, nil)
+	defer os.Remove(draft)
+	if err != nil {
+		return err
+	}
+	return atomic.ReplaceFile(draft, path)
+}
+
 // A draft's name is hidden, so that one which a kill leaves behind is neither checked nor published.
 const draftPrefix = ".docproof-draft-"
 
 // writeDraft writes a file beside target that can take its place, and removes the drafts that earlier runs left there.
+// It has the owner and the mode of like, or with none those of a new file.
 func writeDraft(target string, data []byte, like fs.FileInfo) (string, error) {
 	folder := filepath.Dir(target)
 	entries, _ := os.ReadDir(folder)
@@ -84,11 +109,18 @@ func writeDraft(target string, data []byte, like fs.FileInfo) (string, error) {
 			_ = os.Remove(filepath.Join(folder, entry.Name()))
 		}
 	}
-	file, err := os.CreateTemp(folder, draftPrefix)
+	mode := fs.FileMode(0o666)
+	if like != nil {
+		mode = 0o600
+	}
+	file, err := os.OpenFile(filepath.Join(folder, draftPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return "", err
 	}
 	_, err = file.Write(data)
-	keepOwner(file.Name(), like)
-	return file.Name(), errors.Join(err, file.Chmod(like.Mode()), file.Sync(), file.Close())
+	if like != nil {
+		keepOwner(file.Name(), like)
+		err = errors.Join(err, file.Chmod(like.Mode()))
+	}
+	return file.Name(), errors.Join(err, file.Sync(), file.Close())
 }

@@ -55,3 +55,18 @@ func TestReplaceSparesASaveAndClearsOldDrafts(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"page"}, names)
 }
+
+func TestWriteMakesANewFileAsUsualAlsoThroughALink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.Mkdir("folder", 0o700))
+	require.NoError(t, os.WriteFile("usual", nil, 0o666))
+	require.NoError(t, os.Symlink("../report", "folder/link"))
+
+	require.NoError(t, Write("folder/link", []byte("new")))
+	assert.Equal(t, "new", content(t, "report"))
+	usual, err := os.Stat("usual")
+	require.NoError(t, err)
+	made, err := os.Stat("report")
+	require.NoError(t, err)
+	assert.Equal(t, usual.Mode(), made.Mode())
+}
