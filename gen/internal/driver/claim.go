@@ -56,7 +56,9 @@ func (c *checker) checkClaims(ctx context.Context, claims []*claim, expecting bo
 // runClaim runs a verb, and then the rules on whatever it put to Karmada.
 func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict, error) {
 	v, failed := verdict{claim: cl}, false
+	secrets := check.SecretsAmong(cl.fromFiles, c.file.Source)
 	pass := check.Pass{Context: ctx, Args: cl.args, Runner: c.runner(cl.args, cl.Span.Start, cl.fromFiles), Report: func(found diag.Diagnostic) {
+		found = secrets.OutOfFinding(found)
 		if found.In == 0 {
 			found.About, failed, v.overLimit = cl.digest(), failed || isError(found), v.overLimit || found.Rule == diag.Limit
 		}
@@ -81,6 +83,7 @@ func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict,
 	if v.Versions = cmp.Or(v.Versions, pass.Runner.Engine.Versions()); v.Propagated != nil {
 		v.Inputs = v.Propagated.Inputs()
 	}
+	v.Actual = secrets.OutOfResult(v.Actual)
 	if c.Keep >= KeepEvidence {
 		v.Unshown = check.UnshownAmong(cl.fromFiles, c.file.Source, slices.Concat(cl.Start, slices.Concat(cl.Applied...)))
 	}

@@ -45,7 +45,7 @@ func TestTrimWithholdsASecretThatThePageLacks(t *testing.T) {
 	shown := Shown{Text: "items: [{data: {key: eA==}}]", Command: engine.Command{Output: engine.Output{Format: "yaml"}}}
 	trimmed, differences := shown.Trim(printed, wrong)
 	assert.Equal(t, "...", trimmed)
-	assert.Equal(t, []diag.Diagnostic{{Message: "it prints another value for key", Stated: "eA==", Actual: withheldValue, Help: withheldHelp}}, differences)
+	assert.Equal(t, []diag.Diagnostic{{Message: "it prints another value for key", Stated: "eA==", Actual: Withheld, Help: withheldHelp}}, differences)
 
 	shown.Page = "data: {key: c2VjcmV0}"
 	trimmed, differences = shown.Trim(printed, wrong)

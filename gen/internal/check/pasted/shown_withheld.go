@@ -12,10 +12,10 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-const (
-	withheldValue = "(not repeated)"
-	withheldHelp  = "the true value may hold what the page leaves out on purpose; write ... for a value that readers should not see"
-)
+// Withheld stands for a true value that a finding does not give.
+const Withheld = "(not repeated)"
+
+const withheldHelp = "no report gives the true value, since it may hold what the page leaves out on purpose"
 
 // withhold takes the true value out of each difference that would give away more than the page shows.
 func (s Shown) withhold(differences []diag.Diagnostic, printed string) []diag.Diagnostic {
@@ -37,7 +37,7 @@ func (s Shown) withhold(differences []diag.Diagnostic, printed string) []diag.Di
 			continue
 		}
 		mayFix = mayFix && !isSecret && !hasHole(found)
-		differences[i].Message, differences[i].Actual, differences[i].Help = s.withoutValue(found), withheldValue, cmp.Or(found.Help, withheldHelp)
+		differences[i].Message, differences[i].Actual, differences[i].Help = s.withoutValue(found), Withheld, cmp.Or(found.Help, withheldHelp)
 	}
 	// The differences of one output share their fix.
 	for i := 0; !mayFix && i < len(differences); i++ {
