@@ -25,7 +25,7 @@ func lineFor(name string) string { return fmt.Sprintf("%.10x", sha256.Sum256([]b
 
 // namesIn lists the files and the empty folders under a root, with forward slashes, but for its marker.
 func namesIn(root string) (names []string, err error) {
-	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(os.DirFS(root), ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || name == "." || name == project.SiteMarker {
 			return err
 		}
