@@ -117,7 +117,7 @@ func (c *recheck) complete(trace project.Trace, found project.File, file *File) 
 		}
 	}
 	add := func(question project.Question, path string) {
-		access := project.Access{Question: question, Name: c.Project.Relative(path)}
+		access := c.files.AccessOf(question, path)
 		if trace[access] == (project.Answer{}) {
 			trace[access] = c.repeat(access)
 		}

@@ -54,6 +54,15 @@ func (f *FS) Note(access Access) {
 	}
 }
 
+// AccessOf puts a question about an absolute path. Where the project is reached through a link, a path may start from
+// either name of its root.
+func (f *FS) AccessOf(question Question, path string) Access {
+	if !within(f.Root, path) && len(f.folders) > 0 && within(f.folders[0].root.Name(), path) {
+		return Access{question, relative(f.folders[0].root.Name(), path)}
+	}
+	return Access{question, f.Relative(path)}
+}
+
 // IsOfFile reports whether an access went to the file system.
 func (a Access) IsOfFile() bool { return a.Question == Content || a.Question == Target }
 
@@ -89,7 +98,7 @@ func (f *FS) traceRead(path string, data []byte, err error) {
 	if err != nil {
 		answer = sha256.Sum256(fmt.Append(answer[:], causeOf(err)))
 	}
-	f.trace[Access{Content, f.Relative(path)}] = answer
+	f.trace[f.AccessOf(Content, path)] = answer
 }
 
 func (f *FS) traceLookUp(path, target string, info fs.FileInfo, err error) {
@@ -100,7 +109,7 @@ func (f *FS) traceLookUp(path, target string, info fs.FileInfo, err error) {
 	if err == nil {
 		answer = fmt.Append(nil, relative(f.folders[0].root.Name(), target), info.Mode().Type())
 	}
-	f.trace[Access{Target, f.Relative(path)}] = sha256.Sum256(answer)
+	f.trace[f.AccessOf(Target, path)] = sha256.Sum256(answer)
 }
 
 // causeOf is an error without the path in it.
