@@ -73,6 +73,10 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	err = c.spare(draft.Linked()...)
+	if err != nil {
+		return err
+	}
 	for _, notice := range draft.Notices {
 		remark("note: %s", notice)
 	}

@@ -55,6 +55,9 @@ func (d *Draft) findAssets() (err error) {
 	return err
 }
 
+// Linked returns the absolute paths of the files that are published because a page links to them.
+func (d *Draft) Linked() []string { return slices.Collect(maps.Values(d.linked)) }
+
 func (d *Draft) leaveOutHome(files map[string]string) {
 	if absolute, ok := files["index.html"]; ok {
 		d.notice("%s is left out, since the home page has its address", d.options.Project.Display(absolute))
