@@ -8,10 +8,12 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/docproof/docproof/gen/internal/engine/local"
 	_ "github.com/docproof/docproof/gen/internal/util/ballast" // for its effect on the collector
 	"github.com/docproof/docproof/gen/internal/util/escape"
+	"github.com/docproof/docproof/gen/internal/util/interrupt"
 )
 
 // The exit statuses.
@@ -19,6 +21,13 @@ const (
 	exitOK       = 0
 	exitFindings = 1
 	exitFailure  = 2
+)
+
+// After a signal, these bound the wait for the command and then for what it has started. Parsers, Hugo and upstream's
+// code cannot be interrupted. Files and sites are replaced in one step, so a command may be left behind at any point.
+const (
+	stopWithin  = time.Second
+	closeWithin = 10 * time.Second
 )
 
 // errFindings is what a command returns once it has reported errors in the docs.
@@ -36,26 +45,34 @@ func run(args []string) int {
 	context.AfterFunc(ctx, stop)
 
 	err := execute(ctx, args)
+	interrupt.RemoveFolders()
 	switch {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, errFindings):
 		return exitFindings
-	case errors.Is(err, context.Canceled):
+	// A child such as git reports the signal in its own words.
+	case ctx.Err() != nil:
 		err = errors.New("interrupted")
 	}
 	fmt.Fprintln(os.Stderr, escape.Text("docproof: "+err.Error()))
 	return exitFailure
 }
 
-func execute(ctx context.Context, args []string) (err error) {
+func execute(ctx context.Context, args []string) error {
 	s := newSession()
+	err := interrupt.Run(ctx, stopWithin, func() error { return s.runCommand(ctx, args) })
+	closeErr := interrupt.Run(ctx, closeWithin, s.close)
+	if closeErr != nil && (err == nil || errors.Is(err, errFindings)) {
+		return closeErr
+	}
+	return err
+}
+
+func (s *session) runCommand(ctx context.Context, args []string) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error, please report it with the input that caused it: %v", cause)
-		}
-		if closeErr := s.close(); closeErr != nil && (err == nil || errors.Is(err, errFindings)) {
-			err = closeErr
 		}
 	}()
 	root := newRootCommand(s)

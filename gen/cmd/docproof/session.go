@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +31,8 @@ type session struct {
 	ctx context.Context
 	// project is set by options.
 	project *project.Project
+	// mu guards closers, since after a signal the command may still run while the session is closed.
+	mu      sync.Mutex
 	closers []func() error
 }
 
@@ -90,9 +93,15 @@ func (s *session) options(paths []string) (driver.Options, error) {
 }
 
 // onClose has a function called before the process exits, also after a failure or a signal.
-func (s *session) onClose(closer func() error) { s.closers = append(s.closers, closer) }
+func (s *session) onClose(closer func() error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closers = append(s.closers, closer)
+}
 
 func (s *session) close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	var problems []error
 	for _, closer := range slices.Backward(s.closers) {
 		problems = append(problems, closer())

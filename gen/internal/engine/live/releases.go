@@ -15,6 +15,9 @@ import (
 type Releases struct {
 	dir    string
 	linked engine.Engine
+	// open ends with Close, which then need not wait for a program that is being asked its version.
+	open    context.Context
+	closing context.CancelFunc
 
 	mu     sync.Mutex
 	opened map[string]*probed
@@ -28,7 +31,8 @@ func NewReleases(dir string, linked engine.Engine) (*Releases, error) {
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file, and a control plane is a folder of programs", dir)
 	}
-	return &Releases{dir: dir, linked: linked, opened: map[string]*probed{}}, nil
+	open, closing := context.WithCancel(context.Background())
+	return &Releases{dir: dir, linked: linked, open: open, closing: closing, opened: map[string]*probed{}}, nil
 }
 
 // Engine returns the engine for a subfolder, or for the folder itself if that is empty. The name may
@@ -48,7 +52,7 @@ func (r *Releases) Engine(subfolder string) (engine.Engine, error) {
 	if _, err := root.Stat(subfolder); err != nil {
 		return nil, fmt.Errorf("%s has no control plane named %q: %w", r.dir, subfolder, errors.Unwrap(err))
 	}
-	opened, err := Open(context.Background(), filepath.Join(r.dir, subfolder))
+	opened, err := Open(r.open, filepath.Join(r.dir, subfolder))
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +62,7 @@ func (r *Releases) Engine(subfolder string) (engine.Engine, error) {
 
 // Close stops every control plane that was started.
 func (r *Releases) Close() error {
+	r.closing()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var problems []error

@@ -5,6 +5,7 @@ package serve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"slices"
@@ -51,7 +52,7 @@ func Run(ctx context.Context, listener net.Listener, options Options) error {
 			go changes.close() // the kernel takes a while over it
 		}
 		changes = fresh
-		built, read, err := options.Build(ctx)
+		built, read, err := buildUntilDone(ctx, options)
 		if err != nil {
 			// A build that failed early has not come to all of its sources.
 			read.Folders, read.Files = union(read.Folders, sources.Folders), union(read.Files, sources.Files)
@@ -86,6 +87,31 @@ func Run(ctx context.Context, listener net.Listener, options Options) error {
 		return err
 	}
 	return nil
+}
+
+// buildUntilDone does not wait for a build that nobody will see, parts of which cannot be interrupted.
+func buildUntilDone(ctx context.Context, options Options) (*site.Site, Sources, error) {
+	type outcome struct {
+		built *site.Site
+		read  Sources
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- outcome{err: fmt.Errorf("internal error, please report it with the input that caused it: %v", cause)}
+			}
+		}()
+		built, read, err := options.Build(ctx)
+		done <- outcome{built, read, err}
+	}()
+	select {
+	case made := <-done:
+		return made.built, made.read, made.err
+	case <-ctx.Done():
+		return nil, Sources{}, ctx.Err()
+	}
 }
 
 func union(a, b []string) []string {

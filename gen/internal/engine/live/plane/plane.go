@@ -20,6 +20,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine/live/process"
 	"github.com/docproof/docproof/gen/internal/engine/live/relay"
+	"github.com/docproof/docproof/gen/internal/util/interrupt"
 )
 
 const loopback = "127.0.0.1"
@@ -58,7 +59,7 @@ func (p *Plane) Start(ctx context.Context, folder *Folder, settings Settings) (e
 	p.alive, p.fail = context.WithCancelCause(context.Background())
 	ctx, cancel := p.Watch(ctx)
 	defer cancel()
-	if p.dir, err = os.MkdirTemp("", "docproof-live-"); err != nil {
+	if p.dir, err = interrupt.MkdirTemp("", "docproof-live-"); err != nil {
 		return err
 	}
 	if p.credentials, err = newCredentials(p.dir); err != nil {

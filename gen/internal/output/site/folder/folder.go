@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/docproof/docproof/gen/internal/project"
+	"github.com/docproof/docproof/gen/internal/util/interrupt"
 )
 
 // IsSite reports whether docproof made a folder.
@@ -58,7 +59,7 @@ func Replace(out string, fill func(fresh string) error) (kept []string, err erro
 		return nil, err
 	}
 	removeAbandoned(parent, prefix)
-	work, err := os.MkdirTemp(parent, prefix)
+	work, err := interrupt.MkdirTemp(parent, prefix)
 	if err != nil {
 		return nil, err
 	}
