@@ -78,9 +78,6 @@ func (s *session) spareReads(checked *driver.Report) error {
 	var paths []string
 	for _, file := range checked.Files {
 		paths = append(append(paths, file.Absolute), file.Reads...)
-		for _, included := range file.Includes {
-			paths = append(paths, included.Absolute)
-		}
 	}
 	_, err := os.Stat(s.output)
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/project/inclusion"
 	"github.com/docproof/docproof/gen/internal/scenario"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
@@ -26,7 +27,9 @@ type block struct {
 	*content
 	// fence is nil for a file.
 	fence *page.Fence
-	// include is set if text is that of a file which the page includes, and failure is its first error.
+	// shown is set if includes give the block's text, and failure is then its first error. If that is one
+	// file's text, include is set too.
+	shown   *inclusion.Text
 	include *page.Include
 	failure string
 	text    page.Text
@@ -51,7 +54,7 @@ func (c *checker) readFence(fence *page.Fence) {
 		at = fence.At
 	}
 	switch {
-	case fence.QuotesMarkup(), !fence.Unclosed && c.onlyIncludes(fence):
+	case fence.QuotesMarkup(), !fence.Unclosed && onlyIncludes(fence):
 	case fence.Unclosed:
 		c.addBlock(fence, fence.Text, noContent)
 	case at != "" && !isPolicyPath(at):
@@ -156,9 +159,13 @@ func (c *checker) checkBlocks(ctx context.Context, verdicts []verdict) error {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
+		diagnostics, err := c.confirmInFile(ctx, b, checked.diagnostics)
+		if err != nil {
+			return err
+		}
 		c.file.Counts.add(checked.counts)
 		b.status, b.reason = checked.status, checked.reason
-		c.reportIn(b.in, checked.diagnostics...)
+		c.reportIn(b.in, diagnostics...)
 		for _, unchecked := range checked.unchecked {
 			c.leaveUnchecked(b.inFile(unchecked.Span), unchecked.Reason, false)
 		}

@@ -72,6 +72,7 @@ func (c *checker) runClaim(ctx context.Context, cl *claim, asked bool) (verdict,
 		own.Sources, own.ForSite = cl.Sources, c.Keep >= KeepEvidence
 		own.Page, own.Block, own.Findings = c.page, c.blockOf(cl.Fence).Block, c.diagnostics
 		own.Verdicts = c.statedUnder(cl.Directive)
+		c.showIncluded(&own)
 		if v.Result, err = cl.verb.Run(&own); cl.verb.Role != check.Statement {
 			v.Settings = cl.args.Settings
 		}

@@ -127,7 +127,8 @@ func (c *checker) checkPage(ctx context.Context) error {
 	for _, fence := range c.page.Fences {
 		c.readFence(fence)
 	}
-	if err := c.readIncludes(); err != nil {
+	refused, err := c.readIncludes()
+	if refused || err != nil {
 		return err
 	}
 	for _, line := range c.page.Unfenced {

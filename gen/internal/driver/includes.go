@@ -2,165 +2,267 @@ package driver
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 	"github.com/docproof/docproof/gen/internal/project"
+	"github.com/docproof/docproof/gen/internal/project/inclusion"
 )
 
-// Included is a file that a page shows.
+// Included is a place where a page shows a file.
 type Included struct {
 	*page.Include
-	// Absolute is the path to open. It is empty if the project has no such file.
-	Absolute string
+	// Files are the absolute paths of the file, and of those that it includes.
+	Files []string
+	// Text is what the check has read there, and so what a site shows. It is Known only with KeepEvidence.
+	Text  string
+	Known bool
 }
 
-// includedFile collects the findings that a page's check makes in a file that it includes.
-type includedFile struct {
-	path        string
-	source      []byte
-	diagnostics []diag.Diagnostic
+// expanded is an include, and what it comes to.
+type expanded struct {
+	*page.Include
+	*inclusion.Shown
 }
 
-// readIncludes adds a block for each file of manifests that the page includes, in its place among the others.
-func (c *checker) readIncludes() error {
+// readIncludes adds a block for each text of manifests that the page includes, in its place among the others.
+// A page that includes too much is refused whole.
+func (c *checker) readIncludes() (refused bool, err error) {
+	if len(c.page.Includes) == 0 {
+		return false, nil
+	}
+	var all []expanded
+	expander := inclusion.NewPage(c.files, c.file.Absolute)
 	for _, include := range c.page.Includes {
-		path, tried := c.files.LocateAny(c.file.Absolute, include.Candidates)
-		c.file.Includes = append(c.file.Includes, Included{include, path})
-		isData, isPage := project.HasExtension(include.Path, ".yaml", ".yml", ".json"), project.HasExtension(include.Path, ".md", ".mdx")
-		if isData || c.Keep >= KeepEvidence {
-			c.file.Reads = append(c.file.Reads, tried...)
+		shown, err := expander.Expand(include.Reference)
+		c.keepInclude(expanded{include, shown})
+		limit, isOver := errors.AsType[*inclusion.LimitError](err)
+		if isOver {
+			c.report(diag.Newf(diag.Limit, include.Span, "%s", limit).WithHelp("split the page, or list it under `exclude` in docproof.yaml"))
+			c.blocks, c.file.Includes = nil, []Included{{Include: include}}
+			return true, nil
+		} else if err != nil {
+			return false, err
 		}
-		var err error
+		all = append(all, expanded{include, shown})
+	}
+	for len(all) > 0 {
+		count := 1
+		for count < len(all) && all[0].Fence != nil && all[count].Fence == all[0].Fence {
+			count++
+		}
+		err := c.readTogether(all[:count])
+		if err != nil {
+			return false, err
+		}
+		all = all[count:]
+	}
+	slices.SortStableFunc(c.blocks, func(a, b *block) int { return a.fence.Span.Start - b.fence.Span.Start })
+	return false, nil
+}
+
+func (c *checker) keepInclude(x expanded) {
+	kept := Included{Include: x.Include}
+	c.file.Reads = append(c.file.Reads, x.Tried...)
+	if x.Text != nil && c.Keep >= KeepEvidence {
+		kept.Text, kept.Known = x.Text.String, true
+	}
+	for _, file := range x.Files {
+		kept.Files = append(kept.Files, file.Path)
+	}
+	c.file.Includes = append(c.file.Includes, kept)
+}
+
+func (x expanded) isData() bool { return project.HasExtension(x.Path, ".yaml", ".yml", ".json") }
+func (x expanded) isPage() bool { return project.HasExtension(x.Path, ".md", ".mdx") }
+
+// mayShowManifests is for an include whose text is not known. A selection that is not understood stays in its path.
+func (x expanded) mayShowManifests() bool {
+	kind, _, _ := strings.Cut(x.Extension(), ":")
+	return slices.Contains([]string{"", "yaml", "yml", "json", "md", "mdx"}, kind) || manifest.FormOf(x.Language) == manifest.YAML ||
+		strings.Contains(x.Path, ".yaml") || strings.Contains(x.Path, ".yml")
+}
+
+// readTogether takes the includes of one fence, or one that is in no fence.
+func (c *checker) readTogether(includes []expanded) error {
+	for _, x := range includes {
+		c.countGaps(x)
+	}
+	fence := includes[0].Fence
+	if fence != nil && arePieces(fence, includes) {
+		c.addJoined(fence, includes)
+		return nil
+	}
+	for _, x := range includes {
 		switch {
-		case !isData && !isPage && manifest.FormOf(include.Language) != manifest.YAML:
-		case path == "":
-			c.leaveUnchecked(include.Span, "the included file "+include.Path+" is not in the project", false)
-		case c.Project.Excludes(path):
-			c.leaveUnchecked(include.Span, "the included file "+include.Path+" is excluded", true)
-		case isData:
-			err = c.includeData(include, path)
-		case isPage:
-			err = c.includePage(include, path)
-		default:
-			c.leaveUnchecked(include.Span, "the included file "+include.Path+" is not named as YAML or JSON", false)
+		case x.Text == nil || x.IsFrame:
+		case x.isData():
+			err := c.addIncludedData(x)
+			if err != nil {
+				return err
+			}
+		case x.isPage():
+			c.countIncludedPage(x)
+		case manifest.MayHoldObjects(x.Text.String, manifest.FormOf(x.Language)):
+			c.leaveUnchecked(x.Span, "the included file "+x.Path+" is not named as YAML or JSON", false)
 		}
+	}
+	return nil
+}
+
+// countGaps counts what an include may show and is not known. A file of manifests that cannot be read is at fault.
+func (c *checker) countGaps(x expanded) {
+	if x.Text == nil && x.isData() && len(x.Files) > 0 {
+		diagnostic, unreadable := project.Unreadable(x.Files[0].Source)
+		if unreadable {
+			included := c.findingsIn(x.Files[0])
+			included.diagnostics = append(included.diagnostics, diagnostic)
+			return
+		}
+	}
+	if !x.mayShowManifests() {
+		return
+	}
+	for _, gap := range x.Gaps {
+		c.leaveUnchecked(x.Span, gap.Reason, gap.Excluded)
+	}
+}
+
+// countIncludedPage counts a Markdown file with manifests that the run does not check as a page of its own.
+func (c *checker) countIncludedPage(x expanded) {
+	_, isChecked := slices.BinarySearchFunc(c.found, x.Files[0].Path, func(f project.File, path string) int { return strings.Compare(f.Path, path) })
+	if !isChecked && manifest.MayHoldObjects(x.Text.String, manifest.Code) {
+		c.leaveUnchecked(x.Span, "the included page "+x.Path+" is not among the checked paths", false)
+	}
+}
+
+func (c *checker) addIncludedData(x expanded) error {
+	file := x.Files[0]
+	c.findingsIn(file)
+	var held *content
+	if x.IsWhole() {
+		read, warnings, err := c.readFile(file.Path, page.WholeFile([]byte(x.Text.String)))
 		if err != nil {
 			return err
 		}
+		for _, warning := range warnings {
+			c.reportShown(x.Text, warning)
+		}
+		held = read
+	} else {
+		held = c.Cache.read(x.Text.String, manifest.YAML, "")
 	}
-	slices.SortStableFunc(c.blocks, func(a, b *block) int { return a.fence.Span.Start - b.fence.Span.Start })
+	if len(held.Documents) == 0 && x.Extension() == "json" {
+		return nil
+	}
+	// A record knows a part of a file by all of that file.
+	text := file.Text.String
+	if len(x.Files) > 1 {
+		text = x.Text.String
+	}
+	fence := cmp.Or(x.Fence, &page.Fence{Span: x.Span, Opening: x.Span, Section: x.Section})
+	c.addShown(&block{content: held, fence: fence, text: page.TextAt(text, x.Span.Start), include: x.Include, shown: x.Text})
 	return nil
 }
 
-// includePage counts a Markdown file with manifests that the run does not check as a page of its own.
-func (c *checker) includePage(include *page.Include, path string) error {
-	if _, isChecked := slices.BinarySearchFunc(c.found, path, func(f project.File, path string) int { return strings.Compare(f.Path, path) }); isChecked {
-		return nil
+// arePieces reports whether the includes of a fence make a manifest only with each other, or with the fence's own lines.
+func arePieces(fence *page.Fence, includes []expanded) bool {
+	if !fence.IsYAML() || fence.Unclosed || slices.ContainsFunc(includes, func(x expanded) bool { return x.Text == nil }) {
+		return false
 	}
-	source, err := c.files.ReadFile(path)
-	if manifest.MayHoldObjects(string(source), manifest.Code) {
-		c.leaveUnchecked(include.Span, "the included page "+include.Path+" is not among the checked paths", false)
+	var pieces []string
+	isNested := false
+	for _, x := range includes {
+		if !x.IsFrame {
+			pieces = append(pieces, x.Text.String)
+			isNested = isNested || x.InFence.Start > 0 && fence.Text.String[x.InFence.Start-1] != '\n'
+		}
 	}
-	return err
+	files := len(pieces)
+	own := ownText(fence)
+	if own != "" {
+		pieces = append(pieces, own)
+	}
+	lacksType := func(text string) bool {
+		return !strings.HasPrefix(text, "apiVersion:") && !strings.Contains(text, "\napiVersion:")
+	}
+	return files > 0 && len(pieces) > 1 && (isNested || slices.ContainsFunc(pieces, lacksType))
 }
 
-func (c *checker) includeData(include *page.Include, path string) error {
-	source, err := c.files.ReadFile(path)
-	if err != nil {
-		return err
+// addJoined makes one block of a fence's text with its includes filled in.
+func (c *checker) addJoined(fence *page.Fence, includes []expanded) {
+	var insertions []inclusion.Insertion
+	for _, x := range includes {
+		insertions = append(insertions, inclusion.Insertion{At: x.InFence, Indent: x.Indent, Text: x.Text})
 	}
-	file := &includedFile{path: path, source: source}
-	c.file.included = append(c.file.included, file)
-	if diagnostic, unreadable := project.Unreadable(source); unreadable {
-		file.diagnostics = append(file.diagnostics, diagnostic)
-		return nil
+	joined := inclusion.Fill(fence.Text, insertions)
+	own := c.blockOf(fence)
+	if own.misplaced {
+		return
 	}
-	text := page.WholeFile(source)
-	var held *content
-	if include.IsWhole() {
-		held, file.diagnostics, err = c.readFile(path, text)
-	} else {
-		held = c.Cache.read(include.Blank(text.String), manifest.YAML, "")
+	c.blocks = slices.DeleteFunc(c.blocks, func(b *block) bool { return b == own })
+	at := ""
+	if isPolicyPath(fence.At) {
+		at = fence.At
 	}
-	if err != nil || len(held.Documents) == 0 && project.HasExtension(path, ".json") {
-		return err
-	}
-	fence := cmp.Or(include.Fence, &page.Fence{Span: include.Span, Opening: include.Span, Section: include.Section})
-	b := &block{content: held, fence: fence, text: text, include: include}
+	held := c.withPagePatches(c.Cache.read(joined.String, manifest.YAML, at), fence.Title)
+	c.addShown(&block{content: held, fence: fence, text: page.TextAt(joined.String, fence.Opening.Start), shown: joined})
+}
+
+func (c *checker) addShown(b *block) {
 	b.in = c.texts.add(func(diagnostic diag.Diagnostic) {
-		if b.owner == nil {
-			file.diagnostics = append(file.diagnostics, diagnostic.Moved(text.Span))
-			if b.failure == "" && isError(diagnostic) {
-				b.failure = diagnostic.Message
-			}
+		if b.owner != nil {
+			return
+		}
+		c.reportShown(b.shown, diagnostic)
+		if b.failure == "" && isError(diagnostic) {
+			b.failure = diagnostic.Message
 		}
 	})
 	b.sources, c.blocks = b.newSources(), append(c.blocks, b)
-	return nil
+}
+
+// ownText returns the lines of a fence that say something beside its includes.
+func ownText(fence *page.Fence) string {
+	var written, own strings.Builder
+	done := 0
+	for _, include := range fence.Includes {
+		written.WriteString(fence.Text.String[done:include.InFence.Start])
+		done = include.InFence.End
+	}
+	written.WriteString(fence.Text.String[done:])
+	for line := range strings.Lines(written.String()) {
+		content := strings.TrimSpace(line)
+		if content != "" && content != "---" && content[0] != '#' {
+			own.WriteString(line)
+		}
+	}
+	return own.String()
 }
 
 // onlyIncludes reports whether a fence has no text but that of the files it includes.
-func (c *checker) onlyIncludes(fence *page.Fence) bool {
-	lines := 0
-	for _, include := range c.page.Includes {
-		if include.Fence == fence {
-			lines++
-		}
-	}
-	if lines == 0 {
-		return false
-	}
-	for line := range strings.Lines(fence.Text.String) {
-		// MkDocs' list of files stands between two lines of scissors.
-		if line = strings.TrimSpace(line); strings.Trim(line, "-8<") != "" && line[0] != '#' {
-			lines--
-		}
-	}
-	return lines >= 0
+func onlyIncludes(fence *page.Fence) bool {
+	return len(fence.Includes) > 0 && ownText(fence) == ""
 }
 
-// addIncluded gives each included file the findings that its pages made in it. A fault that the file's own check
-// or another page has found too counts once, with the highest of its severities.
-func (r *run) addIncluded(files []*File) []*File {
-	index := map[string]int{}
-	for i, file := range files {
-		index[file.Absolute] = i
+// showIncluded has a verb see the text that includes give its block. Nothing there is the page's to rewrite.
+func (c *checker) showIncluded(pass *check.Pass) {
+	b := c.blockOf(pass.Directive.Fence)
+	if b.shown == nil || b.owner == nil {
+		return
 	}
-	for _, including := range files {
-		for _, included := range including.included {
-			if _, listed := index[included.path]; !listed {
-				index[included.path] = len(files)
-				files = append(files, &File{Path: r.Project.Display(included.path), Absolute: included.path})
-			}
-			if len(included.diagnostics) > 0 {
-				// A later run may take over the file's own outcome, which must stay as it is.
-				file := new(*files[index[included.path]])
-				files[index[included.path]], file.Source, file.Findings = file, included.source, slices.Clone(file.Findings)
-				file.Add(r.Project.Scope(including.Absolute), r.Strict, included.diagnostics...)
-				file.Findings = withoutRepeats(file.Findings)
-			}
+	directive, fence, report := *pass.Directive, *b.fence, pass.Report
+	fence.Text = page.TextAt(b.shown.String, b.offset())
+	directive.Fence, pass.Directive = &fence, &directive
+	pass.Report = func(found diag.Diagnostic) {
+		if found.Fix != nil && found.In == 0 {
+			found.Fix, found.Help = nil, "the block is included, so edit its file by hand"
 		}
-		if r.LastRun == nil {
-			including.included = nil
-		}
+		report(found)
 	}
-	return files
-}
-
-func withoutRepeats(findings []diag.Finding) (kept []diag.Finding) {
-	for _, found := range findings {
-		at := slices.IndexFunc(kept, func(other diag.Finding) bool {
-			return other.Line == found.Line && other.Column == found.Column && other.Rule == found.Rule && other.Message == found.Message
-		})
-		if at < 0 {
-			kept = append(kept, found)
-		} else if found.Severity == diag.Error {
-			kept[at] = found
-		}
-	}
-	return kept
 }

@@ -191,24 +191,6 @@ func (f *FS) Locate(from, name string) (path string, tried []string, err error) 
 	return "", tried, failure
 }
 
-// LocateAny returns the first file that exists of those that a page may mean, or "" if none does. Candidates is given
-// the page's path, and lists paths, from the project's root. Tried lists the paths that the answer depends on.
-func (f *FS) LocateAny(from string, candidates func(page string) []string) (path string, tried []string) {
-	at := slices.IndexFunc(f.folders, func(folder folder) bool { return within(folder.name, from) })
-	if at < 0 {
-		return "", nil
-	}
-	root := f.folders[at].name
-	for _, name := range candidates(relative(root, from)) {
-		path := filepath.Join(root, name)
-		tried = append(tried, path)
-		if target, info, err := f.Resolve(path); err == nil && info.Mode().IsRegular() {
-			return path, append(tried, target)
-		}
-	}
-	return "", tried
-}
-
 func within(folder, path string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)

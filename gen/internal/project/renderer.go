@@ -3,6 +3,7 @@ package project
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -34,11 +35,31 @@ var rendererFiles = []struct {
 
 // RendererOf looks for a site's configuration in the folders above a page, the nearest first.
 func (f *FS) RendererOf(page string) Renderer {
-	for dir := filepath.Dir(page); within(f.Root, dir); dir = filepath.Dir(dir) {
+	renderer, _ := f.nearestConfig(page, UnknownRenderer)
+	return renderer
+}
+
+// ConfigOf returns the absolute path of one renderer's nearest configuration above a page, or "" if there is none.
+func (f *FS) ConfigOf(page string, renderer Renderer) string {
+	_, path := f.nearestConfig(page, renderer)
+	return path
+}
+
+// nearestConfig takes that of any renderer if none is wanted.
+func (f *FS) nearestConfig(page string, wanted Renderer) (Renderer, string) {
+	isReadable := func(dir string) bool {
+		return slices.ContainsFunc(f.folders, func(folder folder) bool { return within(folder.name, dir) })
+	}
+	for dir := filepath.Dir(page); isReadable(dir); dir = filepath.Dir(dir) {
 		for _, sign := range rendererFiles {
+			if wanted != UnknownRenderer && sign.renderer != wanted {
+				continue
+			}
 			for name := range strings.FieldsSeq(sign.names) {
-				if data, err := f.ReadFile(filepath.Join(dir, name)); err == nil && (sign.content == nil || sign.content.Match(data)) {
-					return sign.renderer
+				path := filepath.Join(dir, name)
+				data, err := f.ReadFile(path)
+				if err == nil && (sign.content == nil || sign.content.Match(data)) {
+					return sign.renderer, path
 				}
 			}
 		}
@@ -46,5 +67,5 @@ func (f *FS) RendererOf(page string) Renderer {
 			break
 		}
 	}
-	return UnknownRenderer
+	return UnknownRenderer, ""
 }

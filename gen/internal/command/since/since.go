@@ -11,6 +11,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/command/behaviour"
 	"github.com/docproof/docproof/gen/internal/driver"
+	"github.com/docproof/docproof/gen/internal/util/interrupt"
 )
 
 // Outcome describes the change that a report was narrowed to.
@@ -50,7 +51,7 @@ func Check(ctx context.Context, options driver.Options, change Options) (*driver
 	if err != nil {
 		return nil, nil, err
 	}
-	dir, err := os.MkdirTemp("", "docproof-since-")
+	dir, err := interrupt.MkdirTemp("", "docproof-since-")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -109,7 +110,9 @@ func affectedFiles(ctx context.Context, all *driver.Report, traces *driver.LastR
 	}
 	exposed, err := then.exposed(ctx, rest, baseline)
 	for _, file := range rest {
-		showsExposed := slices.ContainsFunc(file.Includes, func(included driver.Included) bool { return exposed[included.Absolute] })
+		showsExposed := slices.ContainsFunc(file.Includes, func(included driver.Included) bool {
+			return slices.ContainsFunc(included.Files, func(path string) bool { return exposed[path] })
+		})
 		if unaffected[file.Absolute] && (exposed[file.Absolute] || showsExposed) {
 			affected[file.Absolute] = true
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/output/site/markdown"
-	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
 // host answers the Markdown renderer's questions about one page.
@@ -109,20 +108,26 @@ func (h *host) Sentences(within diag.Span) (sentences []markdown.Sentence) {
 	return sentences
 }
 
-// Includes leaves out a file that is absent or hidden, so the page then shows how it names it.
+// Includes leaves out a text that is not known or is from a hidden file, so the page then shows how it names it.
 func (h *host) Includes(within diag.Span) (includes []markdown.Include) {
+	hasFile := false
 	for _, included := range h.page.file.Includes {
-		if !covers(within, included.Span.Start) || included.Absolute == "" || h.draft.options.Project.Excludes(included.Absolute) || !h.draft.mayPublish(included.Absolute) {
+		if !covers(within, included.Span.Start) || !included.Known || slices.ContainsFunc(included.Files, h.isHidden) {
 			continue
 		}
-		source, err := h.draft.files.ReadFile(included.Absolute)
-		if _, isBinary := page.NotUTF8(source); err == nil && !isBinary {
-			text := included.Select(page.WholeFile(source).String)
-			includes = append(includes, markdown.Include{Span: included.Span, Name: path.Base(included.Path), Language: included.Language, Text: text})
-		}
+		hasFile = hasFile || !included.IsFrame
+		includes = append(includes, markdown.Include{
+			Span: included.Span, Name: path.Base(included.Path), Language: included.Language,
+			Text: included.Text, Indent: included.Indent, IsFrame: included.IsFrame,
+		})
+	}
+	if !hasFile {
+		return nil
 	}
 	return includes
 }
+
+func (h *host) isHidden(absolute string) bool { return !h.draft.mayPublish(absolute) }
 
 func (h *host) Flag(span diag.Span) (worst diag.Severity) {
 	for _, found := range h.page.findingsIn(span) {

@@ -21,6 +21,8 @@ type Fence struct {
 	// ID, At and Title are the values of the words id=, at= and title= in Info.
 	ID, At, Title string
 	Text          Text
+	// Includes are those that stand in it, in order.
+	Includes []*Include
 	// Unclosed is set when the block runs on into text that was not meant for it.
 	Unclosed bool
 }

@@ -8,30 +8,33 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func onlyInclude(t *testing.T, source string) *Include {
-	t.Helper()
-	require.True(t, mayInclude([]byte(source)), source)
-	includes := verbs.Parse([]byte(source)).Includes
-	require.Len(t, includes, 1, source)
-	return includes[0]
-}
-
 func TestIncludes(t *testing.T) {
+	const imports = "import B from '!!raw-loader!@site/b.yaml';\n\n"
 	for source, want := range map[string]string{
-		`{{< include "a/b.yaml" "yaml" >}}`:                                                 "site/static/a/b.yaml",
-		`{{< readfile file="/a/b.yaml" code="true" >}}`:                                     "site/content/a/b.yaml",
-		`{{% code_sample language="yaml" file="a/b.txt" %}}`:                                "site/content/examples/a/b.txt",
-		"```yaml\n--8<-- \"a/b.yaml:2:5\"\n```":                                             "a/b.yaml",
-		"```yaml\n--8<--\n; off.yaml\na/b.yaml\n--8<--\n```":                                "a/b.yaml",
-		"```\n{% include './b.yaml' %}\n```":                                                "site/content/guide/b.yaml",
-		"- item\n\n  ```yaml\n  {{#include ../b.yaml:x}}\n  ```":                            "site/content/b.yaml",
-		"import B from '!!raw-loader!@site/b.yaml';\n\nText.\n\n<CodeBlock>{B}</CodeBlock>": "site/b.yaml",
-		"<CodeBlock>\n  {require('!!raw-loader!./b.yaml').default}\n</CodeBlock>":           "site/content/guide/b.yaml",
+		`{{< include "a/b.yaml" "yaml" >}}`:                                     "a/b.yaml",
+		`{{< readfile file="/a/b.yaml" code="true" >}}`:                         "/a/b.yaml",
+		`{{% code_sample language="yaml" file="a/b.txt" %}}`:                    "a/b.txt",
+		"```yaml\n--8<-- \"a/b.yaml:2:5\"\n```":                                 "a/b.yaml",
+		"```yaml\n--8<--\n; off.yaml\na/b.yaml\n--8<--\n```":                    "a/b.yaml",
+		"--8<--\n\na/b.yaml\n\n--8<--":                                          "a/b.yaml",
+		"    --8<-- 'a/b.yaml'":                                                 "a/b.yaml",
+		"```\n{% include './b.yaml' %}\n```":                                    "./b.yaml",
+		"{%\n  include \"b.yaml\"\n  start=\"# a\"\n%}":                         "b.yaml",
+		"- item\n\n  ```yaml\n  {{#include ../b.yaml:x}}\n  ```":                "../b.yaml",
+		imports + "Text.\n\n<CodeBlock>{ B }</CodeBlock>":                       "@site/b.yaml",
+		"<CodeBlock>{B}</CodeBlock>\n\n" + imports:                              "@site/b.yaml",
+		"```mdx-code-block\n" + imports + "<CodeBlock>{B}</CodeBlock>\n```":     "@site/b.yaml",
+		"<CodeBlock>\n  {require('raw-loader!./b.yaml').default}\n</CodeBlock>": "./b.yaml",
 	} {
 		for _, lineEnd := range []string{"\n", "\r\n"} {
-			include := onlyInclude(t, strings.ReplaceAll("Some text.\n\n## Part\n\n"+source+"\n\nMore text.\n", "\n", lineEnd))
-			assert.Contains(t, include.Candidates("site/content/guide/page.md"), want, source)
-			assert.Equal(t, []string{"yaml", "Part"}, []string{include.Language, include.Section.Heading}, source)
+			var found []string
+			text := strings.ReplaceAll("Some text.\n\n## Part\n\n"+source+"\n\nMore text.\n", "\n", lineEnd)
+			for _, include := range verbs.Parse([]byte(text)).Includes {
+				if !include.IsFrame {
+					found = append(found, include.Path, include.Language, include.Section.Heading, include.Unknown)
+				}
+			}
+			assert.Equal(t, []string{want, "yaml", "Part", ""}, found, source)
 		}
 	}
 }
@@ -39,25 +42,10 @@ func TestIncludes(t *testing.T) {
 func TestWhatOnlyShowsAnInclude(t *testing.T) {
 	for _, source := range []string{
 		"Write `{{#include a.yaml}}` there.", `\{{#include a.yaml}}`, `{{</* include "a.yaml" */>}}`, `<!-- {{< include "a.yaml" >}} -->`,
-		"```markdown\n{% include 'a.yaml' %}\n```", "```yaml\n;--8<-- \"a.yaml\"\n```", "import A from '!!raw-loader!./a.yaml';",
+		"```markdown\n{% include 'a.yaml' %}\n```", "```yaml\n;--8<-- \"a.yaml\"\n```", "--8<-- cut here",
+		"```js\nimport A from '!!raw-loader!./a.yaml';\nrequire('!!raw-loader!./a.yaml');\n```",
 	} {
 		assert.Empty(t, verbs.Parse([]byte(source+"\n")).Includes, source)
-	}
-}
-
-func TestCandidatesStayInside(t *testing.T) {
-	for _, source := range []string{"{{#include ../../a.yaml}}", `{{< include "../../../../a.yaml" >}}`, `--8<-- "https://example.com/a.yaml"`} {
-		assert.Empty(t, onlyInclude(t, source+"\n").Candidates("docs/page.md"), source)
-	}
-}
-
-func TestSelect(t *testing.T) {
-	const text = "a\n# ANCHOR: one\nb\n# ANCHOR: one-more\nc\n# ANCHOR_END: one\n# --8<-- [start:two]\nd\n# --8<-- [end:two]\ne\n"
-	for source, want := range map[string]string{
-		"{{#include f}}": text, "{{#include f:3}}": "b\n", "{{#include f::1}}": "a\n", "{{#include f:10:}}": "e\n", "{{#include f:20:30}}": "",
-		"{{#include f:one}}": "b\nc\n", "{{#include f:none}}": "", `--8<-- "f:two"`: "d\n", `--8<-- "f:10"`: "e\n", `--8<-- "f:3:3"`: "b\n",
-	} {
-		assert.Equal(t, want, onlyInclude(t, source+"\n").Select(text), source)
 	}
 }
 

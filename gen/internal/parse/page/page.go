@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/include"
 )
 
 // Page is a parsed Markdown file. All spans are in the bytes that Parse was given.
@@ -48,7 +49,7 @@ type Section struct {
 
 // Parse reads a page.
 func (v Verbs) Parse(source []byte) *Page {
-	if mayInclude(source) {
+	if include.MayBeIn(source) {
 		return v.parseWith(fullBlockParser(), source)
 	}
 	return v.parseWith(blockParser(), source)
@@ -60,11 +61,15 @@ func (v Verbs) parseWith(blocks parser.Parser, source []byte) *Page {
 		page.Diagnostics = append(page.Diagnostics, note)
 		return page
 	}
-	walker := walker{verbs: v, page: page, source: withLineFeeds(source), section: &Section{}, mayInclude: mayInclude(source)}
+	walker := walker{verbs: v, page: page, source: withLineFeeds(source), section: &Section{}}
+	if include.MayBeIn(source) {
+		walker.includes = &includeFinder{imports: map[string]*Include{}}
+	}
 	// goldmark is given the body alone, and walker.base moves its offsets back.
 	page.FrontMatter, walker.base = splitFrontMatter(walker.source)
 	page.BodyStart = walker.base
 	_ = ast.Walk(blocks.Parse(text.NewReader(walker.source[walker.base:])), walker.visit)
+	page.Includes = walker.includes.all()
 	return page
 }
 
@@ -73,7 +78,7 @@ const typeKey = "apiVersion"
 // MayHoldExamples is a quick test that spares most pages of a site from being parsed.
 func (v Verbs) MayHoldExamples(source []byte) bool {
 	return bytes.Contains(source, []byte(typeKey)) || bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, exampleFence, "```", "~~~") ||
-		v.anyNearDirective(source) || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc") || mayInclude(source)
+		v.anyNearDirective(source) || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc") || include.MayBeIn(source)
 }
 
 var (

@@ -62,3 +62,8 @@ func (b *textBuilder) add(line string, inFile, padding int) {
 }
 
 func (b *textBuilder) text() Text { return Text{String: b.out.String(), lines: b.lines} }
+
+// TextAt returns a text that is not in the file, and all of which stands for one offset there.
+func TextAt(text string, inFile int) Text {
+	return Text{String: text, lines: []lineOrigin{{inFile: inFile, padding: len(text)}}}
+}

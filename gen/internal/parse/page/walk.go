@@ -19,9 +19,8 @@ type walker struct {
 	section *Section
 	// waiting are the directives that nothing but comments has followed yet.
 	waiting []*Directive
-	// imports are the files that the page has imported as text so far.
-	imports    []rawImport
-	mayInclude bool
+	// includes is nil for a page that has none.
+	includes *includeFinder
 }
 
 func (w *walker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -60,6 +59,7 @@ func (w *walker) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		}
 		return ast.WalkSkipChildren, nil
 	case *ast.CodeBlock, *ast.ThematicBreak:
+		w.findIncludes(block, nil)
 		w.noteUnfenced(block)
 		w.waiting = nil
 	}

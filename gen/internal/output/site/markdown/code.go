@@ -65,6 +65,7 @@ func (r *rendering) writeFence(node *ast.FencedCodeBlock) {
 		}
 	}
 	r.writeRaw(node, tags.String())
+	r.writeIncludes(r.includesOf(node))
 }
 
 func (r *rendering) writeCodeBlock(node ast.Node, info fenceInfo) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/page"
@@ -14,6 +15,10 @@ import (
 type Include struct {
 	Span                 diag.Span
 	Name, Language, Text string
+	// Indent is put before each line of code but the first.
+	Indent string
+	// IsFrame is set for a line around MkDocs' list of files, which shows nothing.
+	IsFrame bool
 }
 
 func (r *rendering) includesOf(node ast.Node) []Include {
@@ -24,13 +29,30 @@ func (r *rendering) includesOf(node ast.Node) []Include {
 	return r.host.Includes(diag.Span{Start: lines.At(0).Start, End: lines.At(lines.Len() - 1).Stop})
 }
 
-// isScissors picks out the lines around a list of files in MkDocs.
-func isScissors(line string) bool {
-	return strings.Contains(line, "8<") && strings.Trim(line, "-8< \t\r\n") == ""
+// fill returns a line of the page with a text in the place of each include. One may run over several lines.
+func (r *rendering) fill(line text.Segment, includes []Include, textOf func(Include) string) (filled string, changed bool) {
+	var out strings.Builder
+	out.WriteString(strings.Repeat(" ", line.Padding))
+	done := line.Start
+	for _, include := range includes {
+		if include.Span.End <= line.Start || include.Span.Start >= line.Stop {
+			continue
+		}
+		if include.Span.Start >= done {
+			out.Write(r.source[done:include.Span.Start])
+			out.WriteString(textOf(include))
+		}
+		done, changed = min(include.Span.End, line.Stop), true
+	}
+	if !changed {
+		return string(line.Value(r.source)), false
+	}
+	out.Write(r.source[done:line.Stop])
+	return out.String(), true
 }
 
-func includeIn(includes []Include, line diag.Span) int {
-	return slices.IndexFunc(includes, func(include Include) bool { return line.Start <= include.Span.Start && include.Span.Start < line.End })
+func asCode(include Include) string {
+	return strings.ReplaceAll(strings.TrimSuffix(include.Text, "\n"), "\n", "\n"+include.Indent)
 }
 
 // expand returns a code block's text with its includes filled in, and the span that each line has in the page.
@@ -42,16 +64,15 @@ func (r *rendering) expand(block ast.Node) (string, []diag.Span) {
 	)
 	for i := range block.Lines().Len() {
 		segment := block.Lines().At(i)
-		line, origin := string(segment.Value(r.source)), diag.Span{Start: segment.Start, End: segment.Stop}
-		if at := includeIn(includes, origin); at >= 0 {
-			indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-			for included := range strings.Lines(includes[at].Text) {
-				code.WriteString(indent + strings.TrimSuffix(included, "\n") + "\n")
-				origins = append(origins, diag.Span{Start: origin.Start, End: origin.Start})
+		filled, changed := r.fill(segment, includes, asCode)
+		if !changed {
+			code.WriteString(filled)
+			origins = append(origins, diag.Span{Start: segment.Start, End: segment.Stop})
+		} else if strings.TrimSpace(filled) != "" {
+			for line := range strings.Lines(filled) {
+				code.WriteString(strings.TrimSuffix(line, "\n") + "\n")
+				origins = append(origins, diag.Span{Start: segment.Start, End: segment.Start})
 			}
-		} else if len(includes) == 0 || !isScissors(line) {
-			code.WriteString(line)
-			origins = append(origins, origin)
 		}
 	}
 	return code.String(), origins
@@ -61,18 +82,17 @@ func (r *rendering) expand(block ast.Node) (string, []diag.Span) {
 func (r *rendering) withIncludes(node ast.Node, write func()) {
 	includes, hasText := r.includesOf(node), false
 	for i := 0; i < node.Lines().Len() && len(includes) > 0; i++ {
-		segment := node.Lines().At(i)
-		line := string(segment.Value(r.source))
-		if at := includeIn(includes, diag.Span{Start: segment.Start, End: segment.Stop}); at < 0 {
-			hasText = hasText || !isScissors(line)
-		} else if span := includes[at].Span; node.Kind() != page.KindMarkup {
-			hasText = hasText || strings.TrimSpace(strings.Replace(line, strings.TrimSpace(string(r.source[span.Start:span.End])), "", 1)) != ""
-		}
+		rest, changed := r.fill(node.Lines().At(i), includes, func(Include) string { return "" })
+		hasText = hasText || strings.TrimSpace(rest) != "" && (!changed || node.Kind() != page.KindMarkup)
 	}
 	if len(includes) == 0 || hasText {
 		write()
 	}
-	for _, include := range includes {
+	r.writeIncludes(includes)
+}
+
+func (r *rendering) writeIncludes(includes []Include) {
+	for _, include := range slices.DeleteFunc(includes, func(include Include) bool { return include.IsFrame }) {
 		r.framed(Fence, include.Span.Start, func() {
 			if !slices.Contains([]string{"md", "mdx"}, include.Language) {
 				r.writeCode(include.Text, nil, fenceInfo{language: include.Language, title: include.Name})
