@@ -4,6 +4,7 @@ const { readFileSync } = require("node:fs");
 const path = require("node:path");
 
 const { splice } = require("./splice.js");
+const { loadValidator } = require("./syntax.js");
 
 /**
  * @typedef {{folder: string, baseUrl: string, format: string}} Options
@@ -12,7 +13,7 @@ const { splice } = require("./splice.js");
  * @property {() => Options} getOptions
  * @property {(file: string) => void} addDependency
  * @property {(file: string) => void} addMissingDependency
- * @property {(name: string, content: Buffer) => void} emitFile
+ * @property {(name: string, content: Buffer, sourceMap: undefined, info: {minimized: boolean}) => void} emitFile
  * @property {(warning: Error) => void} emitWarning
  */
 
@@ -23,7 +24,7 @@ const digest = (...parts) => parts.reduce((hash, part) => hash.update(part), cre
  * @this {LoaderContext}
  * @param {Buffer} source
  */
-function loader(source) {
+async function loader(source) {
   const { folder, baseUrl, format } = this.getOptions();
   const read = (/** @type {string} */ file) => {
     try {
@@ -37,7 +38,8 @@ function loader(source) {
   };
   const publish = (/** @type {string} */ name) => {
     const content = name.startsWith("docproof/") && !name.includes("..") && read(path.join(folder, name));
-    if (content) this.emitFile(name, content);
+    // Minifiers leave such a file alone. One would throw on nested rules, and another rewrite the colours for dark mode.
+    if (content) this.emitFile(name, content, undefined, { minimized: true });
   };
   ["docproof/cards.css", "docproof/cards.js"].forEach(publish);
 
@@ -62,7 +64,12 @@ function loader(source) {
 
   const ownFormat = String(source).match(/^\s*---\s[^]*?^mdx:\s+\{?\s*format:\s*["']?(mdx?|detect)\b/m)?.[1] ?? format;
   const isMDX = ownFormat === "mdx" || (ownFormat === "detect" && /\.mdx$/i.test(name));
-  return splice(source, page.marks, { baseUrl, isMDX });
+  const { text, leftOut } = splice(source, page.marks, { baseUrl, isMDX }, await loadValidator());
+  for (const mark of leftOut) {
+    const line = source.toString("latin1", 0, mark.start).split("\n").length;
+    this.emitWarning(new Error(`docproof: ${name}:${line} is shown without its mark, for which MDX has no place there.`));
+  }
+  return text;
 }
 
 module.exports = loader;

@@ -21,13 +21,49 @@ replicaScheduling:
 const table = "{/* docproof placement */}\n\n| replicas | east | west |\n|---|---|---|\n| 3 | 2 | 1 |\n";
 const weights = `# Weights 权重\n\n${policy(2)}\n${table}\nIt is \`Divided\`{/* docproof scheduling-type */}. See [the list](list.md).\n`;
 const used = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {colour: red}\n";
+const imported = `# Imported
+
+import CodeBlock from "@theme/CodeBlock";
+import Tabs from "@theme/Tabs";
+import TabItem from "@theme/TabItem";
+import Imported from "!!raw-loader!@site/examples/map.yaml";
+
+<CodeBlock language="yaml">{Imported}</CodeBlock>
+
+<Tabs>
+  <TabItem value="one"><CodeBlock language="yaml">{Imported}</CodeBlock></TabItem>
+  <TabItem value="two">
+    <CodeBlock language="yaml">
+      {require("!!raw-loader!../examples/map.yaml").default}
+    </CodeBlock>
+  </TabItem>
+</Tabs>
+`;
 
 /** @type {import("../../test/harness.js").Browser} */
 let browser;
 /** @type {import("../../test/harness.js").Hosted} */
 let site;
+/** @type {Record<string, import("../../test/harness.js").Hosted>} */
+const builds = {};
 let root = "";
 let log = "";
+
+/**
+ * Builds the site as `npm run build` does, and hosts it.
+ * @param {string} name
+ * @param {string[]} flags
+ */
+function build(name, ...flags) {
+  const built = spawnSync(process.execPath, [path.join(here, "node_modules/@docusaurus/core/bin/docusaurus.mjs"), "build", "--out-dir", name, ...flags], {
+    cwd: root,
+    encoding: "utf8",
+    env: { ...process.env, BUILD: name, NO_UPDATE_NOTIFIER: "1", DOCUSAURUS_NO_PERSISTENT_CACHE: "true" },
+  });
+  log += built.stdout + built.stderr;
+  assert.equal(built.status, 0, log);
+  return host(path.join(root, name));
+}
 
 before(async () => {
   root = folderOf({
@@ -35,6 +71,7 @@ before(async () => {
     "package.json": "{}",
     "docusaurus.config.js": `module.exports = {
       title: "Fleet", url: "https://example.com", baseUrl: "/sub/", trailingSlash: true, onBrokenLinks: "ignore",
+      future: process.env.BUILD === "faster" ? {v4: {removeLegacyPostBuildHeadAttribute: true}, faster: true} : {},
       i18n: {defaultLocale: "en", locales: ["en", "zh"]},
       themes: ["@docusaurus/theme-classic"], themeConfig: {colorMode: {respectPrefersColorScheme: true}},
       plugins: ["@docusaurus/plugin-content-docs", "docusaurus-plugin-docproof"],
@@ -44,6 +81,8 @@ before(async () => {
     "docs/weights.md": weights,
     "docs/list.md": `# List\n\n1. Apply this:\n\n${policy(3).replace(/^(?=.)/gm, "   ")}\n2. Then look.\n`,
     "docs/plain.md": `---\nmdx:\n  format: md\n---\n${weights.replaceAll("{/*", "<!--").replaceAll("*/}", "-->")}`,
+    "examples/map.yaml": used,
+    "docs/imported.mdx": imported,
     "docs/edited.md": weights,
     "docs/using.md": "It is `red`{/* docproof value {use: used.yaml, field: data.colour} */}.\n",
     "versioned_docs/version-v1/weights.md": `# Old weights\n\n${policy(1)}\n${table.replace("| 3 |", "| 4 |")}`,
@@ -60,19 +99,14 @@ before(async () => {
   }
   const archive = execFileSync("npm", ["pack", "--silent", path.dirname(here)], { cwd: root, encoding: "utf8" }).trim();
   execFileSync("tar", ["-xzf", archive, "-C", installed, "--strip-components=1"], { cwd: root });
-  const built = spawnSync(process.execPath, [path.join(here, "node_modules/@docusaurus/core/bin/docusaurus.mjs"), "build", "--no-minify"], {
-    cwd: root,
-    encoding: "utf8",
-    env: { ...process.env, NO_UPDATE_NOTIFIER: "1", DOCUSAURUS_NO_PERSISTENT_CACHE: "true" },
-  });
-  log = built.stdout + built.stderr;
-  assert.equal(built.status, 0, log);
-  site = await host(path.join(root, "build"));
+  // The default build takes long for each language.
+  builds.default = await build("default", "--locale", "en");
+  site = builds.faster = await build("faster");
   browser = await launch();
 });
 after(async () => {
   await browser?.close();
-  site?.close();
+  for (const hosted of Object.values(builds)) hosted.close();
 });
 
 test("the export follows its published schema", () => {
@@ -80,20 +114,30 @@ test("the export follows its published schema", () => {
   const validate = new Ajv().compile(JSON.parse(readFileSync(path.join(repository, "content/export.schema.json"), "utf8")));
   const folder = path.join(root, "docproof-export");
   const files = ["index.json", ...readdirSync(path.join(folder, "pages")).map((name) => `pages/${name}`)];
-  assert.equal(files.length, 8);
+  assert.equal(files.length, 9);
   for (const file of files) assert.ok(validate(JSON.parse(readFileSync(path.join(folder, file), "utf8"))), JSON.stringify(validate.errors));
 });
 
-for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
-  test(`cards work, also after client-side navigation: ${colorScheme}`, async (t) => {
-    const page = await visit(t, browser, `${site.url}docs/next/weights/`, { colorScheme });
+for (const name of ["default", "faster"]) {
+  test(`a file from raw-loader is shown as code, with its mark: ${name}`, async (t) => {
+    const page = await visit(t, browser, `${builds[name].url}docs/next/imported/`);
+    await page.getByRole("tab", { name: "two" }).click();
+    assert.equal(await page.locator(".theme-code-block:has(.token.key) + .docproof .admitted").filter({ hasText: "Accepted" }).count(), 3);
+  });
+}
+
+for (const [name, colorScheme] of /** @type {const} */ ([["default", "light"], ["default", "dark"], ["faster", "light"], ["faster", "dark"]])) {
+  test(`cards work, also after client-side navigation: ${name}, ${colorScheme}`, async (t) => {
+    const page = await visit(t, browser, `${builds[name].url}docs/next/weights/`, { colorScheme });
     await page.locator(".card.verified").getByRole("slider").press("Home");
     assert.deepEqual(await page.locator(".shares b").allInnerTexts(), ["1", "0"]);
     assert.equal(await page.locator("article table:visible").count(), 1, "the card takes the table's place");
     assert.equal(await page.locator("p .value.verified").count(), 1);
+    const tone = await page.locator(".card .status").evaluate((status) => getComputedStyle(status).color);
+    assert.equal(tone, colorScheme === "dark" ? "rgb(99, 212, 151)" : "rgb(11, 107, 58)");
     const brightness = await page.locator(".card").evaluate((card) => Number(getComputedStyle(card).backgroundColor.match(/\d+/)?.[0]));
     assert.equal(brightness < 128, colorScheme === "dark");
-    const download = await fetch(new URL((await page.locator(".download").getAttribute("href")) ?? "", site.url));
+    const download = await fetch(new URL((await page.locator(".download").getAttribute("href")) ?? "", page.url()));
     assert.match(await download.text(), /kind: PropagationPolicy/);
 
     await page.evaluate(() => (document.body.dataset.same = "document"));

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evanw/esbuild/pkg/api"
+
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/project"
@@ -165,7 +167,14 @@ func (s *Site) addEmbeddedTheme() (err error) {
 		return text
 	}
 	styles := strings.ReplaceAll(join("css/tokens.css", "css/prose.css", "css/card.css", "css/embedded.css"), ":root", "&")
-	s.Files[ownFolder+"cards.css"] = File{Data: []byte(".docproof {\n" + styles + "}\n")}
+	// The minifiers of other generators cannot read nested rules.
+	flat := api.Transform(".docproof {\n"+styles+"}\n", api.TransformOptions{
+		Loader: api.LoaderCSS, Supported: map[string]bool{"nesting": false}, MinifyWhitespace: true,
+	})
+	if len(flat.Errors) > 0 {
+		return fmt.Errorf("the theme's styles: %s", flat.Errors[0].Text)
+	}
+	s.Files[ownFolder+"cards.css"] = File{Data: flat.Code}
 	s.Files[ownFolder+"cards.js"] = File{Data: []byte(join("js/dom.js", "js/card.js", "js/overflow.js", "js/embedded.js"))}
 	return err
 }
