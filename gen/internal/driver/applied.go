@@ -26,7 +26,8 @@ func (c *checker) appliedByName() []*manifest.Document {
 	}
 	return tutorial.Applied(tutorial.Page{
 		Source: c.file.Source,
-		File:   func(string) []*manifest.Document { return nil },
+		File:   func(string, bool) []*manifest.Document { return nil },
+		Text:   func(string) (string, bool) { return "", false },
 		Block: func(fence *page.Fence) (held tutorial.Block) {
 			for _, b := range c.blocks {
 				if b.fence.Span == fence.Span && b.include == nil {

@@ -16,18 +16,24 @@ import (
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 	"github.com/docproof/docproof/gen/internal/parse/tutorial"
-	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // followHistory reads the page as one history, and judges its pasted output and its sentences.
 func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults args.Values) (err error) {
-	read := tutorial.Page{Source: c.file.Source, File: c.manifestsOf, Block: func(fence *page.Fence) tutorial.Block { return c.heldBy(fence, claims) }}
+	read := tutorial.Page{
+		Source: c.file.Source, Nodes: defaults.Nodes, File: c.manifestsNamed, Text: c.textOf,
+		Block: func(fence *page.Fence) tutorial.Block { return c.heldBy(fence, claims) },
+	}
 	for _, place := range defaults.Clusters {
 		read.Clusters = append(read.Clusters, place.Name)
 	}
 	for _, cl := range slices.Concat(c.givens, claims) {
 		for _, place := range cl.args.Clusters {
 			read.Clusters = append(read.Clusters, place.Name)
+		}
+		// The page has one cluster, so the last list of nodes counts for all of it.
+		if cl.args.Own(args.Nodes) && (cl.verb.Role == check.Statement || cl.verb.Role == check.SetDefaults) {
+			read.Nodes = cl.args.Nodes
 		}
 		if cl.verb.Role == check.Statement && cl.fault == nil {
 			var steps []engine.Step
@@ -77,28 +83,36 @@ func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults a
 	return err
 }
 
-// reading is a page's history, and the files that were looked for in vain to read it.
+// reading is a page's history as it is with no file of the project at hand.
 type reading struct {
 	*tutorial.Tutorial
-	absent []string
+	// lookups tell whether a page has a file that was looked for in vain.
+	lookups []func(tutorial.Page) bool
 }
 
 // readHistory reads a page once for the versions in which it is unchanged, unless other files have a hand in it.
 func (c *checker) readHistory(read tutorial.Page) *tutorial.Tutorial {
-	if len(read.Claims)+len(read.Includes)+len(read.Start) > 0 {
+	if len(read.Claims)+len(read.Includes)+len(read.Start)+len(read.Nodes) > 0 {
 		return tutorial.Read(read)
 	}
 	key := sha256.Sum256(fmt.Appendf(nil, "%q %s", read.Clusters, read.Source))
 	shared, _ := c.Cache.readings.get(key, len(read.Source)/pageLightness, func() (alone reading, _ error) {
 		withoutFiles := read
-		withoutFiles.File = func(name string) []*manifest.Document {
-			alone.absent = append(alone.absent, name)
+		withoutFiles.File = func(name string, recursive bool) []*manifest.Document {
+			alone.lookups = append(alone.lookups, func(p tutorial.Page) bool { return p.File(name, recursive) != nil })
 			return nil
+		}
+		withoutFiles.Text = func(name string) (string, bool) {
+			alone.lookups = append(alone.lookups, func(p tutorial.Page) bool {
+				_, found := p.Text(name)
+				return found
+			})
+			return "", false
 		}
 		alone.Tutorial = tutorial.Read(withoutFiles)
 		return alone, nil
 	})
-	if slices.ContainsFunc(shared.absent, func(name string) bool { return read.File(name) != nil }) {
+	if slices.ContainsFunc(shared.lookups, func(finds func(tutorial.Page) bool) bool { return finds(read) }) {
 		return tutorial.Read(read)
 	}
 	own := *shared.Tutorial
@@ -118,25 +132,6 @@ func (c *checker) heldBy(fence *page.Fence, claims []*claim) (held tutorial.Bloc
 		held.Aside = held.Aside || slices.ContainsFunc(cl.args.Steps, func(step args.Step) bool { return slices.Contains(step.Apply, fence.ID) })
 	}
 	return held
-}
-
-// manifestsOf returns the manifests of a YAML file of the project, or none. The file's own check reports its faults.
-func (c *checker) manifestsOf(name string) []*manifest.Document {
-	if !project.IsYAML(name) {
-		return nil
-	}
-	found, tried, err := c.files.Locate(c.file.Absolute, name)
-	if c.file.Reads = append(c.file.Reads, tried...); err != nil {
-		return nil
-	}
-	data, err := c.files.ReadFile(found)
-	if _, unreadable := project.Unreadable(data); err != nil || unreadable {
-		return nil
-	}
-	if held := c.Cache.read(page.WholeFile(data).String, manifest.File, ""); len(held.Diagnostics) == 0 {
-		return held.Documents
-	}
-	return nil
 }
 
 // stepsOf returns a directive's own steps. Defaults have none in a history, where each would be taken many times.

@@ -33,7 +33,7 @@ type Request struct {
 	// CRDs supply schemas for Objects. They are not judged, and v1beta1 ones count.
 	CRDs []Object `json:"crds,omitempty"`
 	// Objects are the starting state, Cluster and Node objects included. No two have the same Ref.
-	// Namespaces that they name are taken to exist.
+	// Namespaces that they name are taken to exist. Those that commands name are not.
 	Objects []Object `json:"objects"`
 	// ShapeOnly stops admission after strict decoding: unknown fields and wrong types count, nothing else.
 	ShapeOnly bool `json:"shapeOnly,omitempty"`
@@ -41,15 +41,30 @@ type Request struct {
 	Identify json.RawMessage `json:"identify,omitempty"`
 	// Propagate asks where Karmada sends the objects.
 	Propagate *Propagate `json:"propagate,omitempty"`
+	// Plain asks what commands print on a cluster with nothing of Karmada's.
+	Plain *Plain `json:"plain,omitempty"`
+	// Absent are the namespaces, service accounts, classes and CRDs that do not exist until a step makes them.
+	Absent []Ref `json:"absent,omitempty"`
 	// PlacePods asks where kube-scheduler puts a workload's pods.
 	PlacePods *PlacePods `json:"placePods,omitempty"`
+}
+
+// Steps returns the steps that the request asks for.
+func (r Request) Steps() []Step {
+	switch {
+	case r.Plain != nil:
+		return r.Plain.Steps
+	case r.Propagate != nil:
+		return r.Propagate.Steps
+	}
+	return nil
 }
 
 // Result answers a Request. Callers share results and must not change them.
 type Result struct {
 	// Admissions is parallel to Request.Objects. If any is refused, nothing is scheduled.
 	Admissions []Admission `json:"admissions"`
-	// Trials is parallel to Propagate.Replicas, or holds one trial if that is empty.
+	// Trials is parallel to Propagate.Replicas, or holds one trial if that is empty or the request is Plain.
 	Trials []Trial `json:"trials,omitempty"`
 	// Pods answers PlacePods.
 	Pods *PodPlacement `json:"pods,omitempty"`

@@ -26,6 +26,11 @@ type Propagate struct {
 	Explain bool `json:"explain,omitempty"`
 }
 
+// NeedsPods reports whether members must run real pods. Counts will do until a command writes or reaches a member.
+func (p Propagate) NeedsPods() bool {
+	return slices.ContainsFunc(p.Steps, func(step Step) bool { return step.Command != nil && (!step.Reads() || step.Command.OnMembers()) })
+}
+
 // Dumped is an object's part of a dump.
 type Dumped struct {
 	Object Ref `json:"object"`
@@ -39,6 +44,8 @@ type Dumped struct {
 type Trial struct {
 	// Histories holds every distinct way that it can go, in a fixed order. More than one means a tie.
 	Histories []History `json:"histories"`
+	// UntriedFrom, if set, is the first step at which a tie could go a way that no history takes, counted from 1.
+	UntriedFrom int `json:"untriedFrom,omitempty"`
 }
 
 // History is one way that a trial can go.

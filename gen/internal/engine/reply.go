@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -20,17 +21,23 @@ type Reply struct {
 	Documents []Document `json:"documents,omitempty"`
 	// Lines are plain text: "deployment.apps/web created", "No resources found", -o name and -o jsonpath.
 	Lines []Line `json:"lines,omitempty"`
-	// Errors are the tool's error messages. It may print more around them, so a pasted error need only contain them.
+	// Open is set when a real cluster may print lines about other pods than these.
+	Open bool `json:"open,omitempty"`
+	// Errors are the tool's error messages.
 	Errors []string `json:"errors,omitempty"`
-	// Rejected is set when Errors are admission's faults. A real server stops early, so it may name only one of them.
+	// Rejected is set when Errors are the faults of validation. Which of them a server finds has changed between releases.
 	Rejected bool `json:"rejected,omitempty"`
 	// Missing are the objects that the command names and that do not exist. Each has an entry in Errors.
 	Missing []Ref `json:"missing,omitempty"`
 
-	// Events come from describe, of which nothing else is answered. They are all the events so far that have one of EventReasons.
+	// Descriptions come from describe: one for each object.
+	Descriptions []Description `json:"descriptions,omitempty"`
+	// Events come from describe and from a list of events. They are all the events so far that have one of EventReasons.
 	Events       []Event  `json:"events,omitempty"`
 	EventReasons []string `json:"eventReasons,omitempty"`
 
+	// Uncounted are the workloads of which a real cluster may list more or fewer pods.
+	Uncounted []Ref `json:"uncounted,omitempty"`
 	// Divisions are the workloads that bear on the reply, and whose shares turn on the clusters' capacity.
 	Divisions []Division `json:"divisions,omitempty"`
 	// Later holds the distinct replies that a command that Reads would get after a pending cron rule or
@@ -45,10 +52,15 @@ type Line struct {
 	Text string `json:"text"`
 	// Also holds what is as right: the wording of another release of the tool, or a binding's clusters in another order.
 	Also []string `json:"also,omitempty"`
+	// AnyOrder is set if its words come in the order of names that are generated.
+	AnyOrder bool `json:"anyOrder,omitempty"`
 }
 
 // Matches reports whether a pasted line is this one.
 func (l Line) Matches(pasted string) bool {
+	if l.AnyOrder && hasSameWords(l.Text, pasted) {
+		return true
+	}
 	for _, text := range append([]string{l.Text}, l.Also...) {
 		if MatchesMasked(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(pasted), " ")) {
 			return true
@@ -57,13 +69,26 @@ func (l Line) Matches(pasted string) bool {
 	return false
 }
 
+func hasSameWords(text, pasted string) bool {
+	words := strings.Fields(text)
+	for word := range strings.FieldsSeq(pasted) {
+		at := slices.Index(words, word)
+		if at < 0 {
+			at = slices.IndexFunc(words, func(printed string) bool { return MatchesMasked(printed, word) })
+		}
+		if at < 0 {
+			return false
+		}
+		words = slices.Delete(words, at, at+1)
+	}
+	return len(words) == 0
+}
+
 // Table is the rows of one kind.
 type Table struct {
 	// Columns are the headers, as printed. They are given even with --no-headers.
 	Columns []string `json:"columns"`
 	Rows    []Row    `json:"rows"`
-	// Open is set when a real cluster may list further objects, which no page made. Only then may Rows be empty.
-	Open bool `json:"open,omitempty"`
 }
 
 // Row is one object.
@@ -76,14 +101,18 @@ type Row struct {
 	Subject Ref `json:"subject,omitzero"`
 	// Optional is set for what every cluster has, and authors leave out: the Service kubernetes, say.
 	Optional bool `json:"optional,omitempty"`
+	// Updated is set for a workload that has been changed since it was made, so that its age is not that of its pods.
+	Updated bool `json:"updated,omitempty"`
 }
 
 // Cell is one value in a table.
 type Cell struct {
 	Text string   `json:"text"`
 	Kind CellKind `json:"kind,omitempty"`
-	// Also holds the same value with a binding's clusters in their other orders.
+	// Also holds what is as right, as in a Line.
 	Also []string `json:"also,omitempty"`
+	// Keys is for CellLabels.
+	Keys []string `json:"keys,omitempty"`
 }
 
 // CellKind says how much of a cell is the same in every run.
@@ -98,12 +127,46 @@ const (
 	// CellGenerated has Masked in place of a name's suffix, an address, a port or an id.
 	CellGenerated CellKind = "generated"
 	// CellUnknown comes from something that does not run here, such as a pod's restarts or a cluster's version.
+	// If its text has Masked in it, the rest of that text is known.
 	CellUnknown CellKind = "unknown"
+	// CellLabels is a list of labels, of which those with one of Cell.Keys are known.
+	CellLabels CellKind = "labels"
 )
 
 // Matches reports whether a pasted cell can be this one.
 func (c Cell) Matches(pasted string) bool {
-	return c.Kind == CellAge || c.Kind == CellUnknown || Line{c.Text, c.Also}.Matches(pasted)
+	switch {
+	case c.Kind == CellAge, c.Kind == CellUnknown && !strings.Contains(c.Text, Masked):
+		return true
+	case c.Kind == CellLabels:
+		return c.matchesLabels(pasted)
+	}
+	return Line{Text: c.Text, Also: c.Also}.Matches(pasted)
+}
+
+func (c Cell) matchesLabels(pasted string) bool {
+	stated, actual := LabelsIn(pasted), LabelsIn(c.Text)
+	return !slices.ContainsFunc(c.Keys, func(key string) bool {
+		value, shown := stated[key]
+		want, has := actual[key]
+		return shown && (!has || value != want) || !shown && has && !IsElided(pasted)
+	})
+}
+
+// LabelsIn reads labels as kubectl lists them. It passes over whatever has no equals sign.
+func LabelsIn(list string) map[string]string {
+	labels := map[string]string{}
+	for label := range strings.SplitSeq(list, ",") {
+		if key, value, isLabel := strings.Cut(strings.TrimSpace(label), "="); isLabel && !IsElided(label) {
+			labels[key] = value
+		}
+	}
+	return labels
+}
+
+// IsElided reports whether an author has left out a part of a value.
+func IsElided(text string) bool {
+	return strings.Contains(text, "...") || strings.Contains(text, "…")
 }
 
 // MatchesMasked reports whether pasted is text with one word in place of each Masked. After a hyphen
@@ -128,6 +191,19 @@ type Document struct {
 	// anything. Elsewhere a real cluster shows what JSON has, and under metadata it may show more.
 	// The order of a binding's spec.clusters, and of any conditions, may differ.
 	Unknown []string `json:"unknown,omitempty"`
+}
+
+// Description is what describe says of one object.
+type Description struct {
+	Subject Ref     `json:"subject"`
+	Fields  []Field `json:"fields"`
+}
+
+// Field is a line of a description. The items of a list are fields with the same path.
+type Field struct {
+	// Path holds the keys of the lines above it that are less indented, and then its own.
+	Path []string `json:"path"`
+	Cell
 }
 
 // Event is what a controller recorded about an object.

@@ -69,6 +69,20 @@ func (s Step) Objects() []Object {
 	return s.Apply
 }
 
+// Makes returns the objects that the step creates or applies.
+func (s Step) Makes() []Object {
+	switch {
+	case s.Command == nil:
+		return s.Apply
+	case s.Command.IsDryRun():
+		return nil
+	}
+	return s.Command.Makes()
+}
+
+// Reads reports whether the step is a command that leaves every object as it is.
+func (s Step) Reads() bool { return s.Command != nil && (s.Command.Reads() || s.Command.IsDryRun()) }
+
 // TaintChange adds a taint to a cluster, or removes one. A removal with no effect matches any effect.
 type TaintChange struct {
 	Cluster string `json:"cluster"`
@@ -95,4 +109,12 @@ func (c TaintChange) Taint() string {
 type ObjectPatch struct {
 	Object Ref `json:"object"`
 	Patch
+}
+
+// Patch is the argument of `kubectl patch`.
+type Patch struct {
+	// Type is strategic, merge or json.
+	Type string `json:"type"`
+	// Text is JSON or YAML.
+	Text string `json:"text"`
 }

@@ -24,6 +24,8 @@ const (
 	Settings
 	// Definitions is which CRDs an API group has, or with no name the whole project.
 	Definitions
+	// Listing is which entries a folder has.
+	Listing
 )
 
 // Access is one question that a check has asked. Neither it nor its answer says where the project is, so it can be
@@ -64,7 +66,9 @@ func (f *FS) AccessOf(question Question, path string) Access {
 }
 
 // IsOfFile reports whether an access went to the file system.
-func (a Access) IsOfFile() bool { return a.Question == Content || a.Question == Target }
+func (a Access) IsOfFile() bool {
+	return a.Question == Content || a.Question == Target || a.Question == Listing
+}
 
 // Path returns the absolute path that an access names in a project.
 func (a Access) Path(p *Project) string {
@@ -82,6 +86,8 @@ func (f *FS) Repeat(access Access, crds CRDIndex) Answer {
 		_, _ = f.Tracing(trace).ReadFile(access.Path(f.Project))
 	case Target:
 		_, _, _ = f.Tracing(trace).Resolve(access.Path(f.Project))
+	case Listing:
+		f.Tracing(trace).List(access.Path(f.Project))
 	case Settings:
 		return f.settingsOf(access.Path(f.Project))
 	case Definitions:

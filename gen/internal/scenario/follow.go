@@ -9,23 +9,60 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// Follow takes steps on a control plane that starts with nothing but its clusters, which are given in shorthand or
-// written out. A step that cannot be taken is the result's Problem, and the states before it are kept.
-func (r Runner) Follow(ctx context.Context, places []args.Place, written []engine.Object, question engine.Propagate) (engine.Result, error) {
-	var clusters, applied []*Object
-	for _, cluster := range written {
-		clusters = append(clusters, newObject(jsontree.DecodeMap(cluster.JSON), Written))
+// Start is what there is before a tutorial's first step.
+type Start struct {
+	// Clusters in shorthand, and those Written out, are for Karmada. Nodes are for a plain cluster.
+	Clusters []args.Place
+	Written  []engine.Object
+	Nodes    []Node
+	// Namespaces exist. Absent is as in engine.Request.
+	Namespaces []string
+	Absent     []engine.Ref
+}
+
+// Node has only the resources that are known.
+type Node struct {
+	args.Place
+	Cordoned, NotReady bool
+}
+
+func (n Node) object() *Object {
+	tree := nodeOf(n.Place)
+	if n.Cordoned {
+		jsontree.Set(tree, true, "spec", "unschedulable")
 	}
-	request := engine.Request{Propagate: &question}
-	for _, cluster := range r.Of(args.Values{Clusters: places}, clusters).WithFleet().Objects {
-		request.Objects = append(request.Objects, cluster.Object)
+	if n.NotReady {
+		jsontree.Set(tree, jsontree.List{jsontree.Map{"type": "Ready", "status": "False"}}, "status", "conditions")
 	}
-	for _, step := range question.Steps {
+	return newObject(tree, Shorthand)
+}
+
+// Follow takes the steps of a request that is Plain or asks to Propagate. A step that cannot be taken is the
+// result's Problem, and the states before it are kept.
+func (r Runner) Follow(ctx context.Context, start Start, request engine.Request) (engine.Result, error) {
+	var objects []*Object
+	for _, cluster := range start.Written {
+		objects = append(objects, newObject(jsontree.DecodeMap(cluster.JSON), Written))
+	}
+	if request.Propagate != nil {
+		objects = slices.Clip(r.Of(args.Values{Clusters: start.Clusters}, objects).WithFleet().Objects)
+	}
+	for _, node := range start.Nodes {
+		objects = append(objects, node.object())
+	}
+	for _, name := range start.Namespaces {
+		objects = append(objects, newObject(jsontree.Map{"apiVersion": "v1", "kind": "Namespace", "metadata": jsontree.Map{"name": name}}, Assumed))
+	}
+	for _, object := range objects {
+		request.Objects = append(request.Objects, object.Object)
+	}
+	request.Absent = start.Absent
+	for _, step := range request.Steps() {
 		for _, object := range step.Objects() {
-			applied = append(applied, &Object{Input: Input{Object: object}})
+			objects = append(objects, &Object{Input: Input{Object: object}})
 		}
 	}
-	_, result, err := r.run(ctx, request, slices.Concat(clusters, applied))
+	_, result, err := r.run(ctx, request, objects)
 	if result.Problem != nil {
 		return result, nil
 	}

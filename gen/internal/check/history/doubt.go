@@ -20,7 +20,7 @@ import (
 // whyNotRun spares the engine a statement that has no verdict whichever object it is about.
 func (j *judge) whyNotRun(statement *tutorial.Statement) (reason string) {
 	step := statement.Steps[0]
-	if statement.Claim != nil || !j.Steps[step].Command.Reads() || statement.Sentence != nil {
+	if statement.Claim != nil || !j.Steps[step].Command.Reads() || statement.Sentence != nil || j.namesNodes(step) {
 		return ""
 	}
 	for _, object := range j.ObjectsAfter(step) {
@@ -31,6 +31,10 @@ func (j *judge) whyNotRun(statement *tutorial.Statement) (reason string) {
 		reason = j.Gaps[at].Reason
 	}
 	return cmp.Or(reason, j.whyNoObjects(statement))
+}
+
+func (j *judge) namesNodes(step int) bool {
+	return j.Plain && j.Steps[step].Command != nil && slices.ContainsFunc(j.Steps[step].Command.Resources(), engine.Resource.IsNode)
 }
 
 // neededSteps is how many steps the last statement that is run needs.
@@ -64,40 +68,33 @@ func (j *judge) subjectsOf(statement *tutorial.Statement, reply engine.Reply) (s
 	last := statement.Steps[len(statement.Steps)-1]
 	command := j.Steps[last].Command
 	objects := j.ObjectsAfter(last + 1)
-	for _, name := range j.inputs.names() {
-		objects = append(objects, tutorial.Object{Object: engine.Object{Ref: engine.Ref{Kind: "Cluster", Name: name}}, Created: math.MaxInt})
+	kind, places := "Cluster", j.inputs.names()
+	if j.isPlain() {
+		kind, places = "Node", j.Nodes.Names()
+	}
+	for _, name := range places {
+		objects = append(objects, tutorial.Object{Object: engine.Object{Ref: engine.Ref{Kind: kind, Name: name}}, Created: math.MaxInt})
 	}
 	names := strings.FieldsFunc(statement.Output.Text(), func(r rune) bool { return strings.ContainsRune(" \t\n\"", r) })
-	listsAll := len(command.Objects) == 0
-	for _, resource := range command.Resources {
-		names, listsAll = append(names, resource.Name), listsAll && resource.Name == ""
-	}
-	for _, object := range command.Objects {
-		names = append(names, object.Name)
+	listsAll := len(tutorial.NamesIn(*command)) == 0
+	names = append(names, tutorial.NamesIn(*command)...)
+	if command.IsDryRun() {
+		for _, object := range command.Makes() {
+			objects = append(objects, tutorial.Object{Object: object, Created: math.MaxInt})
+		}
 	}
 	derived := slices.ContainsFunc(reply.Kinds, func(kind string) bool { return slices.Contains(derivedKinds, kind) })
 	podsOnly := !slices.ContainsFunc(reply.Kinds, func(kind string) bool { return kind != "Pod" && kind != "ReplicaSet" })
 	for _, object := range objects {
-		ofKind := slices.Contains(reply.Kinds, object.Kind) || derived && object.IsTemplate() && object.Kind != "Cluster" && (object.IsWorkload() || !podsOnly)
+		ofKind := slices.Contains(reply.Kinds, object.Kind) || derived && object.IsTemplate() && object.Kind != kind && (object.IsWorkload() || !podsOnly)
 		isNamed := listsAll || slices.Contains(reply.Kinds, "Work") || slices.ContainsFunc(names, func(name string) bool { return pasted.IsNamedAfter(name, object.Ref) })
-		elsewhere := command.Reads() && !command.AllNamespaces && !slices.Contains(reply.Kinds, "Work") &&
+		elsewhere := command.Reads() && !command.AllNamespaces() && !slices.Contains(reply.Kinds, "Work") &&
 			cmp.Or(object.Namespace, engine.DefaultNamespace) != cmp.Or(command.Namespace, engine.DefaultNamespace) && (object.Namespace != "" || object.IsWorkload())
 		if ofKind && isNamed && !elsewhere {
 			subjects = append(subjects, object)
 		}
 	}
 	return subjects
-}
-
-const plainCluster = "the page has no Karmada object, and a plain cluster does not run here"
-
-// NeedsPlainCluster reports whether there is no verdict for want of a plain cluster, which is no fault of the page.
-func (v Verdict) NeedsPlainCluster() bool { return v.Unchecked == plainCluster }
-
-// needsPlainCluster reports whether a workload would have pods for the reader, and has none on Karmada's control plane.
-func (in *inputs) needsPlainCluster(subjects []tutorial.Object) bool {
-	return !slices.ContainsFunc(in.objects, tutorial.Object.IsKarmada) &&
-		slices.ContainsFunc(subjects, func(object tutorial.Object) bool { return object.IsWorkload() && object.Member == "" })
 }
 
 // gapBefore returns what ends the checking of a statement's subjects, and what only casts doubt on a difference.
@@ -124,7 +121,7 @@ func (j *judge) failures(o outcome, steps int) (gaps []tutorial.Gap) {
 		switch {
 		case len(o[i].Refusals) > 0 && step.Command == nil:
 			gap.Reason = fmt.Sprintf("a step on line %d is rejected: %s", step.Line, o[i].Refusals[0].Error())
-		case reply == nil || step.Command.Reads():
+		case reply == nil || step.Reads():
 		case reply.Unsupported != "":
 			gap.Reason = fmt.Sprintf("the command on line %d is not followed: %s", step.Line, reply.Unsupported)
 		case step.ShowsError && len(reply.Errors) == 0:
@@ -132,10 +129,16 @@ func (j *judge) failures(o outcome, steps int) (gaps []tutorial.Gap) {
 		case len(reply.Errors) > 0 && !step.ShowsError && (step.Command.Verb != engine.VerbDelete || len(reply.Missing) < len(reply.Errors)):
 			gap.Reason = fmt.Sprintf("what line %d does fails: %s", step.Line, reply.Errors[0])
 		}
-		if gap.Reason != "" {
-			gap.Lasting = slices.ContainsFunc(step.Objects(), func(object engine.Object) bool { return object.IsKarmada() })
-			gaps = append(gaps, gap)
+		if gap.Reason == "" {
+			continue
 		}
+		gap.Lasting = j.namesNodes(i) || slices.ContainsFunc(step.Objects(), func(object engine.Object) bool { return object.IsKarmada() || object.AffectsAdmission() })
+		if j.isPlain() && !gap.Lasting && step.Command != nil && len(tutorial.NamesIn(*step.Command)) > 0 {
+			// The other objects are most likely as they were.
+			gaps = append(gaps, tutorial.Gap{Step: gap.Step, Reason: gap.Reason, Doubt: true})
+			gap.Names = tutorial.NamesIn(*step.Command)
+		}
+		gaps = append(gaps, gap)
 	}
 	return gaps
 }
@@ -144,6 +147,9 @@ var selectsByTraits = regexp.MustCompile(`"(?:labelSelector|fieldSelector)"|"spr
 
 // doubtAbout says which assumption a difference in what a step reads may be due to.
 func (j *judge) doubtAbout(step int, subjects []tutorial.Object) string {
+	if j.isPlain() {
+		return j.doubtOnPlain(step, subjects)
+	}
 	if !j.Steps[step].Command.Reads() {
 		return ""
 	}
@@ -163,6 +169,27 @@ func (j *judge) doubtAbout(step int, subjects []tutorial.Object) string {
 		}
 	}
 	return ""
+}
+
+func (j *judge) doubtOnPlain(step int, subjects []tutorial.Object) string {
+	command := j.Steps[step].Command
+	changesNodes := false
+	for i := range step + 1 {
+		changesNodes = changesNodes || j.namesNodes(i) && !j.Steps[i].Reads()
+	}
+	hasPods := slices.ContainsFunc(subjects, func(object tutorial.Object) bool { return object.IsWorkload() })
+	isTable := command.Verb == engine.VerbGet && (command.Format() == "" || command.Format() == "wide")
+	switch {
+	case j.namesNodes(step) && !changesNodes:
+		return "it describes the reader's own nodes"
+	case !command.Reads():
+		return ""
+	case hasPods && j.speaksOfKarmada() && len(j.Nodes.All) == 0:
+		return "the page speaks of Karmada, and does not say which cluster it reads"
+	case hasPods && !isTable && j.showsFailure():
+		return "the page shows containers that fail, and here all work"
+	}
+	return j.Nodes.Doubt
 }
 
 func (in *inputs) doubtAboutPolicy(policy engine.Object, labelled bool) string {
@@ -185,7 +212,7 @@ func (j *judge) changesClusters(steps int) bool {
 	return slices.ContainsFunc(j.Steps[:steps], func(step tutorial.Step) bool {
 		command := step.Command
 		return command != nil && (command.Verb == engine.VerbLabel || command.Verb == engine.VerbPatch) &&
-			slices.ContainsFunc(command.Resources, func(resource engine.Resource) bool { return strings.HasPrefix(resource.Type, "cluster") })
+			slices.ContainsFunc(command.Resources(), func(resource engine.Resource) bool { return strings.HasPrefix(resource.Type, "cluster") })
 	})
 }
 

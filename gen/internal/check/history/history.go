@@ -65,9 +65,41 @@ func (v Verdict) closerThan(other Verdict) bool {
 // MaxStatements bounds the statements of a page that are judged.
 const MaxStatements = 300
 
-// Judge returns a verdict for each statement, in order.
+// Judge returns a verdict for each statement, in order. Of the premises that a page leaves open, it takes those on which
+// more of the page holds and less of it differs.
 func Judge(ctx context.Context, page Page) ([]Verdict, error) {
-	j := &judge{Page: page, ctx: ctx, runs: map[string]*run{}}
+	var taken premise
+	best, err := judgeOn(ctx, page, taken)
+	if err != nil || scoreOf(best).differing == 0 {
+		return best, err
+	}
+	for _, change := range otherPremises(page) {
+		tried, err := judgeOn(ctx, page, change(taken))
+		if err != nil {
+			return nil, err
+		}
+		if before, after := scoreOf(best), scoreOf(tried); after.holding > before.holding && after.differing < before.differing {
+			best, taken = tried, change(taken)
+		}
+	}
+	return best, nil
+}
+
+type score struct{ holding, differing int }
+
+func scoreOf(verdicts []Verdict) (s score) {
+	for _, verdict := range verdicts {
+		if verdict.Holds() {
+			s.holding++
+		} else if len(verdict.Differences) > 0 {
+			s.differing++
+		}
+	}
+	return s
+}
+
+func judgeOn(ctx context.Context, page Page, taken premise) ([]Verdict, error) {
+	j := &judge{Page: page, ctx: ctx, premise: taken, runs: map[string]*run{}}
 	verdicts := make([]Verdict, len(page.Statements))
 	for i, statement := range page.Statements {
 		var err error
@@ -92,7 +124,12 @@ func Judge(ctx context.Context, page Page) ([]Verdict, error) {
 
 type judge struct {
 	Page
-	ctx context.Context
+	ctx     context.Context
+	premise premise
+	// everyTie is set once one way through the ties of a plain cluster has not been enough.
+	everyTie bool
+	// failing is nil until it is asked for.
+	failing *bool
 	// inputs is nil until the first statement needs a run.
 	inputs *inputs
 	runs   map[string]*run
@@ -109,7 +146,12 @@ func (j *judge) byHistory(statement *tutorial.Statement) (Verdict, error) {
 	if err := j.assume(statement); err != nil {
 		return Verdict{}, err
 	}
+	j.everyTie = j.everyTie || statement.Sentence != nil && statement.Sentence.OfNodes
 	verdict, waits, err := j.closest(statement, asGiven)
+	if err == nil && verdict.Unchecked == tooManyTies && !j.everyTie {
+		j.everyTie = true
+		verdict, waits, err = j.closest(statement, asGiven)
+	}
 	if err != nil {
 		return verdict, err
 	}
@@ -125,7 +167,7 @@ func (j *judge) byHistory(statement *tutorial.Statement) (Verdict, error) {
 		if err != nil {
 			return verdict, err
 		}
-		if tried.Holds() {
+		if tried.Holds() || other.prepared && len(tried.Differences) == 0 {
 			verdict.Unchecked = other.doubt
 			break
 		}
@@ -171,16 +213,28 @@ func (j *judge) closest(statement *tutorial.Statement, how reading) (best Verdic
 	return best, waits, nil
 }
 
+const tooManyTies = "the scheduler's ties can go more ways than are followed"
+
 // inRun compares a statement with each outcome that agrees with the page so far.
 func (j *judge) inRun(statement *tutorial.Statement, r *run) (best Verdict) {
 	if last := statement.Steps[len(statement.Steps)-1]; !r.reaches(last) {
 		return Verdict{Unchecked: r.problem}
 	}
 	j.narrow(r)
+	if statement.Sentence != nil && statement.Sentence.OfNodes {
+		return j.inEveryOutcome(statement, r)
+	}
+	alike := true
 	for i, outcome := range r.agreeing {
-		if verdict := j.compare(statement, outcome); i == 0 || verdict.closerThan(best) {
+		verdict := j.compare(statement, outcome)
+		alike = alike && (i == 0 || verdict.Actual == best.Actual)
+		if i == 0 || verdict.closerThan(best) {
 			best = verdict
 		}
+	}
+	// Past the ways that are followed, a difference stands if it is the same in all of them.
+	if len(best.Differences) > 0 && best.Unchecked == "" && r.isUntried(statement.Steps[0]) && (!j.everyTie || !alike) {
+		best.Unchecked = tooManyTies
 	}
 	if len(best.Differences) > 0 && slices.ContainsFunc(r.outcomes, func(other outcome) bool { return j.compare(statement, other).Holds() }) {
 		first := &best.Differences[0]
@@ -205,15 +259,16 @@ func (j *judge) compare(statement *tutorial.Statement, o outcome) Verdict {
 	var verdict Verdict
 	var subjects []tutorial.Object
 	if statement.Sentence != nil {
-		verdict = j.compareSentenceWithHistory(statement, o)
+		if statement.Sentence.OfNodes {
+			verdict = j.comparePlacement(statement, o.replies(statement.Steps))
+		} else {
+			verdict = j.compareSentenceWithHistory(statement, o)
+		}
 		subjects = slices.DeleteFunc(j.ObjectsAfter(step), func(object tutorial.Object) bool { return !object.Same(verdict.Subject) })
 	} else {
 		command, reply := *j.Steps[step].Command, o.replies(statement.Steps)
 		if subjects = j.subjectsOf(statement, reply); len(subjects) == 0 && reply.Unsupported == "" {
 			return Verdict{Unchecked: j.whyNoObjects(statement)}
-		}
-		if command.Reads() && j.inputs.needsPlainCluster(subjects) {
-			return Verdict{Unchecked: plainCluster}
 		}
 		verdict = j.compareOutput(statement, command, reply, subjects...)
 	}

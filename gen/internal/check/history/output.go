@@ -3,6 +3,7 @@ package history
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,10 +21,13 @@ const otherCapacity = "it differs from the result on the assumed clusters, and o
 func (j *judge) compareOutput(statement *tutorial.Statement, command engine.Command, reply engine.Reply, subjects ...tutorial.Object) Verdict {
 	shown := statement.Output
 	output := pasted.Output{Text: shown.Text(), Block: shown.Fence.Text.String, Command: command, Filter: shown.Filter, Cut: shown.Cut, Placed: j.hasShownPods(statement)}
+	output.Plain, output.Failing = j.isPlain(), j.showsFailure()
 	for _, subject := range subjects {
 		output.Known = append(output.Known, subject.Ref)
 	}
-	if j.inputs != nil {
+	if j.inputs != nil && j.isPlain() {
+		output.Clusters = j.Nodes.Names()
+	} else if j.inputs != nil {
 		output.Clusters = j.inputs.names()
 	}
 	compared := pasted.Compare(output, reply)
@@ -38,12 +42,33 @@ func (j *judge) compareOutput(statement *tutorial.Statement, command engine.Comm
 	case len(verdict.Differences) == 0 || len(statement.Steps) == 0:
 	case compared.OtherCapacity && !j.inputs.hasCapacity:
 		verdict.Unchecked = otherCapacity
-	case compared.Unsettled:
-		verdict.Unchecked = "it was taken while pods were starting or stopping"
+	case len(compared.Omitted) > 0 && j.isPlain() && !slices.ContainsFunc(compared.Omitted, j.isAtHand(statement)):
+		verdict.Unchecked = fmt.Sprintf("it lacks %s, which this section may not start from", compared.Omitted[0])
 	case compared.OtherTotal && j.isAutoscaled(statement.Steps[0]):
 		verdict.Unchecked = "its counts turn on the load that an autoscaler sees"
 	}
 	return verdict
+}
+
+// showsFailure reports whether any of the page's outputs has a container that does not work.
+func (j *judge) showsFailure() bool {
+	if j.failing == nil {
+		j.failing = new(slices.ContainsFunc(j.Statements, func(s *tutorial.Statement) bool { return s.Output != nil && pasted.ShowsFailure(s.Output.Text()) }))
+	}
+	return *j.failing
+}
+
+// isAtHand returns the test for an object that a command of a statement's own section has dealt with, or its output listed.
+func (j *judge) isAtHand(statement *tutorial.Statement) func(engine.Ref) bool {
+	return func(object engine.Ref) bool {
+		isNamed := slices.ContainsFunc(j.Steps[:statement.Steps[0]], func(step tutorial.Step) bool {
+			return step.Section == statement.Section && !step.Implied && step.Command != nil && slices.Contains(tutorial.NamesIn(*step.Command), object.Name)
+		})
+		return isNamed || object.IsNode() || slices.ContainsFunc(j.held, func(earlier *tutorial.Statement) bool {
+			return earlier.Section == statement.Section && earlier.Output != nil &&
+				slices.ContainsFunc(strings.Fields(earlier.Output.Text()), func(word string) bool { return pasted.IsNamedAfter(word, object) })
+		})
+	}
 }
 
 // fixOf returns the fix of an output that has a directive, or else the help that says why it has none.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -13,8 +14,8 @@ import (
 // reading is one way to fill in what a page leaves unsaid.
 type reading struct {
 	// doubt is why a statement is unchecked that holds on this reading, and not on the first.
-	doubt                   string
-	roomy, localUp, patient bool
+	doubt                             string
+	roomy, localUp, patient, prepared bool
 }
 
 var (
@@ -23,6 +24,7 @@ var (
 		{roomy: true, doubt: "it holds only on clusters with more room than is assumed"},
 		{localUp: true, doubt: "it holds only with the profile local-up, which nothing sets"},
 		{patient: true, doubt: "it holds only if the reader waits between the commands"},
+		{prepared: true, doubt: "it may hold if the nodes have labels that the page does not set"},
 	}
 )
 
@@ -37,6 +39,8 @@ type run struct {
 	// agreeing are the outcomes that give the first few statements that held, as many as narrowed says.
 	agreeing []outcome
 	narrowed int
+	// untriedFrom is the first of the tutorial's steps at which a tie can go a way that no outcome takes, counted from 1, or 0.
+	untriedFrom int
 }
 
 // outcome holds the state after each of the tutorial's steps.
@@ -46,14 +50,24 @@ func (r *run) reaches(step int) bool {
 	return len(r.outcomes) > 0 && !slices.ContainsFunc(r.outcomes, func(o outcome) bool { return step >= len(o) })
 }
 
+func (r *run) isUntried(step int) bool { return r.untriedFrom > 0 && step >= r.untriedFrom-1 }
+
 // maxRuns bounds how often a page's history is run.
 const maxRuns = 64
 
+// canRead reports whether a reading is open to the page.
+func (j *judge) canRead(how reading) bool {
+	if j.isPlain() {
+		return how.patient && bytes.Contains(j.Source, []byte("NoExecute")) || how.prepared && j.Nodes.Complete && !j.Nodes.AllLabels
+	}
+	return how.patient || how.localUp && j.inputs.settings.Profile == "" || how.roomy && !j.inputs.hasCapacity
+}
+
 func (j *judge) run(how reading, waits map[int]int64) (*run, error) {
-	if how.localUp && j.inputs.settings.Profile != "" || how.roomy && j.inputs.hasCapacity {
+	if !j.canRead(how) {
 		how = asGiven
 	}
-	key := fmt.Sprint(how, waits)
+	key := fmt.Sprint(how, waits, j.everyTie)
 	if r, found := j.runs[key]; found {
 		return r, nil
 	}
@@ -65,15 +79,23 @@ func (j *judge) run(how reading, waits map[int]int64) (*run, error) {
 	if runner.Settings = j.inputs.settings; how.localUp {
 		runner.Settings.Profile = engine.ProfileLocalUp
 	}
-	result, err := runner.Follow(j.ctx, j.inputs.fleet(how.roomy), j.inputs.written, engine.Propagate{Workload: j.inputs.workload, Steps: steps})
+	request := engine.Request{Propagate: &engine.Propagate{Workload: j.inputs.workload, Steps: steps}}
+	if j.isPlain() {
+		request = engine.Request{Plain: &engine.Plain{Workload: j.inputs.workload, Steps: steps, Nodes: j.Nodes.NodeFacts, EveryTie: j.everyTie}}
+		request.Plain.Nodes.Prepared = how.prepared
+	}
+	result, err := runner.Follow(j.ctx, j.start(how), request)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{problem: "its clusters are rejected"}
+	r := &run{problem: "its clusters, nodes or namespaces are rejected"}
 	if result.Problem != nil {
 		r.problem = result.Problem.Message
 	}
 	for _, trial := range result.Trials {
+		if trial.UntriedFrom > 0 {
+			r.untriedFrom = 1 + slices.IndexFunc(positions, func(position int) bool { return position >= trial.UntriedFrom })
+		}
 		for _, history := range trial.Histories {
 			var o outcome
 			for _, position := range positions {
@@ -96,7 +118,7 @@ func (j *judge) stepsFor(how reading, waits map[int]int64) (steps []engine.Step,
 	}
 	for i, step := range j.Steps[:j.neededSteps()] {
 		seconds := waits[i]
-		if how.patient && i > 0 && step.Command != nil && !step.Command.Reads() {
+		if how.patient && i > 0 && step.Command != nil && !step.Reads() {
 			seconds += patientSeconds
 		}
 		if seconds > 0 {
@@ -153,6 +175,7 @@ func (o outcome) replies(steps []int) (joined engine.Reply) {
 			joined = *reply
 		default:
 			joined.Lines, joined.Errors = slices.Concat(joined.Lines, reply.Lines), slices.Concat(joined.Errors, reply.Errors)
+			joined.Rejected, joined.Open = joined.Rejected || reply.Rejected, joined.Open || reply.Open
 			joined.Kinds, joined.Missing = slices.Concat(joined.Kinds, reply.Kinds), slices.Concat(joined.Missing, reply.Missing)
 		}
 	}

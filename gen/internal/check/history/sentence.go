@@ -32,7 +32,7 @@ func (j *judge) compareSentenceWithHistory(statement *tutorial.Statement, o outc
 			others = append(others, earlier)
 		}
 	}
-	for next := step + 1; said.Announces && next < len(o) && (j.Steps[next].Command == nil || !j.Steps[next].Command.Reads()); next++ {
+	for next := step + 1; said.Announces && next < len(o) && !j.Steps[next].Reads(); next++ {
 		others = append(others, next)
 	}
 	for _, other := range others {

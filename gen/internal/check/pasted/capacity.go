@@ -9,7 +9,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// This file says which differences another capacity, another load or an earlier moment would explain.
+// This file says which differences another capacity or another load would explain.
 
 // CouldShare reports whether some capacity gives clusters these shares of a workload. Seen reports whether a
 // cluster is among those that the shares tell of.
@@ -24,24 +24,20 @@ func CouldShare(division engine.Division, shares map[string]int, seen func(clust
 	return total == int(division.Replicas) || total < int(division.Replicas) && hidden
 }
 
-func (c comparer) onMembers() bool {
-	return c.Command.Member != "" || c.Command.Scope == engine.ScopeMembers || c.Command.Scope == engine.ScopeAll
-}
-
 // shows reports whether the output would have the rows of a cluster.
 func (c comparer) shows(cluster string) bool {
 	switch {
-	case c.elided || c.Filter != nil || !c.onMembers():
+	case c.elided || c.Filter != nil || !c.Command.OnMembers():
 		return false
 	case c.Command.Member != "":
 		return cluster == c.Command.Member
 	}
-	return len(c.Command.Clusters) == 0 || slices.Contains(c.Command.Clusters, cluster)
+	return len(c.Command.Clusters()) == 0 || slices.Contains(c.Command.Clusters(), cluster)
 }
 
 // counts is what a row says about replicas. A pod's row stands for one.
 type counts struct {
-	ready, desired int
+	ready, desired, updated, available int
 	// coherent is unset when the row's cells contradict each other.
 	coherent bool
 }
@@ -59,8 +55,9 @@ func countsOf(cell func(column string) string) counts {
 	var c counts
 	c.ready, _ = strconv.Atoi(ready)
 	c.desired, _ = strconv.Atoi(desired)
-	updated, _ := strconv.Atoi(cell("UP-TO-DATE"))
-	c.coherent = c.ready <= c.desired && updated <= c.desired && (cell("AVAILABLE") == "" || cell("AVAILABLE") == ready)
+	c.updated, _ = strconv.Atoi(cell("UP-TO-DATE"))
+	c.available, _ = strconv.Atoi(cell("AVAILABLE"))
+	c.coherent = c.ready <= c.desired && c.updated <= c.desired && (cell("AVAILABLE") == "" || cell("AVAILABLE") == ready)
 	return c
 }
 
@@ -73,7 +70,7 @@ func (p *tablePair) actualCounts(r engine.Row) counts {
 }
 
 func (p *tablePair) clusterOf(r row) string {
-	if cluster := p.grid.cell(r, clusterColumn); cluster != "" && cluster != "Karmada" && p.onMembers() {
+	if cluster := p.grid.cell(r, clusterColumn); cluster != "" && cluster != "Karmada" && p.Command.OnMembers() {
 		return cluster
 	}
 	return p.Command.Member
@@ -107,7 +104,7 @@ func (p *tablePair) fitsOtherCapacity() bool {
 	switch {
 	case len(p.reply.Divisions) == 0:
 		return false
-	case p.Command.Output.Format == "custom-columns":
+	case p.Command.Format() == "custom-columns":
 		var printed []string
 		for _, r := range p.table.Rows {
 			printed = append(printed, rowText(r))
@@ -121,7 +118,7 @@ func (p *tablePair) fitsOtherCapacity() bool {
 		return false
 	case len(p.grid.columns) > 0 && shared(countColumns, p.grid.columns) == 0:
 		// What follows a workload, such as its ConfigMap, may be on any cluster that the workload may be on.
-		return p.onMembers() && !slices.ContainsFunc(p.wrongRows(), func(stated row) bool { return !p.isEligible(p.clusterOf(stated)) })
+		return p.Command.OnMembers() && !slices.ContainsFunc(p.wrongRows(), func(stated row) bool { return !p.isEligible(p.clusterOf(stated)) })
 	}
 	divided := func(name string) bool {
 		return slices.ContainsFunc(p.reply.Divisions, func(division engine.Division) bool { return IsNamedAfter(name, division.Workload) })
@@ -162,19 +159,6 @@ func (p *tablePair) hasOtherTotal() bool {
 		difference -= p.actualCounts(actual).desired
 	}
 	return difference != 0 && p.differsOnlyInCounts()
-}
-
-var (
-	passingStatus = regexp.MustCompile(`^(?:ContainerCreating|PodInitializing|Terminating|Init:\d+/\d+)$`)
-	youngAge      = regexp.MustCompile(`^\ds$`)
-)
-
-func (p *tablePair) isUnsettled() bool {
-	return slices.ContainsFunc(p.wrongRows(), func(stated row) bool {
-		counts, status := p.statedCounts(stated), p.grid.cell(stated, "STATUS")
-		starting := counts.coherent && counts.ready < counts.desired || status != "" && !counts.coherent
-		return passingStatus.MatchString(status) || starting && youngAge.MatchString(p.grid.cell(stated, "AGE"))
-	})
 }
 
 var textWord = regexp.MustCompile(`[\w.-]*\w`)
@@ -225,5 +209,5 @@ func (c comparer) couldRead(statedText, actualText string) bool {
 		return true // there was no room on the assumed clusters
 	}
 	return !slices.ContainsFunc(stated.words, func(word string) bool { return !slices.Contains(actual.words, word) }) &&
-		stated.uncounted == actual.uncounted && (stated.total == actual.total || c.onMembers() || c.elided && stated.total < actual.total)
+		stated.uncounted == actual.uncounted && (stated.total == actual.total || c.Command.OnMembers() || c.elided && stated.total < actual.total)
 }

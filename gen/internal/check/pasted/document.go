@@ -109,7 +109,8 @@ func (d *documentPair) compareScalar(path jsontree.Path, stated *yaml.Node, actu
 	}
 	switch {
 	case stated.Tag == "!!null" && d.elided, fitsHole(stated.Value, text), timestamp.MatchString(stated.Value) && actual != nil:
-	case engine.MatchesMasked(strings.TrimSpace(text), strings.TrimSpace(stated.Value)), actual == nil && slices.Contains(emptyValues, stated.Value):
+	case engine.MatchesMasked(strings.TrimSpace(text), strings.TrimSpace(stated.Value)), actual == nil && slices.Contains(emptyValues, stated.Value),
+		sameShortage(stated.Value, text):
 		d.judged++
 		d.agreed++
 	case actual == nil:
@@ -147,7 +148,7 @@ func (d *documentPair) scalarText(stated *yaml.Node, actual jsontree.Value) stri
 	case isString:
 		// In a flow collection, a comma or a bracket would end the value.
 		value, err := manifest.ParseValue(text)
-		if err != nil || value != actual || strings.ContainsAny(text, ",[]{}") || d.Command.Output.Format == "json" {
+		if err != nil || value != actual || strings.ContainsAny(text, ",[]{}") || d.Command.Format() == "json" {
 			return strconv.Quote(text)
 		}
 	}
@@ -221,7 +222,7 @@ func (d *documentPair) wrong(path jsontree.Path, at *yaml.Node, stated, actual, 
 	d.judged++
 	isCount := len(path) > 0 && strings.HasSuffix(strings.ToLower(path[len(path)-1]), "replicas")
 	d.OtherTotal = isCount && (d.OtherTotal || len(d.Differences) == 0)
-	d.OtherCapacity = d.OtherCapacity && (isCount && d.onMembers() || slices.Contains(path, "conditions") || slices.Contains(path, "gracefulEvictionTasks"))
+	d.OtherCapacity = d.OtherCapacity && (isCount && d.Command.OnMembers() || slices.Contains(path, "conditions") || slices.Contains(path, "gracefulEvictionTasks"))
 	d.differ(d.span(at), stated, actual, format, args...)
 }
 

@@ -28,6 +28,8 @@ type Output struct {
 	Clusters []string
 	// Placed is set once the page has shown the workloads to fit, so that no lack of room explains an empty result.
 	Placed bool
+	// Plain is set if there is one cluster, and Failing if the page shows containers that do not work.
+	Plain, Failing bool
 }
 
 // Comparison is how an output stands to a reply. It holds if it has no differences and is not unchecked.
@@ -40,8 +42,8 @@ type Comparison struct {
 	Unchecked, Partial string
 	// OtherCapacity is set when clusters with other free capacity could give the output.
 	OtherCapacity bool
-	// Unsettled is set when the output looks as if it was taken while pods were starting or stopping.
-	Unsettled bool
+	// Omitted is set when the output differs only by having no row at all of these objects.
+	Omitted []engine.Ref
 	// OtherTotal is set when the output differs only in how many replicas there are in all.
 	OtherTotal bool
 }
@@ -78,7 +80,7 @@ func Compare(output Output, reply engine.Reply) Comparison {
 
 func (c comparer) compare() Comparison {
 	output, reply := c.Output, c.reply
-	switch format := output.Command.Output.Format; {
+	switch format := output.Command.Format(); {
 	case reply.Unsupported != "":
 		return unchecked(reply.Unsupported)
 	case len(c.lines) == 0:
@@ -88,7 +90,9 @@ func (c comparer) compare() Comparison {
 	case len(reply.Errors) > 0 || slices.ContainsFunc(c.lines, isError) && !output.Command.Reads() || isError(c.lines[0]):
 		return c.errors()
 	case output.Command.Verb == engine.VerbDescribe:
-		return c.events()
+		return c.descriptions()
+	case reply.EventReasons != nil:
+		return c.eventList()
 	case output.Command.Verb == engine.VerbGet && (format == "" || format == "wide" || format == "custom-columns"):
 		return c.tables()
 	case output.Filter != nil:

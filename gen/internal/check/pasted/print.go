@@ -27,6 +27,13 @@ func Printed(reply engine.Reply) string {
 		}
 		out.WriteString(inColumns(rows))
 	}
+	for _, description := range reply.Descriptions {
+		for _, field := range description.Fields {
+			if depth := len(field.Path) - 1; field.Kind != engine.CellUnknown && field.Kind != engine.CellAge && depth >= 0 {
+				fmt.Fprintln(&out, strings.TrimRight(strings.Repeat("  ", depth)+field.Path[depth]+":  "+field.Text, " "))
+			}
+		}
+	}
 	var events [][]string
 	for _, event := range reply.Events {
 		events = append(events, []string{event.Type, event.Reason, event.From, event.Message})

@@ -52,11 +52,11 @@ func (s Shown) Trim(printed string, differences []diag.Diagnostic) (string, []di
 }
 
 func (s Shown) isDocument() bool {
-	return s.Command.Output.Format == "yaml" || s.Command.Output.Format == "json"
+	return s.Command.Format() == "yaml" || s.Command.Format() == "json"
 }
 
 func (s Shown) isTable() bool {
-	return s.Command.Verb == engine.VerbGet && slices.Contains([]string{"", "wide", "custom-columns"}, s.Command.Output.Format)
+	return s.Command.Verb == engine.VerbGet && slices.Contains([]string{"", "wide", "custom-columns"}, s.Command.Format())
 }
 
 type trimmer struct {

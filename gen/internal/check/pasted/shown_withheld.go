@@ -73,9 +73,9 @@ var secretType = regexp.MustCompile(`(?i)^secrets?(?:\.|$)`)
 
 // picksFromSecrets reports whether a template may print a Secret's values, which nothing then tells from its other fields.
 func (s Shown) picksFromSecrets() bool {
-	template := s.Command.Output.Template
+	template := s.Command.Template()
 	return template != "" && (strings.Contains(template, "manifests") && strings.Contains(template, ".data") ||
-		slices.ContainsFunc(s.Command.Resources, func(resource engine.Resource) bool { return secretType.MatchString(resource.Type) }) ||
+		slices.ContainsFunc(s.Command.Resources(), func(resource engine.Resource) bool { return secretType.MatchString(resource.Type) }) ||
 		slices.ContainsFunc(s.Command.Objects, func(object engine.Object) bool { return object.Kind == "Secret" }))
 }
 
@@ -86,7 +86,7 @@ func (s Shown) goesPastPage(found diag.Diagnostic) bool {
 	if slices.ContainsFunc(jsonKey.FindAllStringSubmatch(found.Actual, -1), func(key []string) bool { return !strings.Contains(s.Text, key[1]) }) {
 		return true
 	}
-	isField := s.isDocument() || s.Command.Output.Template != ""
+	isField := s.isDocument() || s.Command.Template() != ""
 	return isField && (hasHole(found) || strings.Contains(strings.TrimSpace(found.Actual), "\n"))
 }
 

@@ -44,23 +44,45 @@ func (c comparer) tables() Comparison {
 	for _, table := range tables {
 		pairs = append(pairs, &tablePair{comparer: c, grid: &grid{columns: table.Columns}, table: table})
 	}
-	result := Comparison{OtherCapacity: true, OtherTotal: true, Unsettled: true}
+	result := Comparison{OtherCapacity: true, OtherTotal: true}
+	behind := unsettled(pairs)
 	judged := len(grids) == 0
 	for _, pair := range pairs {
 		before := len(result.Differences)
+		pair.loosen(behind)
 		pair.match()
 		pair.report(&result)
+		pair.checkOrder(&result)
 		judged = judged || pair.judgesSomething()
 		if len(result.Differences) > before {
 			result.OtherCapacity = result.OtherCapacity && pair.fitsOtherCapacity()
 			result.OtherTotal = result.OtherTotal && pair.hasOtherTotal()
-			result.Unsettled = result.Unsettled && pair.isUnsettled()
 		}
 	}
+	if len(behind) > 0 {
+		result.Partial = takenTooEarly
+	}
+	result.Omitted = omitted(pairs, len(result.Differences))
 	if !judged && len(result.Differences) == 0 {
 		return unchecked(cmp.Or(result.Partial, "it has no rows"))
 	}
 	return result
+}
+
+// omitted returns the objects of which no table has a row, if their missing rows are all the differences.
+func omitted(pairs []*tablePair, differences int) (objects []engine.Ref) {
+	for _, p := range pairs {
+		for _, actual := range p.missing {
+			isShown := slices.ContainsFunc(p.grid.rows, func(stated row) bool { return IsNamedAfter(p.grid.cell(stated, nameColumn), actual.Subject) })
+			if !isShown {
+				objects = append(objects, actual.Subject)
+			}
+		}
+	}
+	if len(objects) < differences {
+		return nil
+	}
+	return objects
 }
 
 // judgesSomething reports whether more than names could be compared, of all that the table shows.
@@ -69,7 +91,8 @@ func (p *tablePair) judgesSomething() bool {
 		known, unknown := 0, 0
 		for _, column := range p.grid.columns {
 			switch cell, _ := p.printed(actual, column); {
-			case cell.Kind == engine.CellUnknown && !slices.Contains(incidentalColumns, column):
+			case slices.Contains(incidentalColumns, column):
+			case cell.Kind == engine.CellUnknown && column != "NODE":
 				unknown++
 			case cell.Kind == engine.CellExact && column != nameColumn:
 				known++
@@ -114,10 +137,12 @@ func (c comparer) grids(tables []engine.Table) (grids []*grid, reason string) {
 		switch {
 		case strings.HasPrefix(line.text, noResources):
 			continue
+		case len(grids) > 0 && c.Command.Format() == "custom-columns" && squeezed(line.text) == squeezed(grids[0].header.line.text):
+			continue // karmadactl repeats the header for each cluster
 		case headerLine.MatchString(line.text) && (i == 0 || strings.HasPrefix(first, nameColumn)) || i == 0 && slices.Contains(printed, first):
 			grids = append(grids, newGrid(line, printed))
 			continue
-		case len(grids) == 0 && len(tables) == 1 && (c.Filter != nil || c.Command.Output.NoHeaders):
+		case len(grids) == 0 && len(tables) == 1 && (c.Filter != nil || c.Command.Has("no-headers")):
 			grids = append(grids, &grid{columns: tables[0].Columns})
 		}
 		if len(grids) == 0 {
@@ -142,6 +167,8 @@ type tablePair struct {
 	// foreign lists the pasted rows of objects that the page does not create.
 	foreign []int
 	missing []engine.Row
+	// open are the workloads that may have more rows than are printed.
+	open []engine.Ref
 }
 
 // wrongCells lists the columns of the pasted table in which two rows differ.
@@ -156,7 +183,7 @@ func (p *tablePair) wrongCells(stated row, actual engine.Row) (wrong []int) {
 }
 
 func (p *tablePair) printed(r engine.Row, column string) (engine.Cell, bool) {
-	if at := slices.Index(p.table.Columns, column); at >= 0 {
+	if at := slices.Index(p.table.Columns, column); at >= 0 && at < len(r.Cells) {
 		return r.Cells[at], true
 	}
 	return engine.Cell{}, false
@@ -186,9 +213,10 @@ func (p *tablePair) match() {
 	})
 	pairUp(p.sameName)
 	p.missing = slices.DeleteFunc(p.missing, func(r engine.Row) bool { return r.Optional || p.elided })
-	pairUp(func(row, engine.Row) bool { return true })
+	isOpen := func(stated row) bool { return isNamedAfterAny(p.grid.cell(stated, nameColumn), p.open) }
+	pairUp(func(stated row, _ engine.Row) bool { return !isOpen(stated) })
 	for i, stated := range p.grid.rows {
-		if _, paired := p.partners[i]; !paired && !p.isKnown(stated) {
+		if _, paired := p.partners[i]; !paired && (!p.isKnown(stated) || isOpen(stated)) {
 			p.foreign = append(p.foreign, i)
 		}
 	}
@@ -203,7 +231,7 @@ func (p *tablePair) isKnown(stated row) bool {
 }
 
 func (c comparer) namesKnown(name string) bool {
-	return slices.ContainsFunc(c.Known, func(object engine.Ref) bool { return IsNamedAfter(name, object) })
+	return isNamedAfterAny(name, c.Known)
 }
 
 // IsNamedAfter reports whether a name, with or without a type before it, is that of an object, or of its pod or its binding.
@@ -228,6 +256,9 @@ func (p *tablePair) report(result *Comparison) {
 		case slices.Contains(p.foreign, i):
 			texts[i] = stated.texts()
 			result.Partial = "it lists " + p.grid.cell(stated, nameColumn) + ", which the page does not create"
+			if isNamedAfterAny(p.grid.cell(stated, nameColumn), p.open) {
+				result.Partial = "it is not known how many pods there are like " + p.grid.cell(stated, nameColumn)
+			}
 		default:
 			result.differ(stated.line.span(), squeezed(stated.line.text), "", "the command does not list this row")
 		}
@@ -247,13 +278,13 @@ func (p *tablePair) report(result *Comparison) {
 }
 
 // incidentalColumns are ignored as ages are: they tell of one installation, and not of what the page teaches.
-var incidentalColumns = []string{"RESTARTS", "IP", "NODE", "NOMINATED NODE", "EXTERNAL-IP"}
+var incidentalColumns = []string{"RESTARTS", "IP", "NOMINATED NODE", "READINESS GATES", "EXTERNAL-IP"}
 
 // corrected reports a row's wrong cells as one difference, and returns the row as it should be.
 func (p *tablePair) corrected(stated row, actual engine.Row, result *Comparison) []string {
 	texts, wrong := stated.texts(), p.wrongCells(stated, actual)
 	for _, column := range p.grid.columns {
-		if cell, _ := p.printed(actual, column); cell.Kind == engine.CellUnknown && !slices.Contains(incidentalColumns, column) {
+		if cell, _ := p.printed(actual, column); cell.Kind == engine.CellUnknown && !slices.Contains(incidentalColumns, column) && (column != "NODE" || p.Plain) {
 			result.Partial = "its column " + column + " is not simulated"
 		}
 	}

@@ -10,42 +10,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-var (
-	errorLine = regexp.MustCompile(`^(?:[Ee]rror(?: from server|:)|The \w+ ".*" is invalid|Unable to connect)`)
-	// Other errors come from what does not run here, such as authorization or the network.
-	simulatedError = regexp.MustCompile(`\((?:NotFound|AlreadyExists)\)|is invalid|karmada\.io" denied`)
-)
-
-func isError(line piece) bool { return errorLine.MatchString(line.text) }
-
-func (c comparer) errors() (result Comparison) {
-	at := slices.IndexFunc(c.lines, isError)
-	actual := strings.Join(c.reply.Errors, "\n")
-	switch {
-	case at < 0:
-		result.differ(c.lines[0].span(), c.lines[0].text, actual, "the command fails, and the output shows no error")
-	case actual == "" && !simulatedError.MatchString(c.Text):
-		return unchecked("its error comes from something that does not run here")
-	case actual == "":
-		result.differ(c.lines[at].span(), c.lines[at].text, "", "the output shows an error, and the command succeeds")
-	case c.reply.Rejected && slices.ContainsFunc(c.reply.Errors, func(message string) bool { return containsMasked(c.Text, message) }):
-	case slices.ContainsFunc(c.reply.Errors, func(message string) bool { return !containsMasked(c.Text, message) }):
-		if hole.MatchString(c.Text) {
-			return unchecked("part of its error is left out")
-		}
-		result.differ(c.lines[at].span(), c.lines[at].text, actual, "the command fails with another error")
-	}
-	result.leaveAlone("it does not write or remove errors")
-	// Whether a member has an object of a divided workload turns on its share.
-	result.OtherCapacity = len(c.reply.Divisions) > 0 && c.onMembers() && (actual == "" || len(c.reply.Missing) > 0)
-	return result
-}
-
-func containsMasked(text, message string) bool {
-	text = squeezed(text)
-	return !slices.ContainsFunc(strings.Split(squeezed(message), engine.Masked), func(part string) bool { return !strings.Contains(text, part) })
-}
-
 // text compares lines, in any order.
 func (c comparer) text() (result Comparison) {
 	var wrong []piece
@@ -59,17 +23,30 @@ func (c comparer) text() (result Comparison) {
 		missing[i].Also = slices.DeleteFunc(slices.Clone(line.Also), func(also string) bool { return slices.Contains(texts, also) })
 	}
 	for _, stated := range c.lines {
-		at := slices.IndexFunc(missing, func(line engine.Line) bool { return line.Matches(stated.text) || fitsHole(stated.text, line.Text) })
-		if at < 0 {
-			wrong = append(wrong, stated)
-		} else {
+		at := slices.IndexFunc(missing, func(line engine.Line) bool {
+			return line.Matches(stated.text) || fitsHole(stated.text, line.Text) || sameShortage(stated.text, line.Text)
+		})
+		switch {
+		case at >= 0:
 			missing = slices.Delete(missing, at, at+1)
+		case waitingLine.MatchString(stated.text) && c.Command.Name() == "rollout status":
+		case c.Command.Verb == engine.VerbDrain && !strings.HasPrefix(stated.text, "node/") && (c.reply.Open || !slices.ContainsFunc(nameInText.FindAllString(stated.text, -1), c.namesKnown)):
+			result.Partial = "it tells of pods that the page does not place on the node"
+		default:
+			wrong = append(wrong, stated)
 		}
+	}
+	// Older releases of drain print less.
+	missing = slices.DeleteFunc(missing, func(line engine.Line) bool {
+		return c.Command.Verb == engine.VerbDrain && strings.HasPrefix(line.Text, "evicting ")
+	})
+	if !slices.ContainsFunc(c.lines, func(line piece) bool { return !waitingLine.MatchString(line.text) }) {
+		return unchecked(takenTooEarly)
 	}
 	missing = slices.DeleteFunc(missing, c.standsAsComment)
 	printed := strings.Join(texts, "\n")
 	// Only its place tells a value of one word from a note, so a line too many or too few leaves it in doubt.
-	inPlace := c.Command.Output.Format == "jsonpath" && c.isUnbroken(c.lines) && (len(c.lines) == 1 || len(wrong) == len(missing))
+	inPlace := c.Command.Format() == "jsonpath" && c.isUnbroken(c.lines) && (len(c.lines) == 1 || len(wrong) == len(missing))
 	var removed []piece
 	for _, stated := range wrong {
 		if len(missing) == 0 {
@@ -114,9 +91,11 @@ func (c comparer) standsAsComment(printed engine.Line) bool {
 }
 
 var (
+	waitingLine = regexp.MustCompile(`^Waiting for .*\.\.\.$`)
 	// replyLine is a reply with nothing before it or after it.
 	replyLine = regexp.MustCompile(`^(?:[a-z][\w.-]*(?:/[\w.:-]+| "[\w.:-]+"| cluster) (?:not |already |force )?` +
-		`(?:created|configured|unchanged|serverside-applied|replaced|patched|scaled|deleted|(?:un)?(?:labeled|tainted|cordoned)|annotated|modified)` +
+		`(?:created|configured|unchanged|serverside-applied|replaced|patched|(?:auto)?scaled|deleted|(?:un)?(?:labeled|tainted|cordoned)|annotated|modified|` +
+		`exposed|restarted|paused|resumed|drained|evicted|(?:image|env|selector|subjects|serviceaccount|resource requirements) updated|rolled back|condition met|successfully rolled out)` +
 		`(?: from [\w-]+ namespace| \((?:no change|dry run|server dry run)\))?` +
 		`|label "\S+" not found\.|Switched to context "\S+"\.|` + noResources + `(?: in [\w-]+ namespace)?\.?)$`)
 	nameLine = regexp.MustCompile(`^[a-z][\w.-]*/[\w.:-]+$`)
@@ -124,7 +103,7 @@ var (
 
 // isLike reports whether a line has the form of those that the command prints.
 func (c comparer) isLike(stated piece, printed string) bool {
-	switch c.Command.Output.Format {
+	switch c.Command.Format() {
 	case "jsonpath":
 		printed = Readable(printed)
 		return rewrite.IsMadeOf(stated.text, printed, c.namesIn(stated.text, printed)...)

@@ -25,7 +25,7 @@ var All = []*check.Rule{
 	notDivided,
 	reported(diag.Translation, diag.Warning, "A translation's YAML or results differ from those of its source page.", "Copy the example from whichever page is right."),
 	reported(diag.Deprecated, diag.Warning, "Upstream warns about the API or the field.", "Follow upstream's advice in the message."),
-	reported(diag.StaleOutput, diag.Warning, "Pasted output differs from what its command gives.", "Paste the output again, or put an `output` directive before it and run `docproof update`."),
+	reported(diag.StaleOutput, diag.Error, "Pasted output differs from what its command gives.", "Paste the output again, or put an `output` directive before it and run `docproof update`."),
 	reported(diag.StaleProse, diag.Warning, "A sentence states counts that the example does not give.", "Correct the counts, or the example."),
 	reported(diag.Command, diag.Warning, "A command has a flag that does not exist, or lacks one that its output needs.", "Correct the command."),
 	reported(diag.Renderer, diag.Warning, "A directive would break the page on the site that publishes it.", "Write the directive as the message says."),

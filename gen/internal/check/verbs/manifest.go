@@ -151,7 +151,7 @@ func (c *claim) compareManifest(stated *manifest.Document, rendered []renderedOb
 		}
 		findings = append(findings, found)
 	}
-	block := pasted.Shown{Page: string(c.Page.Source), Text: writeYAML(nil, stated.Tree, nil), Command: engine.Command{Output: engine.Output{Format: "yaml"}}}
+	block := pasted.Shown{Page: string(c.Page.Source), Text: writeYAML(nil, stated.Tree, nil), Command: engine.Command{}.WithFlag("output", "yaml")}
 	actual, findings := block.Trim(writeYAML(nil, rendered[0].tree, nil), findings)
 	c.Actual = oneCell(actual)
 	for _, found := range findings {

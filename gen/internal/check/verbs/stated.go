@@ -1,7 +1,6 @@
 package verbs
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check"
@@ -12,7 +11,7 @@ import (
 
 var output = &check.Verb{
 	Name: "output", Title: "Output of %s", Anchor: check.BeforeBlock, Role: check.Statement,
-	Args: []*args.Arg{args.Steps, args.Object}, Reads: check.NamedFields,
+	Args: []*args.Arg{args.Steps, args.Object, args.Nodes}, Reads: check.NamedFields,
 	Validate: func(directive *page.Directive, _ args.Values) error {
 		return need(directive.Fence != nil, "`output` must stand before a code block")
 	},
@@ -24,10 +23,10 @@ var output = &check.Verb{
 
 var says = &check.Verb{
 	Name: "says", Title: "Replicas of %s", Anchor: check.AfterSentence, Role: check.Statement,
-	Args: []*args.Arg{args.Steps, args.Object}, Reads: check.NamedFields,
+	Args: []*args.Arg{args.Steps, args.Object, args.Nodes}, Reads: check.NamedFields,
 	Run: func(pass *check.Pass) (check.Result, error) {
-		return insist(pass, diag.Invalidf("`says` must follow a sentence that pairs a cluster with a count of replicas").
-			WithHelp(`write it like "east gets 2 replicas", and give the clusters' names in the argument `+"`clusters`"))
+		return insist(pass, diag.Invalidf("`says` must follow a sentence that pairs a cluster with a count of replicas, or says on which node pods are").
+			WithHelp(`write it like "east gets 2 replicas" or "the pod lands on worker2", and give the names in the argument `+"`clusters` or `nodes`"))
 	},
 }
 
@@ -36,15 +35,11 @@ func insist(pass *check.Pass, ifNone error) (check.Result, error) {
 	if len(pass.Verdicts) == 0 {
 		return check.Result{}, ifNone
 	}
-	var invalid, unchecked error
+	var invalid error
 	var differences []diag.Diagnostic
 	for _, verdict := range pass.Verdicts {
 		differences = append(differences, verdict.Differences...)
-		switch {
-		case len(verdict.Differences) > 0 || verdict.Unchecked == "":
-		case verdict.NeedsPlainCluster():
-			unchecked = diag.Uncheckedf("%s", verdict.Unchecked)
-		case invalid == nil:
+		if len(verdict.Differences) == 0 && verdict.Unchecked != "" && invalid == nil {
 			invalid = diag.Invalidf("`%s` cannot be checked: %s", pass.Verb.Name, verdict.Unchecked)
 		}
 	}
@@ -57,5 +52,5 @@ func insist(pass *check.Pass, ifNone error) (check.Result, error) {
 		}
 		pass.Report(difference)
 	}
-	return check.ResultOf(pass.Verdicts), cmp.Or(invalid, unchecked)
+	return check.ResultOf(pass.Verdicts), invalid
 }

@@ -10,7 +10,7 @@ import (
 // carryOver gives an updated manifest what admission added to the stored object and will not let go.
 // `kubectl apply` keeps those fields too, since the author never set them.
 func (r *request) carryOver() {
-	if r.old == nil {
+	if r.old == nil || r.write != nil {
 		return
 	}
 	for key := range jsontree.At[jsontree.Map](r.old, "metadata", "labels") {

@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,7 +96,7 @@ var noClient = &kubernetes.Clientset{}
 func (c *chain) start(p *plugin) {
 	registry := admission.NewPlugins()
 	p.register(registry)
-	built := must(registry.InitPlugin(p.name, nil, initializer.New(noClient, nil, c.informers(), nil, feature.DefaultFeatureGate, effectiveVersion(), nil, nil)))
+	built := must(registry.InitPlugin(p.name, nil, initializer.New(cmp.Or[kubernetes.Interface](c.server.lookUp, noClient), nil, c.informers(), nil, feature.DefaultFeatureGate, effectiveVersion(), nil, nil)))
 	if !built.Handles(c.operation()) {
 		return
 	}

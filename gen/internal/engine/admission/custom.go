@@ -148,9 +148,7 @@ func reachesRules(node *structural.Structural, value jsontree.Value) bool {
 func (k *customKind) admit(r *request) {
 	r.shape = schemaShape{node: k.schema, resource: true}
 	r.coerceTypes(r.shape)
-	for _, path := range k.prune(r.tree) {
-		r.reportUnknownField(path)
-	}
+	r.reportUnknownFields(k.prune(r.tree))
 	if r.shapeOnly {
 		return
 	}

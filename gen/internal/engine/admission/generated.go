@@ -3,6 +3,7 @@ package admission
 import (
 	"crypto/sha256"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,7 +26,15 @@ func generatedTime() time.Time { return must(time.Parse(time.RFC3339, generatedT
 
 // generatedID is a UUID that depends on the object's identity alone.
 func (r *request) generatedID(purpose string) string {
-	sum := sha256.Sum256([]byte(strings.Join([]string{purpose, r.gvk.Group, r.gvk.Kind, r.namespace(), r.name()}, "/")))
+	if r.write != nil && r.write.Namesakes > 0 {
+		purpose += strconv.Itoa(r.write.Namesakes)
+	}
+	return GeneratedID(purpose, r.gvk.Group, r.gvk.Kind, r.namespace(), r.name())
+}
+
+// GeneratedID is a UUID that depends on some words alone, and that Mask can tell.
+func GeneratedID(words ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(words, "/")))
 	return fmt.Sprintf("%s%x-%x-%x-%x", generatedIDPrefix, sum[:2], sum[2:4], sum[4:6], sum[6:12])
 }
 

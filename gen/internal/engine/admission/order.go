@@ -15,7 +15,7 @@ func IsKarmada(request engine.Request) bool {
 		return slices.ContainsFunc(objects, func(object engine.Object) bool { return object.IsKarmada() && !object.IsCluster() })
 	}
 	return request.PlacePods == nil && (holdsKarmada(request.Objects) ||
-		request.Propagate != nil && slices.ContainsFunc(request.Propagate.Steps, func(step engine.Step) bool { return holdsKarmada(step.Objects()) }))
+		request.Propagate != nil && slices.ContainsFunc(request.Propagate.Steps, func(step engine.Step) bool { return step.Command != nil || holdsKarmada(step.Apply) }))
 }
 
 // Order returns the indexes of a request's objects in the order that they are created. That is as they are

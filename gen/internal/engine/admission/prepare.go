@@ -56,11 +56,9 @@ func (c *chain) prepareServiceAccount() bool {
 	}
 	name := cmp.Or(pod.Spec.ServiceAccountName, serviceaccount.DefaultServiceAccountName)
 	accounts := storedOf[corev1.ServiceAccount](c.server, "ServiceAccount", named(pod.Namespace, name))
-	if len(accounts) == 0 {
+	account := engine.Ref{APIVersion: "v1", Kind: "ServiceAccount", Namespace: pod.Namespace, Name: name}
+	if len(accounts) == 0 && (name == serviceaccount.DefaultServiceAccountName || c.assume(account)) {
 		accounts = append(accounts, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: name}})
-		if name != serviceaccount.DefaultServiceAccountName {
-			c.assumed = append(c.assumed, engine.Ref{APIVersion: "v1", Kind: "ServiceAccount", Namespace: pod.Namespace, Name: name})
-		}
 	}
 	serve(c, accounts...)
 	return true
@@ -112,8 +110,7 @@ func (c *chain) preparePriority() bool {
 		slices.ContainsFunc(classes, func(class *schedulingv1.PriorityClass) bool { return class.Name == pod.Spec.PriorityClassName }) {
 		return true
 	}
-	c.assumed = append(c.assumed, engine.Ref{APIVersion: "scheduling.k8s.io/v1", Kind: "PriorityClass", Name: pod.Spec.PriorityClassName})
-	return false
+	return !c.assume(engine.Ref{APIVersion: "scheduling.k8s.io/v1", Kind: "PriorityClass", Name: pod.Spec.PriorityClassName})
 }
 
 func (c *chain) prepareRuntimeClass() bool {
@@ -122,11 +119,17 @@ func (c *chain) prepareRuntimeClass() bool {
 		return pod != nil && pod.Spec.Overhead != nil
 	}
 	classes := storedOf[nodev1.RuntimeClass](c.server, "RuntimeClass", named("", *pod.Spec.RuntimeClassName))
-	if len(classes) == 0 {
-		c.assumed = append(c.assumed, engine.Ref{APIVersion: "node.k8s.io/v1", Kind: "RuntimeClass", Name: *pod.Spec.RuntimeClassName})
-	}
 	serve(c, classes...)
-	return len(classes) > 0
+	return len(classes) > 0 || !c.assume(engine.Ref{APIVersion: "node.k8s.io/v1", Kind: "RuntimeClass", Name: *pod.Spec.RuntimeClassName})
+}
+
+// assume takes an object that is not stored to exist, and reports whether it may.
+func (c *chain) assume(object engine.Ref) bool {
+	if slices.ContainsFunc(c.server.absent, object.Same) {
+		return false
+	}
+	c.assumed = append(c.assumed, object)
+	return true
 }
 
 // prepareDefaultClass is for a claim or an Ingress. Of several default classes a server takes the newest,

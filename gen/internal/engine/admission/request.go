@@ -29,6 +29,9 @@ type request struct {
 	server    *Server
 	object    engine.Object
 	shapeOnly bool
+	// write is set if the object is to be stored, and err is then what the server would answer.
+	write *Write
+	err   error
 	// old is the stored object in an update, and nil otherwise.
 	old jsontree.Map
 
@@ -187,6 +190,7 @@ func (r *request) applyStrategy(ctx context.Context, strategy strategy, object, 
 
 // reject records an error from the registry or a plugin, if there is one.
 func (r *request) reject(err error) {
+	r.fail(err)
 	var status *apierrors.StatusError
 	switch {
 	case err == nil:

@@ -13,6 +13,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/settings"
@@ -28,6 +29,9 @@ type Server struct {
 	plugins  []plugin
 	// karmada is set for a Karmada control plane, and skipsQuotas by SplitQuotas.
 	karmada, skipsQuotas bool
+	// absent and lookUp are set by Lacking.
+	absent []engine.Ref
+	lookUp kubernetes.Interface
 }
 
 // New returns a server that knows the given CRDs beside the kinds of Kubernetes and Karmada.
@@ -101,8 +105,8 @@ func (s *Server) Member(delivered json.RawMessage) []engine.Fault {
 	return slices.DeleteFunc(faults, func(fault engine.Fault) bool { return !fault.Kind.Refuses() })
 }
 
-// Delete admits the deletion of a stored object. Only Faults and Unsupported are set.
-func (s *Server) Delete(stored engine.Object) engine.Admission {
+// Delete admits the deletion of a stored object. Only Faults, Unsupported and Err are set.
+func (s *Server) Delete(stored engine.Object) Answer {
 	r := &request{server: s, object: stored}
 	r.written, _ = decode(stored.JSON)
 	r.tree, r.gvk = r.written, gvkOf(r.written)
@@ -110,8 +114,10 @@ func (s *Server) Delete(stored engine.Object) engine.Admission {
 		r.kind = found.Kind
 		r.runMutatingPlugins(r.context(), nil, nil, &unstructured.Unstructured{Object: r.written}).runValidatingPlugins()
 	}
-	r.protectFromDeletion()
-	return engine.Admission{Faults: r.faults(), Unsupported: r.unsupported}
+	if s.lookUp == nil { // only a plain cluster has one, and it lacks Karmada's webhooks
+		r.protectFromDeletion()
+	}
+	return r.answer(engine.Admission{Faults: r.faults(), Unsupported: r.unsupported})
 }
 
 func (s *Server) admit(r *request) engine.Admission {

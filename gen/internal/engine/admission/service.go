@@ -13,6 +13,7 @@ import (
 	"k8s.io/apiserver/pkg/storage/storagebackend"
 	"k8s.io/apiserver/pkg/storage/storagebackend/factory"
 	"k8s.io/client-go/tools/cache"
+	"k8s.io/kubernetes/pkg/api/legacyscheme"
 	"k8s.io/kubernetes/pkg/apis/core"
 	"k8s.io/kubernetes/pkg/registry/core/service"
 	"k8s.io/kubernetes/pkg/registry/core/service/ipallocator"
@@ -25,7 +26,7 @@ import (
 // admitService runs the hooks of the Service storage, which choose IP families and allocate addresses
 // and ports. A Service is not valid without them.
 func (r *request) admitService(ctx context.Context, object *core.Service, old runtime.Object) {
-	store := serviceStorage(object, old)
+	store := serviceStorage(object, old, r.takenPorts())
 	var err error
 	if old == nil {
 		_, err = store.BeginCreate(ctx, object, &metav1.CreateOptions{})
@@ -45,7 +46,7 @@ func (r *request) admitService(ctx context.Context, object *core.Service, old ru
 }
 
 // serviceStorage is that of an IPv4 cluster, or of a dual-stack one if the Service needs it.
-func serviceStorage(object *core.Service, old runtime.Object) *servicestorage.REST {
+func serviceStorage(object *core.Service, old runtime.Object, taken []int) *servicestorage.REST {
 	addresses := map[core.IPFamily]ipallocator.Interface{core.IPv4Protocol: anyAddress{next: generatedIPv4}}
 	if needsIPv6(object) {
 		addresses[core.IPv6Protocol] = anyAddress{next: generatedIPv6}
@@ -54,12 +55,27 @@ func serviceStorage(object *core.Service, old runtime.Object) *servicestorage.RE
 		Interface: must(portallocator.NewInMemory(utilnet.PortRange{Base: 30000, Size: 2768})), // the server's default
 		named:     nodePorts(object),
 	}
+	for _, port := range taken {
+		_ = ports.Allocate(port) // one Service may have a port for both TCP and UDP
+	}
 	if old, ok := old.(*core.Service); ok {
 		ports.named = append(ports.named, nodePorts(old)...)
 	}
 	store, _, _, err := servicestorage.NewREST(noStorage(), core.IPv4Protocol, addresses, ports, nil, nil, nil)
 	check(err)
 	return store
+}
+
+// takenPorts returns the node ports of the other Services, in a cluster that stores them.
+func (r *request) takenPorts() (ports []int) {
+	for _, stored := range r.server.stored {
+		isOther := stored.Name != r.name() || stored.Namespace != r.namespace()
+		if r.write != nil && stored.Kind == "Service" && stored.APIVersion == "v1" && isOther {
+			service := internal(legacyscheme.Scheme, decodeStored(stored)).(*core.Service)
+			ports = append(ports, nodePorts(service)...)
+		}
+	}
+	return ports
 }
 
 func needsIPv6(object *core.Service) bool {

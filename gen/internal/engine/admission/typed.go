@@ -54,15 +54,18 @@ func (r *request) decodeStrictly(scheme *runtime.Scheme) runtime.Object {
 	r.shape = goShapeOf(reflect.TypeOf(object))
 	unknown, err := kjson.UnmarshalStrict(r.object.JSON, object, kjson.DisallowUnknownFields)
 	if err != nil {
+		r.failToDecode(err)
 		// The decoder names only the first wrong type, and without list indices.
 		r.coerceTypes(r.shape)
 		object = must(scheme.New(r.gvk))
 		unknown, err = kjson.UnmarshalStrict(jsontree.Encode(r.tree), object, kjson.DisallowUnknownFields)
 		check(err)
 	}
+	var paths []string
 	for _, field := range unknown {
-		r.reportUnknownField(field.(kjson.FieldError).FieldPath()) //nolint:errorlint // the decoder does not wrap them
+		paths = append(paths, field.(kjson.FieldError).FieldPath()) //nolint:errorlint // the decoder does not wrap them
 	}
+	r.reportUnknownFields(paths)
 	return object
 }
 

@@ -129,6 +129,7 @@ func (r *request) call(handler webhook.Handler, object json.RawMessage) webhook.
 	if response.Allowed {
 		return response
 	}
+	r.failByWebhook(webhookName(r.gvk), response.Result)
 	if typed, err := gclient.NewSchema().New(r.gvk); err == nil && response.Result.Code == http.StatusBadRequest {
 		// The schema lets through what the webhook's Go type cannot hold, such as a number past int32.
 		r.coerceTypes(goShapeOf(reflect.TypeOf(typed)))
@@ -141,6 +142,7 @@ func (r *request) protectFromDeletion() {
 	handler := resourcedeletionprotection.ValidatingAdmission{Decoder: webhookDecoder()}
 	review := admissionv1.AdmissionRequest{Operation: admissionv1.Delete, OldObject: runtime.RawExtension{Raw: r.object.JSON}}
 	if response := handler.Handle(context.Background(), webhook.Request{AdmissionRequest: review}); !response.Allowed {
+		r.failByWebhook("resourcedeletionprotection.karmada.io", response.Result)
 		r.reportDenial(response.Result.Message)
 	}
 }

@@ -51,12 +51,13 @@ func CompleteCluster(cluster *clusterv1alpha1.Cluster, kinds []engine.Ref) {
 	}
 	for _, kind := range kinds {
 		if !kind.IsCluster() && !kind.IsPropagationPolicy() {
-			status.APIEnablements = append(status.APIEnablements, clusterv1alpha1.APIEnablement{
-				GroupVersion: kind.APIVersion,
-				Resources:    []clusterv1alpha1.APIResource{{Name: strings.ToLower(kind.Kind), Kind: kind.Kind}},
-			})
+			status.APIEnablements = append(status.APIEnablements, enablementOf(kind))
 		}
 	}
+}
+
+func enablementOf(kind engine.Ref) clusterv1alpha1.APIEnablement {
+	return clusterv1alpha1.APIEnablement{GroupVersion: kind.APIVersion, Resources: []clusterv1alpha1.APIResource{{Name: strings.ToLower(kind.Kind), Kind: kind.Kind}}}
 }
 
 // readinessByTaint returns the only Ready status under which the cluster controller leaves a cluster's taints alone.

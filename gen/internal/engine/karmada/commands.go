@@ -1,20 +1,39 @@
+//go:build !js
+
 package karmada
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/karmada-io/karmada/pkg/util"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
+	"github.com/docproof/docproof/gen/internal/engine/cluster"
 	"github.com/docproof/docproof/gen/internal/engine/kubectl"
 	"github.com/docproof/docproof/gen/internal/engine/member"
 )
 
-func hasCommands(request engine.Propagate) bool {
-	return slices.ContainsFunc(request.Steps, func(step engine.Step) bool { return step.Command != nil })
+// session is what a simulation keeps between commands.
+type session = *kubectl.Session
+
+// memberBackend returns what holds the objects of the members of one simulation, or nil if counts of pods will do.
+func (e *explorer) memberBackend() func(member.Config) member.Backend {
+	if !e.Request.NeedsPods() {
+		return nil
+	}
+	config := cluster.Config{Installed: apiserver.Installed(e.whole()), Absent: e.Absent, Budget: &cluster.Budget{}}
+	return func(as member.Config) member.Backend {
+		e.spend(costPerMember)
+		return cluster.NewMember(e.ctx, config, as)
+	}
+}
+
+// whole returns the request that the input was made from.
+func (in Input) whole() engine.Request {
+	return engine.Request{CRDs: in.CRDs, Objects: in.Written, Absent: in.Absent, Propagate: &in.Request}
 }
 
 // runCommand carries out a command. The controllers act afterwards.
@@ -22,31 +41,22 @@ func (sim *simulation) runCommand(command engine.Command) *engine.Reply {
 	sim.spend(costPerCommand)
 	sim.inCommand = true
 	defer func() { sim.inCommand = false }()
-	return new(kubectl.Run(plane{sim, command.Reads()}, command))
-}
-
-// plane is the simulation as kubectl.Plane.
-type plane struct {
-	sim *simulation
-	// reading is set for a command that prints objects.
-	reading bool
-}
-
-func (p plane) ControlPlane() kubectl.API { return guardedAPI{controlPlaneAPI{p.sim}, p} }
-
-func (p plane) Member(name string) kubectl.Member {
-	if m := p.sim.members[name]; m != nil {
-		return guardedMember{guardedAPI{m, p}, m}
+	if sim.session == nil {
+		sim.session = kubectl.NewSession(sim.whole())
 	}
-	return nil
+	plane := kubectl.Plane{
+		ControlPlane: guarded{controlPlane{sim}, sim, command.Reads()}, Members: map[string]kubectl.Cluster{},
+		Events: sim.events, Divisions: sim.divisions(),
+	}
+	for name, m := range sim.members {
+		plane.Members[name] = guardedMember{guarded{m, sim, command.Reads()}, m}
+	}
+	return new(sim.session.Run(plane, command))
 }
 
-func (p plane) CRDs() []engine.Object  { return p.sim.CRDs }
-func (p plane) Events() []engine.Event { return p.sim.events }
-
-func (p plane) Divisions() (divisions []engine.Division) {
-	for _, b := range p.sim.bindings() {
-		if r := p.sim.records[b.templateKey()]; readsCapacity(b.spec) && len(r.eligible) > 0 {
+func (sim *simulation) divisions() (divisions []engine.Division) {
+	for _, b := range sim.bindings() {
+		if r := sim.records[b.templateKey()]; readsCapacity(b.spec) && len(r.eligible) > 0 {
 			total := b.spec.Replicas
 			if !divides(b.spec) && len(b.spec.Clusters) > 0 {
 				total = util.GetSumOfReplicas(b.spec.Clusters)
@@ -57,41 +67,40 @@ func (p plane) Divisions() (divisions []engine.Division) {
 	return divisions
 }
 
-// check keeps a command from printing what a controller that does not run here would have changed.
-func (p plane) check(kind schema.GroupVersionKind, name string) error {
-	if problem := p.sim.affectedByOmitted(kind.Kind, name); problem != nil && p.reading {
+// guarded keeps a command from printing what a controller that does not run here would have changed.
+type guarded struct {
+	apiserver.Storage
+	sim *simulation
+	// reading is set for a command that prints objects.
+	reading bool
+}
+
+func (g guarded) check(kind schema.GroupVersionKind, name string) error {
+	if problem := g.sim.affectedByOmitted(kind.Kind, name); problem != nil && g.reading {
 		return errors.New(problem.Message)
 	}
 	return nil
 }
 
-// guardedAPI calls check before every read.
-type guardedAPI struct {
-	kubectl.API
-	plane plane
-}
-
-func (a guardedAPI) Get(kind schema.GroupVersionKind, namespace, name string) (*unstructured.Unstructured, error) {
-	if err := a.plane.check(kind, name); err != nil {
+func (g guarded) Get(kind schema.GroupVersionKind, namespace, name string) (*unstructured.Unstructured, error) {
+	if err := g.check(kind, name); err != nil {
 		return nil, err
 	}
-	return a.API.Get(kind, namespace, name)
+	return g.Storage.Get(kind, namespace, name)
 }
 
-func (a guardedAPI) List(kind schema.GroupVersionKind, namespace string) ([]*unstructured.Unstructured, error) {
-	if err := a.plane.check(kind, ""); err != nil {
+func (g guarded) List(kind schema.GroupVersionKind, namespace string) ([]*unstructured.Unstructured, error) {
+	if err := g.check(kind, ""); err != nil {
 		return nil, err
 	}
-	objects, err := a.API.List(kind, namespace)
-	a.plane.sim.spend(int64(len(objects)) * costPerRow)
+	objects, err := g.Storage.List(kind, namespace)
+	g.sim.spend(int64(len(objects)) * costPerRow)
 	return objects, err
 }
 
-// guardedMember adds what kubectl asks of a member alone.
 type guardedMember struct {
-	guardedAPI
+	guarded
 	cluster *member.Cluster
 }
 
-func (m guardedMember) Uncertain() []engine.Ref          { return m.cluster.Uncertain() }
-func (m guardedMember) Kinds() []schema.GroupVersionKind { return m.cluster.Kinds() }
+func (m guardedMember) Doubts() apiserver.Doubts { return m.cluster.Doubts() }

@@ -10,10 +10,12 @@ import (
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 	"github.com/karmada-io/karmada/pkg/util"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 	"github.com/docproof/docproof/gen/internal/engine/member"
 )
@@ -27,9 +29,9 @@ type explorer struct {
 	ctx context.Context
 	// seeds is the starting state, decoded once.
 	seeds []seed
-	// kinds holds an object of every kind in the request.
-	kinds       []engine.Ref
-	skippedAPIs *util.SkippedResourceConfig
+	// kinds holds an object of every kind in the request, and served those that a member has from the start.
+	kinds, served []engine.Ref
+	skippedAPIs   *util.SkippedResourceConfig
 	// templates counts the objects of the start that may be propagated.
 	templates int
 	// withMembers is set when the simulations run member clusters.
@@ -64,6 +66,7 @@ func newExplorer(ctx context.Context, input Input) (*explorer, *engine.Problem) 
 			e.kinds = append(e.kinds, object.Ref)
 		}
 	}
+	e.served = e.servedKinds()
 	for i, stored := range input.Stored {
 		// Bindings and Works on a page show what Karmada wrote. Here it writes its own.
 		if stored.Group() == workv1alpha2.GroupName {
@@ -84,9 +87,13 @@ func newExplorer(ctx context.Context, input Input) (*explorer, *engine.Problem) 
 func allObjects(start []engine.Object, request engine.Propagate) []engine.Object {
 	objects := slices.Clip(start)
 	for _, step := range request.Steps {
-		objects = append(objects, step.Objects()...)
+		objects = append(objects, step.Makes()...)
 	}
 	return objects
+}
+
+func hasCommands(request engine.Propagate) bool {
+	return slices.ContainsFunc(request.Steps, func(step engine.Step) bool { return step.Command != nil })
 }
 
 func kindOf(ref engine.Ref) schema.GroupVersionKind {
@@ -109,9 +116,12 @@ func (e *explorer) decode(stored engine.Object, old client.Object, now time.Time
 		// Every custom resource has a generation, also one whose CRD is not at hand to admit it.
 		object.SetGeneration(1)
 	}
+	if stored.IsCRD() && e.hasCommands {
+		apiserver.Establish(object.(*unstructured.Unstructured))
+	}
 	if cluster, ok := object.(*clusterv1alpha1.Cluster); ok {
 		before, _ := old.(*clusterv1alpha1.Cluster)
-		CompleteCluster(cluster, e.kinds)
+		CompleteCluster(cluster, e.served)
 		if before == nil {
 			cluster = e.joinCluster(cluster)
 			cluster.Generation = 1

@@ -19,6 +19,8 @@ type Input struct {
 	Settings settings.Resolved
 	Server   *admission.Server
 	CRDs     []engine.Object
+	// Absent is as in engine.Request.
+	Absent []engine.Ref
 	// Written holds the objects as the author wrote them, and Stored the same as Server stored them.
 	Written, Stored []engine.Object
 	Request         engine.Propagate

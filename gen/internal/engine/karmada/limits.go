@@ -46,7 +46,8 @@ const (
 	costPerScript       = 300_000
 	costPerAdmission    = 300_000
 	costPerMemberChange = 100_000
-	costPerCommand      = 200_000
+	costPerCommand      = 1_500_000
+	costPerMember       = 3_000_000
 	costPerRow          = 30_000
 	costPerWebhook      = 100_000
 	costPerWork         = 200_000

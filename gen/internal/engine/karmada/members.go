@@ -54,13 +54,24 @@ func (sim *simulation) syncMember(name string, cluster *clusterv1alpha1.Cluster)
 	switch m := sim.members[name]; {
 	case !sim.withMembers:
 	case cluster == nil:
+		m.Close()
 		delete(sim.members, name)
 	case m == nil:
-		sim.members[name] = member.New(member.Config{Name: name, Server: sim.Server.ForMember(), Free: sim.freeRoom(cluster), Changed: func(old, current *unstructured.Unstructured) {
-			sim.memberChanged(cmp.Or(current, old))
-		}})
+		sim.members[name] = member.New(member.Config{
+			Name: name, Server: sim.Server.ForMember(), Free: sim.freeRoom(cluster), Backend: sim.backend,
+			Changed: func(old, current *unstructured.Unstructured) { sim.memberChanged(name, old, current) },
+		})
 	default:
 		m.SetFree(sim.freeRoom(cluster))
+	}
+}
+
+// checkMembers ends the simulation once a member is no longer what a real one would be.
+func (sim *simulation) checkMembers() {
+	for _, name := range slices.Sorted(maps.Keys(sim.members)) {
+		if err := sim.members[name].Problem(); err != nil {
+			sim.abort(engine.Unsupported, nil, "", "on %s, %v", name, err)
+		}
 	}
 }
 
@@ -74,9 +85,13 @@ func (sim *simulation) freeRoom(cluster *clusterv1alpha1.Cluster) corev1.Resourc
 }
 
 // memberChanged follows generateKey: an object is reported through the Work that its annotations name.
-func (sim *simulation) memberChanged(object *unstructured.Unstructured) {
+func (sim *simulation) memberChanged(name string, old, current *unstructured.Unstructured) {
 	sim.spend(costPerMemberChange)
 	sim.queue.changes++
+	object := cmp.Or(current, old)
+	if object.GroupVersionKind().GroupKind() == crdKind && sim.backend != nil {
+		sim.reportCRD(name, object, current != nil)
+	}
 	annotations := object.GetAnnotations()
 	if namespace := annotations[workv1alpha2.WorkNamespaceAnnotation]; namespace != "" {
 		sim.enqueue(workStatusController, store.Key{GroupKind: workKind, ObjectKey: client.ObjectKey{Namespace: namespace, Name: annotations[workv1alpha2.WorkNameAnnotation]}})

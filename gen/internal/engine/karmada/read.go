@@ -142,7 +142,7 @@ func (sim *simulation) knowsStatus(key store.Key) bool {
 		return !sim.interpreter.HookEnabled(kindOf(r.ref), configv1alpha1.InterpreterOperationAggregateStatus)
 	}
 	for _, m := range sim.members {
-		if slices.ContainsFunc(m.Uncertain(), r.ref.Same) {
+		if doubts := m.Doubts(); slices.ContainsFunc(append(doubts.Running, doubts.Counted...), r.ref.Same) {
 			return false
 		}
 	}

@@ -50,6 +50,7 @@ type simulation struct {
 	// members is empty, and objectWatcher nil, unless withMembers is set.
 	members       map[string]*member.Cluster
 	objectWatcher objectwatcher.ObjectWatcher
+	backend       func(member.Config) member.Backend
 	// preserves is set once a binding with preserveResourcesOnDeletion has left a cluster.
 	preserves bool
 	failing   map[failure]bool
@@ -58,6 +59,7 @@ type simulation struct {
 
 	// inCommand is set while a command runs. events is kept only for commands.
 	inCommand bool
+	session   session
 	events    []engine.Event
 	// noEffect holds the causes noted so far.
 	noEffect []string
@@ -107,6 +109,7 @@ func newSimulation(e *explorer, series *choices) *simulation {
 	if e.withMembers {
 		sim.members, sim.failing, sim.unhealthySince = map[string]*member.Cluster{}, map[failure]bool{}, map[store.Key]map[string]time.Time{}
 		sim.objectWatcher = sim.newObjectWatcher()
+		sim.backend = e.memberBackend()
 	}
 	return sim
 }
@@ -114,6 +117,9 @@ func newSimulation(e *explorer, series *choices) *simulation {
 func (sim *simulation) release() {
 	sim.detector.release()
 	sim.scheduler.release()
+	for _, m := range sim.members {
+		m.Close()
+	}
 }
 
 // run takes the simulation from the start through every step.
@@ -136,12 +142,13 @@ func (sim *simulation) run(count *int32) (history engine.History) {
 		}
 		sim.step = i + 1
 		noted := len(sim.noEffect)
-		if reads(step) && len(later) == 0 && sim.hasPendingTimers() {
+		if step.Reads() && len(later) == 0 && sim.hasPendingTimers() {
 			later = sim.laterReplies(count, i)
 		}
 		state := sim.runStep(step)
 		if len(later) > 0 {
-			state.Reply.Later, later = distinctLater(*state.Reply, later[0]), later[1:]
+			state.Reply.Later = engine.DistinctLater(*state.Reply, later[0])
+			later = later[1:]
 		}
 		if sim.findNoEffect(); len(sim.noEffect) > noted {
 			state.NoEffect = slices.Clip(sim.noEffect[noted:])
@@ -161,6 +168,7 @@ func (sim *simulation) start(count *int32) {
 		sim.startWithReplicas(*count)
 	}
 	sim.runUntilIdle()
+	sim.checkMembers()
 }
 
 // register starts the record of a new object, and returns the object to store.

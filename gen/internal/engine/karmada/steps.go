@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/engine/kubectl"
+	"github.com/docproof/docproof/gen/internal/engine/patch"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
@@ -20,7 +20,7 @@ func (sim *simulation) runStep(step engine.Step) (state engine.State) {
 	for _, r := range sim.records {
 		r.rounds = nil
 	}
-	if reads(step) {
+	if step.Reads() {
 		return engine.State{Reply: sim.runCommand(*step.Command)}
 	}
 	sim.advanceTo(sim.now)
@@ -51,7 +51,9 @@ func (sim *simulation) runStep(step engine.Step) (state engine.State) {
 		sim.abort(engine.BadRequest, nil, "", "a step must make exactly one kind of change")
 	}
 	sim.checkFleet()
+	sim.releaseEmptied()
 	sim.runUntilIdle()
+	sim.checkMembers()
 	return state
 }
 
@@ -62,8 +64,7 @@ func (sim *simulation) apply(object engine.Object) []engine.Refusal {
 	}
 	key, exists := sim.find(object.Ref)
 	if !exists {
-		_, refusals := sim.create(object)
-		return refusals
+		return sim.create(object)
 	}
 	r := sim.records[key]
 	merged, err := MergeApplied(r.applied, object.JSON, sim.encode(sim.store.Find(key)))
@@ -95,7 +96,7 @@ func MergeApplied(lastApplied, modified, live []byte) ([]byte, error) {
 		manifests[i] = jsontree.Encode(tree)
 		kind = schema.FromAPIVersionAndKind(jsontree.At[string](tree, "apiVersion"), jsontree.At[string](tree, "kind"))
 	}
-	merged, _, err := kubectl.ThreeWayMerge(kind, manifests[0], manifests[1], live)
+	merged, _, err := patch.ThreeWayMerge(kind, manifests[0], manifests[1], live)
 	return merged, err
 }
 
@@ -105,7 +106,12 @@ func (sim *simulation) delete(ref engine.Ref) []engine.Refusal {
 		sim.abort(engine.BadRequest, nil, "", "a step deletes %s, which does not exist at that point", ref)
 		return nil
 	}
-	return sim.remove(key)
+	stored := sim.manifest(sim.store.Find(key))
+	if admitted := sim.server().Delete(stored); !sim.accepts(stored.Ref, admitted.Admission) {
+		return refusal(stored.Ref, admitted.Admission)
+	}
+	sim.remove(key)
+	return nil
 }
 
 // stepCluster returns the cluster that a step names, or nil.
@@ -148,7 +154,7 @@ func (sim *simulation) patch(step engine.ObjectPatch) []engine.Refusal {
 		return nil
 	}
 	ref := sim.records[key].ref
-	patched, err := kubectl.ApplyPatch(sim.unstructured(sim.store.Find(key)), step.Patch)
+	patched, err := patch.Apply(sim.unstructured(sim.store.Find(key)), step.Patch)
 	if err != nil {
 		sim.abort(engine.BadRequest, nil, "", "the patch cannot be applied to %s: %v", ref, err)
 		return nil

@@ -143,8 +143,7 @@ func (sim *simulation) templateChanged(key store.Key, old, current client.Object
 		}
 	}
 	if current == nil {
-		// The garbage collector's part: a template owns its binding.
-		sim.store.Remove(bindingKey(key))
+		sim.collectGarbage(key)
 	}
 	if key.GroupKind == namespaceKind {
 		sim.enqueue(namespaceController, key)
@@ -195,7 +194,11 @@ func (sim *simulation) bindingChanged(key store.Key, old, current client.Object,
 func (sim *simulation) clusterChanged(key store.Key, old, current client.Object, respecified bool) {
 	before, _ := old.(*clusterv1alpha1.Cluster)
 	after, _ := current.(*clusterv1alpha1.Cluster)
-	if sim.syncMember(key.Name, after); after == nil {
+	// A member reports its CRDs in the middle of a write, and cannot be resized then.
+	if before == nil || after == nil || !equality.Semantic.DeepEqual(before.Status.ResourceSummary, after.Status.ResourceSummary) {
+		sim.syncMember(key.Name, after)
+	}
+	if after == nil {
 		return
 	}
 	if before == nil || conditionsDiffer(before, after) {

@@ -12,53 +12,39 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// noteDivisions keeps those of the plane's divisions that could change what the queries find.
-func (r *run) noteDivisions(queries []query) {
-	for _, division := range r.plane.Divisions() {
-		if slices.ContainsFunc(queries, func(q query) bool { return r.bearsOn(division.Workload, q) }) {
+// noteDivisions keeps those of the plane's divisions that could change what a command finds.
+func (r *run) noteDivisions() {
+	for _, division := range r.plane.Divisions {
+		if r.Reads() && slices.ContainsFunc(r.calls, func(c call) bool { return !r.isIncidental(c.Resource) && r.bearsOn(division.Workload, c) }) {
 			r.reply.Divisions = append(r.reply.Divisions, division)
 		}
 	}
 }
 
-func (r *run) bearsOn(workload engine.Ref, q query) bool {
+func (r *run) bearsOn(workload engine.Ref, c call) bool {
 	binding := names.GenerateBindingName(workload.Kind, workload.Name)
-	switch kind := q.resource.gvk().GroupKind(); {
+	switch kind := c.Resource.GroupKind(); {
 	case kind == workKind:
 		return true
-	case q.namespace != "" && workload.Namespace != "" && q.namespace != workload.Namespace:
+	case c.Namespace != "" && workload.Namespace != "" && c.Namespace != workload.Namespace:
 		return false
 	case kind == kindOf(workload):
-		return q.name == "" || q.name == workload.Name
-	case isBinding(q.resource):
-		return q.name == "" || q.name == binding
-	case kind == podKind || kind == replicaSetKind:
+		return c.Name == "" || c.Name == workload.Name
+	case isBinding(c.Resource):
+		return c.Name == "" || c.Name == binding
+	case kind == podKind || kind == replicaSetKind || kind == eventKind:
 		return true
-	case q.resource.isKarmada() || isReplicated(kind) || r.Member == "" && r.Scope != engine.ScopeMembers && r.Scope != engine.ScopeAll:
+	case c.Resource.IsKarmada() || isReplicated(kind) || !r.OnMembers():
 		return false
 	}
 	// Any other object may follow the workload to its clusters.
-	stored, err := r.plane.ControlPlane().Get(bindingKind.WithVersion("v1alpha2"), workload.Namespace, binding)
+	stored, err := r.plane.ControlPlane.Get(bindingKind.WithVersion("v1alpha2"), workload.Namespace, binding)
 	return err == nil && jsontree.At[bool](stored.Object, "spec", "propagateDeps")
-}
-
-// isSteady reports whether a workload's pods run for good, and as its members report them.
-func (r *run) isSteady(workload engine.Ref) bool {
-	if r.uncertain == nil {
-		r.uncertain = []engine.Ref{}
-		members, _ := r.memberNames() // the command has read the control plane or a member already
-		for _, name := range members {
-			if member := r.plane.Member(name); member != nil {
-				r.uncertain = append(r.uncertain, member.Uncertain()...)
-			}
-		}
-	}
-	return isReplicated(kindOf(workload)) && !slices.ContainsFunc(r.uncertain, workload.Same)
 }
 
 // subjectOf returns the workload that a pod, a ReplicaSet, a binding or a Work stands for, or else the object itself.
 func subjectOf(t target) engine.Ref {
-	kind, content := t.resource.gvk().GroupKind(), t.object.Object
+	kind, content := t.resource.GroupKind(), t.object.Object
 	text := jsontree.At[string]
 	if owner := metav1.GetControllerOfNoCopy(t.object); owner != nil && (kind == podKind || kind == replicaSetKind) {
 		subject := engine.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: t.object.GetNamespace(), Name: owner.Name}

@@ -1,26 +1,31 @@
-// This file says how much of a real cluster is simulated. All else gets no verdict.
-
 package kubectl
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
+// This file says how much of a real cluster is known. All else gets no verdict.
+
 var (
 	podKind         = schema.GroupKind{Kind: "Pod"}
+	nodeKind        = schema.GroupKind{Kind: "Node"}
+	eventKind       = schema.GroupKind{Kind: "Event"}
 	serviceKind     = schema.GroupKind{Kind: "Service"}
-	configMapKind   = schema.GroupKind{Kind: "ConfigMap"}
 	namespaceKind   = schema.GroupKind{Kind: "Namespace"}
+	quotaKind       = schema.GroupKind{Kind: "ResourceQuota"}
+	claimKind       = schema.GroupKind{Kind: "PersistentVolumeClaim"}
 	controllerKind  = schema.GroupKind{Kind: "ReplicationController"}
 	deploymentKind  = schema.GroupKind{Group: "apps", Kind: "Deployment"}
 	replicaSetKind  = schema.GroupKind{Group: "apps", Kind: "ReplicaSet"}
@@ -28,6 +33,7 @@ var (
 	clusterKind     = schema.GroupKind{Group: "cluster.karmada.io", Kind: "Cluster"}
 	bindingKind     = schema.GroupKind{Group: "work.karmada.io", Kind: "ResourceBinding"}
 	workKind        = schema.GroupKind{Group: "work.karmada.io", Kind: "Work"}
+	crdKind         = apiserver.CRDKind.GroupKind()
 )
 
 func kindOf(ref engine.Ref) schema.GroupKind {
@@ -39,135 +45,179 @@ func isReplicated(kind schema.GroupKind) bool {
 	return kind == deploymentKind || kind == replicaSetKind || kind == statefulSetKind || kind == controllerKind
 }
 
-func isBinding(r *resource) bool { return r.Group == bindingKind.Group && !r.is(workKind) }
+func isBinding(r *apiserver.Resource) bool {
+	return r.Group == bindingKind.Group && r.Kind != workKind.Kind
+}
+
+func (r *run) doubtsOf(cluster string) apiserver.Doubts {
+	doubts, asked := r.doubts[cluster]
+	if !asked && r.isControlPlane(cluster) {
+		// What it reports of a workload comes from the members.
+		for _, name := range slices.Sorted(maps.Keys(r.plane.Members)) {
+			doubts.Running = slices.Concat(doubts.Running, r.doubtsOf(name).Running, r.doubtsOf(name).Counted)
+		}
+	} else if !asked {
+		doubts = r.cluster(cluster).Doubts()
+	}
+	r.doubts[cluster] = doubts
+	return doubts
+}
+
+// isCounted reports whether it is known how many pods a workload has.
+func (r *run) isCounted(cluster string, workload engine.Ref) bool {
+	return !slices.ContainsFunc(r.doubtsOf(cluster).Counted, workload.Same)
+}
+
+// isSteady reports whether a workload's pods run on a real cluster as they do here.
+func (r *run) isSteady(cluster string, workload engine.Ref) bool {
+	isRun := workload.IsWorkload() && workload.Kind != "CronJob"
+	if r.isControlPlane(cluster) {
+		isRun = isReplicated(kindOf(workload))
+	}
+	return isRun && r.isCounted(cluster, workload) && !slices.ContainsFunc(r.doubtsOf(cluster).Running, workload.Same)
+}
+
+func (r *run) isPlaced(pod target) bool {
+	return !r.unplaced && r.doubtsOf(pod.cluster).Placed[pod.object.GetUID()]
+}
+
+// knowsStatus reports whether all that writes an object's status runs here.
+func (r *run) knowsStatus(t target) bool {
+	switch kind := t.resource.GroupKind(); {
+	case t.ref().IsWorkload() || isBinding(t.resource):
+		return r.isSteady(t.cluster, subjectOf(t))
+	case kind == namespaceKind, kind.Kind == "WorkloadRebalancer" && t.resource.IsKarmada():
+		return true
+	case kind == quotaKind:
+		// What a cluster made by itself, or what was there before the page, would count too.
+		return !r.isControlPlane(t.cluster) && r.isOwnNamespace(t.object.GetNamespace()) && len(r.doubtsOf(t.cluster).Counted) == 0
+	case kind == claimKind:
+		return !r.isControlPlane(t.cluster) && jsontree.At[string](t.object.Object, "status", "phase") == string(corev1.ClaimPending)
+	case kind.Kind == "FederatedResourceQuota":
+		return jsontree.At[jsontree.Map](t.object.Object, "status", "overall") != nil && jsontree.At[jsontree.List](t.object.Object, "spec", "staticAssignments") == nil
+	}
+	return false
+}
 
 // checkSimulated refuses the kinds whose objects all come from something that does not run.
-func checkSimulated(r *resource) error {
-	if r.served == nil && slices.Contains([]string{"Node", "Event", "Endpoints", "EndpointSlice", "Lease", "ControllerRevision", "ComponentStatus"}, r.Kind) {
-		return fmt.Errorf("%s are not simulated", r.Plural)
+func (r *run) checkSimulated(c call) error {
+	kind, nodes := c.Resource.GroupKind(), engine.NodeFacts{}
+	if kind == nodeKind && !r.isControlPlane(c.cluster) {
+		nodes = r.doubtsOf(c.cluster).Nodes
+	}
+	selector, _ := labels.ParseToRequirements(r.Flag("selector")) // the server has read it
+	unknown := slices.IndexFunc(selector, func(term labels.Requirement) bool { return !nodes.Knows(term.Key()) })
+	switch {
+	case c.Resource.Custom != nil:
+	case kind == nodeKind && r.plane.Plain == nil, slices.Contains([]string{"Endpoints", "EndpointSlice", "Lease", "ComponentStatus"}, kind.Kind) && r.Reads():
+		return fmt.Errorf("%s are not simulated", c.Resource.Plural)
+	case kind == nodeKind && unknown >= 0:
+		return fmt.Errorf("the page does not say which nodes have the label %s", selector[unknown].Key())
+	case kind == podKind && c.Verb == "list" && strings.Contains(r.Flag("field-selector"), "spec.nodeName") && !r.placesAll(c.cluster),
+		kind == podKind && c.Verb == "list" && strings.Contains(r.Flag("field-selector"), "status.") && len(r.doubtsOf(c.cluster).Running) > 0:
+		return errors.New("it selects pods by a field that is not known of all")
 	}
 	return nil
 }
 
-// isComplete reports whether a real cluster has no other objects for a query than those that the page has made.
-func isComplete(q query) bool {
-	switch r := q.resource; {
-	case strings.HasPrefix(q.namespace, "kube-") || strings.HasPrefix(q.namespace, "karmada-"):
-		return false
-	case r.isKarmada():
-		return !r.is(workKind) && !r.is(clusterKind)
-	case q.namespace == "":
-		return r.served != nil
-	default:
-		// Old ReplicaSets, Jobs of CronJobs, claims of StatefulSets, tokens and federated quotas are not made here.
-		return !slices.Contains([]string{"ReplicaSet", "Job", "PersistentVolumeClaim", "Secret", "ServiceAccount", "ResourceQuota"}, r.Kind)
-	}
+// isOwnNamespace reports whether a namespace holds only what the page has put there.
+func (r *run) isOwnNamespace(name string) bool {
+	return name == engine.DefaultNamespace || r.makes(namespaceKind.Kind, name)
 }
 
-// hasUnsimulatedOwner reports whether an object exists whose controller does not run here, and may make more for the query.
-func (r *run) hasUnsimulatedOwner(s source, q query) bool {
-	if q.resource.isKarmada() {
+// isComplete reports whether a real cluster has no other objects for a call than those that the page has made.
+func (r *run) isComplete(c call) bool {
+	switch kind := c.Resource.GroupKind(); {
+	case kind == nodeKind:
+		return r.doubtsOf(c.cluster).Nodes.Complete
+	case c.Resource.IsKarmada():
+		return kind != workKind && kind != clusterKind && !strings.HasPrefix(c.Namespace, "karmada-")
+	case c.Namespace == "":
+		return c.Resource.Custom != nil
+	case !r.isOwnNamespace(c.Namespace) || r.hasUnsimulatedOwner(c):
 		return false
+	case kind == podKind:
+		return len(r.doubtsOf(c.cluster).Counted) == 0
 	}
-	exists := func(api API, kind schema.GroupVersionKind) bool {
-		found, _ := api.List(kind, q.namespace) // the query itself has been answered
+	// Older clusters have a Secret for each token.
+	return c.Resource.Kind != "Secret" || c.Selected
+}
+
+// hasUnsimulatedOwner reports whether an object exists whose controller does not run here, and may make more for a call.
+func (r *run) hasUnsimulatedOwner(c call) bool {
+	exists := func(cluster string, owner *apiserver.Resource) bool {
+		namespace := c.Namespace
+		if !owner.Namespaced {
+			namespace = ""
+		}
+		found, _ := r.server(cluster).Storage.List(owner.Preferred(), namespace) // the call itself has been answered
 		return len(found) > 0
 	}
-	if q.resource.is(serviceKind) {
-		for _, owner := range karmadaResources() {
-			if (owner.Kind == "ServiceImport" || owner.Kind == "MultiClusterService") && exists(r.plane.ControlPlane(), owner.gvk()) {
-				return true
-			}
+	for _, owner := range r.server(c.cluster).Catalog.Resources {
+		isThirdParty := (owner.Custom != nil || owner.Guessed) && !owner.IsKarmada() && owner.Group != c.Resource.Group && owner.Group != "multicluster.x-k8s.io"
+		makesJobs := owner.Kind == "CronJob" && (c.Resource.Kind == "Job" || c.Resource.GroupKind() == podKind)
+		if !r.isControlPlane(c.cluster) && (isThirdParty || makesJobs) && exists(c.cluster, owner) {
+			return true
 		}
 	}
-	if s.cluster == "" {
-		return false
-	}
-	member, ok := s.api.(interface {
-		Kinds() []schema.GroupVersionKind
+	return c.Resource.GroupKind() == serviceKind && slices.ContainsFunc(r.server("").Catalog.Resources, func(owner *apiserver.Resource) bool {
+		return (owner.Kind == "ServiceImport" || owner.Kind == "MultiClusterService") && exists("", owner)
 	})
-	return ok && slices.ContainsFunc(member.Kinds(), func(kind schema.GroupVersionKind) bool {
-		isThirdParty := !slices.ContainsFunc(builtIn(), func(c *resource) bool { return c.Group == kind.Group }) && kind.Group != q.resource.Group
-		makesPods := kind.Kind == "DaemonSet" || kind.Kind == "Job" || kind.Kind == "CronJob"
-		return isThirdParty && kind.Group != "multicluster.x-k8s.io" || makesPods && q.resource.is(podKind) && exists(s.api, kind)
-	})
-}
-
-func preinstalledName(r *resource) string {
-	return map[schema.GroupKind]string{serviceKind: "kubernetes", configMapKind: "kube-root-ca.crt"}[r.gvk().GroupKind()]
-}
-
-// preinstalledIn returns the objects that a server has from the start.
-func preinstalledIn(s source, q query) []*unstructured.Unstructured {
-	object := &unstructured.Unstructured{}
-	switch {
-	case q.resource.is(serviceKind) && q.namespace == engine.DefaultNamespace:
-		object.Object = jsontree.Map{"spec": jsontree.Map{
-			"type": "ClusterIP", "clusterIP": "10.96.0.1", "clusterIPs": jsontree.List{"10.96.0.1"},
-			"ports": jsontree.List{jsontree.Map{"name": "https", "port": int64(443), "protocol": "TCP"}},
-		}}
-		object.SetLabels(map[string]string{"component": "apiserver", "provider": "kubernetes"})
-	case q.resource.is(configMapKind) && q.namespace != "":
-		object.Object = jsontree.Map{"data": jsontree.Map{"ca.crt": engine.Masked}}
-	default:
-		return nil
-	}
-	object.SetGroupVersionKind(q.resource.gvk())
-	object.SetNamespace(q.namespace)
-	object.SetName(preinstalledName(q.resource))
-	if _, err := s.api.Get(q.resource.gvk(), q.namespace, object.GetName()); err == nil {
-		return nil
-	}
-	return []*unstructured.Unstructured{object}
 }
 
 var (
 	// unknownMetadata is written by clients and controllers that the page does not show.
 	unknownMetadata = []jsontree.Path{
-		{"metadata", "managedFields"}, {"metadata", "finalizers"}, {"metadata", "selfLink"},
-		{"metadata", "annotations", corev1.LastAppliedConfigAnnotation}, {"metadata", "annotations", "deployment.kubernetes.io/revision"},
+		{"metadata", "managedFields"}, {"metadata", "finalizers"}, {"metadata", "selfLink"}, {"metadata", "annotations", corev1.LastAppliedConfigAnnotation},
 	}
-	unknownOfReplicated = []string{
-		"status.conditions", "status.collisionCount", "status.currentRevision", "status.updateRevision", "status.terminatingReplicas", "status.observedGeneration",
+	unknownOfWorkload = []string{
+		"status.conditions", "status.collisionCount", "status.currentRevision", "status.updateRevision", "status.terminatingReplicas",
+		"status.observedGeneration", "status.terminating", "status.uncountedTerminatedPods",
 	}
 	// A fleet is mostly an assumed one. Only its taints are the page's own.
 	unknownOfCluster = []string{
-		"metadata.labels", "spec.apiEndpoint", "spec.id", "spec.impersonatorSecretRef", "spec.insecureSkipTLSVerification", "spec.provider",
+		"status", "metadata.labels", "spec.apiEndpoint", "spec.id", "spec.impersonatorSecretRef", "spec.insecureSkipTLSVerification", "spec.provider",
 		"spec.proxyURL", "spec.region", "spec.resourceModels", "spec.secretRef", "spec.syncMode", "spec.zone", "spec.zones",
 	}
+	unknownOfNode = []string{"status", "metadata.annotations", "spec.podCIDR", "spec.podCIDRs", "spec.providerID"}
+	// The network, the kubelet and the release's way with tokens add these.
 	unknownOfPod = []string{
-		"metadata.annotations", "metadata.ownerReferences", "status.conditions", "status.containerStatuses", "status.initContainerStatuses",
-		"status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs", "status.qosClass", "status.observedGeneration",
-		// Admission, the scheduler and a StatefulSet's controller add these to what the template has.
-		"spec.nodeName", "spec.tolerations", "spec.volumes", "spec.serviceAccount", "spec.serviceAccountName", "spec.imagePullSecrets",
-		"spec.priority", "spec.preemptionPolicy", "spec.overhead", "spec.nodeSelector", "spec.hostname", "spec.subdomain",
+		"metadata.annotations", "status.containerStatuses", "status.initContainerStatuses", "status.hostIP", "status.hostIPs",
+		"status.observedGeneration", "spec.volumes", "spec.imagePullSecrets",
 	}
 )
 
 // unknownFields lists the fields of an object that a real cluster may fill in another way.
 func (r *run) unknownFields(t target) []jsontree.Path {
-	kind, subject := t.resource.gvk().GroupKind(), subjectOf(t)
-	fields := []string{"status"}
+	kind, known := t.resource.GroupKind(), r.knowsStatus(t)
+	var fields []string
 	switch {
-	case isReplicated(kind) && r.isSteady(subject):
-		fields = unknownOfReplicated
 	case kind == podKind:
-		fields = r.unknownFieldsOfPod(t, r.isSteady(subject))
-	case isBinding(t.resource) && r.isSteady(subject):
-		fields = nil
-	case isBinding(t.resource):
-		fields = []string{"status.aggregatedStatus"}
+		fields = r.unknownFieldsOfPod(t, known)
 	case kind == workKind:
 		fields = []string{"status.manifestStatuses", "spec.workload.manifests[0].metadata", "metadata.annotations"}
 	case kind == clusterKind:
-		fields = append(fields, unknownOfCluster...)
-	case kind == namespaceKind, kind.Kind == "WorkloadRebalancer" && t.resource.isKarmada():
-		fields = nil
-	case kind.Kind == "FederatedResourceQuota" && jsontree.At[jsontree.Map](t.object.Object, "status", "overall") != nil &&
-		jsontree.At[jsontree.List](t.object.Object, "spec", "staticAssignments") == nil:
-		fields = nil
+		fields = unknownOfCluster
+	case kind == nodeKind:
+		fields = r.unknownFieldsOfNode(t)
+	case t.resource.Guessed:
+		fields = []string{"spec", "status"} // its CRD may have defaults
+	case kind == claimKind:
+		fields = []string{"status", "spec.volumeName", "spec.storageClassName", "metadata.annotations"}
+	case isBinding(t.resource) && !known:
+		fields = []string{"status.aggregatedStatus"}
+	case !known && !r.isCounted(t.cluster, subjectOf(t)):
+		fields = []string{"status", "spec.replicas"}
+	case !known:
+		fields = []string{"status"}
+	case t.ref().IsWorkload():
+		fields = unknownOfWorkload
 	}
 	paths := slices.Clone(unknownMetadata)
+	if r.isControlPlane(t.cluster) || t.cluster != "" {
+		// How many revisions a member has seen turns on how fast Karmada was.
+		paths = append(paths, jsontree.Path{"metadata", "annotations", "deployment.kubernetes.io/revision"})
+	}
 	for _, field := range fields {
 		path, _ := jsontree.ParsePath(field) // all are well formed
 		paths = append(paths, path)
@@ -175,73 +225,50 @@ func (r *run) unknownFields(t target) []jsontree.Path {
 	return paths
 }
 
+func (r *run) unknownFieldsOfNode(node target) []string {
+	if r.doubtsOf(node.cluster).Nodes.AllLabels {
+		return unknownOfNode
+	}
+	return append(slices.Clip(unknownOfNode), "metadata.labels")
+}
+
 func (r *run) unknownFieldsOfPod(pod target, steady bool) []string {
-	fields := slices.Clone(unknownOfPod)
+	fields, spec := slices.Clone(unknownOfPod), jsontree.At[jsontree.Map](pod.object.Object, "spec")
 	for _, list := range []string{"containers", "initContainers"} {
-		for i := range jsontree.Maps(pod.object.Object, "spec", list) {
+		for i := range jsontree.Maps(spec, list) {
 			fields = append(fields, fmt.Sprintf("spec.%s[%d].volumeMounts", list, i))
 		}
 	}
+	if !r.isPlaced(pod) {
+		fields = append(fields, "spec.nodeName")
+	}
+	// The scheduler's message counts all nodes.
+	if spec["nodeName"] != nil || !r.doubtsOf(pod.cluster).Nodes.Complete {
+		fields = append(fields, "status.conditions")
+	}
+	// A class that is only taken to exist has given the pod nothing.
+	if spec["priority"] == nil {
+		fields = append(fields, "spec.priority", "spec.preemptionPolicy")
+	}
+	if spec["runtimeClassName"] != nil {
+		fields = append(fields, "spec.overhead", "spec.nodeSelector", "spec.tolerations")
+	}
 	if !steady {
-		return append(fields, "spec", "status")
+		fields = append(fields, "status")
 	}
 	if r.mayGetSidecar(pod) {
-		return append(fields, "spec", "metadata.labels")
+		fields = append(fields, "spec", "metadata.labels", "status.qosClass")
 	}
 	return fields
 }
 
-// Of the built-in kinds' columns, columnsFromStatus are known if the status is, and unknownColumns never are.
-// Of a kind that has a status and is in neither, only the name is known.
-var (
-	columnsFromStatus = map[string][]string{
-		"Deployment":            {"READY", "UP-TO-DATE", "AVAILABLE"},
-		"StatefulSet":           {"READY"},
-		"ReplicaSet":            {"CURRENT", "READY"},
-		"ReplicationController": {"CURRENT", "READY"},
-		"Pod":                   {"READY", "STATUS"},
-		"Namespace":             {"STATUS"},
-	}
-	unknownColumns = map[string][]string{
-		"Pod":                     {"RESTARTS", "IP", "NODE", "NOMINATED NODE"},
-		"Service":                 {"EXTERNAL-IP"},
-		"ServiceAccount":          {"SECRETS"},
-		"Ingress":                 {"CLASS", "ADDRESS"},
-		"CronJob":                 {"ACTIVE", "LAST SCHEDULE"},
-		"PodDisruptionBudget":     {"ALLOWED DISRUPTIONS"},
-		"HorizontalPodAutoscaler": {"TARGETS", "REPLICAS"},
-		"Cluster":                 {"VERSION", "MODE", "API-ENDPOINT", "PROXY-URL", "ZONES", "REGION", "PROVIDER"},
-	}
-)
-
-// isUnknownColumn judges a column of one of upstream's printers.
-func (r *run) isUnknownColumn(t target, column string, unknown []jsontree.Path) bool {
-	kind := t.resource.Kind
-	_, hasStatus := t.object.Object["status"]
-	switch {
-	case column == "NAME":
-		return false
-	case slices.Contains(columnsFromStatus[kind], column):
-		return overlaps(jsontree.Path{"status", "phase"}, unknown) || t.resource.is(podKind) && column == "READY" && r.mayGetSidecar(t)
-	case columnsFromStatus[kind] != nil || unknownColumns[kind] != nil:
-		return slices.Contains(unknownColumns[kind], column)
-	}
-	return hasStatus
-}
-
 // mayGetSidecar reports whether a pod or its namespace asks a service mesh for a further container.
 func (r *run) mayGetSidecar(pod target) bool {
-	keys := maps.Collect(maps.All(pod.object.GetLabels()))
-	maps.Copy(keys, pod.object.GetAnnotations())
-	if member := r.plane.Member(pod.cluster); member != nil {
-		if namespace, err := member.Get(namespaceKind.WithVersion("v1"), "", pod.object.GetNamespace()); err == nil {
-			maps.Copy(keys, namespace.GetLabels())
-			maps.Copy(keys, namespace.GetAnnotations())
-		}
+	keys := slices.Concat(slices.Collect(maps.Keys(pod.object.GetLabels())), slices.Collect(maps.Keys(pod.object.GetAnnotations())))
+	if namespace, err := r.server(pod.cluster).Storage.Get(namespaceKind.WithVersion("v1"), "", pod.object.GetNamespace()); err == nil {
+		keys = slices.AppendSeq(slices.AppendSeq(keys, maps.Keys(namespace.GetLabels())), maps.Keys(namespace.GetAnnotations()))
 	}
-	return slices.ContainsFunc(slices.Collect(maps.Keys(keys)), func(key string) bool {
-		return strings.Contains(key, "inject") || key == "istio.io/rev"
-	})
+	return slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(key, "inject") || key == "istio.io/rev" })
 }
 
 // overlaps reports whether a field lies in one of the paths, or holds one.

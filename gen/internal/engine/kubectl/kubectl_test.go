@@ -2,102 +2,34 @@ package kubectl_test
 
 import (
 	"cmp"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/engine/admission"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
 	"github.com/docproof/docproof/gen/internal/engine/internal/upstream"
-	"github.com/docproof/docproof/gen/internal/engine/kubectl"
 	"github.com/docproof/docproof/gen/internal/engine/kubectl/cmdline"
 	"github.com/docproof/docproof/gen/internal/engine/local"
-	"github.com/docproof/docproof/gen/internal/engine/member"
-	"github.com/docproof/docproof/gen/internal/engine/settings"
 )
 
 var update = flag.Bool("update", false, "write the replies into the transcripts")
 
 func TestGlueFollowsUpstream(t *testing.T) { upstream.CheckHashes(t, "testdata/upstream.txt") }
 
-// plane has no controllers. Its control plane is one more store, so a workload there reports pods of its own.
-type plane struct {
-	control controlPlane
-	members map[string]*member.Cluster
-}
-
-// controlPlane runs no pods, and serves the given objects with their status.
-type controlPlane struct {
-	*member.Cluster
-	given []*unstructured.Unstructured
-}
-
-func (c controlPlane) Get(kind schema.GroupVersionKind, namespace, name string) (*unstructured.Unstructured, error) {
-	for _, object := range c.given {
-		if object.GroupVersionKind() == kind && object.GetName() == name {
-			return object.DeepCopy(), nil
-		}
-	}
-	return c.Cluster.Get(kind, namespace, name)
-}
-
-func (c controlPlane) List(kind schema.GroupVersionKind, namespace string) ([]*unstructured.Unstructured, error) {
-	if kind.Kind == "Pod" || kind.Kind == "ReplicaSet" {
-		return nil, nil
-	}
-	return c.Cluster.List(kind, namespace)
-}
-
-var web = engine.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "default", Name: "web"}
-
-func (p plane) ControlPlane() kubectl.API { return p.control }
-func (plane) CRDs() []engine.Object       { return nil }
-
-func (p plane) Member(name string) kubectl.Member {
-	if cluster, joined := p.members[name]; joined {
-		return cluster
-	}
-	return nil
-}
-
-func (plane) Events() []engine.Event {
-	scheduled := engine.Event{Object: web, Type: "Normal", Reason: "ScheduleBindingSucceed", From: "default-scheduler", Message: "Result: {east:2}"}
-	other := engine.Event{Object: engine.Ref{Kind: "Service", Name: "web"}, Reason: scheduled.Reason}
-	return []engine.Event{scheduled, {Object: web, Reason: "ApplyPolicySucceed"}, other, scheduled}
-}
-
-func (plane) Divisions() []engine.Division {
-	return []engine.Division{{Workload: engine.Ref{APIVersion: "apps/v1", Kind: "StatefulSet", Namespace: "shop", Name: "divided"}}}
-}
-
-func newPlane(t *testing.T, given []byte) plane {
-	t.Helper()
-	resolved, err := settings.Resolve(engine.Settings{})
-	require.NoError(t, err)
-	t.Cleanup(resolved.Hold())
-	server := admission.New(resolved, nil)
-	p := plane{control: controlPlane{Cluster: member.New(member.Config{Server: server})}, members: map[string]*member.Cluster{}}
-	for _, name := range []string{"east", "west"} {
-		p.members[name] = member.New(member.Config{Name: name, Server: server, Free: corev1.ResourceList{corev1.ResourcePods: resource.MustParse("10")}})
-		_, err := p.control.Create(objectsIn(t, fmt.Appendf(nil, `{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: %s},
-			spec: {syncMode: Push}, status: {conditions: [{type: Ready, status: "True"}]}}`, name))[0])
-		require.NoError(t, err)
-	}
-	p.control.given = objectsIn(t, given)
-	return p
+func TestMain(m *testing.M) {
+	local.ServeChild()
+	os.Exit(m.Run())
 }
 
 func objectsIn(t *testing.T, file []byte) (objects []*unstructured.Unstructured) {
@@ -111,32 +43,75 @@ func objectsIn(t *testing.T, file []byte) (objects []*unstructured.Unstructured)
 	return objects
 }
 
-func TestTranscripts(t *testing.T) {
-	checkTranscripts(t, "testdata/*.txtar", func(t *testing.T, commands []engine.Command, given []byte) (replies []engine.Reply) {
-		p := newPlane(t, given)
-		for _, command := range commands {
-			replies = append(replies, kubectl.Run(p, command))
+const (
+	twoClusters = `{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: east}, spec: {syncMode: Push}, status: {resourceSummary: {allocatable: {pods: "10"}}}}
+---
+{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: west}, spec: {syncMode: Push}, status: {resourceSummary: {allocatable: {pods: "10"}}}}`
+	oneNode = `{apiVersion: v1, kind: Node, metadata: {name: oak}}`
+)
+
+// startOf returns the given objects, with some places unless they have their own.
+func startOf(t *testing.T, given []byte, places string) []engine.Object {
+	t.Helper()
+	objects := manifestsIn(t, given)
+	if slices.ContainsFunc(objects, func(object engine.Object) bool { return object.IsCluster() || object.IsNode() }) {
+		return objects
+	}
+	return append(objects, manifestsIn(t, []byte(places))...)
+}
+
+func stepsOf(commands []engine.Command) (steps []engine.Step) {
+	for _, command := range commands {
+		steps = append(steps, engine.Step{Command: &command})
+	}
+	return steps
+}
+
+func repliesTo(t *testing.T, request engine.Request) (replies []engine.Reply) {
+	t.Helper()
+	for _, step := range request.Steps() {
+		for _, made := range step.Makes() {
+			if made.IsCRD() || made.Kind == "Namespace" {
+				request.Absent = append(request.Absent, made.Ref)
+			}
+			if made.IsCRD() {
+				request.CRDs = append(request.CRDs, made)
+			}
 		}
-		return replies
+	}
+	result, err := local.New().Run(t.Context(), request)
+	require.NoError(t, err)
+	require.Nil(t, result.Problem)
+	require.NotEmpty(t, result.Trials, "%+v", result.Admissions)
+	require.Len(t, result.Trials[0].Histories, 1)
+	for _, state := range result.Trials[0].Histories[0].States[1:] {
+		if state.Reply != nil {
+			replies = append(replies, *state.Reply)
+		}
+	}
+	return replies
+}
+
+func onKarmada(t *testing.T, commands []engine.Command, given []byte) []engine.Reply {
+	t.Helper()
+	return repliesTo(t, engine.Request{
+		Settings: engine.Settings{Profile: engine.ProfileLocalUp}, Objects: startOf(t, given, twoClusters), Propagate: &engine.Propagate{Steps: stepsOf(commands)},
 	})
 }
 
-// TestTranscriptsWithControllers has Karmada act between the commands.
-func TestTranscriptsWithControllers(t *testing.T) {
-	checkTranscripts(t, "testdata/simulated/*.txtar", func(t *testing.T, commands []engine.Command, given []byte) (replies []engine.Reply) {
-		request := engine.Request{Settings: engine.Settings{Profile: engine.ProfileLocalUp}, Objects: manifestsIn(t, given), Propagate: &engine.Propagate{}}
-		for _, command := range commands {
-			request.Propagate.Steps = append(request.Propagate.Steps, engine.Step{Command: &command})
-		}
-		result, err := local.New().Run(t.Context(), request)
-		require.NoError(t, err)
-		require.Nil(t, result.Problem)
-		require.Len(t, result.Trials[0].Histories, 1)
-		for _, state := range result.Trials[0].Histories[0].States[1:] {
-			replies = append(replies, *state.Reply)
-		}
-		return replies
+func onPlain(t *testing.T, commands []engine.Command, given []byte) []engine.Reply {
+	t.Helper()
+	return repliesTo(t, engine.Request{
+		Objects: startOf(t, given, oneNode), Plain: &engine.Plain{Steps: stepsOf(commands), Nodes: engine.NodeFacts{Complete: true, AllLabels: true}},
 	})
+}
+
+func TestTranscriptsOnKarmada(t *testing.T) {
+	checkTranscripts(t, "testdata/karmada/*.txtar", onKarmada)
+}
+
+func TestTranscriptsOnAPlainCluster(t *testing.T) {
+	checkTranscripts(t, "testdata/plain/*.txtar", onPlain)
 }
 
 // checkTranscripts runs the lines that start with "$ ", after the objects of given.yaml. An argument has ␣ for a space.
@@ -231,80 +206,82 @@ func write(out *strings.Builder, reply engine.Reply) {
 			}
 			line("%s", strings.Join(cells, " | "))
 		}
-		if table.Open {
-			line("...")
+	}
+	for _, workload := range reply.Uncounted {
+		line("may have more or fewer pods: %s", workload)
+	}
+	for _, description := range reply.Descriptions {
+		for _, field := range description.Fields {
+			if field.Kind != engine.CellUnknown && field.Kind != engine.CellAge && field.Text != "" {
+				line("%s: %s", strings.Join(field.Path, " > "), field.Text)
+			}
 		}
 	}
 	for _, document := range reply.Documents {
 		line("%s\nunknown: %s", document.JSON, strings.Join(document.Unknown, " "))
 	}
 	for _, text := range reply.Lines {
-		line("%s", strings.Join(append([]string{text.Text}, text.Also...), " OR "))
+		line("%s", text.Text)
 	}
 	for _, event := range reply.Events {
 		line("event: %s %s", event.Reason, event.Message)
 	}
 	for _, message := range reply.Errors {
-		line("error: %s", message)
+		line("%s", message)
 	}
 	for _, division := range reply.Divisions {
 		line("turns on capacity: %s", division.Workload)
 	}
 }
 
-func TestKarmadactlReadsPastAMemberThatIsDown(t *testing.T) {
-	p, session := newPlane(t, nil), cmdline.NewSession([]string{"east", "west"})
-	run := func(line string) engine.Reply { return kubectl.Run(p, parse(t, session, line, nil)) }
-	run("kubectl --context east create deployment web --image i")
-	run("kubectl --context west create deployment web --image i")
-	p.members["east"].SetDown(true)
-
-	rows := run("karmadactl get deploy -s members").Tables[0].Rows
-	require.Len(t, rows, 1)
-	assert.Equal(t, "west", rows[0].Cluster)
-	assert.Equal(t, "east is down", run("kubectl --context east get deploy").Unsupported)
+func commandsOf(t *testing.T, lines ...string) (commands []engine.Command) {
+	t.Helper()
+	session := cmdline.NewSession([]string{"east", "west"})
+	for _, line := range lines {
+		commands = append(commands, parse(t, session, line, nil))
+	}
+	return commands
 }
 
-func TestCopiesInAPatchAreBounded(t *testing.T) {
-	var operations []string
-	for i := range 40 {
-		operations = append(operations, fmt.Sprintf("{op: copy, from: /spec, path: /spec/copy%d}", i))
-	}
-	object := objectsIn(t, []byte(`{apiVersion: example.com/v1, kind: Thing, spec: {text: `+strings.Repeat("x", 100_000)+`}}`))[0]
-	_, err := kubectl.ApplyPatch(object, engine.Patch{Type: "json", Text: "[" + strings.Join(operations, ",") + "]"})
-	assert.ErrorContains(t, err, "larger than")
+func TestKarmadactlReadsPastAMemberThatIsDown(t *testing.T) {
+	steps := stepsOf(commandsOf(t,
+		"kubectl --context east create deployment web --image i", "kubectl --context west create deployment web --image i",
+		"karmadactl get deploy -s members", "kubectl --context east get deploy",
+	))
+	steps = slices.Insert(steps, 2, engine.Step{Down: "east"})
+	replies := repliesTo(t, engine.Request{Objects: startOf(t, nil, twoClusters), Propagate: &engine.Propagate{Steps: steps}})
+
+	rows := replies[2].Tables[0].Rows
+	require.Len(t, rows, 1)
+	assert.Equal(t, "west", rows[0].Cluster)
+	assert.Equal(t, "east is down", replies[3].Unsupported)
 }
 
 func TestEveryBuiltInKindCanBeListed(t *testing.T) {
-	data, err := os.ReadFile("generated/resources.json")
-	require.NoError(t, err)
-	var resources []struct{ Group, Plural string }
-	require.NoError(t, json.Unmarshal(data, &resources))
-	p := newPlane(t, nil)
-	for _, r := range resources {
-		reply := kubectl.Run(p, engine.Command{
-			Tool: engine.Kubectl, Verb: engine.VerbGet, Member: "east", AllNamespaces: true,
-			Resources: []engine.Resource{{Type: r.Plural + "." + r.Group}}, Output: engine.Output{Format: "wide"},
-		})
-		if reply.Unsupported != "" {
-			assert.Regexp(t, `^(the columns of \w+ are not known|\w+ are not simulated)$`, reply.Unsupported)
-		} else if assert.Len(t, reply.Tables, 1, r.Plural) {
-			assert.True(t, reply.Tables[0].Open, r.Plural)
-		}
+	var lines []string
+	for _, resource := range apiserver.Kubernetes().Resources {
+		lines = append(lines, "kubectl get -A -o wide "+resource.GroupResource().String())
+	}
+	for i, reply := range onPlain(t, commandsOf(t, lines...), nil) {
+		assert.Regexp(t, `^(|\w+ are not simulated|events are compared only .*)$`, reply.Unsupported, lines[i])
+		assert.Empty(t, reply.Errors, lines[i])
 	}
 }
 
-func TestABadTemplateIsNotSupported(t *testing.T) {
-	p := newPlane(t, nil)
-	for _, output := range []engine.Output{
-		{Format: "jsonpath", Template: "{.metadata"},
-		{Format: "jsonpath", Template: "{end}{.kind}"},
-		{Format: "jsonpath", Template: "{.kind[3]}"},
-		{Format: "jsonpath", Template: "{..name}"},
-		{Format: "jsonpath", Template: "{@}"},
-		{Format: "custom-columns", Template: "A:.spec[?("},
-	} {
-		command := engine.Command{Tool: engine.Kubectl, Verb: engine.VerbGet, Resources: []engine.Resource{{Type: "cluster", Name: "east"}}, Output: output}
-		assert.NotEmpty(t, kubectl.Run(p, command).Unsupported, output.Template)
+func TestABadTemplateGetsNoValue(t *testing.T) {
+	var lines []string
+	for _, output := range []string{"jsonpath={.metadata", "jsonpath={end}{.kind}", "jsonpath={.kind[3]}", "jsonpath={..name}", "jsonpath={@}", "custom-columns=A:.spec[?("} {
+		lines = append(lines, "kubectl get cluster east -o "+output)
 	}
+	for i, reply := range onKarmada(t, commandsOf(t, lines...), nil) {
+		assert.True(t, reply.Unsupported != "" || len(reply.Errors) > 0, lines[i])
+	}
+}
+
+func TestOlderWordingsOfAReplyAreAsRight(t *testing.T) {
+	replies := onPlain(t, commandsOf(t, "kubectl create deployment web --image i", "kubectl delete deployment web"), nil)
+	assert.True(t, replies[0].Lines[0].Matches(`deployment "web" created`))
+	assert.True(t, replies[1].Lines[0].Matches(`deployment.apps "web" deleted`))
+	assert.False(t, replies[0].Lines[0].Matches(`deployment "web" configured`))
+	assert.False(t, replies[0].Lines[0].Matches(`service "web" created`))
 }

@@ -2,6 +2,9 @@ package kubectl
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -9,42 +12,14 @@ import (
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apiserver/pkg/storage/names"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// shown is an object, or a List of them, as a reply may show it.
-type shown struct {
-	content jsontree.Map
-	unknown []jsontree.Path
-}
-
-func (r *run) show(found []target, single bool) shown {
-	if single {
-		return shown{mask(found[0]).Object, r.unknownFields(found[0])}
-	}
-	items, unknown := jsontree.List{}, []jsontree.Path{{"metadata"}}
-	for i, t := range found {
-		items = append(items, mask(t).Object)
-		for _, path := range r.unknownFields(t) {
-			unknown = append(unknown, jsontree.Path{"items"}.Index(i).Child(path...))
-		}
-	}
-	return shown{jsontree.Map{"apiVersion": "v1", "kind": "List", "items": items}, unknown}
-}
-
-func (s shown) document() engine.Document {
-	document := engine.Document{JSON: jsontree.Encode(s.content)}
-	for _, path := range s.unknown {
-		document.Unknown = append(document.Unknown, path.String())
-	}
-	return document
-}
+// This file says which values are free: they differ from run to run, and engine.Masked stands for them.
 
 // counters go up with every write, and controllers write more or less often from run to run.
 var counters = []string{
@@ -52,47 +27,84 @@ var counters = []string{
 	"resourcetemplate.karmada.io/generation",
 }
 
-// hashes are the labels and annotations that hold one. They change with the release that computes them.
-var hashes = []string{appsv1.DefaultDeploymentUniqueLabelKey, appsv1.StatefulSetRevisionLabel, workv1alpha2.WorkNameAnnotation}
+// hashLabels hold a hash of a pod template, which changes with the release that computes it.
+var hashLabels = []string{appsv1.DefaultDeploymentUniqueLabelKey, appsv1.ControllerRevisionHashLabelKey, "controller.kubernetes.io/hash"}
 
-// mask returns a copy of an object with engine.Masked in place of all that differs from run to run.
-func mask(t target) *unstructured.Unstructured {
-	written := cmp.Or(t.object.GetAnnotations()[corev1.LastAppliedConfigAnnotation], "{}")
-	masked, err := decode(admission.MaskAgainst(encode(t.object), []byte(written)))
-	if err != nil {
-		masked = t.object.DeepCopy() // it has no kind, so no server has stored it
-	}
+// mask returns a copy of an object with engine.Masked in place of all that is free.
+func (r *run) mask(t target) *unstructured.Unstructured {
+	masked, inText := t.object.DeepCopy(), r.textMask(t)
 	// Only the reader changes the spec of Karmada's other kinds.
-	countsEdits := t.resource.isKarmada() && t.resource.Group != workKind.Group && !t.resource.is(clusterKind)
+	countsEdits := t.resource.IsKarmada() && t.resource.Group != workKind.Group && t.resource.GroupKind() != clusterKind
 	jsontree.Walk(masked.Object, func(path jsontree.Path, value jsontree.Value) {
-		if len(path) == 0 || !jsontree.IsLeaf(value) {
+		if len(path) == 0 || !jsontree.IsLeaf(value) || path[0] == "data" {
 			return
 		}
 		key := path[len(path)-1]
-		text, _ := value.(string)
+		text, isText := value.(string)
 		_, isNoTime := time.Parse(time.RFC3339, text)
-		if isNoTime == nil || slices.Contains(counters, key) && !countsEdits || slices.Contains(hashes, key) {
+		switch {
+		case isNoTime == nil, slices.Contains(counters, key) && (!countsEdits || isText), key == workv1alpha2.WorkNameAnnotation,
+			(key == "nodePort" || key == "healthCheckNodePort") && !r.says(fmt.Sprint(value)):
 			jsontree.Set(masked.Object, engine.Masked, path...)
+		case isText && key != corev1.LastAppliedConfigAnnotation:
+			jsontree.Set(masked.Object, inText(text), path...)
 		}
 	})
 	masked.SetName(maskedName(t.object))
-	if masked.GetGenerateName() != "" {
-		masked.SetGenerateName(withoutHash(t.object, t.object.GetGenerateName()))
-	}
-	if jsontree.At[string](t.object.Object, "spec", "clusterIP") == corev1.ClusterIPNone {
-		jsontree.Set(masked.Object, corev1.ClusterIPNone, "spec", "clusterIP")
-	}
 	masked.SetManagedFields(nil) // the tools hide them
 	return masked
 }
 
+// drawn matches an id, and the name of the volume that holds a pod's token.
+var drawn = regexp.MustCompile(`\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|(kube-api-access-)\w{5}\b`)
+
+// textMask returns what masks the free values of some objects in text.
+func (r *run) textMask(targets ...target) func(string) string {
+	free := map[string]string{}
+	for _, t := range targets {
+		content := t.object.Object
+		free[t.object.GetName()] = maskedName(t.object)
+		for _, label := range hashLabels {
+			hash := jsontree.At[string](content, "metadata", "labels", label)
+			free[hash[strings.LastIndex(hash, "-")+1:]] = engine.Masked
+		}
+		free[jsontree.At[string](content, "status", "podIP")] = engine.Masked
+		if t.resource.GroupKind() != serviceKind {
+			continue
+		}
+		allocated := append(jsontree.Strings(content, "spec", "clusterIPs"), jsontree.Text(jsontree.At[jsontree.Map](content, "spec")["healthCheckNodePort"]))
+		for _, port := range jsontree.Maps(content, "spec", "ports") {
+			allocated = append(allocated, jsontree.Text(port["nodePort"]))
+		}
+		for _, value := range allocated {
+			if value != corev1.ClusterIPNone && value != "null" && !r.says(value) {
+				free[value] = engine.Masked
+			}
+		}
+	}
+	var pairs []string
+	// The longest first, since a name holds its hash and one address may start with another.
+	for _, value := range slices.SortedFunc(maps.Keys(free), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }) {
+		if value != "" && value != free[value] {
+			pairs = append(pairs, value, free[value])
+		}
+	}
+	replacer := strings.NewReplacer(pairs...)
+	return func(text string) string {
+		if strings.Count(text, "-") >= 3 {
+			text = drawn.ReplaceAllString(text, "${1}"+engine.Masked)
+		}
+		return replacer.Replace(text)
+	}
+}
+
 // maskedName is like web-(generated)-(generated) for a Deployment's pod.
 func maskedName(object *unstructured.Unstructured) string {
-	prefix, owner := object.GetGenerateName(), metav1.GetControllerOfNoCopy(object)
+	prefix := object.GetGenerateName()
 	switch name := object.GetName(); {
-	case object.GroupVersionKind().GroupKind() == workKind && strings.Contains(name, "-"):
+	case (object.GroupVersionKind().GroupKind() == workKind || object.GetKind() == "ControllerRevision") && strings.Contains(name, "-"):
 		return name[:strings.LastIndex(name, "-")+1] + engine.Masked
-	case prefix == "" || owner != nil && owner.Kind == statefulSetKind.Kind:
+	case prefix == "" || object.GetLabels()[appsv1.StatefulSetPodNameLabel] == name:
 		return withoutHash(object, name)
 	case len(prefix) >= names.MaxGeneratedNameLength-1:
 		// The server cuts a long prefix short, and a hash has up to ten characters.

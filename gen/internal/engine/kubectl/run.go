@@ -1,123 +1,166 @@
-// Package kubectl does to a control plane what kubectl and karmadactl would do, and words their replies.
-// Package cmdline reads their command lines.
 package kubectl
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl/cmdline"
 )
-
-//go:generate go run ./derive
 
 // run is one command on its way to a reply.
 type run struct {
 	engine.Command
+	*Session
 	plane Plane
-	// api is the server that the command talks to.
-	api   API
-	reply engine.Reply
+	// raw is set when the output goes to another command, and not to a reader.
+	raw bool
 
-	// custom and uncertain are filled when they are first needed.
-	custom    []*resource
-	uncertain []engine.Ref
+	servers map[string]*apiserver.Server
+	seen
+	reply engine.Reply
+	// doubts holds those of each cluster that has been asked.
+	doubts map[string]apiserver.Doubts
+	// unplaced is set if the command names a pod that may be any of several on different nodes.
+	unplaced bool
 }
 
 // Run carries out a command. It does not wait for any controller.
-func Run(plane Plane, command engine.Command) engine.Reply {
-	r := &run{Command: command, plane: plane, api: plane.ControlPlane()}
-	if err := r.record(r.dispatch()); err != nil {
+func (s *Session) Run(plane Plane, command engine.Command) engine.Reply {
+	for _, shown := range command.Shown {
+		s.nodes[shown.Pod] = shown.Node
+	}
+	r := s.newRun(plane, command)
+	printed, err := r.execute()
+	r.noteKinds()
+	if err == nil {
+		err = r.read(printed)
+	}
+	if err != nil {
 		return engine.Reply{Unsupported: err.Error(), Kinds: r.reply.Kinds}
 	}
 	return r.reply
 }
 
-func (r *run) dispatch() error {
-	if r.Member != "" {
-		if r.api = r.plane.Member(r.Member); r.api == nil {
-			return fmt.Errorf("%s is no member cluster at this point", r.Member)
-		}
-	}
-	switch r.Verb {
-	case engine.VerbGet:
-		return r.get()
-	case engine.VerbDescribe:
-		return r.describe()
-	case engine.VerbApply:
-		return r.eachManifest(r.apply)
-	case engine.VerbCreate:
-		return r.eachManifest(r.create)
-	case engine.VerbDelete:
-		return r.eachTarget(r.delete)
-	case engine.VerbPatch:
-		return r.eachTarget(r.patch)
-	case engine.VerbScale:
-		return r.eachTarget(r.scale)
-	case engine.VerbLabel:
-		return r.eachTarget(r.label)
-	case engine.VerbAnnotate:
-		return r.eachTarget(r.annotate)
-	case engine.VerbTaint:
-		return r.eachTarget(r.taint)
-	case engine.VerbCordon, engine.VerbUncordon:
-		return r.eachTarget(r.cordon)
-	}
-	return fmt.Errorf("%s %s is not supported", r.Tool, r.Verb)
+func (s *Session) newRun(plane Plane, command engine.Command) *run {
+	return &run{Command: command, Session: s, plane: plane, servers: map[string]*apiserver.Server{}, doubts: map[string]apiserver.Doubts{}}
 }
 
-// failure is an error that the real tool prints. Most other errors mean that docproof cannot tell what it would do.
-type failure string
-
-func (f failure) Error() string { return string(f) }
-
-func failf(format string, args ...any) error { return failure(fmt.Sprintf(format, args...)) }
-
-// record adds to the reply an error that the tool would print, and returns any other.
-func (r *run) record(err error) error {
-	if refusal, ok := errors.AsType[*engine.Refusal](err); ok {
-		for _, fault := range refusal.Faults {
-			if fault.Kind.Refuses() {
-				// Admission joins the further faults of a field to its first.
-				first, _, _ := strings.Cut(fault.Message, "; ")
-				r.reply.Errors, r.reply.Rejected = append(r.reply.Errors, first), true
-			}
+// execute returns an error if there is no telling what the real tool would do.
+func (r *run) execute() (printed, error) {
+	if err := cmdline.Check(r.Command); err != nil {
+		return printed{}, err
+	}
+	for _, name := range append(r.Clusters(), r.Member) {
+		if name != "" && r.plane.Members[name] == nil {
+			return printed{}, fmt.Errorf("%s is no member cluster at this point", name)
 		}
-		return nil
 	}
-	if _, ok := errors.AsType[failure](err); ok || apierrors.IsInvalid(err) || apierrors.IsForbidden(err) {
-		r.reply.Errors = append(r.reply.Errors, err.Error())
-		return nil
+	if r.Tool == engine.Karmadactl && r.plane.Plain != nil {
+		return printed{}, errors.New("there is no Karmada control plane")
 	}
-	return err
+	if r.Verb == engine.VerbDrain {
+		r.doubtsOf(r.Member) // while the node still has its pods
+	}
+	manifests, err := r.manifests()
+	if err != nil {
+		return printed{}, err
+	}
+	command, err := r.withOurNames(r.Command)
+	if err != nil {
+		return printed{}, err
+	}
+	out, err := r.invoke(r.forReading(command), manifests)
+	for _, name := range slices.Sorted(maps.Keys(r.servers)) {
+		err = cmp.Or(r.servers[name].Unanswered(), err)
+	}
+	return out, err
+}
+
+// manifests returns what the command reads with -f, or nil.
+func (r *run) manifests() (stream []byte, err error) {
+	for _, object := range r.Objects {
+		stream = append(append(stream, object.JSON...), '\n')
+	}
+	if r.Piped == nil {
+		return stream, nil
+	}
+	source := r.newRun(r.plane, *r.Piped)
+	source.raw = true
+	source.Command = source.WithFlag("output", "json")
+	out, err := source.execute()
+	if err == nil && out.failure != "" {
+		err = fmt.Errorf("the command that prints its input fails: %s", out.failure)
+	}
+	return append(stream, out.text...), err
+}
+
+// forReading has the command print what is needed to tell its values apart.
+func (r *run) forReading(command engine.Command) engine.Command {
+	if r.raw || command.Verb != engine.VerbGet {
+		return command
+	}
+	command = command.WithFlag("no-headers", "")
+	if command.Format() == "custom-columns" {
+		return command.WithFlag("output", "custom-columns="+rowColumn+","+command.Template())
+	}
+	return command
+}
+
+// server returns that of a member, or with no name that of the control plane or the plain cluster.
+func (r *run) server(cluster string) *apiserver.Server {
+	if r.servers[cluster] != nil {
+		return r.servers[cluster]
+	}
+	storage, catalog := apiserver.Storage(r.cluster(cluster)), apiserver.Kubernetes()
+	if r.isControlPlane(cluster) {
+		storage, catalog = controlPlane{r.plane.ControlPlane, r.plane.Events}, apiserver.Karmada()
+	}
+	server := &apiserver.Server{Storage: storage, Catalog: catalog.With(r.installed, storage), Observe: func(call *apiserver.Call) { r.observe(cluster, call) }}
+	if r.managers != nil && r.managers[cluster] == nil {
+		r.managers[cluster] = apiserver.Managers{}
+	}
+	server.Managers = r.managers[cluster]
+	r.servers[cluster] = server
+	return server
+}
+
+func (r *run) isControlPlane(cluster string) bool { return cluster == "" && r.plane.Plain == nil }
+
+// cluster is nil for the control plane.
+func (r *run) cluster(name string) Cluster {
+	if name == "" {
+		return r.plane.Plain
+	}
+	return r.plane.Members[name]
 }
 
 func (r *run) namespace() string { return cmp.Or(r.Namespace, engine.DefaultNamespace) }
 
-func (r *run) say(text string, also ...string) {
-	r.reply.Lines = append(r.reply.Lines, engine.Line{Text: text, Also: also})
-}
-
-// done reports an operation on an object, as in "deployment.apps/web created".
-func (r *run) done(t target, operation string, also ...string) {
-	name := t.resource.qualifiedKind() + "/" + maskedName(t.object)
-	if r.Output.Format == "name" {
-		r.say(name)
-		return
+// read cuts the output into the values of the reply.
+func (r *run) read(out printed) error {
+	if err := cmp.Or(r.checkCalls(), r.readErrors(out.failure)); err != nil {
+		return err
 	}
-	for i := range also {
-		also[i] = name + " " + also[i]
+	r.noteDivisions()
+	if !r.Reads() {
+		out.text = r.withPageNames(out.text)
 	}
-	r.say(name+" "+operation, also...)
-}
-
-func (r *run) noteKind(kind string) {
-	if !slices.Contains(r.reply.Kinds, kind) {
-		r.reply.Kinds = append(r.reply.Kinds, kind)
+	switch format := r.Format(); {
+	case r.Verb == engine.VerbDescribe:
+		return r.readDescriptions(out)
+	case r.listsEvents():
+		return r.readEventList()
+	case format == "yaml" || format == "json":
+		return r.readDocuments(out.text)
+	case format == "jsonpath":
+		return r.readTemplate(out.text)
+	case r.Verb == engine.VerbGet && format != "name":
+		return cmp.Or(r.readTables(out.text), r.readLines(out.notes))
 	}
+	return r.readLines(out.text + out.notes)
 }

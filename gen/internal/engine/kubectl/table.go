@@ -1,202 +1,183 @@
 package kubectl
 
 import (
-	"context"
-	"fmt"
+	"cmp"
+	"errors"
+	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
+	"unicode/utf8"
 
-	clusterscheme "github.com/karmada-io/karmada/pkg/apis/cluster/scheme"
-	karmadaprinters "github.com/karmada-io/karmada/pkg/printers"
-	karmadahandlers "github.com/karmada-io/karmada/pkg/printers/internalversion"
-	"github.com/karmada-io/karmada/pkg/util"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apiextensions-apiserver/pkg/registry/customresource/tableconvertor"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apiserver/pkg/registry/rest"
-	"k8s.io/kubernetes/pkg/api/legacyscheme"
-	"k8s.io/kubernetes/pkg/printers"
-	handlers "k8s.io/kubernetes/pkg/printers/internalversion"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/util/jsontree"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
 )
 
-var (
-	kubernetesTables = sync.OnceValue(func() *printers.HumanReadableGenerator {
-		return printers.NewTableGenerator().With(handlers.AddHandlers)
-	})
-	karmadaTables = sync.OnceValue(func() *karmadaprinters.HumanReadableGenerator {
-		return karmadaprinters.NewTableGenerator().With(karmadahandlers.AddHandlers)
-	})
+// Custom columns need not have the name, so they get a first column that says which object a row is of.
+const (
+	rowHeader = "DOCPROOF-ROW"
+	rowField  = "docproofRow"
+	rowColumn = rowHeader + ":." + rowField
 )
 
-// printerColumns follows serveDefaultColumnsIfEmpty.
-func (r *resource) printerColumns() []apiextensionsv1.CustomResourceColumnDefinition {
-	if columns := r.served.AdditionalPrinterColumns; len(columns) > 0 {
-		return columns
+// numbered returns the object that was seen last, as a command with custom columns is shown it.
+func (r *run) numbered(object *unstructured.Unstructured) *unstructured.Unstructured {
+	if r.Format() != "custom-columns" {
+		return object
 	}
-	return []apiextensionsv1.CustomResourceColumnDefinition{{Name: "Age", Type: "date", JSONPath: ".metadata.creationTimestamp"}}
+	marked := &unstructured.Unstructured{Object: maps.Clone(object.Object)}
+	marked.Object[rowField] = strconv.Itoa(len(r.targets) - 1)
+	return marked
 }
 
-// convert returns the table of one object, with its wide columns, as the kind's server makes it.
-func convert(t target) (*metav1.Table, error) {
-	if t.resource.served != nil {
-		convertor, err := tableconvertor.New(t.resource.printerColumns())
-		if err != nil {
-			return nil, err
-		}
-		return convertor.ConvertToTable(context.Background(), t.object, nil)
-	}
-	types := legacyscheme.Scheme
-	if t.resource.is(clusterKind) {
-		types = clusterscheme.Scheme
-	}
-	versioned, err := types.New(t.object.GroupVersionKind())
-	if err != nil {
-		return nil, fmt.Errorf("the columns of %s are not known", t.resource.Plural)
-	}
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(t.object.Object, versioned); err != nil {
-		return nil, err
-	}
-	types.Default(versioned)
-	internal, err := types.ConvertToVersion(versioned, runtime.InternalGroupVersioner)
-	if err != nil {
-		return nil, err
-	}
-	if t.resource.is(clusterKind) {
-		return karmadaTables().GenerateTable(internal, karmadaprinters.GenerateOptions{Wide: true})
-	}
-	table, err := kubernetesTables().GenerateTable(internal, printers.GenerateOptions{Wide: true})
-	if err != nil {
-		// A kind with no printer of its own, such as Role.
-		return rest.NewDefaultTableConvertor(t.resource.gvk().GroupVersion().WithResource(t.resource.Plural).GroupResource()).ConvertToTable(context.Background(), internal, nil)
-	}
-	return table, nil
+// grid is a table as the tool has printed it.
+type grid struct {
+	columns []string
+	// starts holds where each column starts, in runes.
+	starts []int
+	rows   [][]string
 }
 
-// serverTable is the default output of get.
-func (r *run) serverTable(l *listing) (table engine.Table, err error) {
-	all := slices.Concat(l.found, l.preinstalled)
-	if len(all) == 0 {
-		blank := &unstructured.Unstructured{}
-		blank.SetGroupVersionKind(l.resource.gvk())
-		table.Columns, _, err = r.serverRow(target{resource: l.resource, object: blank})
-	}
-	for _, t := range all {
-		var row engine.Row
-		if table.Columns, row.Cells, err = r.serverRow(t); err != nil {
-			break
+var header = regexp.MustCompile(`\S+(?: \S+)*`)
+
+// cutTables needs no guesses: the tool pads every cell to its column.
+func cutTables(text string) (grids []*grid) {
+	var current *grid
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, "\n")
+		switch {
+		case line == "":
+			current = nil
+		case current == nil || strings.HasPrefix(line, rowHeader):
+			current = &grid{}
+			for _, at := range header.FindAllStringIndex(line, -1) {
+				current.columns, current.starts = append(current.columns, line[at[0]:at[1]]), append(current.starts, utf8.RuneCountInString(line[:at[0]]))
+			}
+			grids = append(grids, current)
+		default:
+			current.rows = append(current.rows, current.cut([]rune(line)))
 		}
-		table.Rows = append(table.Rows, row)
 	}
-	return table, err
+	return grids
 }
 
-// serverRow follows the client's decorateTable and printTable, and reconstructionRow in `karmadactl get`.
-func (r *run) serverRow(t target) (columns []string, cells []engine.Cell, err error) {
-	converted, err := convert(t)
-	if err != nil {
-		return nil, nil, err
-	}
-	add := func(column string, cell engine.Cell) {
-		columns, cells = append(columns, strings.ToUpper(column)), append(cells, cell)
-	}
-	masked, unknown, wide := mask(t), r.unknownFields(t), r.Output.Format == "wide"
-	if r.AllNamespaces && t.resource.Namespaced {
-		add("NAMESPACE", textCell(t.object.GetNamespace()))
-	}
-	for i, column := range converted.ColumnDefinitions {
-		if column.Priority == 0 || wide {
-			add(column.Name, r.serverCell(t, masked, unknown, converted, i))
+func (g *grid) cut(line []rune) (cells []string) {
+	for i, start := range g.starts {
+		end := len(line)
+		if i+1 < len(g.starts) {
+			end = min(g.starts[i+1], end)
 		}
-		if i == 0 && r.Tool == engine.Karmadactl {
-			add("CLUSTER", textCell(clusterLabel(t)))
-		}
+		cells = append(cells, strings.TrimSpace(string(line[min(start, end):end])))
 	}
-	if r.Tool == engine.Karmadactl && (wide || !t.resource.is(podKind)) {
-		add("ADOPTION", textCell(adoption(t)))
-	}
-	labelCell := func(text string) engine.Cell {
-		if overlaps(jsontree.Path{"metadata", "labels"}, unknown) {
-			return engine.Cell{Text: text, Kind: engine.CellUnknown}
-		}
-		return textCell(text)
-	}
-	for _, key := range r.Output.LabelColumns {
-		add(key[strings.LastIndex(key, "/")+1:], labelCell(masked.GetLabels()[key]))
-	}
-	if r.Output.ShowLabels {
-		add("LABELS", labelCell(labels.FormatLabels(masked.GetLabels())))
-	}
-	return columns, cells, nil
+	return cells
 }
 
-func clusterLabel(t target) string {
-	if t.cluster == "" {
-		return "Karmada"
+func (g *grid) cell(row []string, column string) string {
+	if at := slices.Index(g.columns, column); at >= 0 {
+		return row[at]
 	}
-	return t.cluster
+	return ""
 }
 
-func adoption(t target) string {
-	switch {
-	case t.cluster == "":
-		return "-"
-	case t.object.GetLabels()[util.ManagedByKarmadaLabel] == util.ManagedByKarmadaLabelValue:
-		return "Y"
-	}
-	return "N"
-}
+var errUncut = errors.New("a value has a line break or a tab, so the table cannot be cut into cells")
 
-// serverCell reads the table's cell in column i, and says how much of it is the same in every run.
-func (r *run) serverCell(t target, masked *unstructured.Unstructured, unknown []jsontree.Path, table *metav1.Table, i int) engine.Cell {
-	definition, text := table.ColumnDefinitions[i], ""
-	if cells := table.Rows[0].Cells; i < len(cells) && cells[i] != nil {
-		text = fmt.Sprint(cells[i])
+func (r *run) readTables(text string) error {
+	read := r.serverRow
+	if r.Format() == "custom-columns" {
+		read = r.customRow
 	}
-	if first, _, cut := strings.Cut(text, "\n"); cut {
-		text = first + "..."
-	}
-	switch column := strings.ToUpper(definition.Name); {
-	case definition.Format == "name" && (r.Output.ShowKind || len(r.reply.Kinds) > 1):
-		// karmadactl leaves the kind out when it finds objects of only one.
-		cell := textCell(t.resource.qualifiedKind() + "/" + masked.GetName())
-		cell.Also = []string{masked.GetName()}
-		return cell
-	case definition.Format == "name":
-		return textCell(masked.GetName())
-	case definition.Type == "date" || column == "AGE" || column == "DURATION":
-		return engine.Cell{Text: engine.Masked, Kind: engine.CellAge}
-	case t.resource.served != nil:
-		if readsUnknown("{"+t.resource.printerColumns()[i-1].JSONPath+"}", unknown) {
-			return engine.Cell{Text: text, Kind: engine.CellUnknown}
+	index := r.indexTargets()
+	for _, g := range cutTables(text) {
+		table := engine.Table{Columns: slices.DeleteFunc(slices.Clone(g.columns), func(column string) bool { return column == rowHeader })}
+		for _, texts := range g.rows {
+			t, cells, err := read(g, texts, index)
+			if err != nil {
+				return err
+			}
+			table.Rows = append(table.Rows, r.rowOf(t, cells))
 		}
-	case r.isUnknownColumn(t, column, unknown):
-		return engine.Cell{Text: text, Kind: engine.CellUnknown}
-	case column == "CLUSTER-IP" && jsontree.At[string](masked.Object, "spec", "clusterIP") == engine.Masked:
-		text = engine.Masked
-	case column == "PORT(S)":
-		for j, port := range jsontree.Maps(t.object.Object, "spec", "ports") {
-			if jsontree.Maps(masked.Object, "spec", "ports")[j]["nodePort"] == engine.Masked {
-				text = strings.Replace(text, fmt.Sprintf(":%v/", port["nodePort"]), ":"+engine.Masked+"/", 1)
+		// karmadactl prints custom columns cluster by cluster, in any order.
+		if last := len(r.reply.Tables) - 1; last >= 0 && r.Format() == "custom-columns" {
+			r.reply.Tables[last].Rows = append(r.reply.Tables[last].Rows, table.Rows...)
+		} else {
+			r.reply.Tables = append(r.reply.Tables, table)
+		}
+	}
+	r.noteUncounted()
+	return nil
+}
+
+func (r *run) rowOf(t target, cells []engine.Cell) engine.Row {
+	// The fleet may be an assumed one, and authors leave out what every cluster has.
+	isGiven := apiserver.IsPreinstalled(t.ref()) || t.resource.GroupKind() == clusterKind ||
+		t.resource.GroupKind() == namespaceKind && !r.makes(namespaceKind.Kind, t.object.GetName())
+	return engine.Row{
+		Cells: cells, Cluster: t.cluster, Subject: subjectOf(t), Updated: t.ref().IsWorkload() && t.object.GetGeneration() > 1,
+		Optional: isGiven && !slices.ContainsFunc(r.Resources(), func(named engine.Resource) bool { return named.Name != "" }),
+	}
+}
+
+// noteUncounted lists the workloads whose pods may be more or fewer. Where pods do not run, a rollout or a StatefulSet stops.
+func (r *run) noteUncounted() {
+	for _, c := range r.calls {
+		if kind := c.Resource.GroupKind(); kind != podKind && kind != replicaSetKind || r.isControlPlane(c.cluster) {
+			continue
+		}
+		doubts := r.doubtsOf(c.cluster)
+		for _, workload := range slices.Concat(doubts.Counted, doubts.Running) {
+			if workload.Kind != podKind.Kind && !slices.Contains(r.reply.Uncounted, workload) {
+				r.reply.Uncounted = append(r.reply.Uncounted, workload)
 			}
 		}
-	case column == "SELECTOR":
-		if hash := t.object.GetLabels()["pod-template-hash"]; hash != "" {
-			text = strings.ReplaceAll(text, hash, engine.Masked)
-		}
 	}
-	return textCell(text)
 }
 
-func textCell(text string) engine.Cell {
-	if strings.Contains(text, engine.Masked) {
-		return engine.Cell{Text: text, Kind: engine.CellGenerated}
+// targetIndex holds the targets by the names under which a table may list them.
+type targetIndex map[string][]target
+
+func (r *run) indexTargets() targetIndex {
+	index := targetIndex{}
+	for _, t := range r.targets {
+		for _, name := range []string{t.object.GetName(), strings.ToLower(t.resource.GroupKind().String()) + "/" + t.object.GetName()} {
+			index[name] = append(index[name], t)
+		}
 	}
-	return engine.Cell{Text: text}
+	return index
+}
+
+func (r *run) serverRow(g *grid, texts []string, index targetIndex) (t target, cells []engine.Cell, _ error) {
+	named := index[g.cell(texts, "NAME")]
+	at := slices.IndexFunc(named, func(t target) bool {
+		inNamespace := !r.AllNamespaces() || t.object.GetNamespace() == g.cell(texts, "NAMESPACE")
+		return inNamespace && (r.Tool == engine.Kubectl || cmp.Or(t.cluster, controlPlaneLabel) == g.cell(texts, "CLUSTER"))
+	})
+	if at < 0 {
+		return t, nil, errUncut
+	}
+	t = named[at]
+	mask := r.textMask(t)
+	for i, text := range texts {
+		cells = append(cells, r.cell(t, g.columns[i], mask(text)))
+	}
+	return t, cells, nil
+}
+
+func (r *run) customRow(_ *grid, texts []string, _ targetIndex) (t target, cells []engine.Cell, _ error) {
+	row, err := strconv.Atoi(texts[0])
+	specs := strings.Split(r.Template(), ",")
+	if err != nil || row < 0 || row >= len(r.targets) || len(specs) != len(texts)-1 {
+		return t, nil, errUncut
+	}
+	for i, spec := range specs {
+		_, path, _ := strings.Cut(spec, ":")
+		cell, err := r.columnCell(row, path, texts[i+1])
+		if err != nil {
+			return t, nil, err
+		}
+		cells = append(cells, cell)
+	}
+	return r.targets[row], cells, nil
 }

@@ -8,32 +8,123 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/util/jsonpath"
+	"k8s.io/kubectl/pkg/cmd/get"
+	"sigs.k8s.io/yaml"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// printTemplate is -o jsonpath.
-func (r *run) printTemplate(s shown) error {
-	if readsUnknown(r.Output.Template, s.unknown) {
-		return fmt.Errorf("%s reads a field that is not simulated", r.Output.Template)
+// shown is what a command prints fields of: one object, or a list.
+type shown struct {
+	content jsontree.Map
+	unknown []jsontree.Path
+}
+
+// whole follows GetOptions.printGeneric: one object that is named stands alone, and any others make a list.
+func (r *run) whole() shown {
+	if len(r.calls) == 1 && r.calls[0].Verb == "get" && len(r.shown) == 1 {
+		return shown{r.shown[0].Object, r.unknownFields(r.targets[0])}
 	}
-	texts, err := inEveryOrder(s.content, func(content jsontree.Map) (string, error) {
+	items, unknown := jsontree.List{}, []jsontree.Path{{"metadata"}}
+	for i, t := range r.targets {
+		items = append(items, r.shown[i].Object)
+		for _, path := range r.unknownFields(t) {
+			unknown = append(unknown, jsontree.Path{"items"}.Index(i).Child(path...))
+		}
+	}
+	return shown{jsontree.Map{"apiVersion": "v1", "kind": "List", "items": items}, unknown}
+}
+
+// checkOrder refuses fields that come in an order which is not known.
+func (r *run) checkOrder() error {
+	for _, t := range r.targets {
+		if t.cluster != r.targets[0].cluster {
+			return fmt.Errorf("karmadactl prints the clusters in any order with -o %s", r.Format())
+		}
+		if !r.isSteady(t.cluster, subjectOf(t)) && subjectOf(t) != t.ref() && t.ref().IsWorkload() {
+			return fmt.Errorf("it is not known which pods %s has", subjectOf(t))
+		}
+	}
+	if r.Flag("sort-by") != "" && (r.Format() != "jsonpath" || readsUnknown("{"+strings.Trim(r.Flag("sort-by"), "{}")+"}", freeToSort)) {
+		return fmt.Errorf("--sort-by=%s is not supported with -o %s", r.Flag("sort-by"), r.Format())
+	}
+	return nil
+}
+
+// freeToSort are the fields that are masked or may be unknown, and that people sort by.
+var freeToSort = []jsontree.Path{{"metadata", "creationTimestamp"}, {"status"}, {"spec", "nodeName"}}
+
+func (r *run) readDocuments(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	data, err := yaml.YAMLToJSON([]byte(text))
+	if err != nil || strings.Contains(text, "\n---\n") {
+		return errors.New("the command prints several documents")
+	}
+	if !r.printsFields() {
+		return r.readWritten(jsontree.DecodeMap(data))
+	}
+	if err := r.checkOrder(); err != nil {
+		return err
+	}
+	whole, printed := r.whole(), jsontree.DecodeMap(data)
+	if items := jsontree.Maps(printed, "items"); whole.content["items"] == nil && len(items) == 1 {
+		printed = items[0] // the empty file that it is given besides makes it print a list
+	}
+	r.addDocument(printed, whole.unknown)
+	return nil
+}
+
+// readWritten is for a command that prints the object which it makes or changes.
+func (r *run) readWritten(printed jsontree.Map) error {
+	object := &unstructured.Unstructured{Object: printed}
+	resource := r.server(r.Member).Catalog.Kind(object.GroupVersionKind().GroupKind())
+	if resource == nil {
+		return errors.New("the command prints several objects")
+	}
+	t := target{resource, r.Member, object}
+	r.addDocument(r.mask(t).Object, append(slices.Clip(unknownMetadata), jsontree.Path{"status"}))
+	return nil
+}
+
+func (r *run) addDocument(content jsontree.Map, unknown []jsontree.Path) {
+	document := engine.Document{JSON: jsontree.Encode(content)}
+	for _, path := range unknown {
+		document.Unknown = append(document.Unknown, path.String())
+	}
+	r.reply.Documents = append(r.reply.Documents, document)
+}
+
+// readTemplate is for -o jsonpath.
+func (r *run) readTemplate(text string) error {
+	whole := r.whole()
+	if readsUnknown(r.Template(), whole.unknown) {
+		return fmt.Errorf("%s reads a field that is not simulated", r.Template())
+	}
+	if len(r.Objects) > 0 {
+		return errors.New("-o jsonpath is not supported with -f")
+	}
+	if err := r.checkOrder(); err != nil || len(r.reply.Errors) > 0 {
+		return err
+	}
+	others, err := inEveryOrder(whole.content, func(content jsontree.Map) (string, error) {
 		var text strings.Builder
-		template, err := parseTemplate(r.Output.Template)
+		template, err := parseTemplate(r.Template())
 		if err == nil {
 			err = template.Execute(&text, content)
 		}
-		// A masked number has become a string.
-		return strings.TrimRight(strings.ReplaceAll(text.String(), strconv.Quote(engine.Masked), engine.Masked), "\n"), err
+		return unquoted(text.String()), err
 	})
-	if err != nil || texts[0] == "" {
+	if err != nil || unquoted(text) == "" {
 		return err
 	}
-	for i, text := range strings.Split(texts[0], "\n") {
-		line := engine.Line{Text: text}
-		for _, other := range texts[1:] {
+	for i, text := range strings.Split(unquoted(text), "\n") {
+		line := engine.Line{Text: text, AnyOrder: len(generatedIn(whole.content)) > 1}
+		for _, other := range others[1:] {
 			if lines := strings.Split(other, "\n"); i < len(lines) && lines[i] != text && !slices.Contains(line.Also, lines[i]) {
 				line.Also = append(line.Also, lines[i])
 			}
@@ -43,53 +134,47 @@ func (r *run) printTemplate(s shown) error {
 	return nil
 }
 
-// customTable follows NewCustomColumnsPrinterFromSpec and printOneObject.
-func (r *run) customTable(l *listing) (table engine.Table, err error) {
-	var templates []string
-	for column := range strings.SplitSeq(r.Output.Template, ",") {
-		header, path, found := strings.Cut(column, ":")
-		if !found {
-			return table, failf("unexpected custom-columns spec: %s, expected <header>:<json-path-expr>", column)
-		}
-		table.Columns = append(table.Columns, header)
-		templates = append(templates, "{."+strings.TrimPrefix(strings.Trim(path, "{}"), ".")+"}")
-	}
-	for _, t := range slices.Concat(l.found, l.preinstalled) {
-		var row engine.Row
-		s := r.show([]target{t}, true)
-		for _, template := range templates {
-			texts, err := inEveryOrder(s.content, func(content jsontree.Map) (string, error) { return customValue(template, content) })
-			if err != nil {
-				return table, err
-			}
-			cell := textCell(texts[0])
-			if len(texts) > 1 {
-				cell.Also = texts[1:]
-			}
-			if readsUnknown(template, s.unknown) {
-				cell.Kind = engine.CellUnknown
-			}
-			row.Cells = append(row.Cells, cell)
-		}
-		table.Rows = append(table.Rows, row)
-	}
-	return table, nil
+// unquoted undoes that a masked number has become a string.
+func unquoted(text string) string {
+	return strings.TrimRight(strings.ReplaceAll(text, strconv.Quote(engine.Masked), engine.Masked), "\n")
 }
 
-func customValue(template string, content jsontree.Map) (string, error) {
-	parsed, err := parseTemplate(template)
-	if err != nil {
-		return "", err
+// generatedIn returns the indexes of a list's items that have generated names, by which they are sorted.
+func generatedIn(content jsontree.Map) (indexes []int) {
+	for i, item := range jsontree.Maps(content, "items") {
+		if strings.Contains(jsontree.At[string](item, "metadata", "name"), engine.Masked) {
+			indexes = append(indexes, i)
+		}
 	}
-	results, err := parsed.FindResults(content)
-	var values []string
-	for _, value := range slices.Concat(results...) {
-		values = append(values, fmt.Sprint(value.Interface()))
+	return indexes
+}
+
+// columnCell is a value of custom-columns. Path is as it is written there.
+func (r *run) columnCell(row int, path, text string) (engine.Cell, error) {
+	template, _ := get.RelaxedJSONPathExpression(path) // the command has read it
+	if readsUnknown(template, r.unknownFields(r.targets[row])) {
+		return unknownCell, nil
 	}
-	if len(values) == 0 {
-		return "<none>", err
+	cell := textCell(text)
+	if !isBinding(r.targets[row].resource) {
+		return cell, nil
 	}
-	return strings.Join(values, ","), err
+	texts, err := inEveryOrder(r.shown[row].Object, func(content jsontree.Map) (string, error) {
+		parsed, err := parseTemplate(template)
+		if err != nil {
+			return "", err
+		}
+		results, err := parsed.FindResults(content)
+		var values []string
+		for _, value := range slices.Concat(results...) {
+			values = append(values, fmt.Sprint(value.Interface()))
+		}
+		return strings.Join(values, ","), err
+	})
+	if len(texts) > 1 {
+		cell.Also = texts[1:]
+	}
+	return cell, err
 }
 
 func parseTemplate(template string) (*jsonpath.JSONPath, error) {
@@ -97,11 +182,15 @@ func parseTemplate(template string) (*jsonpath.JSONPath, error) {
 	return parsed, parsed.Parse(template)
 }
 
-// maxReordered is the most clusters whose orders are all tried.
-const maxReordered = 4
+// maxReordered is the most clusters whose orders are all tried, and maxSwapped the most objects that are tried as the first.
+const (
+	maxReordered = 4
+	maxSwapped   = 20
+)
 
 // inEveryOrder returns the distinct texts that render gives with a binding's clusters in each of their orders,
-// the stored one first. The scheduler's order turns on capacity and on chance.
+// the stored one first. The scheduler's order turns on capacity and on chance. It also lets each of some objects with
+// generated names take the place of the first of its like.
 func inEveryOrder(content jsontree.Map, render func(jsontree.Map) (string, error)) (texts []string, err error) {
 	var lists []jsontree.List
 	for _, object := range append(jsontree.Maps(content, "items"), content) {
@@ -125,6 +214,14 @@ func inEveryOrder(content jsontree.Map, render func(jsontree.Map) (string, error
 		if len(texts) > before && (len(clusters) > maxReordered || len(lists) > 1) {
 			return nil, errors.New("the output turns on the order of many clusters, which differs from run to run")
 		}
+	}
+	items, generated := jsontree.At[jsontree.List](content, "items"), generatedIn(content)
+	for _, i := range generated[:min(len(generated), maxSwapped)] {
+		name := jsontree.At[string](items[i], "metadata", "name")
+		first := slices.IndexFunc(items, func(item jsontree.Value) bool { return jsontree.At[string](item, "metadata", "name") == name })
+		items[first], items[i] = items[i], items[first]
+		try()
+		items[first], items[i] = items[i], items[first]
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the template cannot be run: %w", err)

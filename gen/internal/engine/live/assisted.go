@@ -26,6 +26,10 @@ func (a assisted) Run(ctx context.Context, request engine.Request) (engine.Resul
 		// A server judges whole objects only.
 		return a.linked.Run(ctx, engine.Request{CRDs: request.CRDs, Identify: request.Identify})
 	}
+	if request.Plain != nil {
+		// A folder of programs is a release of Karmada, and such a page has nothing of Karmada's.
+		return a.linked.Run(ctx, request)
+	}
 	known := request
 	known.Settings.Gates = maps.Clone(request.Settings.Gates)
 	maps.DeleteFunc(known.Settings.Gates, func(gate string, _ bool) bool { return !slices.Contains(settings.GateNames(), gate) })

@@ -13,8 +13,12 @@ import (
 	quota "k8s.io/apiserver/pkg/quota/v1"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
+	"github.com/docproof/docproof/gen/internal/engine/cluster"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl"
 	"github.com/docproof/docproof/gen/internal/engine/live/memberapi"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
+	"github.com/docproof/docproof/gen/internal/engine/member"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -35,7 +39,13 @@ func (r *trialRun) resetMembers() {
 	for kind, served := range r.kinds {
 		fleet.Kinds[served.GroupVersionResource] = kind
 	}
+	if r.spec.NeedsPods() {
+		config := cluster.Config{Installed: apiserver.Installed(r.request), Absent: r.request.Absent, Budget: &cluster.Budget{}}
+		// A member outlives each part of the example, and Reset closes it.
+		fleet.Backend = func(as member.Config) member.Backend { return cluster.NewMember(context.Background(), config, as) }
+	}
 	r.members.Reset(fleet)
+	r.session = kubectl.NewSession(r.request)
 }
 
 // configureMember gives a cluster that was applied a member, whose room is what the cluster's status says is free.

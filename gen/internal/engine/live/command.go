@@ -13,14 +13,16 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/admission"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
 	"github.com/docproof/docproof/gen/internal/engine/kubectl"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// commandPlane is the control plane and its members as one command finds them.
+// commandPlane is the control plane as one command finds it: an apiserver.Storage.
 type commandPlane struct {
 	run *trialRun
-	// ctx is the command's, since kubectl.API passes none.
+	// ctx is the command's, since a storage is passed none.
 	ctx context.Context
 	// outage is an error that is the plane's, and must not become a reply.
 	outage error
@@ -31,7 +33,15 @@ func (r *trialRun) command(ctx context.Context, command engine.Command) error {
 	if command.Member != "" && !command.Reads() {
 		defer r.flags.Hold()() // The member admits in this process.
 	}
-	r.reply = new(kubectl.Run(target, command))
+	// It has no divisions: no API says whether another capacity would change a result.
+	reached := kubectl.Plane{ControlPlane: target, Members: map[string]kubectl.Cluster{}, Events: r.events()}
+	for name, joined := range r.members.Members() {
+		if err := joined.Problem(); err != nil {
+			return problemf(engine.Unsupported, nil, "on %s, %v", name, err)
+		}
+		reached.Members[name] = joined
+	}
+	r.reply = new(r.session.Run(reached, command))
 	if timers := r.timers(); command.Reads() && len(timers) > 0 {
 		r.reply.Later = []engine.Reply{{
 			AfterSeconds: int64((r.due(timers[0]) - r.now).Seconds()), Unsupported: "a live control plane cannot look ahead to when a timer runs out",
@@ -40,23 +50,9 @@ func (r *trialRun) command(ctx context.Context, command engine.Command) error {
 	return target.outage
 }
 
-func (c *commandPlane) ControlPlane() kubectl.API { return c }
-
-func (c *commandPlane) Member(name string) kubectl.Member {
-	if member := c.run.members.Member(name); member != nil {
-		return member
-	}
-	return nil
-}
-
-func (c *commandPlane) CRDs() []engine.Object { return c.run.request.CRDs }
-
-// Divisions is empty: no API says whether another capacity would change a result.
-func (c *commandPlane) Divisions() []engine.Division { return nil }
-
-func (c *commandPlane) Events() (events []engine.Event) {
-	for _, event := range c.run.plane.Relay.Events() {
-		if about := event.InvolvedObject; c.run.seen[string(about.UID)] {
+func (r *trialRun) events() (events []engine.Event) {
+	for _, event := range r.plane.Relay.Events() {
+		if about := event.InvolvedObject; r.seen[string(about.UID)] {
 			events = append(events, engine.Event{
 				Object: engine.Ref{APIVersion: about.APIVersion, Kind: about.Kind, Namespace: about.Namespace, Name: about.Name},
 				Type:   event.Type, Reason: event.Reason, From: event.Source.Component, Message: event.Message,
@@ -66,10 +62,23 @@ func (c *commandPlane) Events() (events []engine.Event) {
 	return events
 }
 
+var errDryRun = errors.New("docproof sends no dry run to a live control plane")
+
+// refused turns a refusal into the server's error.
+func (c *commandPlane) refused(err error, options apiserver.Options) error {
+	refusal, isRefusal := errors.AsType[*engine.Refusal](err)
+	switch {
+	case !isRefusal:
+		return c.checked(err)
+	case options.Lenient && slices.ContainsFunc(refusal.Faults, func(fault engine.Fault) bool { return fault.Kind == engine.UnknownField }):
+		return errors.New("docproof sends no unknown field to a live control plane")
+	}
+	return admission.StatusOf(refusal)
+}
+
 // checked keeps an error that says nothing of the example.
 func (c *commandPlane) checked(err error) error {
-	_, refused := errors.AsType[*engine.Refusal](err)
-	if _, known := errors.AsType[*problemError](err); err != nil && !refused && !known {
+	if _, known := errors.AsType[*problemError](err); err != nil && !known {
 		c.outage = err
 	}
 	return err
@@ -110,9 +119,11 @@ func toUnstructured(tree jsontree.Map) *unstructured.Unstructured {
 	return object
 }
 
-func (c *commandPlane) Create(object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+func (c *commandPlane) Create(object *unstructured.Unstructured, options apiserver.Options) (*unstructured.Unstructured, error) {
 	written := engine.Object{Ref: refOf(object.Object), JSON: jsontree.Encode(object.Object)}
 	switch {
+	case options.DryRun:
+		return nil, errDryRun
 	case written.IsCRD() || !c.run.canStore(written.Ref):
 		return nil, fmt.Errorf("a command cannot create a %s on a live control plane", written.Kind)
 	case c.run.exists(c.run.objects.find(written.Ref)):
@@ -120,29 +131,35 @@ func (c *commandPlane) Create(object *unstructured.Unstructured) (*unstructured.
 	}
 	made, err := c.run.add(c.ctx, written)
 	if err != nil {
-		return nil, c.checked(err)
+		return nil, c.refused(err, options)
 	} else if made.readOnly {
 		return nil, fmt.Errorf("the live control plane has a %s of its own", made.Ref)
 	}
 	return toUnstructured(c.run.current(made)), nil
 }
 
-func (c *commandPlane) Update(object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+func (c *commandPlane) Update(object *unstructured.Unstructured, options apiserver.Options) (*unstructured.Unstructured, error) {
+	if options.DryRun {
+		return nil, errDryRun
+	}
 	present, err := c.run.target(refOf(object.Object))
 	if err != nil {
 		return nil, err
 	}
 	updated, err := c.run.replace(c.ctx, present, jsontree.DecodeMap(jsontree.Encode(object.Object)))
 	if err != nil {
-		return nil, c.checked(err)
+		return nil, c.refused(err, options)
 	}
 	return toUnstructured(present.asWritten(updated)), nil
 }
 
-func (c *commandPlane) Delete(kind schema.GroupVersionKind, namespace, name string) error {
+func (c *commandPlane) Delete(kind schema.GroupVersionKind, namespace, name string, options apiserver.Options) error {
 	object, err := c.Get(kind, namespace, name)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case options.DryRun:
+		return errDryRun
 	}
-	return c.checked(c.run.delete(c.ctx, refOf(object.Object)))
+	return c.refused(c.run.delete(c.ctx, refOf(object.Object)), options)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/karmada"
 	"github.com/docproof/docproof/gen/internal/engine/live/relay"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
@@ -42,7 +43,7 @@ func (r *trialRun) collectGarbage(ctx context.Context) (acted bool, err error) {
 			reply, callErr := r.plane.Call(ctx, http.MethodDelete, record.Path, jsontree.Map{"propagationPolicy": "Background"})
 			acted, err = acted || reply.OK(), callErr
 		case meta.DeletionTimestamp == "", record.Resource == "namespaces" && occupied[meta.Name]:
-		case !slices.ContainsFunc(meta.Finalizers, func(finalizer string) bool { return strings.Contains(finalizer, "karmada.io/") }):
+		case !slices.ContainsFunc(meta.Finalizers, r.isHeldBy):
 			// Any finalizer that is left belongs to a controller that does not run here.
 			acted, err = true, r.plane.Remove(ctx, record)
 		}
@@ -51,4 +52,9 @@ func (r *trialRun) collectGarbage(ctx context.Context) (acted bool, err error) {
 		}
 	}
 	return acted, nil
+}
+
+// isHeldBy reports whether a finalizer is Karmada's, or the reader's own in a tutorial.
+func (r *trialRun) isHeldBy(finalizer string) bool {
+	return strings.Contains(finalizer, "karmada.io/") || r.hasCommands() && !karmada.HasController(finalizer)
 }

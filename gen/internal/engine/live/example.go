@@ -120,7 +120,7 @@ func (x *example) everyObject() []engine.Object {
 	objects := slices.Clone(x.request.Objects)
 	if x.request.Propagate != nil {
 		for _, step := range x.request.Propagate.Steps {
-			objects = append(objects, step.Objects()...)
+			objects = append(objects, step.Makes()...)
 		}
 	}
 	return objects

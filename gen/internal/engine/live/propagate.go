@@ -10,6 +10,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
@@ -54,6 +55,7 @@ type trialRun struct {
 	// refusals and reply are those of the last step.
 	refusals []engine.Refusal
 	reply    *engine.Reply
+	session  *kubectl.Session
 }
 
 func (p *propagation) newRun() *trialRun {

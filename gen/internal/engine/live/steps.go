@@ -44,7 +44,8 @@ func (r *trialRun) applyStep(ctx context.Context, step engine.Step) error {
 		return errors.New("the live engine does not handle this kind of step")
 	}
 	change := func() error { return r.keepRefusal(handler(r, ctx, step)) }
-	if r.refusals, r.reply = nil, nil; step.Command != nil && step.Command.Reads() {
+	r.refusals, r.reply = nil, nil
+	if step.Reads() {
 		return change()
 	}
 	if err := r.reportUsage(ctx, r.usage()); err != nil {

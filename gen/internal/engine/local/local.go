@@ -101,8 +101,12 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 
 	if request.Propagate != nil {
 		result.Trials, result.Problem = karmada.Propagate(ctx, karmada.Input{
-			Settings: resolved, Server: server, CRDs: request.CRDs, Written: request.Objects, Stored: stored, Request: *request.Propagate,
+			Settings: resolved, Server: server, CRDs: request.CRDs, Absent: request.Absent,
+			Written: request.Objects, Stored: stored, Request: *request.Propagate,
 		})
+	}
+	if request.Plain != nil {
+		result.Trials, result.Problem = runPlain(ctx, server, request, stored)
 	}
 	if request.PlacePods != nil && result.Problem == nil {
 		result.Pods, result.Problem = placePods(ctx, server, request, stored)

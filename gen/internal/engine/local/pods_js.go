@@ -11,3 +11,7 @@ import (
 func placePods(context.Context, *admission.Server, engine.Request, []engine.Object) (*engine.PodPlacement, *engine.Problem) {
 	return nil, &engine.Problem{Kind: engine.Unsupported, Message: "kube-scheduler does not run in a browser, so pods cannot be placed on nodes here; docproof explain does that"}
 }
+
+func runPlain(context.Context, *admission.Server, engine.Request, []engine.Object) ([]engine.Trial, *engine.Problem) {
+	return nil, &engine.Problem{Kind: engine.Unsupported, Message: "commands do not run in a browser"}
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
@@ -25,13 +26,11 @@ func findUnboundedInput(request engine.Request) *unboundedInput {
 		objects = append(objects, engine.Object{JSON: request.Identify})
 	}
 	propagates := request.Propagate != nil && !request.ShapeOnly
-	if propagates {
-		for _, step := range request.Propagate.Steps {
-			objects = append(objects, step.Objects()...)
-		}
-		if slices.ContainsFunc(request.Propagate.Steps, func(step engine.Step) bool { return mayPatchInUnbounded(step, objects) }) {
-			return &unboundedInput{name: "patch"}
-		}
+	for _, step := range request.Steps() {
+		objects = append(objects, step.Objects()...)
+	}
+	if slices.ContainsFunc(request.Steps(), func(step engine.Step) bool { return mayWriteUnbounded(step, objects) }) {
+		return &unboundedInput{name: "patch or command"}
 	}
 	for _, object := range objects {
 		switch {
@@ -47,18 +46,26 @@ func findUnboundedInput(request engine.Request) *unboundedInput {
 	return nil
 }
 
-// riskyPatch matches a huge exponent, an alias or a fieldOverrider for YAML, in a patch that is JSON or YAML.
-var riskyPatch = regexp.MustCompile(`[0-9.][eE][+-]?[0-9]{5}|\*|\\|yaml`)
+var (
+	// riskyPatch matches an alias, an escape or a fieldOverrider for YAML, in a patch that is JSON or YAML.
+	riskyPatch   = regexp.MustCompile(`\*|\\|yaml`)
+	longExponent = regexp.MustCompile(`[0-9.][eE][+-]?[0-9]{5}`)
+)
 
-// mayPatchInUnbounded reports whether a step's patch could add what findUnboundedInput looks for in manifests.
-func mayPatchInUnbounded(step engine.Step, objects []engine.Object) bool {
-	var patch *engine.Patch
+// mayWriteUnbounded reports whether a step's patch or words could add what findUnboundedInput looks for in manifests.
+func mayWriteUnbounded(step engine.Step, objects []engine.Object) bool {
+	var patches []string
 	if step.Patch != nil {
-		patch = &step.Patch.Patch
-	} else if step.Command != nil {
-		patch = step.Command.Patch
+		patches = append(patches, step.Patch.Text)
 	}
-	return patch != nil && (riskyPatch.MatchString(patch.Text) ||
+	for command := step.Command; command != nil; command = command.Piped {
+		if longExponent.Match(jsontree.Encode(command.Flags)) || longExponent.Match(jsontree.Encode(command.Args)) {
+			return true
+		}
+		patches = append(patches, command.Flag("patch"), command.Flag("overrides"))
+	}
+	patch := strings.Join(patches, "")
+	return patch != "" && (riskyPatch.MatchString(patch) || longExponent.MatchString(patch) ||
 		slices.ContainsFunc(objects, func(object engine.Object) bool { return object.Kind == "ResourceInterpreterCustomization" }))
 }
 

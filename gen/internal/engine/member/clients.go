@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/cache"
+
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
 )
 
 // view is the objects of one kind, in one namespace or in all.
@@ -28,6 +30,9 @@ func (c *Cluster) view(resource schema.GroupVersionResource) view {
 
 // Dynamic returns the cluster as a dynamic client. Only what Karmada's controllers call is there.
 func (c *Cluster) Dynamic() dynamic.Interface { return dynamicClient{view: view{cluster: c}} }
+
+// asController is how a client writes that asks for no strict validation.
+var asController = apiserver.Options{Lenient: true}
 
 type dynamicClient struct {
 	dynamic.ResourceInterface
@@ -48,15 +53,15 @@ func (d dynamicClient) Get(_ context.Context, name string, _ metav1.GetOptions, 
 }
 
 func (d dynamicClient) Create(_ context.Context, object *unstructured.Unstructured, _ metav1.CreateOptions, _ ...string) (*unstructured.Unstructured, error) {
-	return d.view.cluster.Create(object)
+	return d.view.cluster.Create(object, asController)
 }
 
 func (d dynamicClient) Update(_ context.Context, object *unstructured.Unstructured, _ metav1.UpdateOptions, _ ...string) (*unstructured.Unstructured, error) {
-	return d.view.cluster.Update(object)
+	return d.view.cluster.Update(object, asController)
 }
 
 func (d dynamicClient) Delete(_ context.Context, name string, _ metav1.DeleteOptions, _ ...string) error {
-	return d.view.cluster.Delete(d.view.kind, d.view.namespace, name)
+	return d.view.cluster.Delete(d.view.kind, d.view.namespace, name, asController)
 }
 
 // Informers returns the cluster as Karmada's informer manager, always in sync. It drops the handlers that it
@@ -86,10 +91,10 @@ func (informers) WaitForCacheSyncWithTimeout(time.Duration) map[schema.GroupVers
 }
 
 func (v view) List(selector labels.Selector) (selected []runtime.Object, err error) {
-	objects, err := v.cluster.list(v.kind.GroupKind(), v.namespace)
+	objects, err := v.cluster.Backend.List(v.kind, v.namespace)
 	for _, object := range objects {
 		if selector.Matches(labels.Set(object.GetLabels())) {
-			selected = append(selected, object.DeepCopy())
+			selected = append(selected, object)
 		}
 	}
 	return selected, err
@@ -100,11 +105,11 @@ func (v view) Get(name string) (runtime.Object, error) {
 	if namespace, bare, err := cache.SplitMetaNamespaceKey(name); err == nil && namespace != "" {
 		v.namespace, name = namespace, bare
 	}
-	found, err := v.cluster.find(key{v.kind.GroupKind(), v.namespace, name})
+	found, err := v.cluster.Backend.Get(v.kind, v.namespace, name)
 	if err != nil {
 		return nil, err
 	}
-	return found.DeepCopy(), nil
+	return found, nil
 }
 
 func (v view) ByNamespace(namespace string) cache.GenericNamespaceLister {

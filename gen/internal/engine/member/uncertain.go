@@ -10,26 +10,27 @@ import (
 	podsecurity "k8s.io/pod-security-admission/api"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// Uncertain returns the workloads whose pods a real cluster may not run as this one reports. Their pods do not
+// Doubts has the workloads whose pods a real cluster may not run as this one reports. Their pods do not
 // all fit, need an object that is absent, or would meet an admission rule or an autoscaler, which are not applied to them here.
-func (c *Cluster) Uncertain() (workloads []engine.Ref) {
+func (c *counting) Doubts() (doubts apiserver.Doubts) {
 	entries := c.snapshot()
 	for _, e := range entries {
-		w, ref := e.workload, refOf(e.object)
+		w, ref := e.workload, apiserver.RefOf(e.object)
 		if w.template == nil {
 			continue
 		}
 		if w.running < w.pods || c.lacksDependency(ref.Namespace, w) || slices.ContainsFunc(entries, func(other *entry) bool { return governs(other, ref) }) {
-			workloads = append(workloads, ref)
+			doubts.Running = append(doubts.Running, ref)
 		}
 	}
-	return workloads
+	return doubts
 }
 
-func (c *Cluster) lacksDependency(namespace string, w workload) (lacks bool) {
+func (c *counting) lacksDependency(namespace string, w workload) (lacks bool) {
 	need := func(kind string) podutil.Visitor {
 		return func(name string) bool {
 			lacks = lacks || c.entry(key{schema.GroupKind{Kind: kind}, namespace, name}) == nil

@@ -16,6 +16,7 @@ import (
 	corev1defaults "k8s.io/kubernetes/pkg/apis/core/v1"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
 )
 
 var (
@@ -114,8 +115,7 @@ func (w workload) room(free, used corev1.ResourceList) int64 {
 	return max(fit, 0)
 }
 
-// InUse adds up the requests of the pods that run, and counts them as the resource "pods".
-func (c *Cluster) InUse() corev1.ResourceList {
+func (c *counting) InUse() corev1.ResourceList {
 	used := corev1.ResourceList{}
 	for _, e := range c.snapshot() {
 		if e.workload.running > 0 {
@@ -126,10 +126,10 @@ func (c *Cluster) InUse() corev1.ResourceList {
 }
 
 // reconcile starts the pods that fit, oldest workload first, and writes each status that has changed.
-func (c *Cluster) reconcile() {
+func (c *counting) reconcile() {
 	for _, e := range c.snapshot() {
 		w := e.workload
-		failing := slices.ContainsFunc(c.failing, refOf(e.object).Same)
+		failing := slices.ContainsFunc(c.failing, apiserver.RefOf(e.object).Same)
 		if w.running < w.wanted {
 			started := w.room(c.config.Free, c.InUse())
 			if w.ordered && failing {

@@ -13,8 +13,6 @@ const (
 	MaxWork = 2_000_000
 	// MaxOutcomes bounds the number of ways in which a tie can end, counting once those that only swap interchangeable nodes.
 	MaxOutcomes = 1_000
-	// MaxEligible is the most nodes that kube-scheduler is sure to score. Past it, it scores a sample.
-	MaxEligible = 100
 )
 
 // Costs, in units of about what the plugins spend on one placed pod.

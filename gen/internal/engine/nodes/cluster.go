@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/scheduling"
 )
 
 // cluster is the example as upstream's listers see it. The informers never run: objects go straight into their stores.
@@ -61,7 +62,7 @@ func (c *cluster) add(object runtime.Object) {
 	core := c.informers.Core().V1()
 	switch object := object.(type) {
 	case *corev1.Node:
-		Register(object)
+		scheduling.Register(object)
 		c.nodes = append(c.nodes, object)
 	case *corev1.Namespace:
 		put(core.Namespaces(), object)

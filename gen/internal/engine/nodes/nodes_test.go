@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/kubernetes/pkg/apis/scheduling"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/nodes"
@@ -202,7 +203,7 @@ func TestProblems(t *testing.T) {
 			"{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: keep}, spec: {minAvailable: 1, selector: {matchLabels: {app: old}}}}"),
 			engine.Unsupported, "PodDisruptionBudget"},
 		"too many orders":   {with(unlikeNodes(6), deployment("web", 9, ""), deployment("db", 9, ""), deployment("cache", 9, "")), engine.Unsupported, "too many orders"},
-		"sampled nodes":     {with(plainNodes(nodes.MaxEligible+1), pod("web", "")), engine.Unsupported, "101 nodes are eligible"},
+		"sampled nodes":     {with(plainNodes(scheduling.MaxEligible+1), pod("web", "")), engine.Unsupported, "101 nodes are eligible"},
 		"too many pods":     {with(two, deployment("web", engine.MaxReplicas+1, "")), engine.OverLimit, "100001 pods"},
 		"too many outcomes": {with(unlikeNodes(50), deployment("web", 2, "")), engine.OverLimit, "more than 1000 ways"},
 		"too many ties":     {with(unlikeNodes(30), deployment("web", 30, "")), engine.OverLimit, "too many ways"},

@@ -9,6 +9,8 @@ import (
 	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/names"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+
+	"github.com/docproof/docproof/gen/internal/engine/scheduling"
 )
 
 // view is the nodes as the workload's first pod finds them. Two verdicts have the same id, from 1, if they say the same.
@@ -44,7 +46,7 @@ type share struct {
 func (a share) compare(b share) int { return cmp.Or(b.pods-a.pods, a.verdictID-b.verdictID) }
 
 // firstView judges the nodes for the workload's first pod. known may be a cycle that has just been run in that state.
-func (s *search) firstView(at state, known *cycle) (*view, error) {
+func (s *search) firstView(at state, known *scheduling.Cycle) (*view, error) {
 	verdicts, err := s.firstVerdicts(at, known)
 	judged := &view{verdicts: verdicts}
 	for _, verdict := range verdicts {
@@ -60,11 +62,11 @@ func (s *search) firstView(at state, known *cycle) (*view, error) {
 	return judged, err
 }
 
-func (s *search) firstVerdicts(at state, known *cycle) (verdicts []engine.NodeVerdict, err error) {
+func (s *search) firstVerdicts(at state, known *scheduling.Cycle) (verdicts []engine.NodeVerdict, err error) {
 	first := s.batches[s.first]
 	isRejected := first.count == 0 && first.rejection != ""
 	if !isRejected && first.pod.Spec.NodeName == "" {
-		if known == nil || known.pod != first.pod {
+		if known == nil || known.Pod != first.pod {
 			if known, err = s.attempt(at, s.first, first.pod); err != nil {
 				return nil, err
 			}

@@ -17,9 +17,11 @@ import (
 	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
 	extenderv1 "k8s.io/kube-scheduler/extender/v1"
 	fwk "k8s.io/kube-scheduler/framework"
-	"k8s.io/kubernetes/pkg/apis/scheduling"
+	schedulingapi "k8s.io/kubernetes/pkg/apis/scheduling"
 	"k8s.io/kubernetes/pkg/scheduler/framework"
 	"k8s.io/kubernetes/pkg/scheduler/framework/preemption"
+
+	"github.com/docproof/docproof/gen/internal/engine/scheduling"
 )
 
 func (s *search) priority(batch int32) int32 { return corev1helpers.PodPriority(s.batches[batch].pod) }
@@ -36,22 +38,22 @@ type candidate struct {
 
 // preempt follows Preempt and prepareCandidate for a pod that fits no node. Upstream goes by when pods started,
 // which an example does not say, so each order of starts is tried.
-func (s *search) preempt(at state, i int, failed *cycle) ([]state, error) {
-	if err := s.checkPrioritiesAreKnown(); err != nil || failed.gate != nil || !s.holdsLowerPriority(at, i) {
+func (s *search) preempt(at state, i int, failed *scheduling.Cycle) ([]state, error) {
+	if err := s.checkPrioritiesAreKnown(); err != nil || failed.Gate != nil || !s.holdsLowerPriority(at, i) {
 		return nil, err
 	}
-	if eligible, _ := s.scheduler.evaluator.PodEligibleToPreemptOthers(s.ctx, failed.pod, nil); !eligible {
+	if eligible, _ := s.scheduler.Preemption.PodEligibleToPreemptOthers(s.ctx, failed.Pod, nil); !eligible {
 		return nil, nil
 	}
 	var resolvable []int
 	for node, object := range s.scheduler.cluster.nodes {
-		if failed.diagnosis.NodeToStatus.Get(object.Name).Code() == fwk.Unschedulable {
+		if failed.Diagnosis.NodeToStatus.Get(object.Name).Code() == fwk.Unschedulable {
 			resolvable = append(resolvable, node)
 		}
 	}
-	if len(resolvable) > MaxEligible {
+	if len(resolvable) > scheduling.MaxEligible {
 		return nil, unsupportedf(s.batches[i].owner, "", "%s may preempt on %d nodes, and past %d kube-scheduler tries only a sample of them",
-			s.batches[i].owner, len(resolvable), MaxEligible)
+			s.batches[i].owner, len(resolvable), scheduling.MaxEligible)
 	}
 	var byNode [][]candidate
 	for _, node := range s.distinct(at, resolvable) {
@@ -80,7 +82,7 @@ func (s *search) preempt(at state, i int, failed *cycle) ([]state, error) {
 }
 
 // candidatesOn asks upstream for the victims on a node, once for each order in which pods of equal priority may have started.
-func (s *search) candidatesOn(at state, node, i int, failed *cycle) ([]candidate, error) {
+func (s *search) candidatesOn(at state, node, i int, failed *scheduling.Cycle) ([]candidate, error) {
 	var others []assignment
 	equals := map[int32][]assignment{}
 	for _, pod := range at.on(node) {
@@ -105,7 +107,7 @@ func (s *search) candidatesOn(at state, node, i int, failed *cycle) ([]candidate
 		pods := s.startedInOrder(started, 0)
 		info := framework.NewNodeInfo(pods...)
 		info.SetNode(s.scheduler.cluster.nodes[node])
-		victims, _, status := s.scheduler.evaluator.SelectVictimsOnNode(s.ctx, failed.state.Clone(), failed.pod, info, nil)
+		victims, _, status := s.scheduler.Preemption.SelectVictimsOnNode(s.ctx, failed.State.Clone(), failed.Pod, info, nil)
 		if status.Code() == fwk.Error {
 			return nil, status.AsError()
 		}
@@ -139,7 +141,7 @@ func (s *search) startedInOrder(pods []assignment, firstSecond int) []*corev1.Po
 
 // mayWin reports whether upstream prefers one candidate to another if its victims started later, which is its last criterion.
 func (s *search) mayWin(chosen, other candidate) bool {
-	return s.scheduler.evaluator.SelectCandidate(s.ctx, []preemption.Candidate{
+	return s.scheduler.Preemption.SelectCandidate(s.ctx, []preemption.Candidate{
 		namedVictims{"chosen", s.startedInOrder(chosen.victims, len(other.victims))}, namedVictims{"other", s.startedInOrder(other.victims, 0)},
 	}).Name() == "chosen"
 }
@@ -193,8 +195,8 @@ func (s *search) retryNominated(at state, i, node int) ([]state, error) {
 	if err != nil {
 		return nil, err
 	}
-	nodes := cycle.best()
-	if slices.Contains(cycle.eligible, node) {
+	nodes := cycle.Best()
+	if slices.Contains(cycle.Eligible, node) {
 		nodes = []int{node}
 	}
 	if len(nodes) == 0 && slices.ContainsFunc(at.on(node), func(pod assignment) bool {
@@ -213,7 +215,7 @@ func (s *search) retryNominated(at state, i, node int) ([]state, error) {
 func (s *search) checkPrioritiesAreKnown() error {
 	for _, pods := range s.batches {
 		class := pods.pod.Spec.PriorityClassName
-		if class == "" || pods.count == 0 || strings.HasPrefix(class, scheduling.SystemPriorityClassPrefix) && pods.pod.Spec.Priority != nil ||
+		if class == "" || pods.count == 0 || strings.HasPrefix(class, schedulingapi.SystemPriorityClassPrefix) && pods.pod.Spec.Priority != nil ||
 			slices.ContainsFunc(all[*schedulingv1.PriorityClass](s.scheduler.cluster), func(shown *schedulingv1.PriorityClass) bool { return shown.Name == class }) {
 			continue
 		}

@@ -2,152 +2,88 @@ package nodes
 
 import (
 	"context"
-	"fmt"
-	"strings"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/klog/v2"
 	fwk "k8s.io/kube-scheduler/framework"
-	"k8s.io/kubernetes/pkg/scheduler/framework"
-	"k8s.io/kubernetes/pkg/scheduler/framework/preemption"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/scheduling"
 )
 
-// scheduler runs scheduling cycles of the default profile over a snapshot.
+// scheduler is kube-scheduler on the example's nodes.
 type scheduler struct {
-	cluster      *cluster
-	snapshot     *snapshot
-	profile      framework.Framework
-	nodeAffinity fwk.ScorePlugin
-	evaluator    *preemption.Evaluator
+	*scheduling.Scheduler
+	cluster *cluster
 }
 
-// cycle is one attempt to find a node for a pod. It is valid until the snapshot changes.
-type cycle struct {
-	pod   *corev1.Pod
-	state fwk.CycleState
-	// gate is set if the pod never enters the queue.
-	gate      *fwk.Status
-	diagnosis framework.Diagnosis
-	// eligible holds indexes into the snapshot. feasible and scores are parallel to it.
-	eligible []int
-	feasible []fwk.NodeInfo
-	scores   []fwk.NodePluginScores
+func newScheduler(ctx context.Context, cluster *cluster) (*scheduler, error) {
+	upstream, err := scheduling.New(ctx, cluster.client, cluster.informers, cluster.nodes)
+	return &scheduler{upstream, cluster}, err
 }
 
-// attempt follows schedulePod: it filters and scores the nodes. Upstream skips scoring when one node is left; here its scores are still wanted.
-func (s *scheduler) attempt(ctx context.Context, owner *engine.Ref, pod *corev1.Pod) (*cycle, error) {
-	c := &cycle{pod: pod, state: framework.NewCycleState()}
-	c.diagnosis.NodeToStatus = framework.NewDefaultNodeToStatus()
-	for _, plugin := range s.profile.PreEnqueuePlugins() {
-		if status := plugin.PreEnqueue(ctx, c.pod); !status.IsSuccess() {
-			c.gate = status.WithPlugin(plugin.Name())
-			c.diagnosis.NodeToStatus.SetAbsentNodesStatus(c.gate)
-			return c, nil
-		}
-	}
-	if err := s.filter(ctx, c); err != nil || len(c.eligible) == 0 {
+// attempt filters and scores the nodes. Upstream skips scoring when one node is left; here its scores are still wanted.
+func (s *scheduler) attempt(ctx context.Context, owner *engine.Ref, pod *corev1.Pod) (*scheduling.Cycle, error) {
+	c, err := s.Filter(ctx, pod)
+	if err != nil || len(c.Eligible) == 0 {
 		return c, err
 	}
-	if len(c.eligible) > MaxEligible {
+	if len(c.Eligible) > scheduling.MaxEligible {
 		return nil, unsupportedf(owner, "",
-			"%d nodes are eligible for %s, and past %d kube-scheduler scores only a sample of them", len(c.eligible), owner, MaxEligible)
+			"%d nodes are eligible for %s, and past %d kube-scheduler scores only a sample of them", len(c.Eligible), owner, scheduling.MaxEligible)
 	}
-	status := s.profile.RunPreScorePlugins(ctx, c.state, c.pod, c.feasible)
-	if status.IsSuccess() {
-		c.scores, status = s.profile.RunScorePlugins(ctx, c.state, c.pod, c.feasible)
-	}
-	return c, status.AsError()
+	return c, s.Score(ctx, c)
 }
 
-func (s *scheduler) filter(ctx context.Context, c *cycle) error {
-	refused := c.diagnosis.NodeToStatus
-	preFiltered, status, preFilterPlugins := s.profile.RunPreFilterPlugins(ctx, c.state, c.pod)
-	if status.IsRejected() {
-		refused.SetAbsentNodesStatus(status)
-		c.diagnosis.PreFilterMsg = status.Message()
-		return nil
+func (s *scheduler) pendingReason(ctx context.Context, c *scheduling.Cycle) (string, error) {
+	put(s.cluster.informers.Core().V1().Pods(), c.Pod)
+	return s.PendingReason(ctx, c)
+}
+
+func (s *scheduler) add(node int, pods *batch, phase phase) {
+	info, waiting := s.Snapshot.Nodes[node], s.Snapshot.Nominated
+	if phase == nominated {
+		waiting[info.Node().Name] = append(waiting[info.Node().Name], pods.infos[phase])
+	} else {
+		info.AddPodInfo(pods.infos[phase])
 	}
-	if !status.IsSuccess() {
-		return status.AsError()
+}
+
+func (s *scheduler) remove(logger klog.Logger, node int, pods *batch, phase phase) error {
+	info, waiting := s.Snapshot.Nodes[node], s.Snapshot.Nominated
+	if phase != nominated {
+		return info.RemovePod(logger, pods.infos[phase].Pod)
 	}
-	if !preFiltered.AllNodes() {
-		plugins := sets.List(preFilterPlugins)
-		reason := fmt.Sprintf("node(s) didn't satisfy plugin(s) %v", plugins)
-		refused.SetAbsentNodesStatus(fwk.NewStatus(fwk.UnschedulableAndUnresolvable, reason).WithPlugin(strings.Join(plugins, ", ")))
-	}
-	for i, node := range s.snapshot.nodes {
-		name := node.Node().Name
-		if !preFiltered.AllNodes() && !preFiltered.NodeNames.Has(name) {
-			continue
-		}
-		switch status := s.profile.RunFilterPluginsWithNominatedPods(ctx, c.state, c.pod, node); {
-		case status.IsSuccess():
-			c.eligible, c.feasible = append(c.eligible, i), append(c.feasible, node)
-		case status.IsRejected():
-			refused.Set(name, status)
-		default:
-			return status.AsError()
-		}
-	}
+	name := info.Node().Name
+	at := slices.Index(waiting[name], fwk.PodInfo(pods.infos[phase]))
+	waiting[name] = slices.Delete(waiting[name], at, at+1)
 	return nil
 }
 
-// best returns the nodes that share the highest total. kube-scheduler may take any of them.
-func (c *cycle) best() []int {
-	var nodes []int
-	var highest int64
-	for i, score := range c.scores {
-		if score.TotalScore > highest {
-			highest, nodes = score.TotalScore, nil
-		}
-		if score.TotalScore == highest {
-			nodes = append(nodes, c.eligible[i])
-		}
-	}
-	return nodes
-}
-
-// pendingReason returns the message of the pod's PodScheduled condition after a cycle that found no node,
-// and in which preemption finds no victims.
-func (s *scheduler) pendingReason(ctx context.Context, c *cycle) (string, error) {
-	if c.gate != nil {
-		return c.gate.Message(), nil
-	}
-	// Preemption reads the pod afresh from the lister.
-	put(s.cluster.informers.Core().V1().Pods(), c.pod)
-	_, status := s.profile.RunPostFilterPlugins(ctx, c.state, c.pod, c.diagnosis.NodeToStatus)
-	if !status.IsRejected() {
-		return "", status.AsError()
-	}
-	c.diagnosis.PostFilterMsg = status.Message()
-	return (&framework.FitError{Pod: c.pod, NumAllNodes: len(s.snapshot.nodes), Diagnosis: c.diagnosis}).Error(), nil
-}
-
 // verdicts reports a cycle node by node.
-func (s *scheduler) verdicts(ctx context.Context, c *cycle) ([]engine.NodeVerdict, error) {
-	verdicts := make([]engine.NodeVerdict, len(s.snapshot.nodes))
+func (s *scheduler) verdicts(ctx context.Context, c *scheduling.Cycle) ([]engine.NodeVerdict, error) {
+	verdicts := make([]engine.NodeVerdict, len(s.Snapshot.Nodes))
 	for i, node := range s.cluster.nodes {
-		status := c.diagnosis.NodeToStatus.Get(node.Name)
+		status := c.Diagnosis.NodeToStatus.Get(node.Name)
 		verdicts[i] = engine.NodeVerdict{Node: node.Name, FilteredBy: status.Plugin(), Reason: status.Message()}
 	}
 	// The framework reports weighted scores only, so NodeAffinity is asked again for the two figures before that.
-	affinity := make(fwk.NodeScoreList, len(c.feasible))
-	for i, node := range c.feasible {
-		weight, status := s.nodeAffinity.Score(ctx, c.state, c.pod, node)
+	affinity := make(fwk.NodeScoreList, len(c.Feasible))
+	for i, node := range c.Feasible {
+		weight, status := s.NodeAffinity.Score(ctx, c.State, c.Pod, node)
 		if !status.IsSuccess() {
 			return nil, status.AsError()
 		}
 		affinity[i].Score = weight
-		verdict := engine.NodeVerdict{Node: node.Node().Name, Eligible: true, Weight: weight, Total: c.scores[i].TotalScore}
-		for _, score := range c.scores[i].Scores {
+		verdict := engine.NodeVerdict{Node: node.Node().Name, Eligible: true, Weight: weight, Total: c.Scores[i].TotalScore}
+		for _, score := range c.Scores[i].Scores {
 			verdict.Scores = append(verdict.Scores, engine.PluginScore{Plugin: score.Name, Score: score.Score})
 		}
-		verdicts[c.eligible[i]] = verdict
+		verdicts[c.Eligible[i]] = verdict
 	}
-	status := s.nodeAffinity.ScoreExtensions().NormalizeScore(ctx, c.state, c.pod, affinity)
-	for i, node := range c.eligible {
+	status := s.NodeAffinity.ScoreExtensions().NormalizeScore(ctx, c.State, c.Pod, affinity)
+	for i, node := range c.Eligible {
 		verdicts[node].Score = affinity[i].Score
 	}
 	return verdicts, status.AsError()

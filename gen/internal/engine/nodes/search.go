@@ -11,6 +11,7 @@ import (
 	daemonutil "k8s.io/kubernetes/pkg/controller/daemon/util"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/scheduling"
 )
 
 // search stands in for the scheduling queue. From each state it follows every pod that could be next, and every
@@ -80,7 +81,7 @@ func (s *search) startRunning() (start state, err error) {
 			if err := s.work.spend(nodeCost + len(start.pods)/8); err != nil {
 				return start, err
 			}
-			if err := checkKubeletAccepts(pods, s.scheduler.snapshot.nodes[node]); err != nil {
+			if err := checkKubeletAccepts(pods, s.scheduler.Snapshot.Nodes[node]); err != nil {
 				return start, err
 			}
 			start = start.with(assign(i, node, bound))
@@ -232,11 +233,11 @@ func (s *search) schedule(at state, i int, pod *corev1.Pod) ([]state, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.conclude(at, i, cycle, cycle.best())
+	return s.conclude(at, i, cycle, cycle.Best())
 }
 
 // conclude binds the pod to each of the nodes, or lets it preempt if there are none.
-func (s *search) conclude(at state, i int, cycle *cycle, nodes []int) (successors []state, err error) {
+func (s *search) conclude(at state, i int, cycle *scheduling.Cycle, nodes []int) (successors []state, err error) {
 	for _, node := range s.distinct(at, nodes) {
 		next := at.with(assign(i, node, bound))
 		if next.volumes, err = s.scheduler.cluster.bindVolumes(s.batches[i], node, at.volumes); err != nil {
@@ -261,7 +262,7 @@ func (s *search) conclude(at state, i int, cycle *cycle, nodes []int) (successor
 	return successors, nil
 }
 
-func (s *search) attempt(at state, i int, pod *corev1.Pod) (*cycle, error) {
+func (s *search) attempt(at state, i int, pod *corev1.Pod) (*scheduling.Cycle, error) {
 	if err := s.ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -109,10 +109,10 @@ func (s *search) load(next state) error {
 		case len(old) > 0 && len(fresh) > 0 && old[0] == fresh[0]:
 			old, fresh = old[1:], fresh[1:]
 		case len(old) == 0 || len(fresh) > 0 && fresh[0].compare(old[0]) < 0:
-			s.scheduler.snapshot.add(int(fresh[0].node), s.batches[fresh[0].batch], fresh[0].phase)
+			s.scheduler.add(int(fresh[0].node), s.batches[fresh[0].batch], fresh[0].phase)
 			fresh = fresh[1:]
 		default:
-			if err := s.scheduler.snapshot.remove(klog.FromContext(s.ctx), int(old[0].node), s.batches[old[0].batch], old[0].phase); err != nil {
+			if err := s.scheduler.remove(klog.FromContext(s.ctx), int(old[0].node), s.batches[old[0].batch], old[0].phase); err != nil {
 				return err
 			}
 			old = old[1:]

@@ -17,6 +17,8 @@ type Sentence struct {
 	// Doubt, if set, says why the sentence cannot be taken as a statement. It then has no Shares.
 	Doubt  string
 	Shares []Share
+	// Placement is set in place of Shares for a sentence about nodes that has no counts.
+	Placement *Placement
 	// Total is the workload's count, if the sentence gives it, as in "With 3 replicas".
 	Total *int
 	// Past is set when the sentence may be about an earlier moment.

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
@@ -17,12 +16,14 @@ var (
 	commonProgram = regexp.MustCompile(`^(?:(?:sudo|helm|cat|tee|echo|export|unset|alias|cd|sleep|watch|docker|curl|git|for|kind) [^\s:]|\.{0,2}/?\S+\.sh\b|[A-Z_]+=\S*$)`)
 	outputStart   = regexp.MustCompile(`^(?:[A-Z][A-Z()/-]+(?: [A-Z]+)?(?:\s{2,}|\t| [A-Z]+ )[A-Z]|NAME$|[Ee]rror(?: from server|:)|No resources found|Switched to context|Warning:|` +
 		`The \w+ ".*" is invalid|["']?[\w./-]+["']?:(?:\s|$)|- \w|[{\[]\s*(?:$|["{]|map\[)|\.\.\.|…|---$)`)
-	reply = regexp.MustCompile(`^[a-z][\w.-]*(?:/\S+| "[^"\s]+"| cluster) (?:created|configured|unchanged|serverside-applied|replaced|patched|scaled|` +
-		`(?:force )?deleted|(?:un)?labeled|annotated|(?:un)?tainted|modified|(?:already )?(?:un)?cordoned|edited|restarted|image updated)(?: from \S+ namespace| \(.*\))?$`)
+	reply = regexp.MustCompile(`^(?:[a-z][\w.-]*(?:/\S+| "[^"\s]+"| cluster| set "\S+") (?:not |already |force )?(?:created|configured|unchanged|serverside-applied|` +
+		`replaced|patched|(?:auto)?scaled|deleted|(?:un)?(?:labeled|tainted|cordoned)|annotated|modified|edited|exposed|restarted|paused|resumed|drained|evicted|` +
+		`(?:[a-z]+ ){1,2}updated|rolled back|condition met|successfully rolled out)(?: from \S+ namespace)?(?: \(.*\))?|` +
+		`(?:deployment|daemonset|statefulset)(?:\.(?:apps|extensions)/\S+|s "\S+":?)|Waiting for .*\.\.\.|.* roll(?:ing update| out) complete.*)$`)
 	heredocStart = regexp.MustCompile(`(?:^|[^<])<<-?\s*['"\\]?([A-Za-z_][\w-]*)`)
 )
 
-// IsReply reports whether a line is what kubectl prints when it has changed an object.
+// IsReply reports whether a line is what kubectl prints when it has changed an object, or as the first line about a rollout.
 func IsReply(line string) bool { return reply.MatchString(strings.TrimSpace(line)) }
 
 // LooksLikeOutput reports whether a line starts a table, a reply, an error, YAML or JSON.
@@ -203,14 +204,4 @@ func (r *reader) take() line {
 		return l.from(len(l.text) - len(strings.TrimLeft(l.text[1:], " ")))
 	}
 	return l
-}
-
-// skipHeredoc leaves a heredoc's body out of the script. Whoever needs it reads it from the block.
-func (r *reader) skipHeredoc(source *script, terminator string) {
-	length := slices.IndexFunc(r.lines[r.next:], func(l line) bool { return strings.TrimLeft(l.text, "> ") == terminator })
-	if length < 0 {
-		length = len(r.lines) - r.next - 1
-	}
-	r.next += length + 1
-	source.text = append(source.text, terminator+"\n"...)
 }

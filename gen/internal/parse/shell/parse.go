@@ -15,7 +15,8 @@ import (
 type script struct {
 	text []byte
 	// moves say how far the text from some offset on has moved from its place in the block.
-	moves []move
+	moves    []move
+	heredocs []heredoc
 }
 
 type move struct{ from, by int }
@@ -176,12 +177,13 @@ func (w *walker) redirect(call *Call, redirections []*syntax.Redirect) {
 	for _, redirection := range redirections {
 		switch redirection.Op {
 		case syntax.Hdoc, syntax.DashHdoc:
-			call.Heredoc = true
+			w.readHeredoc(call, redirection)
 		case syntax.RdrIn:
 			call.Reads = w.word(redirection.Word).Text
 		case syntax.RdrOut, syntax.AppOut:
 			if redirection.N == nil || redirection.N.Value == "1" {
 				call.Writes = w.word(redirection.Word).Text
+				call.Appends = redirection.Op == syntax.AppOut
 			}
 		}
 	}

@@ -35,10 +35,12 @@ type Call struct {
 	Words []Word
 	// Kubeconfig is the value of KUBECONFIG for this call.
 	Kubeconfig string
-	// Heredoc is set when the call reads one.
-	Heredoc bool
+	// Heredoc is set when the call reads one, and Input is then its text. Expanded is set if that has had a variable of the page.
+	Heredoc, Expanded bool
+	Input             string
 	// Reads and Writes are the files that its standard input and output are redirected to.
 	Reads, Writes string
+	Appends       bool
 }
 
 // Word is one argument.

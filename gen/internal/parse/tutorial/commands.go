@@ -1,6 +1,7 @@
 package tutorial
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ func (r *reader) followCommand(c *command) {
 	}
 	if c.Target != cmdline.Host && (c.Writes || asked.Reads()) {
 		// What stands in an earlier section, before anything is applied, only illustrates.
-		applies := c.Writes && len(c.Files) > 0 && creates(*asked)
+		applies := c.Writes && (len(c.Files) > 0 && creates(*asked) || r.Plain && len(asked.Makes()) > 0)
 		r.pending = slices.DeleteFunc(r.pending, func(f *file) bool { return applies && !r.started && f.in.section != c.in.section })
 		r.applyPending(applies)
 	}
@@ -37,11 +38,15 @@ func (r *reader) followCommand(c *command) {
 	switch line := r.line(c.span()); {
 	case unsupported != "" && c.Writes:
 		r.leaveUnfollowed(c, c.effect(), unsupported)
+		if r.Plain && len(c.Files) > 0 && creates(*asked) {
+			r.addGap(Gap{Doubt: true, Lasting: true}, "the command on line %d applies what is not known", line)
+		}
 	case unsupported != "":
 		if slices.Contains([]engine.Verb{"exec", "run", "port-forward"}, asked.Verb) {
 			r.noteLoad(c)
 		}
 	case c.Writes:
+		r.noteFreshStart(c)
 		c.step = r.addStep(Step{Step: engine.Step{Command: asked}, Line: line, ShowsError: c.output != nil && isError(c.output.Text())})
 		if creates(*asked) {
 			r.noteIncomplete(c.documents, line)
@@ -67,7 +72,7 @@ func (c *command) unsupported() string {
 	case c.missing != "":
 		return "the page does not show " + c.missing
 	case c.Writes && slices.ContainsFunc(c.Calls[c.call].Words, func(word shell.Word) bool {
-		return word.Unknown && c.Invocation.Command.Patch != nil && word.Text[0] != '$'
+		return word.Unknown && c.Invocation.Command.Flag("patch") != "" && word.Text[0] != '$'
 	}):
 		return "its patch has a placeholder"
 	}
@@ -103,6 +108,9 @@ func (r *reader) stateOutput(c *command) {
 		r.Listed = listedIn(c.output.Text())
 		statement.Unchecked = "it tells which clusters there are, and is taken as given"
 	}
+	if c.givesNodes && statement.Claim == nil {
+		statement.Unchecked = "it tells what nodes there are, and is taken as given"
+	}
 }
 
 // readPipe follows an output through a plain grep, and says why it cannot be followed through anything else.
@@ -113,7 +121,9 @@ func (c *command) readPipe() string {
 	}
 	words, flags := rest[0].Arguments(), ""
 	keepsRun := words[0] == "head" || words[0] == "tail" || words[0] == "grep" && slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-A") })
-	if c.output.Cut = keepsRun && len(rest) == 1 && c.Invocation.Command.Output.Format == "yaml"; c.output.Cut {
+	asked := c.Invocation.Command
+	c.output.Cut = keepsRun && len(rest) == 1 && asked.Format() == "yaml" || asked.Verb == engine.VerbDescribe && !slices.ContainsFunc(rest, changesLines)
+	if c.output.Cut {
 		return ""
 	}
 	if len(words) == 3 && words[1] == "-i" {
@@ -126,20 +136,42 @@ func (c *command) readPipe() string {
 	return ""
 }
 
+var (
+	contextFlag = regexp.MustCompile(`^-(?:[iEFwv]*[ABCm]?\d*|n)$`)
+	printsRange = regexp.MustCompile(`^/[^/]+/,(?:\$|/[^/]+/) ?p$`)
+)
+
+// changesLines reports whether a program may do more than leave lines out.
+func changesLines(call shell.Call) bool {
+	words := call.Arguments()
+	switch call.Program() {
+	case "head", "tail":
+		return false
+	case "sed":
+		return len(words) != 3 || words[1] != "-n" || !printsRange.MatchString(words[2])
+	case "grep", "egrep":
+		return slices.ContainsFunc(words[1:], func(word string) bool {
+			return word == "-n" || strings.HasPrefix(word, "-") && !contextFlag.MatchString(word)
+		})
+	}
+	return true
+}
+
 var plainPattern = regexp.MustCompile(`^[A-Za-z][\w./ -]*$`)
 
 var karmadaType = regexp.MustCompile(`(?i)^(?:c?(?:rb|pp|op)|(?:cluster)?resourcebindings?|works?|wk|clusters?|\w+polic(?:y|ies)|(?:cron)?f(?:ederated)?hpas?|federated\w+|workloadrebalancers?)$|karmada\.io$`)
 
 // readsKarmadaKind reports whether a command names a type that only the control plane serves.
 func readsKarmadaKind(asked engine.Command) bool {
-	return slices.ContainsFunc(asked.Resources, func(resource engine.Resource) bool {
+	return slices.ContainsFunc(asked.Resources(), func(resource engine.Resource) bool {
 		return karmadaType.MatchString(resource.Type) && !strings.HasPrefix(resource.Type, "network")
 	})
 }
 
 func readsClusters(asked engine.Command) bool {
-	return asked.Verb == engine.VerbGet && len(asked.Resources) == 1 && asked.Resources[0].Name == "" && asked.Selector == "" &&
-		slices.Contains([]string{"cluster", "clusters"}, strings.TrimSuffix(asked.Resources[0].Type, ".cluster.karmada.io"))
+	named := asked.Resources()
+	return asked.Verb == engine.VerbGet && len(named) == 1 && named[0].Name == "" && asked.Flag("selector")+asked.Flag("labels") == "" &&
+		slices.Contains([]string{"cluster", "clusters"}, strings.TrimSuffix(named[0].Type, ".cluster.karmada.io"))
 }
 
 func listedIn(table string) (names []string) {
@@ -159,17 +191,19 @@ func (r *reader) readAsMeant(c *command) {
 	if c.Target == cmdline.Member && readsKarmadaKind(*asked) && !slices.ContainsFunc(c.Calls[c.call].Arguments(), isContextFlag) {
 		asked.Member = "" // the reader has switched back
 	}
-	if asked.Tool != engine.Karmadactl || asked.Verb != engine.VerbGet || asked.Scope != "" || asked.Output.Format == "custom-columns" ||
+	if asked.Tool != engine.Karmadactl || asked.Verb != engine.VerbGet || asked.Scope() != "" || asked.Format() == "custom-columns" ||
 		!clusterColumn.MatchString(text) || len(sentence.Clusters(text, r.fleet())) == 0 || readsKarmadaKind(*asked) {
 		return
 	}
-	if asked.Scope = engine.ScopeMembers; slices.Contains(strings.Fields(text), "Karmada") {
-		asked.Scope = engine.ScopeAll
+	scope := engine.ScopeMembers
+	if slices.Contains(strings.Fields(text), "Karmada") {
+		scope = engine.ScopeAll
 	}
+	*asked = asked.WithFlag("operation-scope", string(scope))
 	if !r.scopeIsNamed && !c.in.held.Skipped {
 		r.scopeIsNamed = true
 		r.Diagnostics = append(r.Diagnostics, diag.Newf(diag.Command, c.span(), "karmadactl get shows member clusters only with --operation-scope").
-			WithHelp("add --operation-scope "+string(asked.Scope)+" here, and to the like commands below"))
+			WithHelp("add --operation-scope "+string(scope)+" here, and to the like commands below"))
 	}
 }
 
@@ -192,24 +226,32 @@ func (r *reader) reportFaults(c *command) {
 // effect is what a command that cannot be followed may have changed.
 func (c *command) effect() Gap {
 	asked := c.Invocation.Command
-	ofFleet := slices.ContainsFunc(asked.Resources, func(resource engine.Resource) bool {
-		return slices.Contains([]string{"node", "nodes", "no"}, resource.Type)
-	})
 	switch {
 	case c.Target == cmdline.Host || asked.Verb == "join":
 		return Gap{}
-	case ofFleet || readsKarmadaKind(asked):
+	case namesNodes(asked) || readsKarmadaKind(asked):
 		return Gap{Lasting: true}
 	case slices.ContainsFunc(asked.Objects, func(object engine.Object) bool { return object.IsKarmada() }):
 		return Gap{Lasting: true}
-	case len(c.Files) == 0 && !slices.ContainsFunc(asked.Resources, isPod):
-		return Gap{Names: namesIn(asked), Lasting: len(namesIn(asked)) > 0}
+	case len(c.Files) == 0 && !slices.ContainsFunc(asked.Resources(), engine.Resource.IsPod):
+		return Gap{Names: NamesIn(asked), Lasting: len(NamesIn(asked)) > 0}
 	}
 	return Gap{}
 }
 
-func isPod(resource engine.Resource) bool {
-	return slices.Contains([]string{"po", "pod", "pods"}, resource.Type)
+// noteFreshStart deals with a section that shows an object to be created which an earlier one has left in place.
+func (r *reader) noteFreshStart(c *command) {
+	if c.output == nil || !r.Plain {
+		return
+	}
+	for _, object := range r.ObjectsAfter(len(r.Steps)) {
+		made := r.Steps[object.Created]
+		isShownNew := slices.ContainsFunc([]string{"/%s created", "\"%s\" created"}, func(reply string) bool { return strings.Contains(c.output.Text(), fmt.Sprintf(reply, object.Name)) })
+		isMade := slices.ContainsFunc(c.Invocation.Command.Makes(), func(again engine.Object) bool { return again.Kind == object.Kind && again.Name == object.Name })
+		if !object.deleted && (made.Section != r.section || made.Implied) && isShownNew && isMade {
+			r.addGap(Gap{Doubt: true, Names: []string{object.Name}}, "the command on line %d may start afresh, without the %s of line %d", r.line(c.span()), object.Kind, made.Line)
+		}
+	}
 }
 
 func (r *reader) leaveUnfollowed(c *command, gap Gap, reason string) {

@@ -37,7 +37,7 @@ func mayHaveOutput(source []byte) bool {
 const maxLookAhead = 12
 
 func isFollowedByOutput(command, after []byte) bool {
-	reads := bytes.Contains(command, []byte(" get ")) || bytes.Contains(command, []byte(" describe "))
+	reads := bytes.Contains(command, []byte(" get ")) || bytes.Contains(command, []byte(" describe ")) || bytes.Contains(command, []byte(" events"))
 	inHeredoc, continued := bytes.Contains(command, []byte("<<")), bytes.HasSuffix(bytes.TrimSpace(command), []byte(`\`))
 	seen, fences := 0, 0
 	for whole := range bytes.Lines(after) {
@@ -61,7 +61,7 @@ func isFollowedByOutput(command, after []byte) bool {
 			isFreeText := slices.ContainsFunc([]string{"$ ", "# ", "|", "\\", "jsonpath", "name", "--no-headers"}, func(mark string) bool { return bytes.Contains(command, []byte(mark)) })
 			return isFreeText || shell.LooksLikeOutput(string(line))
 		default:
-			return shell.IsReply(string(line)) || isError(string(line)) || bytes.HasPrefix(line, []byte("Switched to"))
+			return shell.IsReply(string(line)) || isError(string(line)) || bytes.HasPrefix(line, []byte("Switched to")) || bytes.Contains(command, []byte(" -o"))
 		}
 		if seen++; seen > maxLookAhead || fences > 2 {
 			return false

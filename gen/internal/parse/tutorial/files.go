@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/shell"
 )
 
 // file is manifests that a page shows, and may give a name.
@@ -32,6 +33,9 @@ func onlyFileIn(text string) string {
 
 // documentsOf returns the manifests in a command's heredoc or quoted text.
 func (c *command) documentsOf() []*manifest.Document {
+	if at := slices.IndexFunc(c.Calls, func(call shell.Call) bool { return call.Expanded }); at >= 0 {
+		return manifest.Read(c.Calls[at].Input, manifest.YAML).Documents
+	}
 	return slices.DeleteFunc(slices.Clone(c.in.held.Documents), func(document *manifest.Document) bool { return !c.Span.Contains(document.Span().Start) })
 }
 
@@ -84,21 +88,39 @@ func (r *reader) resolveFiles() {
 		}
 	}
 	var shown []*file
+	known := texts{}
 	for i, it := range r.items {
 		shown = append(shown, it.files...)
+		known.addBlock(it)
 		for _, c := range it.commands {
 			if name := c.written(); name != "" {
 				shown = append(shown, &file{name: name, documents: c.documentsOf(), in: it, used: true})
+				known.addWritten(name, c)
 			}
-			for _, name := range c.Files {
-				documents := r.resolve(c, name, shown, r.items[i+1:])
-				if c.documents = append(c.documents, documents...); len(documents) == 0 {
-					c.missing = name
-				}
+			if c.isTool() {
+				r.resolveInput(c, known, shown, r.items[i+1:])
 			}
 			if edited := editedFile(c); edited != "" {
 				shown = append(shown, &file{name: edited, in: it, used: true})
+				known.addWritten(edited, c)
 			}
+		}
+	}
+}
+
+func (r *reader) resolveInput(c *command, known texts, shown []*file, later []*item) {
+	c.Supply(known.find)
+	if c.Kustomization != "" {
+		r.kustomize(c, c.Kustomization, known, shown)
+	}
+	if r.readsPipe(c, known, shown) {
+		return
+	}
+	for _, name := range c.Files {
+		documents := r.resolve(c, name, shown, later)
+		c.documents = append(c.documents, documents...)
+		if len(documents) == 0 {
+			c.missing = name
 		}
 	}
 }
@@ -142,7 +164,10 @@ func (r *reader) resolve(c *command, name string, shown []*file, later []*item) 
 	case at >= 0:
 		return candidates[at].revisedBy(unnamed)
 	}
-	if documents = r.Page.File(name); documents != nil || strings.Contains(strings.TrimPrefix(name, "./"), "/") {
+	if inside := inFolder(name, c.Recursive, shown); len(inside) > 0 && r.Page.File(name, c.Recursive) == nil {
+		return use(inside...)
+	}
+	if documents = r.Page.File(name, c.Recursive); documents != nil || strings.Contains(strings.TrimPrefix(name, "./"), "/") {
 		return documents
 	}
 	for _, f := range slices.Backward(unnamed) {

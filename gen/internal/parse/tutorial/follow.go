@@ -14,6 +14,7 @@ import (
 
 // progress is how far the reader has come.
 type progress struct {
+	section diag.Span
 	// pending are the manifests that were shown since the last command, and that no command names.
 	pending []*file
 	// started is set once an object has been applied, and changed while nothing has been stated since the last change.
@@ -34,6 +35,7 @@ func (r *reader) follow() {
 		r.apply(r.Start, 1)
 	}
 	for i, it := range r.items {
+		r.section = it.section.span
 		if len(r.Steps) <= min(len(r.Start), 1) && len(r.pending) == 0 {
 			r.Begins = it.section.span.Start
 		}
@@ -57,12 +59,13 @@ func (r *reader) follow() {
 func (r *reader) line(span diag.Span) int { return r.lines.Number(span.Start) }
 
 func (r *reader) addStep(step Step) int {
+	step.Section = r.section
 	r.Steps = append(r.Steps, step)
-	if step.Command == nil || !step.Command.Reads() {
-		r.started = r.started || len(step.Objects()) > 0
+	if !step.Reads() {
+		r.started = r.started || len(step.Makes()) > 0
 		r.changed, r.disturbed = true, step.Command == nil || !creates(*step.Command)
 	}
-	if r.disturbed && (step.Command == nil || !step.Command.Reads()) {
+	if r.disturbed && !step.Reads() {
 		r.toldFailure = ""
 	}
 	return len(r.Steps) - 1
@@ -120,6 +123,8 @@ func (r *reader) applyPending(passedOver bool) {
 func (r *reader) withoutClusters(documents []*manifest.Document) (rest []*manifest.Document) {
 	for _, document := range documents {
 		switch {
+		case r.Plain && (document.IsNode() || document.IsSchedulerConfig()):
+			r.addGap(Gap{Doubt: true, Lasting: true}, "the page shows %s, which no command applies", document.Ref)
 		case !document.IsCluster():
 			rest = append(rest, document)
 		case !document.Elided && len(document.Placeholders) == 0:
@@ -130,7 +135,7 @@ func (r *reader) withoutClusters(documents []*manifest.Document) (rest []*manife
 }
 
 func (r *reader) apply(documents []*manifest.Document, line int) {
-	r.addStep(Step{Step: engine.Step{Command: &engine.Command{Tool: engine.Kubectl, Verb: engine.VerbApply, Objects: objectsOf(documents)}}, Line: line})
+	r.addStep(Step{Step: engine.Step{Command: &engine.Command{Tool: engine.Kubectl, Verb: engine.VerbApply, Objects: objectsOf(documents)}}, Line: line, Implied: true})
 	r.noteIncomplete(documents, line)
 }
 

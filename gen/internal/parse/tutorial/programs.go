@@ -14,6 +14,8 @@ var (
 	// localPrograms change nothing in a cluster.
 	localPrograms = strings.Fields("awk base64 cat cd chmod clear cp cut date diff echo git grep head jq less ls mkdir mv nano printf pwd rm sed sort " +
 		"tail tar tee touch tree true unzip vi vim wc wget which yq")
+	// machinePrograms may take a member or a node away for good, or add one.
+	machinePrograms = strings.Fields("aws az docker eksctl gcloud k3d kind kubeadm minikube ssh systemctl")
 	// loadPrograms change nothing either, but for what an autoscaler makes of their requests.
 	loadPrograms = strings.Fields("ab curl fortio hey k6 siege stress vegeta wrk")
 )
@@ -34,9 +36,10 @@ func (r *reader) followProgram(c *command) {
 			r.noteLoad(c)
 		case r.started || len(r.pending) > 0:
 			r.applyPending(false)
-			// Stopping a container or deleting a kind cluster takes a member away for good.
-			r.leaveUnfollowed(c, Gap{Lasting: program == "docker" || program == "kind"}, program+" is not run")
+			r.leaveUnfollowed(c, Gap{Lasting: slices.Contains(machinePrograms, program)}, program+" is not run")
 			return
+		case r.Plain && (program == "helm" || program == "istioctl" || len(r.Steps) > 0):
+			r.addGap(Gap{Doubt: true, Lasting: true}, "the command on line %d runs %s, which may change the cluster", r.line(c.span()), program)
 		}
 	}
 }
@@ -50,7 +53,7 @@ func isDocker(call shell.Call, subcommands ...string) bool {
 // isListing reports whether a call is like `helm list`.
 func isListing(call shell.Call) bool {
 	return slices.ContainsFunc(call.Arguments()[1:], func(word string) bool {
-		return slices.Contains([]string{"list", "get", "version", "status", "--help"}, word)
+		return slices.Contains([]string{"list", "get", "version", "status", "--help"}, word) || call.Program() == "minikube" && slices.Contains([]string{"ip", "service"}, word)
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/parse/sentence"
 )
 
-var inlineChange = regexp.MustCompile("`(?:kubectl|karmadactl)\\s(?:[^`]*\\s)?(?:apply|create|delete|edit|patch|scale|taint|cordon|drain|label|annotate|unjoin)\\s[^`]+`")
+var inlineChange = regexp.MustCompile("`(?:kubectl|karmadactl)\\s(?:[^`]*\\s)?(?:apply|create|delete|edit|patch|scale|taint|cordon|drain|label|annotate|unjoin|run|expose|set|replace|uncordon|autoscale|rollout)\\s[^`]+`")
 
 var inlineDirective = regexp.MustCompile("`[*_]*\\s*(?:<!--|\\{/\\*)\\s*docproof")
 
@@ -20,6 +20,9 @@ func (r *reader) followProse(it *item, later []*item) {
 	text := it.Text.String
 	for _, found := range sentence.Find(text, r.fleet()) {
 		r.stateSentence(found, it, len(later) > 0 && later[0].Fence != nil && later[0].changes())
+	}
+	if r.Plain && len(r.Page.Claims) > 0 {
+		r.statePlacements(it)
 	}
 	if !r.started && len(r.pending) == 0 {
 		return
@@ -42,19 +45,49 @@ func (it *item) changes() bool {
 }
 
 // readBindings is the command behind a sentence. Its reply tells what turns on capacity, and what later moments there are.
-var readBindings = engine.Command{
-	Tool: engine.Kubectl, Verb: engine.VerbGet, AllNamespaces: true, Resources: []engine.Resource{{Type: "resourcebindings"}},
-	Output: engine.Output{Format: "jsonpath", Template: "{.items[*].spec.clusters}"},
-}
+var readBindings = engine.Command{Tool: engine.Kubectl, Verb: engine.VerbGet, Args: []string{"resourcebindings"}}.
+	WithFlag("all-namespaces", "true").WithFlag("output", "jsonpath={.items[*].spec.clusters}")
+
+// readPods is the command behind a sentence about nodes.
+var readPods = engine.Command{Tool: engine.Kubectl, Verb: engine.VerbGet, Args: []string{"pods"}}.WithFlag("all-namespaces", "true").WithFlag("output", "wide")
 
 // ReadBindings returns the step that a sentence is compared with.
 func ReadBindings() engine.Step { return engine.Step{Command: new(readBindings)} }
 
-func (r *reader) stateSentence(found sentence.Sentence, in *item, announces bool) {
-	found.Span, found.Shares = in.Text.Span(found.Span), slices.Clone(found.Shares)
+// place moves a sentence's spans from its paragraph into the page.
+func (it *item) place(found sentence.Sentence) sentence.Sentence {
+	found.Span, found.Shares = it.Text.Span(found.Span), slices.Clone(found.Shares)
 	for i, share := range found.Shares {
-		found.Shares[i].Span = in.Text.Span(share.Span)
+		found.Shares[i].Span = it.Text.Span(share.Span)
 	}
+	if found.Placement != nil {
+		for i, node := range found.Placement.Nodes {
+			found.Placement.Nodes[i].Span = it.Text.Span(node.Span)
+		}
+	}
+	return found
+}
+
+// statePlacements adds the sentences about nodes that `says` makes claims. Without it they have too many meanings.
+func (r *reader) statePlacements(in *item) {
+	for _, found := range sentence.FindPlacements(in.Text.String, r.Nodes.Names()) {
+		found = in.place(found)
+		claim := r.claimAfter(found.Span)
+		if claim == nil || slices.ContainsFunc(r.Statements, func(other *Statement) bool { return other.Claim == claim }) {
+			continue
+		}
+		statement := &Statement{
+			Span: found.Span, Heading: in.section.heading, Section: in.section.span, Sentence: &Sentence{Sentence: found, OfNodes: true}, Claim: claim, Unchecked: found.Doubt,
+		}
+		r.Statements = append(r.Statements, statement)
+		r.applyPending(false)
+		r.prepare(claim)
+		statement.Steps = []int{r.addStep(Step{Step: engine.Step{Command: new(readPods)}, Line: r.line(found.Span)})}
+	}
+}
+
+func (r *reader) stateSentence(found sentence.Sentence, in *item, announces bool) {
+	found = in.place(found)
 	said := &Sentence{Sentence: found, Announces: announces}
 	statement := &Statement{Span: found.Span, Heading: in.section.heading, Section: in.section.span, Sentence: said, Claim: r.claimAfter(found.Span), Unchecked: found.Doubt}
 	if statement.Claim == nil && inlineDirective.Match(r.Page.Source[found.Span.Start:found.Span.End]) {

@@ -3,6 +3,7 @@
 package tutorial
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 
@@ -21,8 +22,11 @@ type Page struct {
 	Clusters []string
 	// Block returns what a fence holds.
 	Block func(*page.Fence) Block
-	// File returns the manifests in a file of the project, if it has one of that name.
-	File func(name string) []*manifest.Document
+	// Nodes are those that the project or the page configures.
+	Nodes []args.Place
+	// File returns the manifests of the project that a value of -f names: a file, a folder or an address. Text returns a YAML file.
+	File func(name string, recursive bool) []*manifest.Document
+	Text func(name string) (string, bool)
 	// Includes are the files that the page shows by including them, in order.
 	Includes []Include
 	// Start are the objects that are in place before the page begins.
@@ -58,6 +62,9 @@ type Claim struct {
 // Tutorial is a page as one history.
 type Tutorial struct {
 	Steps []Step
+	// Plain is set if the page's code has nothing of Karmada's. It is then about one cluster, which has the Nodes.
+	Plain bool
+	Nodes Nodes
 	// Begins is where the section of the first step does.
 	Begins int
 	// Start and Fleet are the objects and the clusters that are in place before it.
@@ -77,8 +84,9 @@ type Tutorial struct {
 type Step struct {
 	engine.Step
 	Line int
-	// ShowsError is set if the page shows the command to fail.
-	ShowsError bool
+	// ShowsError is set if the page shows the command to fail, and Implied if it shows only the manifests that the step applies.
+	ShowsError, Implied bool
+	Section             diag.Span
 }
 
 // Statement is a result that a page states: a pasted output or a sentence.
@@ -116,20 +124,21 @@ type Output struct {
 	Reply *engine.Reply
 	// Filter is the pattern of the grep that the output went through.
 	Filter *regexp.Regexp
-	// Cut is set for YAML of which grep, head or tail has kept a run of lines.
+	// Cut is set for YAML of which grep, head or tail has kept a run of lines, and for a description of which they have kept any.
 	Cut bool
 }
 
 // Text returns the output.
 func (o *Output) Text() string { return o.Fence.Text.String[o.InFence.Start:o.InFence.End] }
 
-// Sentence is one that pairs clusters with counts.
+// Sentence is one that pairs clusters with counts or, on a plain page, says where pods are.
 type Sentence struct {
 	sentence.Sentence
 	// Example, if set, holds the section's manifests, which the sentence is about instead of the history.
 	Example []*manifest.Document
 	// Announces is set if the sentence may tell the result of the change that comes next.
 	Announces bool
+	OfNodes   bool
 }
 
 // Gap is a point at which the history may not be what the reader's clusters went through.
@@ -149,76 +158,28 @@ func (g Gap) Affects(object Object, steps int) bool {
 	return g.Step <= steps && (g.Lasting || object.Created < g.Step) && (len(g.Names) == 0 || slices.Contains(g.Names, object.Name))
 }
 
-// Object is one that the history has applied. It may have been deleted since.
-type Object struct {
-	engine.Object
-	// Created is the step that last created it, and Member the cluster that it was applied to directly, if any.
-	Created int
-	Member  string
-	deleted bool
-}
-
-// ObjectsAfter returns the objects that some steps have applied, as they last were.
-func (t *Tutorial) ObjectsAfter(steps int) []Object {
-	var objects []Object
-	for i, step := range t.Steps[:steps] {
-		var command engine.Command
-		if step.Command != nil {
-			command = *step.Command
-		}
-		if command.Verb == engine.VerbDelete {
-			for n, object := range objects {
-				objects[n].deleted = object.deleted || slices.Contains(namesIn(command), object.Name)
-			}
-		}
-		if step.Command != nil && !creates(command) {
-			continue
-		}
-		for _, applied := range step.Objects() {
-			if applied.Namespace == "" {
-				applied.Namespace = command.Namespace
-			}
-			at := slices.IndexFunc(objects, func(object Object) bool { return object.Same(applied.Ref) && object.Member == command.Member })
-			switch {
-			case at < 0:
-				objects = append(objects, Object{Object: applied, Created: i, Member: command.Member})
-			case objects[at].deleted:
-				objects[at] = Object{Object: applied, Created: i, Member: command.Member}
-			default:
-				objects[at].Object = applied
-			}
-		}
-	}
-	return objects
-}
-
-func creates(command engine.Command) bool {
-	return command.Verb == engine.VerbApply || command.Verb == engine.VerbCreate
-}
-
-// namesIn returns the names of the objects that a command names.
-func namesIn(command engine.Command) (names []string) {
-	for _, resource := range command.Resources {
-		if resource.Name != "" {
-			names = append(names, resource.Name)
-		}
-	}
-	for _, object := range command.Objects {
-		names = append(names, object.Name)
-	}
-	return names
-}
-
 // Read follows a page.
 func Read(p Page) *Tutorial {
+	r := parse(p, nil)
+	if unshown := r.unshownKarmada(); len(unshown) > 0 {
+		// They name clusters, and so bear on what the commands mean.
+		r = parse(p, unshown)
+	}
+	if r.Plain {
+		r.findNodes()
+	}
+	r.follow()
+	return r.Tutorial
+}
+
+func parse(p Page, unshown []*manifest.Document) *reader {
 	r := &reader{Page: p, Tutorial: &Tutorial{}, lines: diag.NewLines(p.Source)}
 	r.readItems()
-	r.findClusters()
+	r.findClusters(unshown)
 	r.parseCommands()
 	r.attachOutputs()
 	r.resolveFiles()
-	r.follow()
-	return r.Tutorial
+	return r
 }
 
 type reader struct {
@@ -227,4 +188,17 @@ type reader struct {
 	lines *diag.Lines
 	items []*item
 	progress
+}
+
+// commands yields all of the page's, in order.
+func (r *reader) commands() iter.Seq[*command] {
+	return func(yield func(*command) bool) {
+		for _, it := range r.items {
+			for _, c := range it.commands {
+				if !yield(c) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -3,6 +3,7 @@
 package cmdline
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -16,8 +17,11 @@ type Invocation struct {
 	// Command lacks the Objects of Files. If Unsupported is set it holds what could be read, and its Verb may be any subcommand.
 	Command engine.Command
 	// Files are the values of -f, in order. "-" is standard input.
-	Files  []string
-	Target Target
+	Files []string
+	// Recursive is -R, and Kustomization the value of -k.
+	Recursive     bool
+	Kustomization string
+	Target        Target
 	// Assumed is set when nothing has named the Target, which is then the control plane.
 	Assumed bool
 	// Writes is set if the command may change objects.
@@ -47,27 +51,39 @@ func (s *Session) Parse(words []string) (Invocation, bool) {
 		return Invocation{}, false
 	}
 	l := readLine(tool, words[skipped:])
-	inv := Invocation{Command: engine.Command{Tool: tool, Verb: engine.Verb(l.subcommand(0))}, Files: l.list("filename")}
+	inv := Invocation{Command: l.command(), Files: l.list("filename"), Recursive: l.isOn("recursive"), Kustomization: l.value("kustomize")}
 	s.locate(&inv, l)
-	inv.Writes = l.writes()
-	var err error
+	// `run --rm` deletes its pod again.
+	inv.Writes = !inv.Command.Reads() && !inv.Command.IsDryRun() && !isHarmless(inv.Command) && !l.isOn("help") && !l.isOn("rm")
+	err := l.err
 	switch {
 	case l.fault != nil:
-		l.fault.Word += skipped
-		inv.Faults = []Fault{*l.fault}
-		fallthrough
-	case l.err != nil:
-		err = l.err
-		inv.Command.Resources, _ = resources(l.args)
+		fault := *l.fault
+		fault.Word += skipped
+		inv.Faults = []Fault{fault}
+	case err != nil:
 	case l.subcommand(0) == "config":
 		inv.Reply, err = s.configure(l)
 	default:
-		err = inv.follow(l)
+		err = inv.check()
 	}
 	if err != nil {
 		inv.Unsupported = err.Error()
 	}
 	return inv, true
+}
+
+func (l *line) command() engine.Command {
+	c := engine.Command{Tool: l.tool, Verb: engine.Verb(l.subcommand(0)), Args: slices.Clone(l.args), Trailing: l.trailing}
+	if len(l.path) > 1 {
+		c.Subcommands = l.path[1:]
+	}
+	for _, flag := range l.given {
+		if !isRead(c, flag.Name) {
+			c.Flags = append(c.Flags, flag)
+		}
+	}
+	return c
 }
 
 // toolOf returns the tool that a command runs, and how many words name it.
@@ -87,73 +103,65 @@ func toolOf(words []string) (engine.Tool, int) {
 	return "", 0
 }
 
-// harmless are the subcommands that leave every object as it is.
-var harmless = []string{
-	"", "api-resources", "api-versions", "attach", "auth can-i", "auth whoami", "apply view-last-applied", "cluster-info", "completion",
-	"config", "cp", "create token", "describe", "diff", "events", "exec", "explain", "get", "help", "interpret", "krew", "kustomize", "logs", "options",
-	"plugin", "port-forward", "proxy", "rollout history", "rollout status", "token", "top", "version", "wait",
-}
-
-func (l *line) writes() bool {
-	if dryRun := l.value("dry-run"); dryRun != "" && dryRun != "none" && dryRun != "false" || l.isOn("help") || l.isOn("local") {
-		return false
-	}
-	// `run --rm` deletes its pod again.
-	return !slices.Contains(harmless, l.subcommand(0)) && !slices.Contains(harmless, l.name()) && !l.isOn("rm")
-}
-
-// follow fills in the command, or returns why no engine can carry it out.
-func (inv *Invocation) follow(l *line) error {
-	read := verbs[l.name()]
-	if read == nil || read.only != "" && read.only != l.tool {
-		inv.Command.Resources = namedBy(l)
-		return fmt.Errorf("%s is not supported", l.title())
-	}
-	err := read.fill(&inv.Command, l)
-	for _, flag := range l.given {
-		if !slices.Contains(read.flags, flag) && !slices.Contains(connectionFlags, flag) {
-			return fmt.Errorf("%s --%s is not supported", l.title(), flag)
+// Supply gives a command the text of the files that its flags name, where the page shows them.
+func (inv *Invocation) Supply(textOf func(name string) (string, bool)) {
+	supplied := false
+	for i, flag := range inv.Command.Flags {
+		key, name, hasKey := strings.Cut(flag.Value, "=")
+		if !hasKey {
+			key, name = path.Base(flag.Value), flag.Value
 		}
+		if flag.Name != "from-file" && flag.Name != "patch-file" {
+			continue
+		}
+		text, shown := textOf(name)
+		switch {
+		case !shown:
+			inv.Unsupported = "the page does not show " + name
+			return
+		case flag.Name == "patch-file":
+			inv.Command.Flags[i] = engine.Flag{Name: "patch", Value: text}
+		default:
+			inv.Command.Flags[i] = engine.Flag{Name: "from-literal", Value: key + "=" + text}
+		}
+		supplied = true
 	}
-	if err != nil {
+	if supplied && len(inv.Faults) == 0 {
+		inv.Recheck()
+	}
+}
+
+// Recheck sets Unsupported afresh, for a command whose words have been changed.
+func (inv *Invocation) Recheck() {
+	inv.Unsupported = ""
+	if err := inv.check(); err != nil {
+		inv.Unsupported = err.Error()
+	}
+}
+
+// check returns why the command cannot be followed.
+func (inv *Invocation) check() error {
+	c := inv.Command
+	if err := Check(c); err != nil {
 		return err
 	}
-	for _, word := range slices.Concat(l.args, inv.Command.Clusters, []string{inv.Command.Namespace, inv.Command.Selector, inv.Command.FieldSelector}) {
-		if isPlaceholder(word) {
+	names := slices.Concat(c.Args, c.Clusters(), []string{c.Namespace, c.Flag("selector"), c.Flag("labels"), c.Flag("field-selector")})
+	for _, word := range names {
+		if IsPlaceholder(word) {
 			return fmt.Errorf("%s stands for a value that the page does not give", word)
 		}
 	}
 	switch inv.Target {
 	case Host:
-		return fmt.Errorf("the cluster that hosts Karmada is not simulated")
+		return errors.New("the cluster that hosts Karmada is not simulated")
 	case Unknown:
-		return fmt.Errorf("it is not clear which cluster %s talks to", l.title())
+		return fmt.Errorf("it is not clear which cluster %s %s talks to", c.Tool, c.Name())
 	}
 	return nil
 }
 
-func isPlaceholder(word string) bool {
-	return strings.ContainsAny(word, "$<>{}[]`*…") || strings.Contains(word, "...")
-}
-
-// namedBy reads the objects that a subcommand which is not followed may change.
-func namedBy(l *line) []engine.Resource {
-	if len(l.args) > 0 {
-		switch name := l.args[0]; l.subcommand(0) {
-		case "create":
-			return []engine.Resource{{Type: l.subcommand(1), Name: name}}
-		case "run":
-			return []engine.Resource{{Type: "pod", Name: name}}
-		case "cordon", "uncordon", "drain":
-			return []engine.Resource{{Type: "node", Name: name}}
-		case "join", "unjoin", "unregister":
-			return []engine.Resource{{Type: "cluster", Name: name}}
-		}
-	}
-	if !slices.Contains([]string{"edit", "set", "rollout", "expose", "autoscale", "taint", "promote"}, l.subcommand(0)) {
-		return nil
-	}
-	names, _ := splitChanges(l.args)
-	named, _ := resources(names)
-	return named
+// IsPlaceholder reports whether a name is one for the reader or the shell to fill in.
+func IsPlaceholder(word string) bool {
+	name, value, _ := strings.Cut(word, "=")
+	return name != "*" && strings.ContainsAny(name, "$<>{}[]`*") || strings.ContainsAny(value, "$<>`") || engine.IsElided(word)
 }

@@ -56,8 +56,10 @@ type line struct {
 	tool engine.Tool
 	// path holds the subcommands by their proper names, and args the other words that are no flags.
 	path, args []string
-	// given names the flags in order, and values holds what each was given.
-	given  []string
+	// trailing are the words after --.
+	trailing []string
+	// given holds the flags in order, and values what each was given.
+	given  []engine.Flag
 	values map[string][]string
 	// err is why the words could not be read. fault is set too if that is surely the author's mistake.
 	err   error
@@ -97,6 +99,9 @@ func parseLine(tool engine.Tool, words []string) *line {
 		_ = command.ParseFlags(rest)
 	}
 	l.args = command.Flags().Args()
+	if dash := command.ArgsLenAtDash(); dash >= 0 && dash <= len(l.args) {
+		l.args, l.trailing = l.args[:dash], l.args[dash:]
+	}
 	return l
 }
 
@@ -129,7 +134,7 @@ func (l *line) tree(words []string) *cobra.Command {
 func (l *line) define(set *pflag.FlagSet, flags []flagDefinition) {
 	for _, flag := range flags {
 		set.FuncP(flag.Name, flag.Short, "", func(value string) error {
-			l.given, l.values[flag.Name] = append(l.given, flag.Name), append(l.values[flag.Name], value)
+			l.given, l.values[flag.Name] = append(l.given, engine.Flag{Name: flag.Name, Value: value}), append(l.values[flag.Name], value)
 			return nil
 		})
 		set.Lookup(flag.Name).NoOptDefVal = flag.Bare
@@ -216,16 +221,4 @@ func (l *line) list(flag string) []string {
 func (l *line) isOn(flag string) bool {
 	on, _ := strconv.ParseBool(l.value(flag))
 	return on
-}
-
-// count returns the value of a numeric flag, or nil if it is not given.
-func (l *line) count(flag string) (*int32, error) {
-	if l.value(flag) == "" {
-		return nil, nil
-	}
-	count, err := strconv.ParseInt(l.value(flag), 10, 32)
-	if err != nil || count < 0 {
-		return nil, fmt.Errorf("--%s=%s is not a count", flag, l.value(flag))
-	}
-	return new(int32(count)), nil
 }

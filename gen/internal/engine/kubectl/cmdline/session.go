@@ -17,6 +17,7 @@ type Target int
 const (
 	// Unknown is a context or a kubeconfig whose name does not say.
 	Unknown Target = iota
+	// ControlPlane is Karmada's, or the one cluster of a page that has nothing of Karmada's.
 	ControlPlane
 	// Member is the cluster that Command.Member names.
 	Member
@@ -28,6 +29,9 @@ const (
 // A page shows neither file, so their names must say which cluster they lead to.
 type Session struct {
 	members []string
+	// plain is set on a page with one cluster. home is then the name by which the page first reaches it.
+	plain bool
+	home  *string
 	// kubeconfig is the file in use, by its base name. It is empty for the default one.
 	kubeconfig string
 	// contexts holds the current context of each file, and namespaces the namespace of each context.
@@ -37,6 +41,13 @@ type Session struct {
 // NewSession returns a session that talks to the control plane of the given members.
 func NewSession(members []string) *Session {
 	return &Session{members: members, contexts: map[string]string{}, namespaces: map[string]string{}}
+}
+
+// NewPlainSession returns a session for a page with one cluster. A command that goes by another context than the first is not for it.
+func NewPlainSession() *Session {
+	s := NewSession(nil)
+	s.plain = true
+	return s
 }
 
 // SetKubeconfig takes a new value of the variable KUBECONFIG.
@@ -67,6 +78,9 @@ func (s *Session) locate(inv *Invocation, l *line) {
 	inv.Command.Namespace = cmp.Or(l.value("namespace"), s.namespaces[name])
 	inv.Target, inv.Command.Member = s.targetOf(name)
 	inv.Assumed = name == ""
+	if s.plain {
+		inv.Target = s.plainTarget(name, inv.Command)
+	}
 	switch {
 	case l.tool == engine.Karmadactl && slices.Contains([]string{"init", "deinit", "addons"}, l.subcommand(0)):
 		inv.Target, inv.Command.Member, inv.Assumed = Host, "", false
@@ -78,6 +92,16 @@ func (s *Session) locate(inv *Invocation, l *line) {
 	case inv.Command.Namespace == "karmada-system" && inv.Target != Member && l.value("context") == "" && l.value("kubeconfig") == "":
 		inv.Target, inv.Assumed = Host, false
 	}
+}
+
+func (s *Session) plainTarget(name string, command engine.Command) Target {
+	if s.home == nil && !isHarmless(command) {
+		s.home = &name
+	}
+	if s.home != nil && *s.home != name {
+		return Unknown
+	}
+	return ControlPlane
 }
 
 // targetOf reads the name of a context or a kubeconfig: karmada-apiserver, kind-member1, member1.config.

@@ -1,193 +1,125 @@
 package cmdline
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// verb is a subcommand that an engine carries out.
-type verb struct {
-	// flags are those that fill reads, or that change nothing here. Any other makes the command unsupported.
-	flags []string
-	fill  func(*engine.Command, *line) error
-	// only is set if the other tool's subcommand of this name acts on nodes.
-	only engine.Tool
+// This file classes every subcommand and flag of the two tools, and a test fails for one that it lacks. Pages come
+// from anyone, so nothing runs that could reach a file, a socket, a program or the environment, or that could wait.
+
+// run lists the subcommands that an engine carries out. Each of create's own subcommands is among them, but for token and tls.
+var run = map[engine.Tool][]string{
+	engine.Kubectl: list(`annotate, apply, autoscale, cordon, create, delete, describe, drain, events, expose, get, label, patch, replace,
+		rollout history, rollout pause, rollout restart, rollout resume, rollout status, rollout undo, run, scale,
+		set env, set image, set resources, set selector, set serviceaccount, set subject, taint, uncordon, wait,` + creators),
+	engine.Karmadactl: list(`annotate, apply, cordon, create, delete, describe, get, label, patch, taint, uncordon,` + creators),
 }
 
-// connectionFlags say where a command goes, or change neither its effect nor its reply.
-var connectionFlags = []string{
-	"kubeconfig", "context", "karmada-context", "namespace", "request-timeout", "cache-dir", "insecure-skip-tls-verify", "match-server-version",
-}
+const creators = `create clusterrole, create clusterrolebinding, create configmap, create cronjob, create deployment, create ingress,
+	create job, create namespace, create poddisruptionbudget, create priorityclass, create quota, create role, create rolebinding,
+	create secret docker-registry, create secret generic, create service clusterip, create service externalname,
+	create service loadbalancer, create service nodeport, create serviceaccount`
 
-var verbs = map[string]*verb{
-	"apply":    {flags: []string{"filename", "output", "wait", "timeout", "cluster", "all-clusters"}, fill: fillApply},
-	"create":   {flags: []string{"filename", "output", "save-config"}, fill: fillFromFiles},
-	"patch":    {flags: []string{"filename", "output", "patch", "type"}, fill: fillPatch},
-	"scale":    {flags: []string{"filename", "output", "all", "selector", "replicas", "timeout"}, fill: fillScale},
-	"label":    {flags: []string{"filename", "output", "all", "selector", "overwrite"}, fill: fillChanges},
-	"annotate": {flags: []string{"filename", "output", "all", "selector", "overwrite"}, fill: fillChanges},
-	"taint":    {flags: []string{"overwrite"}, fill: fillChanges, only: engine.Karmadactl},
-	"cordon":   {fill: fillCluster, only: engine.Karmadactl},
-	"uncordon": {fill: fillCluster, only: engine.Karmadactl},
-	"describe": {flags: []string{"filename", "all-namespaces", "selector", "operation-scope", "cluster"}, fill: fillRead},
-	"delete": {fill: fillDelete, flags: []string{
-		"filename", "output", "all", "all-namespaces", "selector", "field-selector", "ignore-not-found", "wait", "now", "timeout", "force", "grace-period",
-	}},
-	"get": {fill: fillRead, flags: []string{
-		"filename", "output", "all-namespaces", "selector", "labels", "field-selector", "ignore-not-found", "operation-scope", "clusters",
-		"no-headers", "show-kind", "show-labels", "label-columns", "sort-by", "chunk-size",
-	}},
+// Of those that are not run, harmless ones leave every object as it is. A name stands for its subcommands too.
+var (
+	harmless = list(`alpha, api-resources, api-versions, apply view-last-applied, attach, auth can-i, auth whoami, cluster-info, completion,
+		config, cp, create token, diff, exec, explain, help, interpret, krew, kustomize, logs, options, plugin, port-forward, proxy, token, top, version`)
+	notRun = list(`addons, apply edit-last-applied, apply set-last-applied, auth reconcile, certificate, create secret tls, debug, deinit, edit,
+		init, join, promote, register, unjoin, unregister`)
+)
 
-	"create namespace":      {flags: []string{"output"}, fill: generate("v1", "Namespace", nil)},
-	"create serviceaccount": {flags: []string{"output"}, fill: generate("v1", "ServiceAccount", nil)},
-	"create configmap":      {flags: []string{"output", "from-literal"}, fill: generate("v1", "ConfigMap", configMap)},
-	"create secret generic": {flags: []string{"output", "from-literal", "type"}, fill: generate("v1", "Secret", secret)},
-	"create deployment":     {flags: []string{"output", "image", "replicas", "port"}, fill: generate("apps/v1", "Deployment", deployment)},
-}
+var (
+	// passed are the flags that the tool is given.
+	passed = strings.Fields(`aggregation-rule all all-clusters all-namespaces allow-missing-template-keys annotation annotations append-hash
+		cascade class cluster-ip clusterip clusterrole clusters command containers cpu cpu-percent current-replicas default-backend
+		delete-emptydir-data description disable-eviction docker-email docker-password docker-server docker-username dry-run env expose
+		external-ip external-name field-manager field-selector for force force-conflicts from from-literal global-default grace-period group
+		hard ignore-daemonsets ignore-not-found image image-pull-policy keys label-columns labels limits list load-balancer-ip local max
+		max-unavailable memory min min-available name no-headers node-port non-resource-url now operation-scope output override-type
+		overrides overwrite patch pod-selector port preemption-policy prefix privileged protocol quiet replicas requests resolve resource
+		resource-name restart role rule save-config schedule scopes selector server-side serviceaccount session-affinity show-events
+		show-kind show-labels sort-by target-port tcp to-revision type types validate value verb`)
+	// read are those that docproof reads itself, or that change neither the effect nor the reply once nothing is waited for.
+	read = strings.Fields(`cache-dir chunk-size context disable-compression filename insecure-skip-tls-verify karmada-context kubeconfig kustomize
+		match-server-version namespace openapi-patch pod-running-timeout recursive request-timeout timeout wait`)
+	refused = strings.Fields(`add-dir-header alsologtostderr as as-group as-uid as-user-extra attach certificate-authority client-certificate
+		client-key cluster edit from-env-file from-file help interactive kuberc leave-stdin-open log-backtrace-at log-dir log-file
+		log-file-max-size log-flush-frequency logtostderr one-output output-watch-events password patch-file profile profile-output prune
+		prune-allowlist raw record resource-version revision rm server server-print show-managed-fields skip-headers skip-log-headers
+		skip-wait-for-delete-timeout stderrthreshold stdin subresource template tls-server-name token tty user username v vmodule
+		warnings-as-errors watch watch-only windows-line-endings`)
+)
 
-func fillApply(c *engine.Command, l *line) error {
-	if c.Clusters = l.list("cluster"); l.isOn("all-clusters") || len(c.Clusters) > 0 {
-		c.Scope = engine.ScopeMembers
+func list(text string) (names []string) {
+	for name := range strings.SplitSeq(text, ",") {
+		names = append(names, strings.TrimSpace(name))
 	}
-	return fillFromFiles(c, l)
+	return names
 }
 
-func fillFromFiles(c *engine.Command, l *line) error {
-	if len(l.args) > 0 || l.value("filename") == "" {
-		return fmt.Errorf("%s is followed only with -f and no other arguments", l.title())
-	}
-	return fillOutput(c, l)
+// isRead reports whether a flag stays out of the command.
+func isRead(c engine.Command, flag string) bool {
+	return slices.Contains(read, flag) || flag == "watch" && c.Name() == "rollout status"
 }
 
-func fillTargets(c *engine.Command, l *line) error { return fillNamed(c, l, l.args) }
-
-func fillDelete(c *engine.Command, l *line) error {
-	grace := l.value("grace-period")
-	c.Force = l.isOn("force") && !l.isOn("now") && (grace == "" || grace == "0" || strings.HasPrefix(grace, "-"))
-	return fillTargets(c, l)
+func isPassed(c engine.Command, flag string) bool {
+	switch flag {
+	case "cluster":
+		return c.Tool == engine.Karmadactl
+	case "user":
+		return strings.HasSuffix(c.Name(), "rolebinding") || c.Name() == "set subject"
+	}
+	return slices.Contains(passed, flag)
 }
 
-func fillNamed(c *engine.Command, l *line, args []string) (err error) {
-	c.All, c.AllNamespaces, c.IgnoreNotFound = l.isOn("all"), l.isOn("all-namespaces"), l.isOn("ignore-not-found")
-	c.Selector, c.FieldSelector = cmp.Or(l.value("selector"), l.value("labels")), l.value("field-selector")
-	if c.Resources, err = resources(args); err != nil {
-		return err
-	}
-	if (len(c.Resources) == 0) == (l.value("filename") == "") {
-		return fmt.Errorf("%s is followed only with either a resource or -f", l.title())
-	}
-	return fillOutput(c, l)
+func isHarmless(c engine.Command) bool {
+	return c.Verb == "" || slices.Contains(harmless, string(c.Verb)) || slices.Contains(harmless, c.Name())
 }
 
-// resources reads TYPE[,TYPE] [NAME...] and TYPE/NAME..., as kubectl's resource builder does.
-func resources(args []string) (named []engine.Resource, err error) {
-	if slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "/") }) {
-		for _, arg := range args {
-			kind, name, _ := strings.Cut(arg, "/")
-			if kind == "" || name == "" || strings.Contains(name, "/") {
-				return named, fmt.Errorf("%s is not of the form TYPE/NAME", arg)
-			}
-			named = append(named, engine.Resource{Type: kind, Name: name})
-		}
-		return named, nil
+// Check returns why no engine may run a command, or nil.
+func Check(c engine.Command) error {
+	title := strings.TrimSpace(string(c.Tool) + " " + c.Name())
+	if !slices.Contains(run[c.Tool], c.Name()) {
+		return fmt.Errorf("%s is not supported", title)
 	}
-	if len(args) == 0 {
-		return nil, nil
-	}
-	for kind := range strings.SplitSeq(args[0], ",") {
-		if len(args) == 1 {
-			named = append(named, engine.Resource{Type: kind})
-		}
-		for _, name := range args[1:] {
-			named = append(named, engine.Resource{Type: kind, Name: name})
+	for _, flag := range c.Flags {
+		switch {
+		case !isPassed(c, flag.Name):
+			return fmt.Errorf("%s --%s is not supported", title, flag.Name)
+		case flag.Name == "output" && !isFormat(c, flag.Value):
+			return fmt.Errorf("%s -o %s is not supported", title, strings.Split(flag.Value, "=")[0])
+		case (flag.Name == "output" || flag.Name == "sort-by" || flag.Name == "for") && !isModest(flag.Value):
+			return fmt.Errorf("%s has a JSONPath that could take too long", title)
+		case flag.Name == "for" && strings.EqualFold(flag.Value, "create"), flag.Name == "env" && flag.Value == "-":
+			return fmt.Errorf("%s --%s=%s is not supported", title, flag.Name, flag.Value)
 		}
 	}
-	return named, nil
+	if at := slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") }); at >= 0 {
+		return fmt.Errorf("%s is not supported with the argument %s", title, c.Args[at])
+	}
+	if c.Piped != nil {
+		return Check(*c.Piped)
+	}
+	return nil
 }
 
-func fillOutput(c *engine.Command, l *line) error {
-	format, template, _ := strings.Cut(l.value("output"), "=")
-	c.Output = engine.Output{
-		Format: format, Template: template,
-		NoHeaders: l.isOn("no-headers"), ShowKind: l.isOn("show-kind"), ShowLabels: l.isOn("show-labels"), LabelColumns: l.list("label-columns"),
-	}
-	known := []string{"", "name"}
+func isFormat(c engine.Command, output string) bool {
+	format, _, _ := strings.Cut(output, "=")
 	if c.Verb == engine.VerbGet {
-		known = append(known, "wide", "yaml", "json", "jsonpath", "custom-columns")
+		return slices.Contains([]string{"wide", "name", "yaml", "json", "jsonpath", "custom-columns"}, format)
 	}
-	switch {
-	case !slices.Contains(known, format):
-		return fmt.Errorf("%s -o %s is not supported", l.title(), format)
-	case l.value("sort-by") != "" && slices.Contains([]string{"yaml", "json", "jsonpath", "name"}, format):
-		return fmt.Errorf("%s --sort-by is not supported with -o %s", l.title(), format)
-	}
-	return nil
+	return format == "name" || (format == "yaml" || format == "json") && !c.Reads()
 }
 
-func fillRead(c *engine.Command, l *line) error {
-	if l.tool == engine.Karmadactl {
-		c.Scope, c.Clusters = engine.Scope(l.value("operation-scope")), append(l.list("clusters"), l.list("cluster")...)
-	}
-	if !slices.Contains([]engine.Scope{"", engine.ScopeKarmada, engine.ScopeMembers, engine.ScopeAll}, c.Scope) {
-		return fmt.Errorf("there is no operation scope %q", c.Scope)
-	}
-	return fillTargets(c, l)
-}
+var union = regexp.MustCompile(`\[[^\]]*,[^\]]*\]`)
 
-func fillPatch(c *engine.Command, l *line) error {
-	c.Patch = &engine.Patch{Type: cmp.Or(strings.ToLower(l.value("type")), "strategic"), Text: l.value("patch")}
-	if err := fillTargets(c, l); err != nil {
-		return err
-	}
-	if c.Patch.Text == "" || strings.Contains(c.Patch.Text, "${") || strings.Contains(c.Patch.Text, "$(") {
-		return errors.New("the page does not give the whole patch with -p")
-	}
-	return nil
-}
-
-func fillScale(c *engine.Command, l *line) (err error) {
-	if err := fillTargets(c, l); err != nil {
-		return err
-	}
-	if c.Replicas, err = l.count("replicas"); err == nil && c.Replicas == nil {
-		return fmt.Errorf("%s needs --replicas", l.title())
-	}
-	return err
-}
-
-func fillChanges(c *engine.Command, l *line) error {
-	var names []string
-	names, c.Changes = splitChanges(l.args)
-	c.Overwrite = l.isOn("overwrite")
-	if err := fillNamed(c, l, names); err != nil {
-		return err
-	}
-	if len(c.Changes) == 0 {
-		return fmt.Errorf("%s names no change", l.title())
-	}
-	return nil
-}
-
-// splitChanges parts the names of objects from what follows them: key=value, key:effect or key-.
-func splitChanges(args []string) (names, changes []string) {
-	first := slices.IndexFunc(args, func(arg string) bool {
-		return strings.Contains(arg, "=") || strings.HasSuffix(arg, "-") || strings.Contains(arg, ":No") || strings.Contains(arg, ":Prefer")
-	})
-	if first < 0 {
-		return args, nil
-	}
-	return args[:first], args[first:]
-}
-
-func fillCluster(c *engine.Command, l *line) error {
-	if len(l.args) != 1 {
-		return fmt.Errorf("%s takes the name of one cluster", l.title())
-	}
-	c.Resources = []engine.Resource{{Type: "cluster", Name: l.args[0]}}
-	return nil
+// isModest bounds the parts of a JSONPath that multiply its results.
+func isModest(template string) bool {
+	unions := strings.Join(union.FindAllString(template, -1), "")
+	return len(template) <= 2_000 && strings.Count(template, "..") <= 2 && strings.Count(unions, ",") <= 8
 }

@@ -1,7 +1,7 @@
 // Command derive writes the flags of kubectl and karmadactl, and the names of Kubernetes' resources, from the
 // modules that go.mod names. With -check it writes nothing, and fails if they are out of date.
 //
-// docproof does not link the tools themselves: building their commands reads the environment and changes
+// docproof links only the subcommands that it runs: building a whole tool reads the environment and changes
 // the process's global state.
 package main
 
@@ -41,9 +41,9 @@ func run(check bool) error {
 	streams := genericiooptions.NewTestIOStreamsDiscard()
 	kubectl := kubectlcmd.NewKubectlCommand(kubectlcmd.KubectlOptions{IOStreams: streams})
 	for path, entries := range map[string][]any{
-		"generated/resources.json":          builtIn,
-		"cmdline/generated/kubectl.json":    tool(kubectl),
-		"cmdline/generated/karmadactl.json": tool(karmadactl(streams)),
+		"../apiserver/generated/resources.json": builtIn,
+		"cmdline/generated/kubectl.json":        tool(kubectl),
+		"cmdline/generated/karmadactl.json":     tool(karmadactl(streams)),
 	} {
 		if err := emit(path, entries, check); err != nil {
 			return err
@@ -106,18 +106,20 @@ func flags(set *pflag.FlagSet) (all []flag) {
 	return all
 }
 
-// resource is read by package kubectl.
+// resource is read by package apiserver.
 type resource struct {
 	Group      string   `json:"group"`
-	Version    string   `json:"version"`
+	Versions   []string `json:"versions"`
 	Kind       string   `json:"kind"`
 	Plural     string   `json:"plural"`
 	Namespaced bool     `json:"namespaced"`
 	ShortNames []string `json:"shortNames,omitempty"`
 	Categories []string `json:"categories,omitempty"`
+	Scalable   bool     `json:"scalable,omitempty"`
 }
 
 // resources reads the discovery document that Kubernetes records from its own API server, in its order of preference.
+// It leaves out the alpha and beta versions, which a server has off by default.
 func resources() ([]any, error) {
 	folder, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "k8s.io/kubernetes").Output()
 	if err != nil {
@@ -140,18 +142,24 @@ func resources() ([]any, error) {
 	}
 	var all []any
 	for _, r := range core.APIResources {
+		scalable := slices.ContainsFunc(core.APIResources, func(other metav1.APIResource) bool { return other.Name == r.Name+"/scale" })
 		if !strings.Contains(r.Name, "/") {
-			all = append(all, resource{"", "v1", r.Kind, r.Name, r.Namespaced, r.ShortNames, r.Categories})
+			all = append(all, resource{"", []string{"v1"}, r.Kind, r.Name, r.Namespaced, r.ShortNames, r.Categories, scalable})
 		}
 	}
 	for _, group := range groups.Items {
-		seen := map[string]bool{}
+		seen := map[string]*resource{}
 		for _, version := range group.Versions {
+			if strings.Contains(version.Version, "alpha") || strings.Contains(version.Version, "beta") {
+				continue
+			}
 			for _, r := range version.Resources {
-				if !seen[r.Resource] {
-					seen[r.Resource] = true
-					all = append(all, resource{group.Name, version.Version, r.ResponseKind.Kind, r.Resource, r.Scope == discoveryv2.ScopeNamespace, r.ShortNames, r.Categories})
+				if seen[r.Resource] == nil {
+					scalable := slices.ContainsFunc(r.Subresources, func(sub discoveryv2.APISubresourceDiscovery) bool { return sub.Subresource == "scale" })
+					seen[r.Resource] = &resource{group.Name, nil, r.ResponseKind.Kind, r.Resource, r.Scope == discoveryv2.ScopeNamespace, r.ShortNames, r.Categories, scalable}
+					all = append(all, seen[r.Resource])
 				}
+				seen[r.Resource].Versions = append(seen[r.Resource].Versions, version.Version)
 			}
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/request"
 
 	"github.com/docproof/docproof/gen/internal/engine/admission"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
 	"github.com/docproof/docproof/gen/internal/engine/member"
 )
 
@@ -33,6 +34,8 @@ type Fleet struct {
 	// SlowPods keeps a workload's new status back after a change to its spec, until ReportStatus. Otherwise
 	// a write and the status that follows it are one event.
 	SlowPods bool
+	// Backend is as in member.Config.
+	Backend func(member.Config) member.Backend
 }
 
 // Server outlives examples, because the controller manager keeps its informers on a cluster's name for good.
@@ -70,6 +73,9 @@ func (s *Server) Reset(fleet Fleet) {
 	kinds := s.fleet.Kinds
 	maps.Copy(kinds, fleet.Kinds)
 	fleet.Kinds = kinds
+	for _, gone := range s.members {
+		gone.Close()
+	}
 	s.fleet, s.members = fleet, map[string]*member.Cluster{}
 	for _, stream := range s.streams {
 		stream.release()
@@ -86,7 +92,7 @@ func (s *Server) Join(name string) *member.Cluster {
 	if s.members[name] != nil {
 		return s.members[name]
 	}
-	s.members[name] = member.New(member.Config{Name: name, Server: s.fleet.Server, Changed: func(old, current *unstructured.Unstructured) {
+	s.members[name] = member.New(member.Config{Name: name, Server: s.fleet.Server, Backend: s.fleet.Backend, Changed: func(old, current *unstructured.Unstructured) {
 		s.announce(name, old, current)
 		s.changed()
 	}})
@@ -98,6 +104,13 @@ func (s *Server) Member(name string) *member.Cluster {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.members[name]
+}
+
+// Members returns the clusters that have joined, by name.
+func (s *Server) Members() map[string]*member.Cluster {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return maps.Clone(s.members)
 }
 
 // Last returns a member's object as it was last announced, whether or not the member is down, or nil. Do not change it.
@@ -183,7 +196,7 @@ func (s *Server) answer(call *http.Request, path string) (json.Marshaler, error)
 	defer hold()()
 	defer s.beginWrite(at.collection)()
 	if at.Verb == "delete" {
-		return json.RawMessage(`{"apiVersion":"v1","kind":"Status","status":"Success"}`), cluster.Delete(at.kind, at.Namespace, at.Name)
+		return json.RawMessage(`{"apiVersion":"v1","kind":"Status","status":"Success"}`), cluster.Delete(at.kind, at.Namespace, at.Name, apiserver.Options{})
 	}
 	if !slices.Contains([]string{"create", "update"}, at.Verb) {
 		return nil, apierrors.NewMethodNotSupported(schema.GroupResource{Group: at.APIGroup, Resource: at.Resource}, at.Verb)
@@ -194,7 +207,7 @@ func (s *Server) answer(call *http.Request, path string) (json.Marshaler, error)
 		return nil, apierrors.NewBadRequest(err.Error())
 	}
 	if at.Verb == "create" {
-		return cluster.Create(object)
+		return cluster.Create(object, apiserver.Options{Lenient: true})
 	}
-	return cluster.Update(object)
+	return cluster.Update(object, apiserver.Options{Lenient: true})
 }

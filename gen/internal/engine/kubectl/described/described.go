@@ -1,0 +1,75 @@
+// Package described reads the text of `kubectl describe`, as the tool prints it or as a page has it.
+package described
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Line is a line that has a key, an item of a list, or a row of a table, whose first cell counts as its key.
+type Line struct {
+	// Path holds the keys of the lines above that are less indented, and then its own. An item has its list's path.
+	Path  []string
+	Value string
+	// Offset is where the value starts in the text.
+	Offset int
+}
+
+var (
+	keyed = regexp.MustCompile(`^([^\s:](?:[^\s:]| [^\s:])*):(?:\s+|$)`)
+	row   = regexp.MustCompile(`^(\S(?:\S| \S)*)\s{2,}`)
+	rule  = regexp.MustCompile(`^[-=\s]+$`)
+)
+
+// Read returns the lines of each object. The first has no Name if the text starts in the middle of one.
+func Read(text string) (objects [][]Line) {
+	type parent struct {
+		key string
+		// value is the column of its value, or 0 if it has none.
+		indent, value int
+	}
+	var parents []parent
+	end := 0
+	for whole := range strings.Lines(text) {
+		end += len(whole)
+		line := strings.TrimSpace(whole)
+		if line == "" || rule.MatchString(line) {
+			continue
+		}
+		indent := strings.Index(whole, line)
+		parents = slices.DeleteFunc(parents, func(p parent) bool { return p.indent >= indent })
+		read := Line{Value: line, Offset: end - len(whole) + indent}
+		for _, p := range parents {
+			read.Path = append(read.Path, p.key)
+		}
+		match := keyed.FindStringSubmatch(line)
+		if match == nil {
+			match = row.FindStringSubmatch(line)
+		}
+		isItem := len(parents) > 0 && parents[len(parents)-1].value > 0 && indent >= parents[len(parents)-1].value
+		if match != nil && !isItem {
+			read.Path, read.Value, read.Offset = append(read.Path, match[1]), line[len(match[0]):], read.Offset+len(match[0])
+			own := parent{key: match[1], indent: indent}
+			if read.Value != "" {
+				own.value = indent + len(match[0])
+			}
+			parents = append(parents, own)
+		}
+		if objects == nil || slices.Equal(read.Path, []string{"Name"}) {
+			objects = append(objects, nil)
+		}
+		objects[len(objects)-1] = append(objects[len(objects)-1], read)
+	}
+	return objects
+}
+
+// Value returns that of the first line with a key at the top, or "".
+func Value(object []Line, key string) string {
+	for _, line := range object {
+		if slices.Equal(line.Path, []string{key}) {
+			return line.Value
+		}
+	}
+	return ""
+}

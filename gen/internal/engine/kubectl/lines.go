@@ -1,0 +1,149 @@
+package kubectl
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+)
+
+// wordings are those that other releases of the tools have for a line.
+var wordings = []struct {
+	now    *regexp.Regexp
+	others []string
+}{
+	{regexp.MustCompile(`^(.* deleted) from \S+ namespace(.*)$`), []string{"$1$2"}},
+	{regexp.MustCompile(`^No resources found.*$`), []string{"No resources found", "No resources found."}},
+	{regexp.MustCompile(`^(\S+) unlabeled$`), []string{"$1 labeled"}},
+	{regexp.MustCompile(`^(\S+) patched \(no change\)$`), []string{"$1 not patched"}},
+	{regexp.MustCompile(`^(node/\S+) drained$`), []string{"$1 evicted"}},
+	{regexp.MustCompile(`^(\w+)((?:\.\w+)*)/(\S+) ([a-z ]+)$`), []string{`$1 "$3" $4`, `$1$2 "$3" $4`}},
+	{regexp.MustCompile(`^(\w+)\.[\w.]+ (".*" deleted).*$`), []string{"$1 $2", "$1.extensions $2"}},
+	{regexp.MustCompile(`^(deployment|daemonset|replicaset)\.apps/`), []string{"$1.extensions/"}},
+	{regexp.MustCompile(`^(deployment|daemonset|statefulset)\.apps/(\S+)$`), []string{`${1}s "$2"`, `${1}s "$2":`}},
+	{regexp.MustCompile(`^evicting pod \S+/(\S+)$`), []string{`evicting pod "$1"`}},
+}
+
+func lineOf(text string) engine.Line {
+	line := engine.Line{Text: text}
+	for _, wording := range wordings {
+		for _, other := range wording.others {
+			if also := wording.now.ReplaceAllString(text, other); also != text {
+				line.Also = append(line.Also, also)
+			}
+		}
+	}
+	return line
+}
+
+func (r *run) readLines(text string) error {
+	if err := r.checkWait(); err != nil {
+		return err
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	mask := r.textMask(r.targets...)
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(strings.ToLower(line), "warning: ") && !strings.HasPrefix(line, "Flag --") {
+			r.reply.Lines = append(r.reply.Lines, lineOf(mask(line)))
+		}
+	}
+	if r.Verb == engine.VerbDrain {
+		r.orderDrain()
+	}
+	return nil
+}
+
+// orderDrain sorts the lines about pods, which come in any order, or leaves them out if it is not known which pods the node has.
+func (r *run) orderDrain() {
+	r.reply.Open = len(r.doubtsOf(r.Member).Counted) > 0 || !r.placesAll(r.Member)
+	rank := func(line engine.Line) int {
+		return slices.IndexFunc([]string{"cordoned", "evicting ", "pod/", "drained"}, func(word string) bool { return strings.Contains(line.Text, word) })
+	}
+	r.reply.Lines = slices.DeleteFunc(r.reply.Lines, func(line engine.Line) bool { return r.reply.Open && !strings.HasPrefix(line.Text, "node/") })
+	slices.SortStableFunc(r.reply.Lines, func(a, b engine.Line) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Text, b.Text)) })
+}
+
+// checkWait refuses to say that a wait has ended if the status that it saw may be otherwise.
+func (r *run) checkWait() error {
+	if r.Verb != engine.VerbWait && r.Name() != "rollout status" {
+		return nil
+	}
+	for _, t := range r.targets {
+		if !r.knowsStatus(t) && t.resource.GroupKind() != crdKind && t.resource.GroupKind() != nodeKind {
+			return fmt.Errorf("the status of %s is not known", t.ref())
+		}
+	}
+	return nil
+}
+
+var (
+	errorStart = regexp.MustCompile(`^(?:[Ee]rror(?: from server|:)|The \w+ (?:".*" )?is invalid)`)
+	// A failed apply repeats its patch, which holds the whole manifest.
+	appliedPatch = regexp.MustCompile(`(?s)error when applying patch:.*?\nfor: "[^"]*": `)
+	// How a value of several fields is written has changed between releases, and so has the list of a pod's fields that may change.
+	dumpedValue = regexp.MustCompile(`(Invalid value: )(?:null|[\[{].*[\]}]|".{60,}")(: )|(may not change fields other than ).*`)
+	unknownType = regexp.MustCompile(`doesn't have a resource type "([^"]*)"`)
+)
+
+// readErrors returns an error for a failure that a real cluster need not have.
+func (r *run) readErrors(failure string) error {
+	if failure == "" {
+		return nil
+	}
+	if err := r.checkFailure(failure); err != nil {
+		return err
+	}
+	mask, head := r.textMask(r.targets...), ""
+	for line := range strings.Lines(appliedPatch.ReplaceAllString(failure, "")) {
+		line = mask(dumpedValue.ReplaceAllString(strings.TrimSpace(line), "${1}${3}"+engine.Masked+"${2}"))
+		cause, isCause := strings.CutPrefix(line, "* ")
+		switch {
+		case strings.HasSuffix(line, " is invalid:"):
+			head = line
+		case isCause && head != "":
+			r.reply.Errors, r.reply.Rejected = append(r.reply.Errors, head+" "+cause), true
+		case errorStart.MatchString(line), len(r.reply.Errors) == 0:
+			r.reply.Errors = append(r.reply.Errors, line)
+		}
+	}
+	return nil
+}
+
+func (r *run) checkFailure(failure string) error {
+	if match := unknownType.FindStringSubmatch(failure); match != nil && !r.mayDefine(match[1]) {
+		return fmt.Errorf("no CRD that docproof knows defines the resource type %q", match[1])
+	}
+	switch {
+	case r.Verb == engine.VerbWait:
+		return errors.New("what the command waits for does not happen here")
+	case r.Verb == engine.VerbDrain:
+		return errors.New("the drain stops here, and on a real node other pods would have a part in that")
+	}
+	for _, c := range r.calls {
+		if !apierrors.IsNotFound(c.Err) || c.Name == "" || !strings.Contains(failure, fmt.Sprintf("%q not found", c.Name)) {
+			continue
+		}
+		missing := engine.Ref{APIVersion: c.Resource.Preferred().GroupVersion().String(), Kind: c.Resource.Kind, Namespace: c.Namespace, Name: c.Name}
+		if !r.isComplete(c) && !r.makes(missing.Kind, missing.Name) {
+			return fmt.Errorf("%s is not an object that the page has made", missing)
+		}
+		if !slices.Contains(r.reply.Missing, missing) {
+			r.reply.Missing = append(r.reply.Missing, missing)
+		}
+	}
+	return nil
+}
+
+// mayDefine reports whether a type is that of a CRD which is known to be absent.
+func (r *run) mayDefine(typed string) bool {
+	return slices.ContainsFunc(r.absent, func(absent engine.Ref) bool { return absent.IsCRD() && strings.HasPrefix(absent.Name, typed) })
+}

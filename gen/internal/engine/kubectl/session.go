@@ -1,0 +1,81 @@
+package kubectl
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+// Cluster is one that runs pods.
+type Cluster interface {
+	apiserver.Storage
+	Doubts() apiserver.Doubts
+}
+
+// Plane is all that a command can reach, with no controller at work: a plain cluster, or Karmada with its members.
+type Plane struct {
+	Plain Cluster
+
+	ControlPlane apiserver.Storage
+	Members      map[string]Cluster
+	// Events are those recorded on the control plane so far, oldest first.
+	Events []engine.Event
+	// Divisions are the workloads whose shares turn on the clusters' capacity, if the plane can tell.
+	Divisions []engine.Division
+}
+
+// Session runs the commands of one history, in order.
+type Session struct {
+	*page
+	// managers holds the managed fields of each cluster. It is nil unless some command is a server-side apply.
+	managers map[string]apiserver.Managers
+	// aliases maps the generated names that commands have used to ours, and nodes has the node that the page last showed for each.
+	aliases, nodes map[string]string
+}
+
+// page is what all of a request's histories share.
+type page struct {
+	installed []*apiserver.Resource
+	absent    []engine.Ref
+	made      []engine.Ref
+	// text is all that the page's commands and manifests say.
+	text func() []byte
+}
+
+// NewSession returns the session for a request's commands.
+func NewSession(request engine.Request) *Session {
+	p := &page{installed: apiserver.Installed(request), absent: request.Absent, made: slices.Clone(request.Absent)}
+	p.text = sync.OnceValue(func() []byte { return jsontree.Encode(request.Steps()) })
+	s := &Session{page: p, aliases: map[string]string{}, nodes: map[string]string{}}
+	for _, step := range request.Steps() {
+		for _, object := range step.Makes() {
+			p.made = append(p.made, object.Ref)
+		}
+		if step.Command != nil && step.Command.Has("server-side") {
+			s.managers = map[string]apiserver.Managers{}
+		}
+	}
+	return s
+}
+
+// Fork returns a session that goes on from here on its own.
+func (s *Session) Fork() *Session {
+	fork := &Session{page: s.page, managers: maps.Clone(s.managers), aliases: maps.Clone(s.aliases), nodes: maps.Clone(s.nodes)}
+	for cluster, managers := range s.managers {
+		fork.managers[cluster] = maps.Clone(managers)
+	}
+	return fork
+}
+
+// makes reports whether the page makes an object of some kind and name, in whichever namespace.
+func (p *page) makes(kind, name string) bool {
+	return slices.ContainsFunc(p.made, func(made engine.Ref) bool { return made.Kind == kind && made.Name == name })
+}
+
+// says reports whether the page has written a value that a server would otherwise have drawn.
+func (p *page) says(value string) bool { return bytes.Contains(p.text(), []byte(value)) }
