@@ -78,6 +78,10 @@ func (j *judge) subjectsOf(statement *tutorial.Statement, reply engine.Reply) (s
 	names := strings.FieldsFunc(statement.Output.Text(), func(r rune) bool { return strings.ContainsRune(" \t\n\"", r) })
 	listsAll := len(tutorial.NamesIn(*command)) == 0
 	names = append(names, tutorial.NamesIn(*command)...)
+	// A command that fails may not get as far as asking about any kind.
+	if len(reply.Kinds) == 0 && len(reply.Errors) > 0 {
+		return slices.DeleteFunc(objects, func(object tutorial.Object) bool { return !slices.Contains(names, object.Name) })
+	}
 	if command.IsDryRun() {
 		for _, object := range command.Makes() {
 			objects = append(objects, tutorial.Object{Object: object, Created: math.MaxInt})
@@ -219,7 +223,10 @@ func (j *judge) changesClusters(steps int) bool {
 // maySelect reports whether some policy of the page is for an object's kind, or may bring it along as a dependency.
 // Karmada sends a namespace to every member with no policy.
 func (j *judge) maySelect(object tutorial.Object) bool {
-	return object.Kind == "Namespace" || slices.ContainsFunc(j.inputs.objects, func(policy tutorial.Object) bool {
+	patchesDependencies := slices.ContainsFunc(j.Steps, func(step tutorial.Step) bool {
+		return step.Command != nil && strings.Contains(step.Command.Flag("patch"), "propagateDeps")
+	})
+	return object.Kind == "Namespace" || patchesDependencies && !object.IsWorkload() || slices.ContainsFunc(j.inputs.objects, func(policy tutorial.Object) bool {
 		return policy.IsPropagationPolicy() && (bytes.Contains(policy.JSON, []byte(`"kind":"`+object.Kind+`"`)) ||
 			!object.IsWorkload() && bytes.Contains(policy.JSON, []byte(`"propagateDeps":true`)))
 	})

@@ -85,7 +85,7 @@ func (d *documentPair) compare(path jsontree.Path, stated *yaml.Node, actual jso
 	switch {
 	case slices.Contains(d.unknown, path.String()):
 		d.Partial = path.String() + " is not simulated"
-	case actual == engine.Masked, actual == nil && slices.Contains(path, "metadata") && path[len(path)-1] != "name":
+	case actual == engine.Masked, actual == nil && mayBeAdded(path):
 	case stated.Kind == yaml.MappingNode && (isMapping || actual == nil):
 		for i := 0; i < len(stated.Content); i += 2 {
 			if key := stated.Content[i].Value; !bookkeeping.MatchString(key) {
@@ -100,6 +100,15 @@ func (d *documentPair) compare(path jsontree.Path, stated *yaml.Node, actual jso
 		d.wrong(path, stated, "", jsontree.Text(actual), "%s has another type", path)
 		d.leaveAlone("it does not change the type of " + path.String())
 	}
+}
+
+// mayBeAdded reports whether a field is metadata that a client or a controller could add. Their labels have prefixes.
+func mayBeAdded(path jsontree.Path) bool {
+	at := slices.Index(path, "metadata")
+	if at < 0 || path[len(path)-1] == "name" {
+		return false
+	}
+	return len(path) == at+1 || path[at+1] != "labels" || strings.Contains(path[len(path)-1], "/")
 }
 
 func (d *documentPair) compareScalar(path jsontree.Path, stated *yaml.Node, actual jsontree.Value) {

@@ -51,17 +51,15 @@ func (c comparer) errors() (result Comparison) {
 
 // besideErrors compares what a command prints of the objects for which it does not fail.
 func (c comparer) besideErrors() (result Comparison) {
-	rest, errors := c, 0
+	rest, inError := c, false
 	rest.reply.Errors, rest.lines = nil, nil
-	for _, line := range c.lines {
+	for i, line := range c.lines {
+		inError = inError || isError(line)
 		switch {
-		case isError(line):
-			errors++
-			if errors > len(c.reply.Errors) {
-				result.differ(line.span(), line.text, "", "the command does not print this error")
-				return result
-			}
-		case errors == 0 || replyLine.MatchString(line.text):
+		case isError(line) && !c.isPrinted(c.lines[i:]):
+			result.differ(line.span(), line.text, "", "the command does not print this error")
+			return result
+		case !inError || replyLine.MatchString(line.text):
 			rest.lines = append(rest.lines, line)
 		}
 	}
@@ -72,6 +70,15 @@ func (c comparer) besideErrors() (result Comparison) {
 	result = rest.compare()
 	result.Partial, result.Unchecked = cmp.Or(result.Unchecked, result.Partial), ""
 	return result
+}
+
+// isPrinted reports whether the error that some lines start with is one of the command's.
+func (c comparer) isPrinted(lines []piece) bool {
+	end := len(c.Text)
+	if next := slices.IndexFunc(lines[1:], isError); next >= 0 {
+		end = lines[1+next].offset
+	}
+	return slices.ContainsFunc(c.reply.Errors, func(message string) bool { return showsError(c.Text[lines[0].offset:end], message) })
 }
 
 // showsError reports whether a text has the server's part of a message, wherever its lines are broken.

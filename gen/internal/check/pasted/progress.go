@@ -85,7 +85,9 @@ func (p *tablePair) isBehind(stated row, namesakes []engine.Row) bool {
 		// The ReplicaSets of a Deployment trade their replicas.
 		isTraded := p.Plain && actual.Subject.Kind == "Deployment" && slices.Contains(p.table.Columns, "DESIRED")
 		isShort := was.ready < was.desired && was.ready <= is.ready || was.updated < is.updated || was.available < is.available && p.Plain
-		return (was.desired == is.desired || isTraded || !p.Plain && was.coherent) && isShort && p.mayStillStart(stated, namesakes)
+		// A member's share may be on its way to another.
+		isResized := !p.Plain && was.coherent && was.ready < was.desired
+		return (was.desired == is.desired || isTraded && was.ready < was.desired || isResized) && isShort && p.mayStillStart(stated, namesakes)
 	})
 }
 

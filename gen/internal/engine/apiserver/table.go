@@ -35,6 +35,14 @@ func tableOf(call *Call) (*metav1.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(call.Objects) == 0 {
+		// karmadactl takes the columns from the last member, which may have no rows.
+		list := &unstructured.Unstructured{Object: map[string]any{"items": []any{}}}
+		list.SetGroupVersionKind(call.kind().GroupVersion().WithKind(call.Resource.Kind + "List"))
+		if empty, err := printOne(list); err == nil {
+			table.ColumnDefinitions = empty.ColumnDefinitions
+		}
+	}
 	for _, object := range call.Objects {
 		one, err := printOne(object)
 		if err != nil {
