@@ -19,11 +19,11 @@ func run(command engine.Command) engine.Step {
 }
 
 func get(kind string) engine.Step {
-	return run(engine.Command{Verb: engine.VerbGet, Resources: []engine.Resource{{Type: kind}}})
+	return run(engine.Command{Verb: engine.VerbGet, Args: []string{kind}})
 }
 
 func getFromMembers(kind string) engine.Step {
-	return run(engine.Command{Tool: engine.Karmadactl, Verb: engine.VerbGet, Scope: engine.ScopeMembers, Resources: []engine.Resource{{Type: kind}}})
+	return run(engine.Command{Tool: engine.Karmadactl, Verb: engine.VerbGet, Args: []string{kind}}.WithFlag("operation-scope", "members"))
 }
 
 func applyOn(member string, applied ...engine.Object) engine.Step {
@@ -75,8 +75,8 @@ func TestKarmadaUndoesChangesOnAMember(t *testing.T) {
 }
 
 func TestEndingAnEvictionByHand(t *testing.T) {
-	release := run(engine.Command{Verb: engine.VerbPatch, Resources: []engine.Resource{{Type: "rb", Name: "web-deployment"}},
-		Patch: &engine.Patch{Type: "json", Text: `[{"op": "replace", "path": "/spec/gracefulEvictionTasks/0/suppressDeletion", "value": false}]`}})
+	release := run(engine.Command{Verb: engine.VerbPatch, Args: []string{"rb", "web-deployment"}}.WithFlag("type", "json").
+		WithFlag("patch", `[{"op": "replace", "path": "/spec/gracefulEvictionTasks/0/suppressDeletion", "value": false}]`))
 	assert.Equal(t, []string{"a 0/2 Y", "a 0/2 Y, b 2/2 Y", "b 2/2 Y"}, onMembers(t, scenario{steps: steps{{Unhealthy: "a"}, wait(60), release},
 		objects: objects{web, policy("p", fallback, "spec.propagateDeps: true", failsOver(60), "spec.failover.application.purgeMode: Never")}}))
 }
@@ -95,7 +95,7 @@ func TestLaterReplies(t *testing.T) {
 }
 
 func TestEventsAndDivisions(t *testing.T) {
-	describe := run(engine.Command{Verb: engine.VerbDescribe, Resources: []engine.Resource{{Type: "deploy", Name: "web"}}})
+	describe := run(engine.Command{Verb: engine.VerbDescribe, Args: []string{"deploy", "web"}})
 	states := scenario{objects: objects{web, policy("p", dynamic, on("a, b"))}, fleet: fleet(2, 2, 2), steps: steps{scale(9), describe, getFromMembers("deploy")}}.states(t)
 	assert.Equal(t, "Binding has been scheduled successfully. Result: {a:1, b:1}|"+tooFew+"2 are not enough to schedule.",
 		join(states[2].Reply.Events, "|", func(event engine.Event) string { return event.Message }))

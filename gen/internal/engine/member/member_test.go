@@ -18,12 +18,13 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
+	"github.com/docproof/docproof/gen/internal/engine/apiserver"
+	"github.com/docproof/docproof/gen/internal/engine/cluster"
 	"github.com/docproof/docproof/gen/internal/engine/member"
 	"github.com/docproof/docproof/gen/internal/engine/settings"
 )
 
 var (
-	pods        = schema.GroupVersionKind{Version: "v1", Kind: "Pod"}
 	deployments = schema.GroupVersionKind{Group: "apps", Version: "v1", Kind: "Deployment"}
 )
 
@@ -33,7 +34,22 @@ func newCluster(t *testing.T, config member.Config) *member.Cluster {
 	require.NoError(t, err)
 	t.Cleanup(resolved.Hold())
 	config.Name, config.Server = "east", admission.New(resolved, nil)
-	return member.New(config)
+	c := member.New(config)
+	t.Cleanup(c.Close)
+	return c
+}
+
+// withPods makes a member run real pods.
+func withPods(t *testing.T, config member.Config) member.Config {
+	config.Backend = func(as member.Config) member.Backend {
+		return cluster.NewMember(t.Context(), cluster.Config{Budget: &cluster.Budget{}}, as)
+	}
+	return config
+}
+
+func onBothBackends(t *testing.T, config member.Config, test func(*testing.T, *member.Cluster)) {
+	t.Run("counts", func(t *testing.T) { test(t, newCluster(t, config)) })
+	t.Run("pods", func(t *testing.T) { test(t, newCluster(t, withPods(t, config))) })
 }
 
 func parse(t *testing.T, manifest string) *unstructured.Unstructured {
@@ -52,7 +68,7 @@ func workload(t *testing.T, kind, name, fields string) *unstructured.Unstructure
 
 func create(t *testing.T, c *member.Cluster, object *unstructured.Unstructured) {
 	t.Helper()
-	_, err := c.Create(object)
+	_, err := c.Create(object, apiserver.Options{})
 	require.NoError(t, err)
 }
 
@@ -65,15 +81,14 @@ func isHealthy(t *testing.T, c *member.Cluster, object *unstructured.Unstructure
 	return healthy
 }
 
-func phases(t *testing.T, c *member.Cluster) (all []string) {
+// readiness says how many of the pods that a workload has are ready.
+func readiness(t *testing.T, c *member.Cluster, kind, name string) string {
 	t.Helper()
-	listed, err := c.List(pods, "")
+	stored, err := c.Get(deployments.GroupVersion().WithKind(kind), "default", name)
 	require.NoError(t, err)
-	for _, pod := range listed {
-		phase, _, _ := unstructured.NestedString(pod.Object, "status", "phase")
-		all = append(all, pod.GetLabels()["app"]+" "+phase)
-	}
-	return all
+	ready, _, _ := unstructured.NestedInt64(stored.Object, "status", "readyReplicas")
+	existing, _, _ := unstructured.NestedInt64(stored.Object, "status", "replicas")
+	return fmt.Sprintf("%d/%d", ready, existing)
 }
 
 func TestKarmadaSeesAWorkloadFailAndRecover(t *testing.T) {
@@ -82,17 +97,18 @@ func TestKarmadaSeesAWorkloadFailAndRecover(t *testing.T) {
 		workload(t, "StatefulSet", "web", "replicas: 3,"),
 		workload(t, "ReplicaSet", "web", "replicas: 3,"),
 		workload(t, "DaemonSet", "web", ""),
-		parse(t, `{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: c, image: i}]}}`),
+		parse(t, `{apiVersion: v1, kind: Pod, metadata: {name: web, namespace: default}, spec: {containers: [{name: c, image: i}]}}`),
 	} {
 		t.Run(object.GetKind(), func(t *testing.T) {
-			c := newCluster(t, member.Config{})
-			ref := engine.Ref{APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Name: "web"}
-			create(t, c, object)
-			assert.True(t, isHealthy(t, c, object))
-			c.SetHealthy(ref, false)
-			assert.False(t, isHealthy(t, c, object))
-			c.SetHealthy(ref, true)
-			assert.True(t, isHealthy(t, c, object))
+			onBothBackends(t, member.Config{}, func(t *testing.T, c *member.Cluster) {
+				ref := engine.Ref{APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Name: "web"}
+				create(t, c, object)
+				assert.True(t, isHealthy(t, c, object))
+				c.SetHealthy(ref, false)
+				assert.False(t, isHealthy(t, c, object))
+				c.SetHealthy(ref, true)
+				assert.True(t, isHealthy(t, c, object))
+			})
 		})
 	}
 }
@@ -110,29 +126,29 @@ func TestAddressesAndVolumesAreGranted(t *testing.T) {
 }
 
 func TestPodsWaitForRoom(t *testing.T) {
-	c := newCluster(t, member.Config{Free: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("3500m")}})
-	create(t, c, workload(t, "Deployment", "a", "replicas: 1,"))
-	create(t, c, workload(t, "Deployment", "b", "replicas: 3,"))
-	assert.Equal(t, []string{"a Running", "b Running", "b Running", "b Pending"}, phases(t, c))
-	used := c.InUse()
-	assert.Equal(t, "3 3", used.Cpu().String()+" "+used.Pods().String())
+	onBothBackends(t, member.Config{Free: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("3500m")}}, func(t *testing.T, c *member.Cluster) {
+		create(t, c, workload(t, "Deployment", "a", "replicas: 1,"))
+		create(t, c, workload(t, "Deployment", "b", "replicas: 3,"))
+		assert.Equal(t, "1/1 2/3", readiness(t, c, "Deployment", "a")+" "+readiness(t, c, "Deployment", "b"))
+		used := c.InUse()
+		assert.Equal(t, "3 3", used.Cpu().String()+" "+used.Pods().String())
 
-	_, err := c.Update(workload(t, "Deployment", "a", "replicas: 2,"))
-	require.NoError(t, err)
-	assert.Equal(t, []string{"a Running", "a Pending", "b Running", "b Running", "b Pending"}, phases(t, c), "running pods keep their room")
-	assert.Len(t, c.Uncertain(), 2)
+		_, err := c.Update(workload(t, "Deployment", "a", "replicas: 2,"), apiserver.Options{})
+		require.NoError(t, err)
+		assert.Equal(t, "1/2 2/3", readiness(t, c, "Deployment", "a")+" "+readiness(t, c, "Deployment", "b"), "running pods keep their room")
+		assert.Len(t, c.Doubts().Running, 2)
 
-	require.NoError(t, c.Delete(deployments, "default", "a"))
-	assert.Equal(t, []string{"b Running", "b Running", "b Running"}, phases(t, c))
-	assert.Empty(t, c.Uncertain())
+		require.NoError(t, c.Delete(deployments, "default", "a", apiserver.Options{}))
+		assert.Equal(t, "3/3", readiness(t, c, "Deployment", "b"))
+		assert.Empty(t, c.Doubts().Running)
+	})
 }
 
 func TestAnOrderedStatefulSetStopsAtItsFirstPendingPod(t *testing.T) {
-	c := newCluster(t, member.Config{Free: corev1.ResourceList{corev1.ResourcePods: resource.MustParse("1")}})
-	create(t, c, workload(t, "StatefulSet", "db", "replicas: 5,"))
-	assert.Equal(t, []string{"db Running", "db Pending"}, phases(t, c))
-	_, err := c.Get(pods, "default", "db-1")
-	assert.NoError(t, err)
+	onBothBackends(t, member.Config{Free: corev1.ResourceList{corev1.ResourcePods: resource.MustParse("1")}}, func(t *testing.T, c *member.Cluster) {
+		create(t, c, workload(t, "StatefulSet", "db", "replicas: 5,"))
+		assert.Equal(t, "1/2", readiness(t, c, "StatefulSet", "db"))
+	})
 }
 
 func TestWritesBehaveAsOnAServer(t *testing.T) {
@@ -141,31 +157,38 @@ func TestWritesBehaveAsOnAServer(t *testing.T) {
 		changes = append(changes, fmt.Sprint(old != nil, current != nil))
 	}})
 	web := workload(t, "Deployment", "web", "")
-	created, err := c.Create(web)
+	created, err := c.Create(web, apiserver.Options{})
 	require.NoError(t, err)
 	assert.EqualValues(t, 1, created.Object["spec"].(map[string]any)["replicas"], "defaulted")
 
-	_, err = c.Create(web)
+	_, err = c.Create(web, apiserver.Options{})
 	assert.True(t, apierrors.IsAlreadyExists(err), err)
-	_, err = c.Update(created)
+	_, err = c.Update(created, apiserver.Options{})
 	assert.True(t, apierrors.IsConflict(err), "the status has been written since: %v", err)
-	_, err = c.Update(workload(t, "Deployment", "web", "replicas: -1,"))
+	_, err = c.Update(workload(t, "Deployment", "web", "replicas: -1,"), apiserver.Options{})
 	require.ErrorAs(t, err, new(*engine.Refusal))
-	same, err := c.Update(web)
+	before, err := c.Get(deployments, "default", "web")
 	require.NoError(t, err)
-	assert.Equal(t, c.ResourceVersion(), same.GetResourceVersion())
-	require.NoError(t, c.Delete(deployments, "default", "web"))
-	assert.True(t, apierrors.IsNotFound(c.Delete(deployments, "default", "web")))
+	same, err := c.Update(web, apiserver.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, before.GetResourceVersion(), same.GetResourceVersion())
+	require.NoError(t, c.Delete(deployments, "default", "web", apiserver.Options{}))
+	assert.True(t, apierrors.IsNotFound(c.Delete(deployments, "default", "web", apiserver.Options{})))
 	assert.Equal(t, []string{"false true", "true true", "true false"}, changes, "creation, status, deletion")
 }
 
 func TestDeletingANamespaceEmptiesIt(t *testing.T) {
-	c := newCluster(t, member.Config{})
-	namespace := parse(t, `{apiVersion: v1, kind: Namespace, metadata: {name: default}}`)
-	create(t, c, namespace)
-	create(t, c, workload(t, "Deployment", "web", ""))
-	require.NoError(t, c.Delete(namespace.GroupVersionKind(), "", "default"))
-	assert.Empty(t, phases(t, c))
+	onBothBackends(t, member.Config{}, func(t *testing.T, c *member.Cluster) {
+		namespace, web := parse(t, `{apiVersion: v1, kind: Namespace, metadata: {name: shop}}`), workload(t, "Deployment", "web", "")
+		web.SetNamespace("shop")
+		create(t, c, namespace)
+		create(t, c, web)
+		require.NotEmpty(t, c.InUse())
+		require.NoError(t, c.Delete(namespace.GroupVersionKind(), "", "shop", apiserver.Options{}))
+		assert.Empty(t, c.InUse())
+		_, err := c.Get(deployments, "shop", "web")
+		assert.True(t, apierrors.IsNotFound(err), err)
+	})
 }
 
 func TestOnlyTheCacheAnswersWhileDown(t *testing.T) {
@@ -183,13 +206,14 @@ func TestOnlyTheCacheAnswersWhileDown(t *testing.T) {
 	assert.NoError(t, client.Delete(t.Context(), "web", metav1.DeleteOptions{}))
 }
 
-func TestTooManyPodsAreCountedAndNotListed(t *testing.T) {
+func TestTooManyPodsAreCountedAndNotRun(t *testing.T) {
+	web := workload(t, "Deployment", "web", "replicas: 100000,")
 	c := newCluster(t, member.Config{})
-	create(t, c, workload(t, "Deployment", "web", "replicas: 100000,"))
+	create(t, c, web)
 	used := c.InUse()
 	assert.EqualValues(t, 100000, used.Pods().Value())
-	_, err := c.List(pods, "")
-	assert.ErrorContains(t, err, "more than 1000 pods")
+	_, err := newCluster(t, withPods(t, member.Config{})).Create(web, apiserver.Options{})
+	assert.ErrorContains(t, err, "asks for 100000 pods")
 }
 
 func TestWhatCouldStopAPodMakesItsWorkloadUncertain(t *testing.T) {
@@ -204,7 +228,7 @@ func TestWhatCouldStopAPodMakesItsWorkloadUncertain(t *testing.T) {
 		c := newCluster(t, member.Config{})
 		create(t, c, workload(t, "Deployment", "web", ""))
 		create(t, c, parse(t, manifest))
-		assert.Equal(t, uncertain, len(c.Uncertain()) > 0, manifest)
+		assert.Equal(t, uncertain, len(c.Doubts().Running) > 0, manifest)
 	}
 }
 
@@ -212,7 +236,7 @@ func TestAWorkloadIsUncertainUntilItsConfigMapArrives(t *testing.T) {
 	c := newCluster(t, member.Config{})
 	create(t, c, parse(t, `{apiVersion: batch/v1, kind: Job, metadata: {name: once}, spec: {template: {spec: {restartPolicy: Never,
 		containers: [{name: c, image: i, envFrom: [{configMapRef: {name: settings}}]}]}}}}`))
-	assert.Len(t, c.Uncertain(), 1)
+	assert.Len(t, c.Doubts().Running, 1)
 	create(t, c, parse(t, `{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}`))
-	assert.Empty(t, c.Uncertain())
+	assert.Empty(t, c.Doubts().Running)
 }

@@ -139,13 +139,23 @@ func (inv *Invocation) Recheck() {
 	}
 }
 
+// parsed are the flags whose values are names, numbers or keywords. The tool or the server would refuse a placeholder there.
+var parsed = strings.Fields(`class cluster-ip clusterip clusterrole cpu cpu-percent current-replicas default-backend external-ip external-name
+	field-selector from grace-period hard image-pull-policy labels limits load-balancer-ip max max-unavailable memory min min-available name
+	node-port pod-selector port protocol replicas requests restart role scopes selector serviceaccount target-port tcp to-revision type value`)
+
 // check returns why the command cannot be followed.
 func (inv *Invocation) check() error {
 	c := inv.Command
 	if err := Check(c); err != nil {
 		return err
 	}
-	names := slices.Concat(c.Args, c.Clusters(), []string{c.Namespace, c.Flag("selector"), c.Flag("labels"), c.Flag("field-selector")})
+	names := slices.Concat(c.Args, c.Clusters(), []string{c.Namespace})
+	for _, flag := range c.Flags {
+		if slices.Contains(parsed, flag.Name) {
+			names = append(names, flag.Value)
+		}
+	}
 	for _, word := range names {
 		if IsPlaceholder(word) {
 			return fmt.Errorf("%s stands for a value that the page does not give", word)

@@ -1,6 +1,7 @@
 package cmdline_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,23 +21,30 @@ func parse(t *testing.T, s *cmdline.Session, line string) cmdline.Invocation {
 	return inv
 }
 
+// flags takes names and values in turn.
+func flags(words ...string) (all []engine.Flag) {
+	for pair := range slices.Chunk(words, 2) {
+		all = append(all, engine.Flag{Name: pair[0], Value: pair[1]})
+	}
+	return all
+}
+
 func TestCommands(t *testing.T) {
-	web := []engine.Resource{{Type: "deploy", Name: "web"}}
+	web := []string{"deploy", "web"}
 	for line, want := range map[string]engine.Command{
-		"kubectl -nshop get deploy/web -oyaml": {Tool: "kubectl", Verb: "get", Namespace: "shop", Resources: web, Output: engine.Output{Format: "yaml"}},
+		"kubectl -nshop get deploy/web -oyaml": {Tool: "kubectl", Verb: "get", Namespace: "shop", Args: []string{"deploy/web"}, Flags: flags("output", "yaml")},
 		"kubectl get po,svc -Al a=b -o=jsonpath={.a=b}": {
-			Tool: "kubectl", Verb: "get", AllNamespaces: true, Selector: "a=b", Resources: []engine.Resource{{Type: "po"}, {Type: "svc"}},
-			Output: engine.Output{Format: "jsonpath", Template: "{.a=b}"},
+			Tool: "kubectl", Verb: "get", Args: []string{"po,svc"}, Flags: flags("all-namespaces", "true", "selector", "a=b", "output", "jsonpath={.a=b}"),
 		},
 		"kubectl karmada --karmada-context karmada get deploy web -s all -C east,west": {
-			Tool: "karmadactl", Verb: "get", Resources: web, Scope: engine.ScopeAll, Clusters: []string{"east", "west"},
+			Tool: "karmadactl", Verb: "get", Args: web, Flags: flags("operation-scope", "all", "clusters", "east,west"),
 		},
-		"./bin/karmadactl taint clusters east a:NoExecute b-": {
-			Tool: "karmadactl", Verb: "taint", Resources: []engine.Resource{{Type: "clusters", Name: "east"}}, Changes: []string{"a:NoExecute", "b-"},
+		"./bin/karmadactl taint clusters east a:NoExecute b-":  {Tool: "karmadactl", Verb: "taint", Args: []string{"clusters", "east", "a:NoExecute", "b-"}},
+		"kubectl --context east scale deploy web --replicas 0": {Tool: "kubectl", Verb: "scale", Member: "east", Args: web, Flags: flags("replicas", "0")},
+		"kubectl patch deploy web --type=merge -p {}":          {Tool: "kubectl", Verb: "patch", Args: web, Flags: flags("type", "merge", "patch", "{}")},
+		"kubectl create deploy web --image web:1 -- sleep -v": {
+			Tool: "kubectl", Verb: "create", Subcommands: []string{"deployment"}, Args: []string{"web"}, Trailing: []string{"sleep", "-v"}, Flags: flags("image", "web:1"),
 		},
-		"kubectl --context east scale deploy web --replicas 0":      {Tool: "kubectl", Verb: "scale", Member: "east", Resources: web, Replicas: new(int32(0))},
-		"kubectl patch deploy web --type=merge -p {}":               {Tool: "kubectl", Verb: "patch", Resources: web, Patch: &engine.Patch{Type: "merge", Text: "{}"}},
-		"kubectl label deploy web example.com/tier=top --overwrite": {Tool: "kubectl", Verb: "label", Resources: web, Changes: []string{"example.com/tier=top"}, Overwrite: true},
 	} {
 		inv := parse(t, newSession(), line)
 		assert.Empty(t, inv.Unsupported, line)
@@ -44,14 +52,18 @@ func TestCommands(t *testing.T) {
 	}
 }
 
-func TestFilesAndGeneratedManifests(t *testing.T) {
-	assert.Equal(t, []string{"a.yaml", "b.yaml", "-"}, parse(t, newSession(), "kubectl apply -f a.yaml,b.yaml --filename=-").Files)
+func TestWhatACommandIsAbout(t *testing.T) {
+	label := parse(t, newSession(), "kubectl label deploy web example.com/tier=top old- --overwrite").Command
+	assert.Equal(t, []engine.Resource{{Type: "deploy", Name: "web"}}, label.Resources())
+	assert.Equal(t, []string{"example.com/tier=top", "old-"}, label.Changes())
+	assert.Equal(t, []engine.Resource{{Type: "po"}, {Type: "svc"}}, parse(t, newSession(), "kubectl get po,svc").Command.Resources())
+	assert.Equal(t, []engine.Object{{Ref: engine.Ref{APIVersion: "apps/v1", Kind: "Deployment", Name: "web"}}},
+		parse(t, newSession(), "kubectl create deploy web --image example.com/web:1 --replicas=3").Command.Makes())
+}
 
-	objects := parse(t, newSession(), "kubectl create deploy web --image example.com/web:1 --replicas=3").Command.Objects
-	require.Len(t, objects, 1)
-	assert.JSONEq(t, `{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web", "labels": {"app": "web"}},
-		"spec": {"replicas": 3, "selector": {"matchLabels": {"app": "web"}},
-		"template": {"metadata": {"labels": {"app": "web"}}, "spec": {"containers": [{"name": "web", "image": "example.com/web:1"}]}}}}`, string(objects[0].JSON))
+func TestFiles(t *testing.T) {
+	assert.Equal(t, []string{"a.yaml", "b.yaml", "-"}, parse(t, newSession(), "kubectl apply -f a.yaml,b.yaml --filename=-").Files)
+	assert.Equal(t, "overlay", parse(t, newSession(), "kubectl apply -k overlay").Kustomization)
 }
 
 func TestOtherProgramsAreLeftAlone(t *testing.T) {
@@ -78,35 +90,37 @@ func TestUnknownFlags(t *testing.T) {
 
 func TestWhatCannotBeFollowedIsNoFault(t *testing.T) {
 	for line, writes := range map[string]bool{
-		"kubectl":                                   false,
-		"kubectl edit deploy web":                   true,
-		"kubectl some-plugin --its-flag":            true,
-		"kubectl -n a some-plugin":                  true,
-		"karmadactl addons enable search --any":     true,
-		"kubectl exec web -- ls --color":            false,
-		"kubectl rollout status deploy/web":         false,
-		"kubectl rollout restart deploy/web":        true,
-		"kubectl get pods -w":                       false,
-		"kubectl get pods --<option>":               false,
-		"kubectl get pods -o go-template={{.}}":     false,
-		"kubectl get pods -n":                       false,
-		"kubectl get pod $NAME":                     false,
-		"kubectl get --raw /apis":                   false,
-		"kubectl apply -f a.yaml --dry-run=server":  false,
-		"kubectl apply -f a.yaml --server-side":     true,
-		"kubectl delete deploy web -n <namespace>":  true,
-		"kubectl scale deploy web --replicas=$N":    true,
-		"kubectl taint nodes a key:NoSchedule":      true,
-		"kubectl create secret tls a --cert=b.crt":  true,
-		"kubectl --context staging get deployments": false,
+		"kubectl": false,
+		"kubectl expose deploy web --port=<port>":          true,
+		"kubectl create quota a --hard=pods=${MAX}":        true,
+		"kubectl edit deploy web":                          true,
+		"kubectl some-plugin --its-flag":                   true,
+		"kubectl -n a some-plugin":                         true,
+		"karmadactl addons enable search --any":            true,
+		"kubectl exec web -- ls --color":                   false,
+		"kubectl rollout status ds/a --revision 2":         false,
+		"kubectl rollout restart deploy/$NAME":             true,
+		"kubectl get pods -w":                              false,
+		"kubectl get pods --<option>":                      false,
+		"kubectl get pods -o go-template={{.}}":            false,
+		"kubectl get pods -n":                              false,
+		"kubectl get pod $NAME":                            false,
+		"kubectl get --raw /apis":                          false,
+		"kubectl apply -f a.yaml --prune --dry-run=server": false,
+		"kubectl apply -f a.yaml --prune":                  true,
+		"kubectl delete deploy web -n <namespace>":         true,
+		"kubectl scale deploy web --replicas=$N":           true,
+		"kubectl taint nodes <node> key:NoSchedule":        true,
+		"kubectl create secret tls a --cert=b.crt":         true,
+		"kubectl --context staging get deployments":        false,
 	} {
 		inv := parse(t, newSession(), line)
 		assert.NotEmpty(t, inv.Unsupported, line)
 		assert.Empty(t, inv.Faults, line)
 		assert.Equal(t, writes, inv.Writes, line)
 	}
-	assert.Equal(t, "kubectl apply --kustomize is not supported", parse(t, newSession(), "kubectl apply -k overlay").Unsupported)
-	assert.Equal(t, []engine.Resource{{Type: "deploy", Name: "web"}}, parse(t, newSession(), "kubectl set image deploy/web a=b/c").Command.Resources)
+	assert.Equal(t, "kubectl apply --prune is not supported", parse(t, newSession(), "kubectl apply -k overlay --prune").Unsupported)
+	assert.Equal(t, []engine.Resource{{Type: "deploy", Name: "web"}}, parse(t, newSession(), "kubectl set image deploy/web a=b/c").Command.Resources())
 }
 
 func TestSessionFollowsContexts(t *testing.T) {
