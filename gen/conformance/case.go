@@ -34,8 +34,18 @@ func randomCases(seed uint64, count int) []testCase {
 	return cases
 }
 
-func randomCase(seed uint64, n int) testCase {
-	example := random.New(seed, n)
+func randomCase(seed uint64, n int) testCase { return caseOf(random.New(seed, n), seed, n) }
+
+// sequenceCases returns the first sequences of commands of a seed.
+func sequenceCases(seed uint64, count int) []testCase {
+	cases := make([]testCase, count)
+	for n := range cases {
+		cases[n] = caseOf(random.Sequence(seed, n), seed, n)
+	}
+	return cases
+}
+
+func caseOf(example random.Example, seed uint64, n int) testCase {
 	return testCase{
 		name: fmt.Sprintf("%s-%d-%d", example.Family, seed, n), source: fmt.Sprintf("random (seed %d)", seed),
 		family: example.Family, topics: example.Topics, request: example.Request,
@@ -96,8 +106,8 @@ func (r *recorder) Run(ctx context.Context, request engine.Request) (engine.Resu
 		return engine.Result{}, err
 	}
 	r.mu.Lock()
-	// A request with no objects asks about settings or a fragment, which is no question for a server.
-	if !r.seen[string(encoded)] && len(request.Objects) > 0 {
+	// A request with no objects and no steps asks about settings or a fragment, which is no question for a server.
+	if !r.seen[string(encoded)] && len(request.Objects)+len(request.Steps()) > 0 {
 		r.seen[string(encoded)] = true
 		r.cases = append(r.cases, testCase{name: fmt.Sprintf("%s#%d", r.page, len(r.cases)+1), source: r.source, family: r.source, page: r.page, request: request})
 	}

@@ -14,6 +14,8 @@ type comparison struct {
 	differences []string
 	// skipped, if set, is why the example as a whole has no answer to compare.
 	skipped string
+	// skippedReplies holds a reason for each command on a plain cluster whose reply has no verdict.
+	skippedReplies []string
 	// compared counts what both answers speak of, by kind. omitted counts the parts that only one does, by reason.
 	compared, omitted counts
 	// unseen is set if the only difference is an outcome of a tie that the live engine did not show.

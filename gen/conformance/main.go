@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/docproof/docproof/gen/conformance/internal/realcluster"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/live"
 	"github.com/docproof/docproof/gen/internal/engine/local"
@@ -25,6 +26,7 @@ var (
 	seed      = flag.Uint64("seed", 1, "the seed of the random examples")
 	shrink    = flag.Int("shrink", 5, "how many of the disagreements to make as small as possible")
 	count     = flag.Int("count", 120, "how many random examples to make")
+	sequences = flag.Int("sequences", 10, "how many random sequences of commands to make for a plain cluster")
 	downloads = flag.Bool("downloads", true, "also compare the examples that the site offers for download")
 	only      = flag.String("only", "", "compare only the examples whose names match this `pattern`")
 )
@@ -54,16 +56,22 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	clusters, err := realcluster.Open(ctx, *dir)
+	if err != nil {
+		return err
+	}
 	fmt.Printf("Comparing %d examples with Karmada %s and Kubernetes %s\n", len(cases), plane.Versions().Karmada, plane.Versions().Kubernetes)
-	total, err := enginePair{own: own, live: plane}.compareAll(ctx, cases, *shrink, os.Stdout)
+	total, err := enginePair{own: own, live: plane, plain: clusters}.compareAll(ctx, cases, *shrink, os.Stdout)
 	if err := errors.Join(err, plane.Close()); err != nil {
 		return err
 	}
 	if err := total.write(os.Stdout); err != nil {
 		return err
 	}
-	fmt.Printf("\nIn all %s, of which the control plane used %s of CPU time\n", time.Since(start).Round(time.Second), plane.CPUTime().Round(time.Second))
-	problems := allowed.check(cases, total.skips, *only == "" && flag.NArg() > 0)
+	fmt.Printf("\nIn all %s, with %s of CPU time for the control plane and %s for the plain clusters\n",
+		time.Since(start).Round(time.Second), plane.CPUTime().Round(time.Second), clusters.CPUTime().Round(time.Second))
+	problems := allowed.check(cases, total.skips, *only == "" && slices.Contains(flag.Args(), "content"))
+	problems = append(problems, allowed.checkReplies(total.skippedReplies, total.compared[wholeReplies]+total.compared[partialReplies])...)
 	if len(total.disagreements) > 0 {
 		problems = append(problems, fmt.Errorf("%d of %d examples disagree: %s", len(total.disagreements), len(cases), strings.Join(total.disagreements, " ")))
 	}
@@ -93,6 +101,7 @@ func collectCases(ctx context.Context, own engine.Engine, allowed skipList) ([]t
 	}
 	cases = distinct(cases)
 	cases = append(cases, randomCases(*seed, max(*count, 0))...)
+	cases = append(cases, sequenceCases(*seed, max(*sequences, 0))...)
 	cases = allowed.withWitnesses(cases)
 	cases = slices.DeleteFunc(cases, func(example testCase) bool { return !wanted.MatchString(example.name) })
 	if len(cases) == 0 {

@@ -22,8 +22,7 @@ type pageWriter struct{ strings.Builder }
 // reproduction writes a page that states the live answer, so that checking it in process shows the disagreement.
 func reproduction(name string, got comparedRun) string {
 	var page pageWriter
-	shown := slices.Compact(slices.Clone(got.differences[:min(len(got.differences), maxShown)]))
-	fmt.Fprintf(&page, "# Disagreement in %s\n\n```text\n%s\n```\n", name, strings.Join(shown, "\n"))
+	page.heading(name, got.differences)
 	request := got.request
 	if settings := request.Settings; settings.Profile != "" || len(settings.Gates)+len(settings.Flags) > 0 {
 		page.directive("given", settings)
@@ -53,6 +52,11 @@ func reproduction(name string, got comparedRun) string {
 		}
 	}
 	return page.String()
+}
+
+func (d *pageWriter) heading(name string, differences []string) {
+	shown := slices.Compact(slices.Clone(differences[:min(len(differences), maxShown)]))
+	fmt.Fprintf(d, "# Disagreement in %s\n\n```text\n%s\n```\n", name, strings.Join(shown, "\n"))
 }
 
 func (d *pageWriter) directive(verb string, arguments jsontree.Value) {

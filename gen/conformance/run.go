@@ -12,8 +12,11 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/live"
 )
 
-// enginePair is the two engines that are compared.
-type enginePair struct{ own, live engine.Engine }
+// enginePair is the two sides that are compared. The real one is live for Karmada and admission, and plain for kubectl.
+type enginePair struct {
+	own, live engine.Engine
+	plain     transcriber
+}
 
 // comparedRun is one request put to both.
 type comparedRun struct {
@@ -55,9 +58,14 @@ func (e enginePair) compareRequest(ctx context.Context, request engine.Request) 
 
 // compareAll compares every case, and writes a page for each disagreement. It shrinks the first few, which takes long.
 func (e enginePair) compareAll(ctx context.Context, cases []testCase, shrunk int, out io.Writer) (*summary, error) {
-	cases = slices.Clone(cases)
-	slices.SortStableFunc(cases, func(a, b testCase) int { return cmp.Compare(live.SetupOf(a.request), live.SetupOf(b.request)) })
 	total := newSummary()
+	isPlain := func(example testCase) bool { return example.request.Plain != nil }
+	plain := slices.DeleteFunc(slices.Clone(cases), func(example testCase) bool { return !isPlain(example) })
+	if err := e.comparePlainCases(ctx, plain, total, out); err != nil {
+		return nil, err
+	}
+	cases = slices.DeleteFunc(slices.Clone(cases), isPlain)
+	slices.SortStableFunc(cases, func(a, b testCase) int { return cmp.Compare(live.SetupOf(a.request), live.SetupOf(b.request)) })
 	for i, example := range cases {
 		got, err := e.compareRequest(ctx, example.request)
 		if err != nil {

@@ -29,6 +29,9 @@ type skipList struct {
 	Random []randomSkip `json:"random"`
 	// MaxRandomPercent bounds their share of a run of at least a hundred.
 	MaxRandomPercent int `json:"maxRandomPercent"`
+	// Replies holds the reasons for which a reply on a plain cluster may be skipped, and MaxReplyPercent bounds their share.
+	Replies         []string `json:"replies"`
+	MaxReplyPercent int      `json:"maxReplyPercent"`
 }
 
 // randomSkip has a witness, an example that is part of every run and must be skipped for the reason.
@@ -92,6 +95,19 @@ func (l skipList) check(cases []testCase, skips []skip, allPages bool) (problems
 	}
 	if random >= 100 && skippedRandom*100 > random*l.MaxRandomPercent {
 		problems = append(problems, fmt.Errorf("%d of %d random examples were skipped, which is more than %d%%", skippedRandom, random, l.MaxRandomPercent))
+	}
+	return problems
+}
+
+// checkReplies fails for a skipped reply whose reason is not listed, and for too many among at least a hundred.
+func (l skipList) checkReplies(skips []skip, compared int) (problems []error) {
+	for _, skip := range skips {
+		if !slices.ContainsFunc(l.Replies, func(reason string) bool { return strings.Contains(skip.reason, reason) }) {
+			problems = append(problems, fmt.Errorf("a reply in %s was skipped, and skips.yaml does not list that: %s", skip.name, skip.reason))
+		}
+	}
+	if all := len(skips) + compared; all >= 100 && len(skips)*100 > all*l.MaxReplyPercent {
+		problems = append(problems, fmt.Errorf("%d of %d replies were skipped, which is more than %d%%", len(skips), all, l.MaxReplyPercent))
 	}
 	return problems
 }

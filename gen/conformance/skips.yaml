@@ -14,3 +14,7 @@ pages:
 # A random example of any seed may be skipped for these reasons. Each names one that is, and every run includes it.
 random: []
 maxRandomPercent: 6
+
+# On a plain cluster each command is compared. A reply may be skipped for these reasons, and the rest of its example still counts.
+replies: []
+maxReplyPercent: 5

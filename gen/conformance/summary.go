@@ -15,6 +15,8 @@ type summary struct {
 	// disagreements names the cases in which the engines differ, and skips those that have no answer to compare.
 	disagreements []string
 	skips         []skip
+	// skippedReplies are the commands that have none, in examples that are otherwise compared.
+	skippedReplies []skip
 
 	agreeing, topics, compared, omitted counts
 	ownTimes                            []time.Duration
@@ -44,6 +46,9 @@ func (t *summary) add(example testCase, got comparedRun) {
 	default:
 		t.agreeing[example.source]++
 	}
+	for _, reason := range got.skippedReplies {
+		t.skippedReplies = append(t.skippedReplies, skip{example, reason})
+	}
 	for _, topic := range example.topics {
 		t.topics[topic]++
 	}
@@ -61,12 +66,9 @@ func (t *summary) write(out io.Writer) error {
 			fmt.Fprintf(table, "%d\t  %s\n", rows[name], name)
 		}
 	}
-	skipped := counts{}
-	for _, skip := range t.skips {
-		skipped[skip.reason+" ("+cmp.Or(skip.page, "random")+")"]++
-	}
 	section("Examples that were compared and agree", t.agreeing)
-	section("Examples that were skipped", skipped)
+	section("Examples that were skipped", byReason(t.skips))
+	section("Replies that were skipped", byReason(t.skippedReplies))
 	section("Compared random examples by topic", t.topics)
 	section("Parts that were compared", t.compared)
 	section("Parts that were not", t.omitted)
@@ -79,6 +81,14 @@ func (t *summary) write(out io.Writer) error {
 		fmt.Fprintf(table, "    %s: %s\n", family, timing(t.liveTimes[family]))
 	}
 	return table.Flush()
+}
+
+func byReason(skips []skip) counts {
+	skipped := counts{}
+	for _, skip := range skips {
+		skipped[skip.reason+" ("+cmp.Or(skip.page, "random")+")"]++
+	}
+	return skipped
 }
 
 func timing(times []time.Duration) string {

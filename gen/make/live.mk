@@ -22,6 +22,10 @@ $(LIVE)/kube-%: go.mod
 	go build -ldflags '-s -w $(call kubernetes_stamp,$(call module_version,k8s.io/kubernetes))' -o $@ k8s.io/kubernetes/cmd/kube-$*
 	@touch $@
 
+$(LIVE)/kubectl: go.mod
+	go build -ldflags '-s -w $(call kubernetes_stamp,$(call module_version,k8s.io/kubernetes))' -o $@ k8s.io/kubernetes/cmd/kubectl
+	@touch $@
+
 $(LIVE)/karmada-%: go.mod
 	go build -ldflags '-s -w -X $(KARMADA_MODULE)/pkg/version.gitVersion=$(call module_version,$(KARMADA_MODULE))' -o $@ $(KARMADA_MODULE)/cmd/$*
 	@touch $@
@@ -37,6 +41,6 @@ $(LIVE)/webhook-configuration.yaml: go.mod
 
 # CONFORMANCE takes flags, such as `-seed 7 -count 2000` or `-only steps`. With `PAGES=`, only the random examples run.
 PAGES := content
-conformance: live
-	$(if $(PAGES),DOCPROOF_LIVE=$(abspath $(LIVE)) go test -count=1 -run OnAPlane ./gen/internal/engine/live ./gen/cmd/docproof)
+conformance: live $(LIVE)/kubectl
+	$(if $(PAGES),DOCPROOF_LIVE=$(abspath $(LIVE)) go test -count=1 -p 1 -run OnAPlane ./gen/internal/engine/live ./gen/cmd/docproof ./gen/conformance)
 	go run ./gen/conformance -live $(LIVE) $(CONFORMANCE) $(PAGES)

@@ -46,6 +46,10 @@ func (g *generator) runningWorkload() {
 }
 
 func (g *generator) step(step engine.Step) {
+	if plain := g.request.Plain; plain != nil {
+		plain.Steps = append(plain.Steps, step)
+		return
+	}
 	g.request.Propagate.Steps = append(g.request.Propagate.Steps, step)
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl/cmdline"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -59,33 +60,27 @@ func (g *generator) commands() {
 	g.workload, g.request.Propagate = object(workload).Ref, &engine.Propagate{}
 	policy := g.policy("PropagationPolicy", "main")
 	jsontree.Set(policy, g.oneIn(3), "spec", "preserveResourcesOnDeletion")
-	run := func(command engine.Command) {
-		if command.Tool == "" {
-			command.Tool = engine.Kubectl
-		}
-		g.step(engine.Step{Command: &command})
-	}
-	web, cluster := []engine.Resource{{Type: "deployment", Name: "web"}}, pick(g, g.clusters...)
+	cluster := pick(g, g.clusters...)
+	g.shell = cmdline.NewSession(g.clusters)
 	if g.oneIn(4) {
 		g.covers("conflicts on a member")
 		jsontree.Set(policy, pick(g, "Abort", "Overwrite"), "spec", "conflictResolution")
-		run(engine.Command{Verb: engine.VerbCreate, Member: cluster, Objects: []engine.Object{object(g.replicated("Deployment", "web", 1))}})
+		g.run("kubectl create -f - --context "+cluster, g.replicated("Deployment", "web", 1))
 	}
-	run(engine.Command{Verb: engine.VerbApply, Objects: []engine.Object{object(policy), object(workload)}})
-	run(pick(g,
-		engine.Command{Verb: engine.VerbScale, Resources: web, Replicas: new(int32(g.between(0, 6)))},
-		engine.Command{Verb: engine.VerbDelete, Resources: web},
-		engine.Command{Verb: engine.VerbDelete, Resources: web, Member: cluster, IgnoreNotFound: true},
-		engine.Command{Verb: engine.VerbDelete, Resources: []engine.Resource{{Type: "pp", Name: "main"}}},
-		engine.Command{Verb: engine.VerbPatch, Resources: web, Patch: &engine.Patch{Type: "merge", Text: fmt.Sprintf(`{"spec":{"replicas":%d}}`, g.between(1, 6))}},
-		engine.Command{Verb: engine.VerbLabel, Resources: []engine.Resource{{Type: "cluster", Name: cluster}}, Changes: []string{"tier=" + pick(g, tiers...)}, Overwrite: true},
-		engine.Command{Tool: engine.Karmadactl, Verb: engine.VerbCordon, Resources: []engine.Resource{{Type: "cluster", Name: cluster}}},
+	g.run("kubectl apply -f -", policy, workload)
+	g.run(pick(g,
+		fmt.Sprint("kubectl scale deployment web --replicas=", g.between(0, 6)),
+		"kubectl delete deployment web",
+		"kubectl delete deployment web --ignore-not-found --context "+cluster,
+		"kubectl delete pp main",
+		fmt.Sprintf(`kubectl patch deployment web --type=merge -p {"spec":{"replicas":%d}}`, g.between(1, 6)),
+		"kubectl label cluster "+cluster+" --overwrite tier="+pick(g, tiers...),
+		"karmadactl cordon "+cluster,
 	))
-	for _, kind := range []string{"deploy", "rb", "clusters"} {
-		run(engine.Command{Verb: engine.VerbGet, Resources: []engine.Resource{{Type: kind}}})
+	for _, kind := range []string{"deploy", "rb", "clusters", "work -A"} {
+		g.run("kubectl get " + kind)
 	}
-	run(engine.Command{Verb: engine.VerbGet, Resources: []engine.Resource{{Type: "work"}}, AllNamespaces: true})
-	run(engine.Command{Tool: engine.Karmadactl, Verb: engine.VerbGet, Scope: engine.ScopeMembers, Resources: []engine.Resource{{Type: pick(g, "deploy", "pods")}}})
-	run(engine.Command{Verb: engine.VerbGet, Resources: []engine.Resource{{Type: pick(g, "deploy", "rb")}}, Output: engine.Output{Format: "yaml"}})
-	run(engine.Command{Verb: engine.VerbDescribe, Resources: web})
+	g.run("karmadactl get --operation-scope=members " + pick(g, "deploy", "pods"))
+	g.run("kubectl get -o yaml " + pick(g, "deploy", "rb"))
+	g.run("kubectl describe deployment web")
 }

@@ -4,8 +4,10 @@ package random
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl/cmdline"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -51,10 +53,14 @@ var families = []struct {
 // New makes example number n of a seed. It does not depend on which others are made.
 func New(seed uint64, n int) Example {
 	family := families[n%len(families)]
+	return generate(family.name, family.make, seed, n)
+}
+
+func generate(family string, fill func(*generator), seed uint64, n int) Example {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, uint64(n)))}
-	family.make(g)
+	fill(g)
 	slices.Sort(g.topics)
-	return Example{Family: family.name, Topics: slices.Compact(g.topics), Request: g.request}
+	return Example{Family: family, Topics: slices.Compact(g.topics), Request: g.request}
 }
 
 // generator holds an example while it is made.
@@ -65,6 +71,8 @@ type generator struct {
 	// clusters are the fleet's names.
 	clusters []string
 	workload engine.Ref
+	// shell reads the example's command lines.
+	shell *cmdline.Session
 }
 
 func (g *generator) covers(topic string) { g.topics = append(g.topics, topic) }
@@ -88,6 +96,16 @@ func (g *generator) add(manifests ...tree) {
 	for _, manifest := range manifests {
 		g.request.Objects = append(g.request.Objects, object(manifest))
 	}
+}
+
+// run adds a command line, whose words have no spaces, with the manifests that it reads.
+func (g *generator) run(line string, manifests ...tree) {
+	invocation, _ := g.shell.Parse(strings.Fields(line))
+	if invocation.Unsupported != "" {
+		panic(line + ": " + invocation.Unsupported)
+	}
+	invocation.Command.Objects = apply(manifests...).Apply
+	g.step(engine.Step{Command: &invocation.Command})
 }
 
 // find returns a copy of an object of the starting state.

@@ -41,3 +41,17 @@ func TestFiveHundredExamplesCoverEveryTopicOften(t *testing.T) {
 		assert.GreaterOrEqual(t, counts[topic], 3, topic)
 	}
 }
+
+func TestFourSequencesHaveEveryEpisode(t *testing.T) {
+	for seed := range uint64(50) {
+		topics := map[string]bool{}
+		for n := range 4 {
+			example := Sequence(seed, n)
+			assert.Equal(t, example, Sequence(seed, n))
+			for _, topic := range example.Topics {
+				topics[topic] = true
+			}
+		}
+		assert.Len(t, topics, len(episodes))
+	}
+}

@@ -139,8 +139,8 @@ func TestOnAPlane(t *testing.T) {
 		)
 		result := run(t, engine.Request{CRDs: objects[5:6], Objects: objects, Propagate: &engine.Propagate{
 			Deliver: true, Workload: objects[9].Ref, Steps: []engine.Step{{Apply: objects[:5]}, {Scale: new(int32(4))}, {Command: &engine.Command{
-				Tool: engine.Kubectl, Verb: engine.VerbPatch, Resources: []engine.Resource{{Type: "cluster", Name: "pushed"}},
-				Patch: &engine.Patch{Type: "merge", Text: fmt.Sprintf(`{"spec": {"apiEndpoint": "%s/again"}}`, url)},
+				Tool: engine.Kubectl, Verb: engine.VerbPatch, Args: []string{"cluster", "pushed"},
+				Flags: []engine.Flag{{Name: "type", Value: "merge"}, {Name: "patch", Value: fmt.Sprintf(`{"spec": {"apiEndpoint": "%s/again"}}`, url)}},
 			}}, {Scale: new(int32(5))}},
 		}})
 		scaled, _ := result.Trials[0].Histories[0].States[2].Binding(objects[9].Ref)

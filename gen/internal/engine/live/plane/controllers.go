@@ -60,6 +60,11 @@ var (
 	}
 )
 
+const workloadControllers = "deployment,replicaset,replicationcontroller,statefulset,daemonset,job,resourcequota,nodelifecycle"
+
+// No kubelet renews a lease, so no node is given up on.
+var patientWithNodes = []string{"--node-monitor-period=1000h", "--node-monitor-grace-period=2000h", "--node-startup-grace-period=2000h"}
+
 func (p *Plane) controller(program string) controller {
 	switch program {
 	case karmadaScheduler:
@@ -80,11 +85,7 @@ func (p *Plane) controller(program string) controller {
 		return controller{args: []string{"--secure-port=0"}, watches: []string{"pods", "nodes"}}
 	}
 	return controller{
-		args: []string{
-			"--secure-port=0", "--controllers=deployment,replicaset,replicationcontroller,statefulset,daemonset,job,resourcequota,nodelifecycle",
-			// No kubelet renews a lease, so no node is given up on.
-			"--node-monitor-period=1000h", "--node-monitor-grace-period=2000h", "--node-startup-grace-period=2000h",
-		},
+		args: append([]string{"--secure-port=0", "--controllers=" + workloadControllers}, patientWithNodes...),
 		watches: []string{
 			"deployments.apps", "replicasets.apps", "replicationcontrollers", "statefulsets.apps", "daemonsets.apps", "jobs.batch",
 			"resourcequotas", "services", "leases.coordination.k8s.io",

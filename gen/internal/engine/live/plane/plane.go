@@ -36,6 +36,8 @@ type Plane struct {
 	transport   *http.Transport
 	listener    io.Closer
 	ports       map[string]int
+	// kubeconfig is set on a plain plane.
+	kubeconfig string
 	// alive ends when a program stops of its own accord.
 	alive context.Context
 	fail  context.CancelCauseFunc
@@ -54,7 +56,11 @@ type Plane struct {
 
 // Start runs the servers. Controllers start when StartControllers first asks for them.
 // Close the plane whether or not it started.
-func (p *Plane) Start(ctx context.Context, folder *Folder, settings Settings) (err error) {
+func (p *Plane) Start(ctx context.Context, folder *Folder, settings Settings) error {
+	return p.start(ctx, folder, settings, p.startServers)
+}
+
+func (p *Plane) start(ctx context.Context, folder *Folder, settings Settings, startPrograms func(context.Context) error) (err error) {
 	p.folder, p.settings, p.running = folder, settings, map[string]*process.Process{}
 	p.alive, p.fail = context.WithCancelCause(context.Background())
 	ctx, cancel := p.Watch(ctx)
@@ -75,7 +81,7 @@ func (p *Plane) Start(ctx context.Context, folder *Folder, settings Settings) (e
 	if p.listener, err = p.Relay.Listen(p.credentials.identity); err != nil {
 		return err
 	}
-	if err := p.startServers(ctx); err != nil {
+	if err := startPrograms(ctx); err != nil {
 		return err
 	}
 	p.Relay.Reset()

@@ -86,8 +86,8 @@ func (p *Plane) serverArgs(program string) []string {
 	}
 }
 
-func (p *Plane) startAPIServer(ctx context.Context) error {
-	args := p.serverArgs(apiServer)
+func (p *Plane) startAPIServer(ctx context.Context, more ...string) error {
+	args := append(p.serverArgs(apiServer), more...)
 	if p.settings.Server == KarmadaServer {
 		args = append(args, "--disable-admission-plugins="+disabledByKarmada)
 	}

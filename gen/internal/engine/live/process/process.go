@@ -27,15 +27,14 @@ type Process struct {
 
 // Start runs a program in dir, where it also keeps the program's log.
 func Start(dir, program string, args ...string) (*Process, error) {
-	p := &Process{name: filepath.Base(program), cmd: exec.Command(program, args...), exited: make(chan struct{})}
+	p := &Process{name: filepath.Base(program), cmd: Command(context.Background(), dir, program, args...), exited: make(chan struct{})}
 	p.log = filepath.Join(dir, p.name+".log")
 	log, err := os.Create(p.log)
 	if err != nil {
 		return nil, err
 	}
 	defer log.Close()
-	p.cmd.Dir, p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = dir, append([]string{"HOME=" + dir, "TMPDIR=" + dir}, environment...), log, log
-	p.cmd.SysProcAttr = attributes()
+	p.cmd.Stdout, p.cmd.Stderr = log, log
 
 	started := make(chan error)
 	go func() {
@@ -64,6 +63,13 @@ func Output(ctx context.Context, program string, args ...string) (string, error)
 		return "", fmt.Errorf("running %s %s: %w", program, strings.Join(args, " "), err)
 	}
 	return string(out), nil
+}
+
+// Command returns a program that is yet to be run, with dir as its home.
+func Command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = dir, append([]string{"HOME=" + dir, "TMPDIR=" + dir}, environment...), attributes()
+	return cmd
 }
 
 // Exited is closed once the process has ended.
