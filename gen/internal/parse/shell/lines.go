@@ -9,7 +9,7 @@ import (
 
 var (
 	// The groups of prompt hold the host.
-	prompt = regexp.MustCompile(`^(?:\([\w.-]+\) )?(?:(?:\[(?:[\w.-]+@)?([\w.-]+)[^\]]*\]|[\w.-]+@([\w.-]+)(?:[: ]\S*?)?) ?[$#%]\s*|(?:~\S* )?[$%❯](?:\s+|$)|➜\s+(?:~\S*\s+)?|PS[^>]*>\s+)`)
+	prompt = regexp.MustCompile(`^(?:\([\w.-]+\) )?(?:(?:\[(?:[\w.-]+@)?([\w.-]+)[^\]]*\]|[\w.-]+@([\w.-]+)(?:[: ]\S*?)?) ?[$#%]\s*|[\w.-]+:\S+ [\w.-]+\$(?:\s+|$)|(?:~\S* )?[$%❯](?:\s+|$)|➜\s+(?:~\S*\s+)?|PS[^>]*>\s+)`)
 	// A weak prompt is also how a comment, a quote or a variable starts.
 	weakPrompt    = regexp.MustCompile(`^[#>$]\s*`)
 	clusterTool   = regexp.MustCompile(`^(?:sudo |[A-Z_]+=\S* )*(?:\S*/)?(?:kubectl|karmadactl|kubectl-karmada) `)
@@ -19,7 +19,9 @@ var (
 	reply = regexp.MustCompile(`^(?:[a-z][\w.-]*(?:/\S+| "[^"\s]+"| cluster| set "\S+") (?:not |already |force )?(?:created|configured|unchanged|serverside-applied|` +
 		`replaced|patched|(?:auto)?scaled|deleted|(?:un)?(?:labeled|tainted|cordoned)|annotated|modified|edited|exposed|restarted|paused|resumed|drained|evicted|` +
 		`(?:[a-z]+ ){1,2}updated|rolled back|condition met|successfully rolled out)(?: from \S+ namespace)?(?: \(.*\))?|` +
-		`(?:deployment|daemonset|statefulset)(?:\.(?:apps|extensions)/\S+|s "\S+":?)|Waiting for .*\.\.\.|.* roll(?:ing update| out) complete.*)$`)
+		`(?:deployment|daemonset|statefulset)(?:\.(?:apps|extensions)/\S+|s "\S+":?)(?: (?:with )?revision #?\d+)?|Waiting for .*\.\.\.|.* roll(?:ing update| out) complete.*)$`)
+	// noProgram is a number, or a capitalised word with lower-case ones after it, as in a message or a sentence.
+	noProgram    = regexp.MustCompile(`^(?:\d+$|[A-Z][a-z]+ [A-Za-z]+ )`)
 	heredocStart = regexp.MustCompile(`(?:^|[^<])<<-?\s*['"\\]?([A-Za-z_][\w-]*)`)
 )
 
@@ -146,7 +148,7 @@ func (r *reader) isCommand(l line, inOutput bool) bool {
 	case commonProgram.MatchString(l.text):
 		return true
 	}
-	return !inOutput && l.text[0] != '#' && !LooksLikeOutput(l.text)
+	return !inOutput && l.text[0] != '#' && !LooksLikeOutput(l.text) && !noProgram.MatchString(l.text)
 }
 
 // maxCommandLines bounds a command, heredocs aside, since it is parsed again for each line.

@@ -12,7 +12,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/parse/sentence"
 )
 
-var inlineChange = regexp.MustCompile("`(?:kubectl|karmadactl)\\s(?:[^`]*\\s)?(?:apply|create|delete|edit|patch|scale|taint|cordon|drain|label|annotate|unjoin|run|expose|set|replace|uncordon|autoscale|rollout)\\s[^`]+`")
+var inlineChange = regexp.MustCompile("`(?:kubectl|karmadactl)\\s(?:[^`]*\\s)?(?:apply|create|delete|edit|patch|scale|taint|cordon|drain|label|annotate|unjoin|run|expose|set|replace|uncordon|autoscale|undo|restart|pause|resume)\\s[^`]+`")
 
 var inlineDirective = regexp.MustCompile("`[*_]*\\s*(?:<!--|\\{/\\*)\\s*docproof")
 
