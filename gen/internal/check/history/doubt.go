@@ -20,7 +20,7 @@ import (
 // whyNotRun spares the engine a statement that has no verdict whichever object it is about.
 func (j *judge) whyNotRun(statement *tutorial.Statement) (reason string) {
 	step := statement.Steps[0]
-	if statement.Claim != nil || !j.Steps[step].Command.Reads() || statement.Sentence != nil || j.namesNodes(step) {
+	if statement.Claim != nil || !j.Steps[step].Command.Reads() || statement.Sentence != nil || j.Plain && j.namesNodes(step) {
 		return ""
 	}
 	for _, object := range j.ObjectsAfter(step) {
@@ -34,7 +34,7 @@ func (j *judge) whyNotRun(statement *tutorial.Statement) (reason string) {
 }
 
 func (j *judge) namesNodes(step int) bool {
-	return j.Plain && j.Steps[step].Command != nil && slices.ContainsFunc(j.Steps[step].Command.Resources(), engine.Resource.IsNode)
+	return j.Steps[step].Command != nil && slices.ContainsFunc(j.Steps[step].Command.Resources(), engine.Resource.IsNode)
 }
 
 // neededSteps is how many steps the last statement that is run needs.
@@ -91,6 +91,7 @@ func (j *judge) subjectsOf(statement *tutorial.Statement, reply engine.Reply) (s
 	podsOnly := !slices.ContainsFunc(reply.Kinds, func(kind string) bool { return kind != "Pod" && kind != "ReplicaSet" })
 	for _, object := range objects {
 		ofKind := slices.Contains(reply.Kinds, object.Kind) || derived && object.IsTemplate() && object.Kind != kind && (object.IsWorkload() || !podsOnly)
+		ofKind = ofKind || object.Kind == "StatefulSet" && slices.Contains(reply.Kinds, "PersistentVolumeClaim")
 		isNamed := listsAll || slices.Contains(reply.Kinds, "Work") || slices.ContainsFunc(names, func(name string) bool { return pasted.IsNamedAfter(name, object.Ref) })
 		elsewhere := command.Reads() && !command.AllNamespaces() && !slices.Contains(reply.Kinds, "Work") &&
 			cmp.Or(object.Namespace, engine.DefaultNamespace) != cmp.Or(command.Namespace, engine.DefaultNamespace) && (object.Namespace != "" || object.IsWorkload())
@@ -137,7 +138,11 @@ func (j *judge) failures(o outcome, steps int) (gaps []tutorial.Gap) {
 			continue
 		}
 		gap.Lasting = j.namesNodes(i) || slices.ContainsFunc(step.Objects(), func(object engine.Object) bool { return object.IsKarmada() || object.AffectsAdmission() })
-		if j.isPlain() && !gap.Lasting && step.Command != nil && len(tutorial.NamesIn(*step.Command)) > 0 {
+		switch {
+		case gap.Lasting || step.Command == nil:
+		case reply.Unsupported != "":
+			gap = tutorial.EffectOf(*step.Command, gap)
+		case j.isPlain() && len(tutorial.NamesIn(*step.Command)) > 0:
 			// The other objects are most likely as they were.
 			gaps = append(gaps, tutorial.Gap{Step: gap.Step, Reason: gap.Reason, Doubt: true})
 			gap.Names = tutorial.NamesIn(*step.Command)

@@ -90,14 +90,14 @@ func (p *descriptionPair) fieldsAt(path []string) []engine.Field {
 	switch {
 	case p.Cut:
 		return endingIn(path[max(len(path)-1, 0):])
-	case len(exact) > 0:
+	case len(exact) > 0, len(path) > 0 && path[0] == "Data":
 		return exact
 	}
 	return endingIn(path)
 }
 
 // closedKeys have keys below them that the page's manifests choose, so that one which is not printed is wrong.
-var closedKeys = []string{"Limits", "Requests", "Environment"}
+var closedKeys = []string{"Limits", "Requests", "Environment", "Data"}
 
 var (
 	progressKey = regexp.MustCompile(`^(?:Replicas|Status|Pods Status(?:es)?|NewReplicaSet|Conditions|IP|Completed Indexes|Number of Nodes.*)$`)
@@ -115,6 +115,9 @@ func (p *descriptionPair) compare(stated []described.Line) {
 	p.OtherCapacity, p.OtherTotal = len(p.reply.Divisions) > 0, true
 	for _, line := range stated {
 		fields := p.fieldsAt(line.Path)
+		if len(fields) > 1 && fields[0].Text == "" {
+			fields = fields[1:] // the value stands below its key
+		}
 		isUnknown := func(field engine.Field) bool { return field.Kind == engine.CellUnknown }
 		switch {
 		case line.Value == "" || slices.Contains(line.Path, "Events"):

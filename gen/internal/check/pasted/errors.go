@@ -28,6 +28,12 @@ func (c comparer) errors() (result Comparison) {
 	switch {
 	case at < 0 && c.Filter != nil:
 		return unchecked("the command fails, and its errors do not go through the filter")
+	case at < 0 && len(c.reply.Tables) > 0:
+		// Authors keep the table, and drop the errors about the objects that are not in it.
+		c.reply.Errors = nil
+		result = c.compare()
+		result.Partial = cmp.Or(result.Partial, "the command also prints an error")
+		return result
 	case at < 0:
 		result.differ(c.lines[0].span(), c.lines[0].text, actual, "the command fails, and the output shows no error")
 	case actual == "" && !simulatedError.MatchString(squeezed(c.Text)):

@@ -14,8 +14,12 @@ import (
 var (
 	web     = engine.Ref{APIVersion: "apps/v1", Kind: "Deployment", Name: "web"}
 	divided = []engine.Division{{Workload: web, Replicas: 3, Eligible: []string{"east", "west"}}}
-	get     = engine.Command{Verb: engine.VerbGet, Scope: engine.ScopeMembers}
+	get     = engine.Command{Verb: engine.VerbGet}.WithFlag("operation-scope", "members")
 )
+
+func printing(format string) engine.Command {
+	return engine.Command{Verb: engine.VerbGet}.WithFlag("output", format)
+}
 
 // tableOf takes a header and rows with bars between cells, and * for what is generated.
 func tableOf(header string, rows ...string) engine.Reply {
@@ -47,8 +51,6 @@ func verdict(c Comparison) string {
 		return "holds"
 	case c.OtherCapacity:
 		return "capacity"
-	case c.Unsettled:
-		return "unsettled"
 	}
 	return "differs"
 }
@@ -97,7 +99,7 @@ func TestPods(t *testing.T) {
 		"web-xxx  1/1  Running  1h":                                              "holds",
 		"web-canary-5d8f7c-x2x9k  1/1  Running  1h":                              "differs",
 		"web-5d8f7c-x2x9k  0/1  Running  1h":                                     "differs",
-		"web-5d8f7c-x2x9k  0/1  ContainerCreating  1h":                           "unsettled",
+		"web-5d8f7c-x2x9k  0/1  ContainerCreating  1h":                           "partial",
 		"web-5d8f7c-x2x9k  1/1  Running  1h\nweb-5d8f7c-bbbbb  1/1  Running  1h": "differs",
 	} {
 		assert.Equal(t, want, verdict(Compare(output("NAME  READY  STATUS  AGE\n"+row, get), reply)), row)
@@ -121,9 +123,9 @@ func TestEditsKeepAlignmentAgesAndNames(t *testing.T) {
 func TestDocuments(t *testing.T) {
 	reply := engine.Reply{Divisions: divided, Documents: []engine.Document{{Unknown: []string{"status.load"}, JSON: []byte(`{"kind": "ResourceBinding",
 		"metadata": {"name": "web", "uid": "(generated)"}, "spec": {"cpu": "1", "clusters": [{"name": "east", "replicas": 2}, {"name": "west", "replicas": 1}]}}`)}}}
-	command := engine.Command{Verb: engine.VerbGet, Output: engine.Output{Format: "yaml"}}
+	command := printing("yaml")
 	for text, want := range map[string]string{
-		"metadata: {name: web, uid: abc, labels: {a: b}}\nspec: {cpu: 1, paused: false}": "holds",
+		"metadata: {name: web, uid: abc, labels: {example.com/a: b}}\nspec: {cpu: 1, paused: false}": "holds",
 		`{"kind": "ResourceBinding"}`:                                          "holds",
 		"clusters:\n- {name: west, replicas: 1}\n- {name: east, replicas: 2}":  "holds",
 		"spec:\n  clusters:\n  - {name: west, replicas: 1}\n  ...":             "holds",
@@ -135,6 +137,7 @@ func TestDocuments(t *testing.T) {
 		"spec: {paused: true}":                                                 "differs",
 		"metadata: {name: api}":                                                "differs",
 		"status: {load: 3}":                                                    "unchecked",
+		"metadata: {labels: {tier: b}}":                                        "differs",
 		"a: [":                                                                 "unchecked",
 	} {
 		assert.Equal(t, want, verdict(Compare(output(text, command), reply)), text)
@@ -184,13 +187,13 @@ func TestEvents(t *testing.T) {
 
 func TestALineOfAnotherOrderDoesNotCountTwice(t *testing.T) {
 	reply := engine.Reply{Lines: []engine.Line{{Text: "east 4", Also: []string{"west 2"}}, {Text: "west 2", Also: []string{"east 4"}}}}
-	command := engine.Command{Verb: engine.VerbGet, Output: engine.Output{Format: "jsonpath"}}
+	command := printing("jsonpath")
 	assert.Equal(t, "holds", verdict(Compare(output("west 2\neast 4", command), reply)))
 	assert.Equal(t, "differs", verdict(Compare(output("west 2\nwest 2", command), reply)))
 }
 
 func TestEmptyCellsAreFoundUnderWideCharacters(t *testing.T) {
-	command := engine.Command{Verb: engine.VerbGet, Output: engine.Output{Format: "custom-columns"}}
+	command := printing("custom-columns")
 	stated := "名称   NOTE   R\nweb           9"
 	compared := Compare(output(stated, command), tableOf("名称|NOTE|R", "web||6"))
 	assert.Equal(t, "名称   NOTE   R\nweb           6", string(diag.Apply([]byte(stated), compared.Edits)))

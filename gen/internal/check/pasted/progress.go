@@ -19,7 +19,9 @@ func unsettled(pairs []*tablePair) (workloads []engine.Ref) {
 	for _, p := range pairs {
 		for _, stated := range p.grid.rows {
 			name := p.grid.cell(stated, nameColumn)
-			namesakes := slices.DeleteFunc(slices.Clone(p.table.Rows), func(actual engine.Row) bool { return !p.sameName(stated, actual) })
+			namesakes := slices.DeleteFunc(slices.Clone(p.table.Rows), func(actual engine.Row) bool {
+				return !p.sameName(stated, actual) || slices.Contains(p.wrongCells(stated, actual), slices.Index(p.grid.columns, clusterColumn))
+			})
 			if !p.isBehind(stated, namesakes) {
 				continue
 			}
@@ -73,7 +75,7 @@ func (p *tablePair) isBehind(stated row, namesakes []engine.Row) bool {
 	if slices.ContainsFunc(namesakes, func(actual engine.Row) bool { return p.agreesOnProgress(stated, actual) }) {
 		return false
 	}
-	if slices.Contains(p.grid.columns, "RESTARTS") {
+	if p.grid.cell(stated, "STATUS") != "" && p.grid.cell(stated, "READY") != "" {
 		return p.isPodBehind(stated, namesakes)
 	}
 	return slices.ContainsFunc(namesakes, func(actual engine.Row) bool {
@@ -123,7 +125,7 @@ func (p *tablePair) agreesOnProgress(stated row, actual engine.Row) bool {
 
 // loosen takes from the printed table what is not sure of some workloads, and lets them have more or fewer pods.
 func (p *tablePair) loosen(behind []engine.Ref) {
-	isDerived := slices.Contains(p.table.Columns, "RESTARTS") || slices.Contains(p.table.Columns, "DESIRED") && !slices.Contains(p.table.Columns, "NODE SELECTOR")
+	isDerived := shared([]string{"READY", "STATUS"}, p.table.Columns) == 2 || slices.Contains(p.table.Columns, "DESIRED") && !slices.Contains(p.table.Columns, "NODE SELECTOR")
 	p.table.Rows = slices.Clone(p.table.Rows)
 	for i, actual := range p.table.Rows {
 		isBehind := slices.ContainsFunc(behind, actual.Subject.Same)

@@ -6,7 +6,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/docproof/docproof/gen/internal/diag"
-	"github.com/docproof/docproof/gen/internal/engine"
 )
 
 func TestTrim(t *testing.T) {
@@ -30,7 +29,7 @@ func TestTrim(t *testing.T) {
 		"lines":                    {"jsonpath", "a=1\nb=2\nc=3\nd=4", "d=4\n...\na=1", "", "a=1\n...\nd=4"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			shown := Shown{Page: c.text, Text: c.text, Command: engine.Command{Verb: engine.VerbGet, Output: engine.Output{Format: c.format}}}
+			shown := Shown{Page: c.text, Text: c.text, Command: printing(c.format)}
 			trimmed, differences := shown.Trim(c.printed, []diag.Diagnostic{{Actual: c.quoted}})
 			assert.Equal(t, c.want, trimmed)
 			again, _ := shown.Trim(trimmed, differences)
@@ -42,7 +41,7 @@ func TestTrim(t *testing.T) {
 func TestTrimWithholdsASecretThatThePageLacks(t *testing.T) {
 	const printed = "items:\n- data:\n    key: c2VjcmV0\n  kind: Secret\nkind: List"
 	wrong := []diag.Diagnostic{{Message: "it prints c2VjcmV0 for key", Stated: "eA==", Actual: "c2VjcmV0", Fix: &diag.Fix{}}}
-	shown := Shown{Text: "items: [{data: {key: eA==}}]", Command: engine.Command{Output: engine.Output{Format: "yaml"}}}
+	shown := Shown{Text: "items: [{data: {key: eA==}}]", Command: printing("yaml")}
 	trimmed, differences := shown.Trim(printed, wrong)
 	assert.Equal(t, "...", trimmed)
 	assert.Equal(t, []diag.Diagnostic{{Message: "it prints another value for key", Stated: "eA==", Actual: Withheld, Help: withheldHelp}}, differences)

@@ -17,8 +17,13 @@ const (
 	noResources   = "No resources found"
 )
 
+var emptyNamespace = regexp.MustCompile(`^` + noResources + ` in \S+ namespace\.$`)
+
 func (c comparer) tables() Comparison {
 	tables := c.filtered()
+	if len(c.reply.Tables) == 0 && len(c.reply.Lines) == 1 && len(c.lines) == 1 && emptyNamespace.MatchString(c.lines[0].text) && emptyNamespace.MatchString(c.reply.Lines[0].Text) {
+		return c.text()
+	}
 	grids, reason := c.grids(tables)
 	if reason != "" {
 		return unchecked(reason)

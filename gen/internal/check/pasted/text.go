@@ -30,6 +30,7 @@ func (c comparer) text() (result Comparison) {
 		case at >= 0:
 			missing = slices.Delete(missing, at, at+1)
 		case waitingLine.MatchString(stated.text) && c.Command.Name() == "rollout status":
+			result.Partial = takenTooEarly
 		case c.Command.Verb == engine.VerbDrain && !strings.HasPrefix(stated.text, "node/") && (c.reply.Open || !slices.ContainsFunc(nameInText.FindAllString(stated.text, -1), c.namesKnown)):
 			result.Partial = "it tells of pods that the page does not place on the node"
 		default:

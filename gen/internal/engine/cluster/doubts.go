@@ -40,7 +40,9 @@ func (c *Cluster) Doubts() apiserver.Doubts {
 	for _, pod := range pods {
 		mayNot := c.guesses[pod.UID] == mayNotRun || c.lacksDependency(pod) || len(pod.Spec.ReadinessGates) > 0 || known.mayNotFit(pod, total) ||
 			c.isMember && pod.Spec.NodeName == "" && len(pod.Spec.SchedulingGates) == 0 || c.bypassedScheduler(pod)
-		if workload := c.workloadOf(pod); mayNot && !slices.Contains(doubts.Running, workload) {
+		// Only a Job's pods are known to end.
+		mayEnd := pod.Spec.NodeName != "" && pod.Spec.RestartPolicy != corev1.RestartPolicyAlways && len(pod.OwnerReferences) == 0
+		if workload := c.workloadOf(pod); (mayNot || mayEnd) && !slices.Contains(doubts.Running, workload) {
 			doubts.Running = append(doubts.Running, workload)
 		}
 		doubts.Placed[pod.UID] = !mayNot && c.guesses[pod.UID] == sure && pod.Spec.NodeName != standInNode

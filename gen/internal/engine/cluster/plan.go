@@ -154,7 +154,7 @@ func (p *planner) options(pod *corev1.Pod, decided plan) []decision {
 	for _, index := range best {
 		nodes = append(nodes, p.scheduler.Snapshot.Nodes[index].Node().Name)
 	}
-	nodes, guessed = p.known.among(nodes, len(cycle.Eligible), guessed)
+	nodes, guessed = p.known.among(nodes, len(cycle.Eligible), guessed, p.tally.showsMore(pod))
 	p.tally.sort(pod, nodes)
 	if guessed != sure {
 		nodes = nodes[:1] // no statement is judged by it

@@ -110,6 +110,15 @@ func (t *tally) add(pod *corev1.Pod, node string, count int) {
 	}
 }
 
+// showsMore reports whether the page shows more pods like this one than have been placed.
+func (t *tally) showsMore(pod *corev1.Pod) bool {
+	lacking := 0
+	for _, count := range t.of(pod) {
+		lacking += count
+	}
+	return lacking > 0
+}
+
 // sort puts first the nodes that lack the most.
 func (t *tally) sort(pod *corev1.Pod, nodes []string) {
 	lacking := t.of(pod)

@@ -226,15 +226,15 @@ func (k knowledge) ignoredScores(pod *corev1.Pod) []string {
 	return loadScores
 }
 
-// among returns the nodes that a pod is put on, of those that score best.
-func (k knowledge) among(best []string, eligible int, guessed guess) ([]string, guess) {
+// among returns the nodes that a pod is put on, of those that score best. A pod that the page shows is on one that it lists.
+func (k knowledge) among(best []string, eligible int, guessed guess, isShown bool) ([]string, guess) {
 	listed := slices.DeleteFunc(slices.Clone(best), func(name string) bool { return name == standInNode })
 	switch {
 	case len(listed) == 0 && eligible == 1 && k.listsNodes():
 		return best, mayNotRun // there may be no other node
 	case len(listed) == 0:
 		return best, max(guessed, mayBeElsewhere)
-	case len(listed) < len(best), eligible > scheduling.MaxEligible:
+	case len(listed) < len(best) && !isShown, eligible > scheduling.MaxEligible:
 		return listed, max(guessed, mayBeElsewhere)
 	}
 	return listed, guessed

@@ -131,6 +131,8 @@ func (r *run) isUnknownColumn(t target, column string) bool {
 		return !r.isPlaced(t)
 	case kind == podKind.Kind && column == "IP":
 		return !r.knowsStatus(t)
+	case isToken(t):
+		return column == "DATA"
 	case kind == nodeKind.Kind && column == "ROLES":
 		return !r.doubtsOf(t.cluster).Nodes.Complete
 	case kind == serviceKind.Kind && column == "EXTERNAL-IP":

@@ -95,12 +95,14 @@ func (r *run) describedCell(t target, path []string, text string) engine.Cell {
 func (r *run) knowsDescribed(t target, path []string) bool {
 	kind := t.resource.GroupKind()
 	if len(path) == 0 {
-		return kind.Kind == "ConfigMap" // its values stand on lines of their own
+		return false
 	}
 	unknown := func(field ...string) bool { return overlaps(field, r.unknownFields(t)) }
 	switch top := path[0]; {
 	case slices.ContainsFunc(path, func(key string) bool { return slices.Contains(unknownKeys, key) }):
 		return false
+	case top == "Data":
+		return !unknown("data")
 	case top == "Labels":
 		return !unknown("metadata", "labels")
 	case slices.Contains(commonKeys, top):

@@ -202,6 +202,8 @@ func (r *run) unknownFields(t target) []jsontree.Path {
 		fields = r.unknownFieldsOfNode(t)
 	case t.resource.Guessed:
 		fields = []string{"spec", "status"} // its CRD may have defaults
+	case isToken(t):
+		fields = []string{"data", "metadata.annotations"}
 	case kind == claimKind:
 		fields = []string{"status", "spec.volumeName", "spec.storageClassName", "metadata.annotations"}
 	case isBinding(t.resource) && !known:
@@ -223,6 +225,11 @@ func (r *run) unknownFields(t target) []jsontree.Path {
 		paths = append(paths, path)
 	}
 	return paths
+}
+
+// isToken reports whether an object is a Secret that a controller fills in.
+func isToken(t target) bool {
+	return t.resource.Kind == "Secret" && t.object.Object["type"] == string(corev1.SecretTypeServiceAccountToken)
 }
 
 func (r *run) unknownFieldsOfNode(node target) []string {

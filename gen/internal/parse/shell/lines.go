@@ -14,7 +14,7 @@ var (
 	weakPrompt    = regexp.MustCompile(`^[#>$]\s*`)
 	clusterTool   = regexp.MustCompile(`^(?:sudo |[A-Z_]+=\S* )*(?:\S*/)?(?:kubectl|karmadactl|kubectl-karmada) `)
 	commonProgram = regexp.MustCompile(`^(?:(?:sudo|helm|cat|tee|echo|export|unset|alias|cd|sleep|watch|docker|curl|git|for|kind) [^\s:]|\.{0,2}/?\S+\.sh\b|[A-Z_]+=\S*$)`)
-	outputStart   = regexp.MustCompile(`^(?:[A-Z][A-Z()/-]+(?: [A-Z]+)?(?:\s{2,}|\t| [A-Z]+ )[A-Z]|NAME$|[Ee]rror(?: from server|:)|No resources found|Switched to context|Warning:|` +
+	outputStart   = regexp.MustCompile(`^(?:[A-Z][A-Z()/-]+(?: [A-Z]+)?(?:\s{2,}|\t| [A-Z]+ )[A-Z]|NAME$|[Ee]rror(?: from server|:)|No resources found|Switched to context|Context ".*" modified|Warning:|` +
 		`The \w+ ".*" is invalid|["']?[\w./-]+["']?:(?:\s|$)|- \w|[{\[]\s*(?:$|["{]|map\[)|\.\.\.|…|---$)`)
 	reply = regexp.MustCompile(`^(?:[a-z][\w.-]*(?:/\S+| "[^"\s]+"| cluster| set "\S+") (?:not |already |force )?(?:created|configured|unchanged|serverside-applied|` +
 		`replaced|patched|(?:auto)?scaled|deleted|(?:un)?(?:labeled|tainted|cordoned)|annotated|modified|edited|exposed|restarted|paused|resumed|drained|evicted|` +

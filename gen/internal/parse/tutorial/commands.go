@@ -47,6 +47,9 @@ func (r *reader) followCommand(c *command) {
 		}
 	case c.Writes:
 		r.noteFreshStart(c)
+		if alternative.MatchString(c.in.lead) && c == c.in.commands[0] {
+			r.addGap(Gap{Doubt: true, Names: NamesIn(*asked)}, "the command on line %d may be an alternative to the one before", line)
+		}
 		c.step = r.addStep(Step{Step: engine.Step{Command: asked}, Line: line, ShowsError: c.output != nil && isError(c.output.Text())})
 		if creates(*asked) {
 			r.noteIncomplete(c.documents, line)
@@ -54,13 +57,15 @@ func (r *reader) followCommand(c *command) {
 		if c.in.inTab {
 			r.addGap(Gap{Doubt: true}, "the command on line %d may be an alternative to one in another tab", line)
 		}
-	case c.output != nil && c.Reply == nil:
+	case (c.output != nil || c.sharesOutput) && c.Reply == nil:
 		c.step, r.changed = r.addStep(Step{Step: engine.Step{Command: asked}, Line: line}), false
 	}
 	if c.output != nil {
 		r.stateOutput(c)
 	}
 }
+
+var alternative = regexp.MustCompile(`(?i)^\W*(?:or\b|alternatively\b|或)`)
 
 // unsupported says why a command cannot be followed, if it cannot.
 func (c *command) unsupported() string {
@@ -101,6 +106,8 @@ func (r *reader) stateOutput(c *command) {
 	switch {
 	case c.unsure:
 		statement.Doubt = "it may be the output of another command of the block"
+	case r.conditionOn(c.output) != "":
+		statement.Doubt = "its section is for readers who have chosen " + r.conditionOn(c.output)
 	case c.Assumed && asked.Tool == engine.Kubectl && asked.Reads() && len(named) > 0 && !readsKarmadaKind(asked):
 		statement.Doubt = "the command does not say which cluster it reads, and the page may mean " + named[0]
 	}
@@ -225,18 +232,23 @@ func (r *reader) reportFaults(c *command) {
 
 // effect is what a command that cannot be followed may have changed.
 func (c *command) effect() Gap {
-	asked := c.Invocation.Command
-	switch {
-	case c.Target == cmdline.Host || asked.Verb == "join":
+	gap := EffectOf(c.Invocation.Command, Gap{})
+	if c.Target == cmdline.Host || c.Invocation.Command.Verb == "join" || len(c.Files) > 0 && len(gap.Names) > 0 {
 		return Gap{}
-	case namesNodes(asked) || readsKarmadaKind(asked):
-		return Gap{Lasting: true}
-	case slices.ContainsFunc(asked.Objects, func(object engine.Object) bool { return object.IsKarmada() }):
-		return Gap{Lasting: true}
-	case len(c.Files) == 0 && !slices.ContainsFunc(asked.Resources(), engine.Resource.IsPod):
-		return Gap{Names: NamesIn(asked), Lasting: len(NamesIn(asked)) > 0}
 	}
-	return Gap{}
+	return gap
+}
+
+// EffectOf narrows or widens a gap to what a command that is not followed may have changed.
+func EffectOf(asked engine.Command, gap Gap) Gap {
+	switch {
+	case namesNodes(asked) || readsKarmadaKind(asked) || slices.ContainsFunc(asked.Objects, func(object engine.Object) bool { return object.IsKarmada() }):
+		gap.Lasting = true
+	case len(asked.Objects) == 0 && !slices.ContainsFunc(asked.Resources(), engine.Resource.IsPod):
+		gap.Names = NamesIn(asked)
+		gap.Lasting = len(gap.Names) > 0
+	}
+	return gap
 }
 
 // noteFreshStart deals with a section that shows an object to be created which an earlier one has left in place.

@@ -49,6 +49,8 @@ type command struct {
 	givesNodes bool
 	// printers are all the commands whose replies the output holds, if there are several.
 	printers []*command
+	// sharesOutput is set if its reply is in the output of a later command.
+	sharesOutput bool
 	// unsure is set if the output may be that of another command.
 	unsure bool
 	// documents are what -f names, unless the page lacks a file, which missing then names.

@@ -40,7 +40,7 @@ func (r *reader) findClusters(unshown []*manifest.Document) {
 }
 
 var (
-	karmadaWord = regexp.MustCompile(`(?i)karmada|\b(?:get|describe) (?:\S+,)?(?:c?(?:rb|pp|op)|(?:cluster)?resourcebindings?|works?|clusters?|\w*(?:propagation|override)polic\w+)[ ,/]`)
+	karmadaWord = regexp.MustCompile(`(?i)karmada|(?:propagation|override)-?polic|\b(?:get|describe) (?:\S+,)?(?:c?(?:rb|pp|op)|(?:cluster)?resourcebindings?|works?|clusters?)[ ,/]`)
 	clusterName = regexp.MustCompile(`^[a-z0-9]([a-z0-9-]{0,46}[a-z0-9])?$`)
 )
 

@@ -28,26 +28,66 @@ func (r *reader) attachOutputs() {
 		}
 		for _, c := range it.commands {
 			// The replies of `a && b`, of a loop, or of commands that were pasted together, follow the last command.
-			if c.output != nil && c.Writes && c.printers == nil {
-				c.printers = writersBefore(it.commands, c)
-			} else if c.output != nil && c.output.Fence == it.Fence {
+			switch {
+			case c.output == nil || c.printers != nil || !c.isTool():
+			case c.printsReplies():
+				c.collectPrinters(it.commands)
+			case c.output.Fence == it.Fence:
+				splitReplies(it.commands, c)
 				c.unsure = !shareTables(slices.DeleteFunc(slices.Clone(it.commands), func(other *command) bool { return other.Span != c.Span }))
 			}
 		}
 	}
 }
 
-// writersBefore returns a command, after those just before it that write and show no reply, if its output has room for theirs.
-func writersBefore(commands []*command, last *command) []*command {
-	end := slices.Index(commands, last)
+// printsReplies reports whether a command prints lines like "pod/web created", and no table or object.
+func (c *command) printsReplies() bool {
+	asked := c.Invocation.Command
+	isListing := slices.Contains([]engine.Verb{engine.VerbGet, engine.VerbDescribe, engine.VerbEvents}, asked.Verb)
+	return c.isTool() && !isListing && !printsDocument(c) && (c.Unsupported == "" || c.Writes)
+}
+
+// collectPrinters gives an output to the commands just before its own too, if they print replies and show none.
+func (c *command) collectPrinters(commands []*command) {
+	end := slices.Index(commands, c)
 	start := end
-	for start > 0 && commands[start-1].output == nil && commands[start-1].isTool() && commands[start-1].Writes {
+	for start > 0 && commands[start-1].output == nil && commands[start-1].printsReplies() && commands[start-1].Reply == nil && c.Reply == nil {
 		start--
 	}
-	if strings.Count(last.output.Text(), "\n") < end-start {
-		start = end
+	lines := strings.Count(c.output.Text(), "\n") + 1
+	if lines <= end-start && c.output.Fence == c.in.Fence && c.Span != commands[start].Span {
+		start = end // each command has its prompt, and the author has kept the last reply
 	}
-	return commands[start : end+1]
+	c.printers = commands[start : end+1]
+	c.output.Cut = lines < len(c.printers)
+	for _, printer := range c.printers {
+		printer.sharesOutput = true
+	}
+}
+
+// splitReplies gives the replies that stand above a table to the commands before the one that prints it.
+func splitReplies(commands []*command, last *command) {
+	at := slices.Index(commands, last)
+	replies, rest := last.output.InFence, last.output.InFence
+	replies.End = replies.Start
+	for line := range strings.Lines(last.output.Text()) {
+		if !shell.IsReply(line) && strings.TrimSpace(line) != "" {
+			break
+		}
+		if shell.IsReply(line) {
+			replies.End = rest.Start + len(strings.TrimRight(line, " \t\n"))
+		}
+		rest.Start += len(line)
+	}
+	if at == 0 || commands[at-1].output != nil || !commands[at-1].printsReplies() || replies.End == replies.Start {
+		return
+	}
+	commands[at-1].output = &Output{Fence: last.output.Fence, InFence: replies}
+	commands[at-1].collectPrinters(commands)
+	last.output.InFence = rest
+	if rest.Start >= rest.End {
+		last.output = nil
+	}
 }
 
 var outputWord = regexp.MustCompile(`(?i)output|prints?\b|returns?\b|输出|返回`)
@@ -68,8 +108,10 @@ func attach(commands []*command, next *item) {
 	switch format := last.Invocation.Command.Format(); {
 	case isError(first):
 		fits = true
-	case !printsDocument(last) && format != "name" && !slices.Contains([]engine.Verb{engine.VerbGet, engine.VerbDescribe, engine.VerbEvents}, last.Invocation.Command.Verb) && (last.Unsupported == "" || last.Writes):
+	case last.printsReplies() && format != "name":
 		fits = shell.IsReply(first) || strings.HasPrefix(first, "Switched to") || strings.HasPrefix(first, "REVISION")
+	case shell.IsReply(first) && len(commands) > 1 && commands[len(commands)-2].printsReplies() && commands[len(commands)-2].output == nil:
+		fits = true
 	case printsDocument(last):
 		fits = span.End > 0 && (announced || change == "") && !slices.ContainsFunc(next.held.Documents, func(document *manifest.Document) bool {
 			return isInput(document) && !slices.Contains(NamesIn(last.Invocation.Command), document.Name)
@@ -88,9 +130,10 @@ func attach(commands []*command, next *item) {
 		return
 	}
 	last.output, next.loose = &Output{Fence: next.Fence, InFence: span}, diag.Span{}
-	if last.Writes {
-		last.printers = writersBefore(commands, last)
+	if last.printsReplies() {
+		last.collectPrinters(commands)
 	} else {
+		splitReplies(commands, last)
 		last.unsure = !shareTables(commands) && !isOnlyOneToPrint(commands)
 	}
 	next.held.Documents = slices.DeleteFunc(slices.Clone(next.held.Documents), func(document *manifest.Document) bool { return span.Contains(document.Span().Start) })
@@ -100,7 +143,9 @@ func attach(commands []*command, next *item) {
 // whether it is then clear which command printed what.
 func shareTables(commands []*command) bool {
 	last := commands[len(commands)-1]
-	readers := slices.DeleteFunc(slices.Clone(commands), func(c *command) bool { return c != last && (c.output != nil || !c.Invocation.Command.Reads()) })
+	readers := slices.DeleteFunc(slices.Clone(commands), func(c *command) bool {
+		return c != last && (c.output != nil || !c.Invocation.Command.Reads() || c.printsReplies())
+	})
 	if len(readers) == 1 || last.output == nil {
 		return true
 	}

@@ -39,6 +39,27 @@ func (r *reader) followProse(it *item, later []*item) {
 	}
 }
 
+var (
+	readersChoice = regexp.MustCompile(`(?i)^\W*(?:if you|如果[你您])`)
+	inlineCode    = regexp.MustCompile("`([\\w.-]+)`")
+)
+
+// conditionOn returns a value in an output that its section has named in a paragraph like "If you chose `NodePort`".
+func (r *reader) conditionOn(output *Output) string {
+	words := strings.Fields(output.Text())
+	for _, it := range r.items {
+		if it.Fence != nil || it.section.span != r.section || it.Text.Offset(0) > output.Fence.Span.Start || !readersChoice.MatchString(it.Text.String) {
+			continue
+		}
+		for _, code := range inlineCode.FindAllStringSubmatch(it.Text.String, -1) {
+			if slices.Contains(words, code[1]) {
+				return code[1]
+			}
+		}
+	}
+	return ""
+}
+
 // changes reports whether a block shows a manifest or has a command that writes.
 func (it *item) changes() bool {
 	return len(it.files) > 0 || slices.ContainsFunc(it.commands, func(c *command) bool { return c.Writes })

@@ -124,7 +124,8 @@ type Output struct {
 	Reply *engine.Reply
 	// Filter is the pattern of the grep that the output went through.
 	Filter *regexp.Regexp
-	// Cut is set for YAML of which grep, head or tail has kept a run of lines, and for a description of which they have kept any.
+	// Cut is set for YAML of which grep, head or tail has kept a run of lines, for a description of which they have kept
+	// any, and for the replies of several commands if there are too few.
 	Cut bool
 }
 

@@ -25,7 +25,7 @@ func read(text string) *Tutorial {
 		Block: func(fence *page.Fence) Block {
 			return Block{Documents: manifest.Read(fence.Text.String, manifest.FormOf(fence.Language)).Documents}
 		},
-		File: func(name string) []*manifest.Document {
+		File: func(name string, _ bool) []*manifest.Document {
 			if name != "examples/web.yaml" {
 				return nil
 			}
@@ -48,7 +48,7 @@ func describe(t *Tutorial) string {
 		}
 		part := string(t.Steps[i].Kind())
 		if command := t.Steps[i].Command; command != nil {
-			part = strings.Join(strings.Fields(fmt.Sprint(command.Verb, " ", strings.Join(namesIn(*command), " "), " ", command.Member, " ", command.Scope)), " ")
+			part = strings.Join(strings.Fields(fmt.Sprint(command.Verb, " ", strings.Join(NamesIn(*command), " "), " ", command.Member, " ", command.Scope())), " ")
 		}
 		for _, statement := range t.Statements {
 			if len(statement.Steps) > 0 && statement.Steps[len(statement.Steps)-1] == i && statement.Unchecked == "" {

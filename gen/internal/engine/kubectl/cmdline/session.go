@@ -135,6 +135,7 @@ func (s *Session) configure(l *line) (*engine.Reply, error) {
 		s.namespaces[l.args[0]] = l.value("namespace")
 	case l.subcommand(1) == "set-context" && l.value("namespace") != "":
 		s.namespaces[s.context(l)] = l.value("namespace")
+		return &engine.Reply{Lines: []engine.Line{{Text: fmt.Sprintf("Context %q modified.", engine.Masked)}}}, nil
 	}
 	return nil, fmt.Errorf("%s reads a kubeconfig that the page does not show", l.title())
 }

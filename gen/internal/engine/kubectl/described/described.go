@@ -30,10 +30,18 @@ func Read(text string) (objects [][]Line) {
 		indent, value int
 	}
 	var parents []parent
+	var data dataSection
 	end := 0
 	for whole := range strings.Lines(text) {
 		end += len(whole)
 		line := strings.TrimSpace(whole)
+		if path, value, isData := data.read(line, text[end:]); isData && len(objects) > 0 {
+			if path != nil {
+				offset := end - len(whole) + strings.Index(whole, line) + len(line) - len(value)
+				objects[len(objects)-1] = append(objects[len(objects)-1], Line{Path: path, Value: value, Offset: offset})
+			}
+			continue
+		}
 		if line == "" || rule.MatchString(line) {
 			continue
 		}
@@ -72,4 +80,35 @@ func Value(object []Line, key string) string {
 		}
 	}
 	return ""
+}
+
+// dataSection reads the part of a ConfigMap or a Secret whose keys are not indented.
+type dataSection struct {
+	// path is nil outside it. It ends in a key while a ConfigMap's value is being read.
+	path []string
+}
+
+// read takes a line with the text after it. The path is nil for a line that says nothing.
+func (d *dataSection) read(line, after string) (path []string, value string, isData bool) {
+	next, _, _ := strings.Cut(after, "\n")
+	next = strings.TrimSpace(next)
+	match := keyed.FindStringSubmatch(line)
+	switch {
+	case (line == "Data" || line == "BinaryData") && next == "====":
+		d.path = []string{line}
+		return d.path, "", true
+	case d.path == nil:
+	case match != nil && (match[1] == "Events" || match[1] == "Name" && len(d.path) == 1):
+		d.path = nil
+	case line == "" || rule.MatchString(line):
+		return nil, "", true
+	case match != nil && next == "----":
+		d.path = []string{d.path[0], match[1]}
+		return d.path, "", true
+	case match != nil && len(d.path) == 1:
+		return []string{d.path[0], match[1]}, line[len(match[0]):], true
+	default:
+		return d.path, line, true
+	}
+	return nil, "", false
 }
