@@ -16,5 +16,8 @@ random: []
 maxRandomPercent: 6
 
 # On a plain cluster each command is compared. A reply may be skipped for these reasons, and the rest of its example still counts.
-replies: []
+replies:
+  - its column MEMORY is not simulated
+  - of its events, only the scheduler's and the workload controllers' are checked
+  - "{.metadata.finalizers} reads a field that is not simulated"
 maxReplyPercent: 5

@@ -31,7 +31,7 @@ func Sequence(seed uint64, n int) Example {
 		g.request.Plain = &engine.Plain{Nodes: engine.NodeFacts{Complete: true, AllLabels: true}}
 		for _, name := range workers {
 			node := manifest("v1", "Node", name, nil)
-			jsontree.Set(node, tree{"zone": pick(g, zones...)}, "metadata", "labels")
+			jsontree.Set(node, tree{"zone": pick(g, zones...), "kubernetes.io/os": "linux", "beta.kubernetes.io/os": "linux"}, "metadata", "labels")
 			g.add(node)
 		}
 		g.kubectl("get nodes --show-labels")

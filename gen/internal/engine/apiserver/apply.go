@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured/unstructuredscheme"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/client-go/applyconfigurations"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -33,13 +32,13 @@ func identityOf(object *unstructured.Unstructured) engine.Ref {
 var builtInSchemas = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(scheme.Scheme) })
 
 // fieldManager is upstream's. For a custom resource it goes by the object's own shape, in which every list is atomic.
-func fieldManager(kind schema.GroupVersionKind) (*managedfields.FieldManager, error) {
-	schemas := managedfields.NewDeducedTypeConverter()
+func fieldManager(call *Call) (*managedfields.FieldManager, error) {
+	kind, schemas := call.kind(), managedfields.NewDeducedTypeConverter()
 	if scheme.Scheme.Recognizes(kind) {
 		schemas = builtInSchemas()
 	}
 	return managedfields.NewDefaultCRDFieldManager(schemas, sameVersion{}, unstructuredscheme.NewUnstructuredDefaulter(),
-		unstructuredscheme.NewUnstructuredCreator(), kind, kind.GroupVersion(), "", nil)
+		unstructuredscheme.NewUnstructuredCreator(), kind, kind.GroupVersion(), call.Subresource, nil)
 }
 
 // sameVersion converts nothing: a call's objects are all in its version.
@@ -56,18 +55,29 @@ func (m Managers) before(call *Call, old *unstructured.Unstructured) *unstructur
 		empty.SetGroupVersionKind(call.kind())
 		return empty
 	}
-	tracked := old.DeepCopy()
-	tracked.SetManagedFields(m[identityOf(old)])
-	return tracked
+	return m.shownIn(old)
 }
 
-func (m Managers) noteUpdate(call *Call, old, stored *unstructured.Unstructured) {
-	manager, err := fieldManager(call.kind())
+// shownIn returns a copy of an object with its managed fields. kubectl reads and patches them to hand the fields of
+// earlier client-side applies over to a server-side one.
+func (m Managers) shownIn(object *unstructured.Unstructured) *unstructured.Unstructured {
+	return withManagedFields(object, m[identityOf(object)])
+}
+
+func withManagedFields(object *unstructured.Unstructured, entries []metav1.ManagedFieldsEntry) *unstructured.Unstructured {
+	object = object.DeepCopy()
+	object.SetManagedFields(entries)
+	return object
+}
+
+// noteUpdate goes by the managed fields that the client has sent, if it has sent any.
+func (m Managers) noteUpdate(call *Call, old, stored *unstructured.Unstructured, sent []metav1.ManagedFieldsEntry) {
+	manager, err := fieldManager(call)
 	if err != nil {
 		return
 	}
 	// kubectl scale names no manager, and a server then goes by the client's name.
-	updated := manager.UpdateNoErrors(m.before(call, old), stored.DeepCopy(), cmp.Or(call.query("fieldManager"), "kubectl"))
+	updated := manager.UpdateNoErrors(m.before(call, old), withManagedFields(stored, sent), cmp.Or(call.query("fieldManager"), "kubectl"))
 	entries := updated.(*unstructured.Unstructured).GetManagedFields()
 	for i := range entries {
 		entries[i].Time = nil
@@ -92,7 +102,7 @@ func (s *Server) apply(call *Call) (*unstructured.Unstructured, error) {
 	if err != nil && !apierrors.IsNotFound(err) {
 		return nil, err
 	}
-	manager, err := fieldManager(call.kind())
+	manager, err := fieldManager(call)
 	if err != nil {
 		return nil, err
 	}
@@ -107,8 +117,9 @@ func (s *Server) apply(call *Call) (*unstructured.Unstructured, error) {
 	entries := object.GetManagedFields()
 	object.SetManagedFields(nil)
 	stored, err := s.write(call, old, object)
-	if err == nil && !call.options().DryRun {
-		s.Managers[identityOf(stored)] = entries
+	if err != nil || call.options().DryRun {
+		return stored, err
 	}
-	return stored, err
+	s.Managers[identityOf(stored)] = entries
+	return s.Managers.shownIn(stored), nil
 }

@@ -66,7 +66,7 @@ func (s *Server) patch(call *Call) (*unstructured.Unstructured, error) {
 	if err != nil {
 		return nil, err
 	}
-	object, err := call.patched(old)
+	object, err := call.patched(s.Managers.shownIn(old))
 	if err != nil {
 		return nil, err
 	}
@@ -88,9 +88,11 @@ func (c *Call) patched(old *unstructured.Unstructured) (*unstructured.Unstructur
 
 // store creates an object if old is nil, and notes who has set its fields.
 func (s *Server) store(call *Call, old, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	sent := object.GetManagedFields()
+	object.SetManagedFields(nil)
 	stored, err := s.write(call, old, object)
 	if err == nil && s.Managers != nil && !call.options().DryRun {
-		s.Managers.noteUpdate(call, old, stored)
+		s.Managers.noteUpdate(call, old, stored, sent)
 	}
 	return stored, err
 }
