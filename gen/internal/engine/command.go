@@ -36,7 +36,7 @@ type Flag struct {
 	Value string `json:"value"`
 }
 
-// PodOnNode is a pod as a page names it, with its node.
+// PodOnNode is a pod as a page names it, with its node. A pending one has none.
 type PodOnNode struct {
 	Pod  string `json:"pod"`
 	Node string `json:"node"`

@@ -119,6 +119,9 @@ func (j *judge) gapBefore(statement *tutorial.Statement, o outcome, subjects []t
 	return ends, doubt
 }
 
+// absentTaint is what the other nodes answer when a taint is taken from all.
+var absentTaint = regexp.MustCompile(`taint ".*" not found`)
+
 // failures returns a gap for each of the first steps that went otherwise than it did for the page's author.
 func (j *judge) failures(o outcome, steps int) (gaps []tutorial.Gap) {
 	for i, step := range j.Steps[:steps] {
@@ -129,6 +132,7 @@ func (j *judge) failures(o outcome, steps int) (gaps []tutorial.Gap) {
 		case reply == nil || step.Reads():
 		case reply.Unsupported != "":
 			gap.Reason = fmt.Sprintf("the command on line %d is not followed: %s", step.Line, reply.Unsupported)
+		case step.Command.Verb == engine.VerbTaint && len(reply.Lines) > 0 && !slices.ContainsFunc(reply.Errors, func(message string) bool { return !absentTaint.MatchString(message) }):
 		case step.ShowsError && len(reply.Errors) == 0:
 			gap.Reason = fmt.Sprintf("the page shows the command on line %d to fail, and here it succeeds", step.Line)
 		case len(reply.Errors) > 0 && !step.ShowsError && (step.Command.Verb != engine.VerbDelete || len(reply.Missing) < len(reply.Errors)):

@@ -23,6 +23,7 @@ func (j *judge) compareOutput(statement *tutorial.Statement, command engine.Comm
 	output := pasted.Output{Text: shown.Text(), Block: shown.Fence.Text.String, Command: command, Filter: shown.Filter, Cut: shown.Cut, Placed: j.hasShownPods(statement)}
 	output.Plain, output.Failing = j.isPlain(), j.showsFailure()
 	for _, subject := range subjects {
+		output.Failing = output.Failing || bytes.Contains(subject.JSON, []byte(`Probe":`))
 		output.Known = append(output.Known, subject.Ref)
 	}
 	if j.inputs != nil && j.isPlain() {

@@ -28,7 +28,7 @@ func (j *judge) comparePlacement(statement *tutorial.Statement, reply engine.Rep
 	}
 	var parts []string
 	for _, node := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprintf("%s %d", strings.Replace(node, noNode, "pending", 1), counts[node]))
+		parts = append(parts, strings.Replace(fmt.Sprintf("%d on %s", counts[node], node), "on "+noNode, "pending", 1))
 	}
 	verdict := Verdict{Subject: subject, Actual: cmp.Or(strings.Join(parts, ", "), "no pods")}
 	said := statement.Sentence
@@ -124,7 +124,9 @@ func (j *judge) inEveryOutcome(statement *tutorial.Statement, r *run) Verdict {
 			verdict = first
 		}
 		for i := range verdict.Differences {
-			verdict.Differences[i].Fix, verdict.Differences[i].Help = nil, "the nodes tie, so the scheduler picks among them at random"
+			found := &verdict.Differences[i]
+			found.Message = "in one of the ways that a tie can go, " + found.Message
+			found.Fix, found.Help = nil, "the scheduler picks at random among the nodes that score best"
 		}
 		return verdict
 	}

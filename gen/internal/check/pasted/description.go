@@ -66,7 +66,7 @@ func (c comparer) closestDescription(stated []described.Line) (best descriptionP
 			best, found = pair, true
 		}
 	}
-	if !found {
+	if !found && name != "" {
 		best.Partial = "it describes " + name + ", which the page does not create"
 	}
 	return best

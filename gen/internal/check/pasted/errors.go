@@ -19,10 +19,13 @@ var (
 	errorReason = regexp.MustCompile(`Error from server \((\w+)\)`)
 )
 
-func isError(line piece) bool { return errorLine.MatchString(line.text) }
+// isError also knows the errors that the tool prints with nothing before them, as it does when it has several.
+func (c comparer) isError(line piece) bool {
+	return errorLine.MatchString(line.text) || slices.Contains(c.reply.Errors, line.text)
+}
 
 func (c comparer) errors() (result Comparison) {
-	at := slices.IndexFunc(c.lines, isError)
+	at := slices.IndexFunc(c.lines, c.isError)
 	actual := strings.Join(c.reply.Errors, "\n")
 	isShown := func(message string) bool { return showsError(c.Text, message) }
 	switch {
@@ -60,9 +63,9 @@ func (c comparer) besideErrors() (result Comparison) {
 	rest, inError := c, false
 	rest.reply.Errors, rest.lines = nil, nil
 	for i, line := range c.lines {
-		inError = inError || isError(line)
+		inError = inError || c.isError(line)
 		switch {
-		case isError(line) && !c.isPrinted(c.lines[i:]):
+		case c.isError(line) && !c.isPrinted(c.lines[i:]):
 			result.differ(line.span(), line.text, "", "the command does not print this error")
 			return result
 		case !inError || replyLine.MatchString(line.text):
@@ -81,7 +84,7 @@ func (c comparer) besideErrors() (result Comparison) {
 // isPrinted reports whether the error that some lines start with is one of the command's.
 func (c comparer) isPrinted(lines []piece) bool {
 	end := len(c.Text)
-	if next := slices.IndexFunc(lines[1:], isError); next >= 0 {
+	if next := slices.IndexFunc(lines[1:], c.isError); next >= 0 {
 		end = lines[1+next].offset
 	}
 	return slices.ContainsFunc(c.reply.Errors, func(message string) bool { return showsError(c.Text[lines[0].offset:end], message) })

@@ -72,13 +72,27 @@ func newGrid(line piece, printed []string) *grid {
 // add reports whether a line can be cut into the table's columns.
 func (g *grid) add(line piece) bool {
 	spaced := cut(line, spacedCell)
-	for _, cells := range [][]piece{spaced, cut(line, plainCell), g.byPosition(line, spaced)} {
+	ways := [][]piece{spaced, cut(line, plainCell), g.byPosition(line, spaced)}
+	if g.fitsUnderHeaders(line, ways[2]) {
+		ways = ways[2:]
+	}
+	for _, cells := range ways {
 		if len(cells) == len(g.columns) {
 			g.rows = append(g.rows, row{line, cells})
 			return true
 		}
 	}
 	return false
+}
+
+// fitsUnderHeaders reports whether each cell ends before the next header starts, as in a table that the tool has printed.
+func (g *grid) fitsUnderHeaders(line piece, cells []piece) bool {
+	for i := 1; i < len(cells); i++ {
+		if before := cells[i-1]; before.text != "" && line.widthBefore(before)+displaywidth.String(before.text) >= g.header.start(i) {
+			return false
+		}
+	}
+	return len(cells) > 1
 }
 
 // byPosition finds the empty cells of a line whose other cells stand under their headers.

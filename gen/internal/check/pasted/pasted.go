@@ -28,7 +28,7 @@ type Output struct {
 	Clusters []string
 	// Placed is set once the page has shown the workloads to fit, so that no lack of room explains an empty result.
 	Placed bool
-	// Plain is set if there is one cluster, and Failing if the page shows containers that do not work.
+	// Plain is set if there is one cluster, and Failing if its containers may not work: the page shows one that does not, or they have probes.
 	Plain, Failing bool
 }
 
@@ -87,7 +87,7 @@ func (c comparer) compare() Comparison {
 		return unchecked("all of it is left out")
 	case len(c.lines) > maxLines:
 		return unchecked(fmt.Sprintf("it has more than %d lines", maxLines))
-	case len(reply.Errors) > 0 || slices.ContainsFunc(c.lines, isError) && !output.Command.Reads() || isError(c.lines[0]):
+	case len(reply.Errors) > 0 || slices.ContainsFunc(c.lines, c.isError) && !output.Command.Reads() || c.isError(c.lines[0]):
 		return c.errors()
 	case output.Command.Verb == engine.VerbDescribe:
 		return c.descriptions()

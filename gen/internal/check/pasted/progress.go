@@ -39,11 +39,14 @@ var (
 	passingStatus = regexp.MustCompile(`^(?:ContainerCreating|PodInitializing|Terminating|Init:\d+/\d+)$`)
 	failingStatus = regexp.MustCompile(`\b(?:CrashLoopBackOff|ImagePullBackOff|ErrImage(?:Never)?Pull|InvalidImageName|OOMKilled|Evicted|` +
 		`(?:Create|Run)Container(?:Config)?Error|Container(?:CannotRun|StatusUnknown))\b|^(?:Init:)?(?:Error|Unknown|StartError)$`)
-	age = regexp.MustCompile(`^(?:(\d+)m)?(?:(\d+)s)?$`)
+	stuckPod = regexp.MustCompile(`\b0/\d+\s+(?:Running|Error|Init:\S+)\s`)
+	age      = regexp.MustCompile(`^(?:(\d+)m)?(?:(\d+)s)?$`)
 )
 
 // ShowsFailure reports whether a text tells of a container that does not work.
-func ShowsFailure(text string) bool { return failingStatus.MatchString(text) }
+func ShowsFailure(text string) bool {
+	return failingStatus.MatchString(text) || stuckPod.MatchString(text)
+}
 
 // How many seconds it may take for a pod to be scheduled, to start on a member, and to pull its image and start anywhere.
 const (

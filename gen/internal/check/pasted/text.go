@@ -37,10 +37,7 @@ func (c comparer) text() (result Comparison) {
 			wrong = append(wrong, stated)
 		}
 	}
-	// Older releases of drain print less.
-	missing = slices.DeleteFunc(missing, func(line engine.Line) bool {
-		return c.Command.Verb == engine.VerbDrain && strings.HasPrefix(line.Text, "evicting ")
-	})
+	missing = slices.DeleteFunc(missing, c.isOptional)
 	if !slices.ContainsFunc(c.lines, func(line piece) bool { return !waitingLine.MatchString(line.text) }) {
 		return unchecked(takenTooEarly)
 	}
@@ -84,6 +81,16 @@ func (c comparer) text() (result Comparison) {
 	}
 	result.OtherCapacity = c.couldRead(c.Text, printed)
 	return result
+}
+
+// isOptional reports whether a real run may lack a line. Older releases of drain print less, and the garbage collector
+// may be at a deleted Deployment's ReplicaSets before the command is.
+func (c comparer) isOptional(line engine.Line) bool {
+	starts := func(prefix string) func(engine.Line) bool {
+		return func(line engine.Line) bool { return strings.HasPrefix(line.Text, prefix) }
+	}
+	return c.Command.Verb == engine.VerbDrain && starts("evicting ")(line) ||
+		c.Command.Verb == engine.VerbDelete && starts("replicaset.apps ")(line) && slices.ContainsFunc(c.reply.Lines, starts("deployment.apps "))
 }
 
 // standsAsComment reports whether the block has a printed line that was passed over, as the comments of a script are.

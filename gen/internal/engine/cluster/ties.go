@@ -92,7 +92,7 @@ func (t *tally) of(pod *corev1.Pod) map[string]int {
 	nodes := map[string]int{}
 	for _, listing := range t.shown {
 		for _, shown := range listing {
-			if t.cluster.mayBeNamed(pod, shown.Pod) {
+			if shown.Node != "" && t.cluster.mayBeNamed(pod, shown.Pod) {
 				nodes[shown.Node]++
 			}
 		}

@@ -28,6 +28,7 @@ var (
 	unknownColumns = map[string][]string{
 		"Pod":                     {"RESTARTS", "NOMINATED NODE"},
 		"Node":                    {"VERSION", "INTERNAL-IP", "EXTERNAL-IP", "OS-IMAGE", "KERNEL-VERSION", "CONTAINER-RUNTIME"},
+		"PersistentVolume":        {"STATUS", "CLAIM", "REASON"},
 		"Service":                 {},
 		"ServiceAccount":          {"SECRETS"},
 		"Ingress":                 {"CLASS", "ADDRESS"},

@@ -202,6 +202,8 @@ func (r *run) unknownFields(t target) []jsontree.Path {
 		fields = r.unknownFieldsOfNode(t)
 	case t.resource.Guessed:
 		fields = []string{"spec", "status"} // its CRD may have defaults
+	case kind.Kind == "PersistentVolume":
+		fields = []string{"status", "spec.claimRef", "metadata.annotations"}
 	case isToken(t):
 		fields = []string{"data", "metadata.annotations"}
 	case kind == claimKind:

@@ -48,8 +48,9 @@ func (r *run) ourName(cluster string, named engine.Resource) (string, error) {
 	nodeOf := func(object *unstructured.Unstructured) string {
 		return jsontree.At[string](object.Object, "spec", "nodeName")
 	}
-	isElsewhere := func(object *unstructured.Unstructured) bool { return nodeOf(object) != r.nodes[named.Name] }
-	if there := slices.DeleteFunc(slices.Clone(candidates), isElsewhere); len(there) > 0 && r.nodes[named.Name] != "" {
+	node, isShown := r.nodes[named.Name]
+	isElsewhere := func(object *unstructured.Unstructured) bool { return nodeOf(object) != node }
+	if there := slices.DeleteFunc(slices.Clone(candidates), isElsewhere); len(there) > 0 && isShown {
 		candidates = there
 	}
 	if len(candidates) == 0 {

@@ -82,6 +82,9 @@ func podsShownBy(c *command) (shown []engine.PodOnNode) {
 		pod, node := columnOf(asked, ".metadata.name", "NAME"), columnOf(asked, ".spec.nodeName", "NODE")
 		for _, row := range readListing(text).rows {
 			add(row[pod], row[node])
+			if row["STATUS"] == "Pending" && row["READY"] != "" && !isNodeName(row[node]) {
+				shown = append(shown, engine.PodOnNode{Pod: strings.TrimPrefix(row[pod], "pod/")})
+			}
 		}
 	}
 	for _, match := range assigned.FindAllStringSubmatch(text, -1) {

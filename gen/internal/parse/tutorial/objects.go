@@ -57,7 +57,9 @@ func NamesIn(command engine.Command) (names []string) {
 		names = append(names, resource.Name)
 	}
 	for _, object := range slices.Concat(command.Objects, command.Makes()) {
-		names = append(names, object.Name)
+		if !slices.Contains(names, object.Name) {
+			names = append(names, object.Name)
+		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
