@@ -48,6 +48,21 @@ func remarksOf(file *driver.File) []remark {
 	return got
 }
 
+func assertRemarks(t *testing.T, path string, wanted, got []remark) {
+	t.Helper()
+	for _, want := range wanted {
+		at := slices.IndexFunc(got, func(r remark) bool {
+			return r.line == want.line && r.rule == want.rule && strings.Contains(r.text, want.text)
+		})
+		if assert.GreaterOrEqual(t, at, 0, "%s:%d: missing %s %q", path, want.line, want.rule, want.text) {
+			got = slices.Delete(got, at, at+1)
+		}
+	}
+	for _, extra := range got {
+		t.Errorf("%s:%d: unexpected %s: %s", path, extra.line, extra.rule, extra.text)
+	}
+}
+
 // savings are the ways in which editors save one text.
 var savings = map[string]func(string) string{
 	"clean":            func(text string) string { return text },
@@ -68,18 +83,7 @@ func TestPagesGetExactlyTheirMarkedFindings(t *testing.T) {
 			t.Run(filepath.Base(path)+"/"+name, func(t *testing.T) {
 				options := optionsFor(t, map[string]string{filepath.Base(path): save(page)})
 				options.Keep = driver.KeepEvidence
-				got := remarksOf(run(t, options).Files[0])
-				for _, want := range wanted {
-					at := slices.IndexFunc(got, func(r remark) bool {
-						return r.line == want.line && r.rule == want.rule && strings.Contains(r.text, want.text)
-					})
-					if assert.GreaterOrEqual(t, at, 0, "%s:%d: missing %s %q", path, want.line, want.rule, want.text) {
-						got = slices.Delete(got, at, at+1)
-					}
-				}
-				for _, extra := range got {
-					t.Errorf("%s:%d: unexpected %s: %s", path, extra.line, extra.rule, extra.text)
-				}
+				assertRemarks(t, path, wanted, remarksOf(run(t, options).Files[0]))
 			})
 		}
 	}

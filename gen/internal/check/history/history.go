@@ -70,7 +70,7 @@ const MaxStatements = 300
 func Judge(ctx context.Context, page Page) ([]Verdict, error) {
 	var taken premise
 	best, err := judgeOn(ctx, page, taken)
-	if err != nil || scoreOf(best).differing == 0 {
+	if err != nil || page.scoreOf(best).differing == 0 {
 		return best, err
 	}
 	for _, change := range otherPremises(page) {
@@ -78,7 +78,7 @@ func Judge(ctx context.Context, page Page) ([]Verdict, error) {
 		if err != nil {
 			return nil, err
 		}
-		if before, after := scoreOf(best), scoreOf(tried); after.holding > before.holding && after.differing < before.differing {
+		if before, after := page.scoreOf(best), page.scoreOf(tried); after.holding > before.holding && after.differing < before.differing {
 			best, taken = tried, change(taken)
 		}
 	}
@@ -87,11 +87,12 @@ func Judge(ctx context.Context, page Page) ([]Verdict, error) {
 
 type score struct{ holding, differing int }
 
-func scoreOf(verdicts []Verdict) (s score) {
+// scoreOf counts an error that does not arise here as a difference, since another premise may bring it about.
+func (p Page) scoreOf(verdicts []Verdict) (s score) {
 	for _, verdict := range verdicts {
 		if verdict.Holds() {
 			s.holding++
-		} else if len(verdict.Differences) > 0 {
+		} else if len(verdict.Differences) > 0 || slices.ContainsFunc(verdict.Steps, func(step int) bool { return p.Steps[step].ShowsError }) {
 			s.differing++
 		}
 	}
