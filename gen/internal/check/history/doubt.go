@@ -184,27 +184,6 @@ func (j *judge) doubtAbout(step int, subjects []tutorial.Object) string {
 	return ""
 }
 
-func (j *judge) doubtOnPlain(step int, subjects []tutorial.Object) string {
-	command := j.Steps[step].Command
-	changesNodes := false
-	for i := range step + 1 {
-		changesNodes = changesNodes || j.namesNodes(i) && !j.Steps[i].Reads()
-	}
-	hasPods := slices.ContainsFunc(subjects, func(object tutorial.Object) bool { return object.IsWorkload() })
-	isTable := command.Verb == engine.VerbGet && (command.Format() == "" || command.Format() == "wide")
-	switch {
-	case j.namesNodes(step) && !changesNodes:
-		return "it describes the reader's own nodes"
-	case !command.Reads():
-		return ""
-	case hasPods && j.speaksOfKarmada() && len(j.Nodes.All) == 0:
-		return "the page speaks of Karmada, and does not say which cluster it reads"
-	case hasPods && !isTable && j.showsFailure():
-		return "the page shows containers that fail, and here all work"
-	}
-	return j.Nodes.Doubt
-}
-
 func (in *inputs) doubtAboutPolicy(policy engine.Object, labelled bool) string {
 	if !policy.IsPropagationPolicy() && !policy.IsOverridePolicy() {
 		return ""

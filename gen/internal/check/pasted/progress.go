@@ -25,8 +25,12 @@ func unsettled(pairs []*tablePair) (workloads []engine.Ref) {
 			if !p.isBehind(stated, namesakes) {
 				continue
 			}
-			for _, object := range p.Known {
-				if object.IsWorkload() && IsNamedAfter(name, object) && !slices.Contains(workloads, object) {
+			named := slices.DeleteFunc(slices.Clone(p.Known), func(object engine.Ref) bool { return !IsNamedAfter(name, object) })
+			for _, actual := range namesakes {
+				named = append(named, actual.Subject)
+			}
+			for _, object := range named {
+				if object.IsWorkload() && !slices.Contains(workloads, object) {
 					workloads = append(workloads, object)
 				}
 			}
