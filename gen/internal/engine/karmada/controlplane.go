@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	clusterv1alpha1 "github.com/karmada-io/karmada/pkg/apis/cluster/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,10 +33,16 @@ func (c controlPlane) Get(kind schema.GroupVersionKind, namespace, name string) 
 	return c.served(object)
 }
 
-// served goes through JSON, which has none of the unsigned numbers that a Cluster has.
+// served takes a Cluster through JSON, since it has unsigned numbers, which an unstructured object cannot copy.
 func (c controlPlane) served(object client.Object) (*unstructured.Unstructured, error) {
+	cluster, isCluster := object.(*clusterv1alpha1.Cluster)
+	if !isCluster {
+		return c.sim.unstructured(object), nil
+	}
+	typed := *cluster
+	typed.APIVersion, typed.Kind = clusterv1alpha1.SchemeGroupVersion.String(), clusterKind.Kind
 	served := &unstructured.Unstructured{}
-	return served, served.UnmarshalJSON(c.sim.manifest(object).JSON)
+	return served, served.UnmarshalJSON(c.sim.encode(&typed))
 }
 
 func (c controlPlane) resource(kind schema.GroupVersionKind) schema.GroupResource {

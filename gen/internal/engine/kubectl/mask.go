@@ -50,7 +50,7 @@ func (r *run) mask(t target) *unstructured.Unstructured {
 			jsontree.Set(masked.Object, inText(text), path...)
 		}
 	})
-	masked.SetName(maskedName(t.object))
+	masked.SetName(r.withoutSuffixes(maskedName(t.object)))
 	masked.SetManagedFields(nil) // the tools hide them
 	return masked
 }
@@ -94,8 +94,16 @@ func (r *run) textMask(targets ...target) func(string) string {
 		if strings.Count(text, "-") >= 3 {
 			text = drawn.ReplaceAllString(text, "${1}"+engine.Masked)
 		}
-		return replacer.Replace(text)
+		return r.withoutSuffixes(replacer.Replace(text))
 	}
+}
+
+// withoutSuffixes masks what the server has added to a manifest's generateName, also where a pod has that name in its own.
+func (p *page) withoutSuffixes(text string) string {
+	for _, generated := range p.generated {
+		text = generated.ReplaceAllString(text, "${1}"+engine.Masked)
+	}
+	return text
 }
 
 // maskedName is like web-(generated)-(generated) for a Deployment's pod.

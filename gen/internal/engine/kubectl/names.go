@@ -85,7 +85,7 @@ func (r *run) namesakes(cluster string, named engine.Resource) (found []*unstruc
 		if object.GetName() == named.Name {
 			return nil
 		}
-		if engine.MatchesMasked(maskedName(object), named.Name) && !slices.Contains(taken, object.GetName()) {
+		if engine.MatchesMasked(r.withoutSuffixes(maskedName(object)), named.Name) && !slices.Contains(taken, object.GetName()) {
 			found = append(found, object)
 		}
 	}

@@ -3,6 +3,7 @@ package kubectl
 import (
 	"bytes"
 	"maps"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -43,6 +44,8 @@ type page struct {
 	installed []*apiserver.Resource
 	absent    []engine.Ref
 	made      []engine.Ref
+	// generated matches each name that a manifest leaves to the server. Its group is the prefix.
+	generated []*regexp.Regexp
 	// text is all that the page's commands and manifests say.
 	text func() []byte
 }
@@ -55,12 +58,22 @@ func NewSession(request engine.Request) *Session {
 	for _, step := range request.Steps() {
 		for _, object := range step.Makes() {
 			p.made = append(p.made, object.Ref)
+			if prefix := generateNameOf(object); prefix != "" {
+				p.generated = append(p.generated, regexp.MustCompile(`\b(`+regexp.QuoteMeta(prefix)+`)[bcdfghj-np-tv-xz24-9]{5}\b`))
+			}
 		}
 		if step.Command != nil && step.Command.Has("server-side") {
 			s.managers = map[string]apiserver.Managers{}
 		}
 	}
 	return s
+}
+
+func generateNameOf(manifest engine.Object) string {
+	if manifest.Name != "" {
+		return ""
+	}
+	return jsontree.At[string](jsontree.DecodeMap(manifest.JSON), "metadata", "generateName")
 }
 
 // Fork returns a session that goes on from here on its own.

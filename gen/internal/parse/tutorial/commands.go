@@ -74,6 +74,8 @@ func (c *command) unsupported() string {
 		return c.Unsupported
 	case c.missing == "-":
 		return "the page does not show its input"
+	case c.missing == ".":
+		return "it is not known what the reader's folder holds"
 	case c.missing != "":
 		return "the page does not show " + c.missing
 	case c.Writes && slices.ContainsFunc(c.Calls[c.call].Words, func(word shell.Word) bool {
