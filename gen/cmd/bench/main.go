@@ -59,7 +59,7 @@ func run(o options) (err error) {
 	}
 	fmt.Printf("%d cores, %s/%s. Each time is the median of %d runs, taken in turn.\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, o.runs)
 	b := bench{options: o, work: work}
-	for _, compare := range []func() error{b.wholeSite, b.onePage, b.growth, b.buildSite, b.previewEdit} {
+	for _, compare := range []func() error{b.wholeSite, b.onePage, b.tenCommands, b.growth, b.buildSite, b.previewEdit} {
 		if err := compare(); err != nil {
 			return err
 		}
