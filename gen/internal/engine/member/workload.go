@@ -84,9 +84,18 @@ func workloadOf(object *unstructured.Unstructured) workload {
 // after keeps the room that the workload's earlier pods held, unless the new ones ask for other amounts.
 func (w workload) after(old workload) workload {
 	if quota.Equals(w.request, old.request) {
-		w.running = min(old.running, w.wanted)
+		w.pods = old.pods
+		w.running = min(old.running, w.target(old.ready == 0))
 	}
 	return w
+}
+
+// target is how many pods the controller aims at. While ordered pods fail, it neither adds to them nor takes the later ones away.
+func (w workload) target(failing bool) int64 {
+	if w.ordered && failing && (w.wanted > 0 || w.pods > 1) {
+		return max(w.pods, 1)
+	}
+	return w.wanted
 }
 
 func (w workload) inUse() corev1.ResourceList {
@@ -100,8 +109,8 @@ func (w workload) inUse() corev1.ResourceList {
 }
 
 // room returns how many more of the workload's pods fit, up to the number that it lacks.
-func (w workload) room(free, used corev1.ResourceList) int64 {
-	fit := w.wanted - w.running
+func (w workload) room(lacking int64, free, used corev1.ResourceList) int64 {
+	fit := lacking
 	for name, left := range quota.Subtract(free, quota.Mask(used, quota.ResourceNames(free))) {
 		each := w.request[name]
 		switch {
@@ -127,24 +136,24 @@ func (c *counting) InUse() corev1.ResourceList {
 
 // reconcile starts the pods that fit, oldest workload first, and writes each status that has changed.
 func (c *counting) reconcile() {
+	freed := false
 	for _, e := range c.snapshot() {
 		w := e.workload
 		failing := slices.ContainsFunc(c.failing, apiserver.RefOf(e.object).Same)
-		if w.running < w.wanted {
-			started := w.room(c.config.Free, c.InUse())
-			if w.ordered && failing {
-				started = min(started, max(1-w.running, 0))
-			}
-			w.running += started
+		target := w.target(failing)
+		if w.running > target {
+			w.running = target
+			freed = true
 		}
-		w.pods, w.ready = w.wanted, w.running
+		if w.running < target {
+			w.running += w.room(target-w.running, c.config.Free, c.InUse())
+		}
+		w.pods, w.ready = target, w.running
 		switch {
-		case failing && w.ordered:
-			w.pods, w.ready = min(w.wanted, max(w.running, 1)), 0
 		case failing:
 			w.ready = 0
 		case w.ordered:
-			w.pods = min(w.wanted, w.running+1)
+			w.pods = min(target, w.running+1)
 		}
 		if w.pods == e.workload.pods && w.running == e.workload.running && w.ready == e.workload.ready && e.reported {
 			continue
@@ -159,5 +168,8 @@ func (c *counting) reconcile() {
 		c.state.Lock()
 		c.entries[keyOf(e.object)] = next
 		c.state.Unlock()
+	}
+	if freed {
+		c.reconcile() // an older workload may have waited for that room
 	}
 }
