@@ -24,7 +24,10 @@ func (r Resource) IsPod() bool {
 	return slices.Contains([]string{"po", "pod", "pods"}, strings.ToLower(r.Type))
 }
 
-// Resources returns what the command names in its arguments. It holds for subcommands that no engine runs too.
+// MaxNamed bounds the objects that one command names, since each of its types goes with each of its names.
+const MaxNamed = 1_000
+
+// Resources returns what the command names in its arguments, and stops once past MaxNamed. It holds for subcommands that no engine runs too.
 func (c Command) Resources() []Resource {
 	if len(c.Args) == 0 {
 		return nil
@@ -55,6 +58,9 @@ func (c Command) Resources() []Resource {
 			named = append(named, Resource{Type: kind})
 		}
 		named = append(named, each(kind, names[1:])...)
+		if len(named) > MaxNamed {
+			break
+		}
 	}
 	return named
 }

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apiserver/pkg/endpoints/handlers/negotiation"
 	genericregistry "k8s.io/apiserver/pkg/registry/generic/registry"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -79,7 +80,9 @@ func (c *Call) patched(old *unstructured.Unstructured) (*unstructured.Unstructur
 	object, err := patch.Apply(old, engine.Patch{Type: patch.TypeOf(c.patchType()), Text: string(c.body)})
 	switch {
 	case errors.Is(err, patch.ErrNotStrategic):
-		return nil, apierrors.NewGenericServerResponse(http.StatusUnsupportedMediaType, "", schema.GroupResource{}, "", "", 0, false)
+		accepted := []string{string(types.JSONPatchType), string(types.MergePatchType), string(types.ApplyYAMLPatchType)}
+		return nil, apierrors.NewGenericServerResponse(http.StatusUnsupportedMediaType, "", schema.GroupResource{}, "",
+			negotiation.NewUnsupportedMediaTypeError(accepted).Error(), 0, false)
 	case errors.Is(err, patch.ErrNotApplicable):
 		return nil, apierrors.NewGenericServerResponse(http.StatusUnprocessableEntity, "", schema.GroupResource{}, "", err.Error(), 0, false)
 	}

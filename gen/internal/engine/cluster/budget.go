@@ -9,7 +9,8 @@ import (
 // Work is counted and not timed, so that a page is within the limit on every machine or on none.
 // A unit is about a microsecond of one core.
 const (
-	maxWork = 4_000_000
+	// maxWork has room for a StatefulSet of 1,000 pods, whose controller looks at all of them for each new one.
+	maxWork = 6_000_000
 
 	costPerAdmission = 400
 	costPerWrite     = 30
@@ -19,6 +20,7 @@ const (
 	costPerSync      = 100
 	costPerCycle     = 50
 	costPerFork      = 2_000
+	costPerCommand   = 300
 )
 
 // MaxPods bounds what one workload may ask for, since some controllers allocate for all of it at once.
@@ -32,6 +34,11 @@ type Budget struct{ spent atomic.Int64 }
 
 // Spend counts work that is done on behalf of a cluster, and reports whether it is within the limit.
 func (b *Budget) Spend(cost int64) bool { return b.spent.Add(cost) <= maxWork }
+
+// SpendOnCommand counts a client's own work, by the size of its reply.
+func (c *Cluster) SpendOnCommand(bytes int) {
+	c.spend(costPerCommand + int64(bytes>>10)*costPerKilobyte)
+}
 
 func (c *Cluster) spend(cost int64) {
 	if !c.config.Budget.Spend(cost) {

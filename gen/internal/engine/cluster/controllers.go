@@ -95,7 +95,7 @@ func (c *Cluster) startReplicationControllers() {
 func (c *Cluster) startStatefulSets() {
 	apps, core := c.factory().Apps().V1(), c.factory().Core().V1()
 	upstream := statefulset.NewStatefulSetController(c.ctx, core.Pods(), apps.StatefulSets(), core.PersistentVolumeClaims(), apps.ControllerRevisions(), c.client)
-	c.takeQueue(upstream, "queue", func() { nextStatefulSet(upstream, c.ctx) })
+	c.takeQueue(upstream, "queue", func() { nextStatefulSet(upstream, c.ctx) }).oneByOne = true
 }
 
 func (c *Cluster) startDaemonSets() {
@@ -110,7 +110,7 @@ func (c *Cluster) startDaemonSets() {
 func (c *Cluster) startJobs() {
 	upstream := must(job.NewController(c.ctx, c.factory().Core().V1().Pods(), c.factory().Batch().V1().Jobs(), c.client))
 	events := recorder{c, "job-controller"}
-	c.takeSyncQueue(upstream, "queue")
+	c.takeSyncQueue(upstream, "queue").oneByOne = true
 	setJobClock(upstream, c.clock)
 	setRecorder(upstream, "recorder", events)
 	c.setPodRecorder(upstream, events)

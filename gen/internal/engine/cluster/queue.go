@@ -13,6 +13,8 @@ type queue struct {
 	workqueue.TypedRateLimitingInterface[string]
 	// process takes one key and syncs it.
 	process func()
+	// oneByOne is set if the controller may make a pod only once the last one has started or ended.
+	oneByOne bool
 
 	mutex        sync.Mutex
 	keys, parked []string

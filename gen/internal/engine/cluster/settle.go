@@ -64,7 +64,7 @@ func (c *Cluster) runRound(ties Ties) (r round) {
 	if len(c.changes) == 0 {
 		c.runKubelets()
 	}
-	r.acted = len(c.changes) > 0
+	r.acted = len(c.changes) > 0 || slices.ContainsFunc(c.queues, c.isDue)
 	if r.acted {
 		for _, q := range c.queues {
 			q.retry()
@@ -81,7 +81,7 @@ func (c *Cluster) runControllers() {
 			drain()
 		}
 		c.spend(costPerSync)
-		busy := slices.IndexFunc(c.queues, func(q *queue) bool { return q.Len() > 0 })
+		busy := slices.IndexFunc(c.queues, c.isDue)
 		switch {
 		case len(c.changes) > 0:
 		case busy >= 0:
@@ -90,6 +90,16 @@ func (c *Cluster) runControllers() {
 			return
 		}
 	}
+}
+
+// manyPods is where the time of a sync, which grows with the number of pods, starts to count.
+const manyPods = 50
+
+// isDue lets a controller that makes pods one by one lag behind the scheduler and the kubelets, as a busy one does.
+// It then looks at all its pods once for each new one, and not at each stage of that pod's start.
+func (c *Cluster) isDue(q *queue) bool {
+	lags := q.oneByOne && len(c.objects[podKind]) > manyPods && len(c.changedPods) > 0
+	return q.Len() > 0 && !lags
 }
 
 // cleanUp runs what acts on deletions, and reports whether that has changed anything.

@@ -6,7 +6,7 @@
 //	cmdline/         reads a command line, and lists what may run
 //	session.go       what lasts from one command to the next
 //	run.go           one command, from its words to its reply
-//	invoke.go        upstream's subcommands, kept from exiting and from waiting
+//	invoke.go        upstream's subcommands, kept from exiting by process.go and from waiting by waiting.go
 //	karmadactl.go    those of karmadactl, which keep state in package variables
 //	factory.go       their clients and manifests, in place of a kubeconfig and files
 //	unexported.go    all that reaches into upstream's unexported parts

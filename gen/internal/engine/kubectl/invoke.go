@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	"k8s.io/cli-runtime/pkg/resource"
-	"k8s.io/klog/v2"
 	"k8s.io/kubectl/pkg/cmd/annotate"
 	"k8s.io/kubectl/pkg/cmd/apply"
 	"k8s.io/kubectl/pkg/cmd/autoscale"
@@ -72,16 +71,6 @@ type printed struct {
 	// text is standard output, and notes standard error but for the failure with which the command ended.
 	text, notes, failure string
 }
-
-// exit is how a command ends where it would end its process.
-type exit struct{ message string }
-
-var errCrash = errors.New("the tool would crash on this command")
-
-var keepProcess = sync.OnceFunc(func() {
-	cmdutil.BehaviorOnFatal(func(message string, _ int) { panic(exit{message}) })
-	klog.OsExit = func(int) { panic(errCrash) } // --sort-by can reach klog.Fatalf
-})
 
 // maxOutput bounds what one command prints.
 const maxOutput = 8 << 20

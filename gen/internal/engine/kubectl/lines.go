@@ -56,8 +56,11 @@ func (r *run) readLines(text string) error {
 			r.reply.Lines = append(r.reply.Lines, lineOf(mask(line)))
 		}
 	}
-	if r.Verb == engine.VerbDrain {
+	switch {
+	case r.Verb == engine.VerbDrain:
 		r.orderDrain()
+	case r.Has("list") && (r.Verb == engine.VerbLabel || r.Verb == engine.VerbAnnotate): // they print in the order of a map
+		slices.SortFunc(r.reply.Lines, func(a, b engine.Line) int { return cmp.Compare(a.Text, b.Text) })
 	}
 	return nil
 }

@@ -47,7 +47,10 @@ func (s *Session) Run(plane Plane, command engine.Command) engine.Reply {
 }
 
 func (s *Session) newRun(plane Plane, command engine.Command) *run {
-	return &run{Command: command, Session: s, plane: plane, servers: map[string]*apiserver.Server{}, doubts: map[string]apiserver.Doubts{}}
+	return &run{
+		Command: command, Session: s, plane: plane,
+		servers: map[string]*apiserver.Server{}, seen: seen{deleted: map[place]bool{}}, doubts: map[string]apiserver.Doubts{},
+	}
 }
 
 // execute returns an error if there is no telling what the real tool would do.

@@ -1,6 +1,7 @@
 package kubectl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -20,6 +21,8 @@ type seen struct {
 	targets []target
 	// shown is parallel to targets, if the command prints their fields.
 	shown []*unstructured.Unstructured
+	// deleted holds what the command has deleted and not made again.
+	deleted map[place]bool
 }
 
 // call is a request to one cluster. The cluster is empty for the control plane or the plain one.
@@ -56,10 +59,8 @@ func (r *run) observe(cluster string, c *apiserver.Call) {
 			r.shown = append(r.shown, r.mask(t))
 			c.Objects[i] = r.numbered(r.shown[len(r.shown)-1])
 		}
-		if object.GetDeletionTimestamp() != nil && c.Verb == "get" && r.waitsForDeletion() {
-			c.Err = fmt.Errorf("a finalizer holds %s, and the command would wait for it", t.ref())
-		}
 	}
+	c.Err = cmp.Or(r.checkWaiting(call{c, cluster}), c.Err)
 }
 
 // names reports whether the command's arguments name a resource in full.
@@ -67,10 +68,6 @@ func (r *run) names(resource *apiserver.Resource) bool {
 	return slices.ContainsFunc(r.Resources(), func(named engine.Resource) bool {
 		return named.Type == resource.Plural || named.Type+"s" == resource.Plural
 	})
-}
-
-func (r *run) waitsForDeletion() bool {
-	return r.Verb == engine.VerbDrain || r.Has("force") && (r.Verb == engine.VerbApply || r.Verb == engine.VerbReplace)
 }
 
 // isIncidental reports whether a command has looked at a kind only to describe another.

@@ -49,7 +49,7 @@ func findUnboundedInput(request engine.Request) *unboundedInput {
 var (
 	// riskyPatch matches an alias, an escape or a fieldOverrider for YAML, in a patch that is JSON or YAML.
 	riskyPatch   = regexp.MustCompile(`\*|\\|yaml`)
-	longExponent = regexp.MustCompile(`[0-9.][eE][+-]?[0-9]{5}`)
+	longExponent = regexp.MustCompile(`[^A-Za-z][eE][+-]?[0-9]{5}`)
 )
 
 // mayWriteUnbounded reports whether a step's patch or words could add what findUnboundedInput looks for in manifests.

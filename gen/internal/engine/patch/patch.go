@@ -29,6 +29,9 @@ var (
 // maxPatchedBytes is the most that an API server takes in one request.
 const maxPatchedBytes = 3 << 20
 
+// Each copy in a JSON patch can double an object. The library's limit is global, so it also holds where kubectl applies one itself.
+func init() { jsonpatch.AccumulatedCopySizeLimit = maxPatchedBytes }
+
 // TypeOf returns the engine's name for a patch's media type.
 func TypeOf(media types.PatchType) string {
 	return map[types.PatchType]string{types.JSONPatchType: "json", types.MergePatchType: "merge", types.StrategicMergePatchType: "strategic"}[media]
@@ -78,16 +81,15 @@ func applyOperations(live, changes []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// One at a time, since each copy can double the object, and the library's own limit is a global variable.
-	for _, operation := range operations {
-		if live, err = (jsonpatch.Patch{operation}).Apply(live); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrNotApplicable, err)
-		}
-		if len(live) > maxPatchedBytes {
-			return nil, fmt.Errorf("it makes the object larger than %d bytes", maxPatchedBytes)
-		}
+	patched, err := operations.Apply(live)
+	_, isTooLarge := errors.AsType[*jsonpatch.AccumulatedCopySizeError](err)
+	switch {
+	case isTooLarge:
+		return nil, fmt.Errorf("it makes the object larger than %d bytes", maxPatchedBytes)
+	case err != nil:
+		return nil, fmt.Errorf("%w: %w", ErrNotApplicable, err)
 	}
-	return live, nil
+	return patched, nil
 }
 
 // ThreeWayMerge returns what `kubectl apply` makes of a live object, and the patch that it sends. Fields that the last

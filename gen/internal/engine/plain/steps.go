@@ -3,6 +3,7 @@ package plain
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/cluster"
 	"github.com/docproof/docproof/gen/internal/engine/kubectl"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // act makes a step's changes on a branch. No controller acts yet.
@@ -17,7 +19,10 @@ func (r *run) act(b branch, index int) (engine.State, *engine.Problem) {
 	step := r.Steps[index]
 	switch step.Kind() {
 	case engine.StepWait:
-		b.cluster.Wait(time.Duration(*step.WaitSeconds) * time.Second)
+		if *step.WaitSeconds < 0 {
+			return engine.State{}, &engine.Problem{Kind: engine.BadRequest, Message: "a step cannot wait for a negative time"}
+		}
+		b.cluster.Wait(time.Duration(min(*step.WaitSeconds, math.MaxInt32)) * time.Second)
 		return engine.State{}, nil
 	case engine.StepCommand:
 		reply := b.run(*step.Command)
@@ -42,7 +47,9 @@ func (r *run) act(b branch, index int) (engine.State, *engine.Problem) {
 }
 
 func (b branch) run(command engine.Command) engine.Reply {
-	return b.session.Run(kubectl.Plane{Plain: b.cluster}, command)
+	reply := b.session.Run(kubectl.Plane{Plain: b.cluster}, command)
+	b.cluster.SpendOnCommand(len(jsontree.Encode(reply)))
+	return reply
 }
 
 // laterReplies returns what a command would print on a fork, each time that a toleration runs out.

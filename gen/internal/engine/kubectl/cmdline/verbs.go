@@ -102,6 +102,9 @@ func Check(c engine.Command) error {
 	if at := slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") }); at >= 0 {
 		return fmt.Errorf("%s is not supported with the argument %s", title, c.Args[at])
 	}
+	if len(c.Resources()) > engine.MaxNamed {
+		return fmt.Errorf("%s names more than %d objects", title, engine.MaxNamed)
+	}
 	if c.Piped != nil {
 		return Check(*c.Piped)
 	}
