@@ -17,7 +17,7 @@ var (
 var episodes = []func(*generator){
 	(*generator).rollout, (*generator).nodeLabels, (*generator).budget, (*generator).statefulSet, (*generator).taints,
 	(*generator).services, (*generator).job, (*generator).finalizers, (*generator).daemonSet, (*generator).creators,
-	(*generator).maintenance, (*generator).applying, (*generator).namespace,
+	(*generator).maintenance, (*generator).applying, (*generator).namespace, (*generator).customKind, (*generator).crowding,
 }
 
 // episodesInSequence is large because each sequence needs a real cluster of its own.
@@ -32,6 +32,7 @@ func Sequence(seed uint64, n int) Example {
 		for _, name := range workers {
 			node := manifest("v1", "Node", name, nil)
 			jsontree.Set(node, tree{"zone": pick(g, zones...), "kubernetes.io/os": "linux", "beta.kubernetes.io/os": "linux"}, "metadata", "labels")
+			jsontree.Set(node, tree{"cpu": "4"}, "status", "allocatable")
 			g.add(node)
 		}
 		g.kubectl("get nodes --show-labels")
@@ -41,8 +42,11 @@ func Sequence(seed uint64, n int) Example {
 		g.kubectl("get %s", pick(g, "all", "pods -o wide", "pods --sort-by=.metadata.name", "deploy,sts,ds,jobs"))
 		for _, step := range g.request.Steps() {
 			for _, made := range step.Makes() {
-				if made.Kind == "Namespace" {
+				if made.Kind == "Namespace" || made.Kind == "PriorityClass" || made.IsCRD() {
 					g.request.Absent = append(g.request.Absent, made.Ref)
+				}
+				if made.IsCRD() {
+					g.request.CRDs = append(g.request.CRDs, made)
 				}
 			}
 		}

@@ -1,5 +1,7 @@
 package random
 
+import "github.com/docproof/docproof/gen/internal/util/jsontree"
+
 func (g *generator) nodeLabels() {
 	g.covers("kubectl: node labels and affinity")
 	g.kubectl("label node %s disk=ssd", pick(g, workers...))
@@ -52,4 +54,23 @@ func (g *generator) maintenance() {
 	g.kubectl("get pods -o wide")
 	g.kubectl("uncordon %s", first)
 	g.oneOf("get pods -l app=shop -o wide", "get deployment shop")
+}
+
+func (g *generator) crowding() {
+	g.covers("kubectl: requests and preemption")
+	large := func() tree {
+		pod := podSpec()
+		jsontree.Set(jsontree.Maps(pod, "containers")[0], pick(g, "2500m", "3", "5"), "resources", "requests", "cpu")
+		return pod
+	}
+	g.run("kubectl apply -f -", replicasOf("Deployment", "large", g.between(2, 4), large()))
+	g.kubectl("get pods -l app=large -o wide")
+	g.kubectl("create priorityclass urgent --value=1000 --preemption-policy=%s", pick(g, "PreemptLowerPriority", "PreemptLowerPriority", "Never"))
+	pod := large()
+	pod["priorityClassName"] = "urgent"
+	g.run("kubectl create -f -", manifest("v1", "Pod", "urgent", pod))
+	g.oneOf("describe pod urgent", "get pod urgent -o jsonpath={.status.conditions[0].message}", "get deployment large")
+	g.kubectl("get pods -o wide")
+	g.kubectl("delete deployment large")
+	g.kubectl("get pod urgent")
 }

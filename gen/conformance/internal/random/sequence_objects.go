@@ -94,3 +94,15 @@ func (g *generator) applying() {
 		g.oneOf("get deployment app --show-labels", "get deployment app -o json")
 	}
 }
+
+func (g *generator) customKind() {
+	g.covers("kubectl: CRDs")
+	g.run("kubectl apply -f -", widgetCRD())
+	for _, size := range []int{g.between(1, 5), pick(g, 0, 2, 7, 13)} {
+		g.run("kubectl apply -f -", manifest("shop.example.com/v1", "Widget", "web", tree{"size": size}))
+	}
+	g.oneOf("label widgets --all tier=one", "delete widgets --all", "annotate widgets --all note=one")
+	g.oneOf("get widgets", "get widgets -o yaml", "describe widget web")
+	g.kubectl("delete crd widgets.shop.example.com")
+	g.kubectl("get crds")
+}

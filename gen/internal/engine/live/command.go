@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -24,7 +25,7 @@ type commandPlane struct {
 	run *trialRun
 	// ctx is the command's, since a storage is passed none.
 	ctx context.Context
-	// outage is an error that is the plane's, and must not become a reply.
+	// outage is an error that must not become a reply: the plane's own, or one after which no later reply is known.
 	outage error
 }
 
@@ -124,7 +125,10 @@ func (c *commandPlane) Create(object *unstructured.Unstructured, options apiserv
 	switch {
 	case options.DryRun:
 		return nil, errDryRun
-	case written.IsCRD() || !c.run.canStore(written.Ref):
+	case written.IsCRD():
+		c.outage = problemf(engine.Unanswerable, &written.Ref, "a command cannot create a %s on a live control plane", written.Kind)
+		return nil, c.outage
+	case !c.run.canStore(written.Ref):
 		return nil, fmt.Errorf("a command cannot create a %s on a live control plane", written.Kind)
 	case c.run.exists(c.run.objects.find(written.Ref)):
 		return nil, apierrors.NewAlreadyExists(c.run.kinds[typeOf(written.Ref)].GroupResource(), written.Name)
@@ -160,6 +164,8 @@ func (c *commandPlane) Delete(kind schema.GroupVersionKind, namespace, name stri
 		return err
 	case options.DryRun:
 		return errDryRun
+	case options.Propagation != "" && options.Propagation != metav1.DeletePropagationBackground:
+		return errors.New("a live control plane deletes dependents only in the background")
 	}
 	return c.refused(c.run.delete(c.ctx, refOf(object.Object)), options)
 }

@@ -114,6 +114,23 @@ func TestOnAPlane(t *testing.T) {
 		assert.Equal(t, []engine.Target{{Cluster: "b"}}, result.Trials[0].Histories[0].States[0].Bindings[0].Targets)
 	})
 
+	t.Run("nothing is answered after a command that creates a CRD", func(t *testing.T) {
+		objects := parse(t, `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: gears.example.net}, spec: {group: example.net,
+ scope: Namespaced, names: {kind: Gear, plural: gears}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`,
+			`{apiVersion: example.net/v1, kind: Gear, metadata: {name: one}}`)
+		var steps []engine.Step
+		for i := range objects {
+			steps = append(steps, engine.Step{Command: &engine.Command{Tool: engine.Kubectl, Verb: engine.VerbApply, Objects: objects[i : i+1]}})
+		}
+		result, err := live.Run(t.Context(), engine.Request{
+			CRDs: objects[:1], Absent: []engine.Ref{objects[0].Ref}, Objects: fleet, Propagate: &engine.Propagate{Steps: steps},
+		})
+		require.NoError(t, err)
+		require.NotNil(t, result.Problem)
+		assert.Equal(t, engine.Unanswerable, result.Problem.Kind)
+		assert.Equal(t, 1, result.Problem.Step)
+	})
+
 	t.Run("no address on a page is called", func(t *testing.T) {
 		port, calls := listen(t)
 		url := fmt.Sprintf("https://127.0.0.1:%d", port)
