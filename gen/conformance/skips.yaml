@@ -18,6 +18,8 @@ maxRandomPercent: 6
 # On a plain cluster each command is compared. A reply may be skipped for these reasons, and the rest of its example still counts.
 replies:
   - its column MEMORY is not simulated
+  - its column STATUS is not simulated
   - of its events, only the scheduler's and the workload controllers' are checked
   - "{.metadata.finalizers} reads a field that is not simulated"
+  - "{.status.conditions[0].message} reads a field that is not simulated"
 maxReplyPercent: 5

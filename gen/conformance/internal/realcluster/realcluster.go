@@ -50,6 +50,8 @@ type cluster struct {
 	*Clusters
 	plane  *plane.Plane
 	client kubernetes.Interface
+	// version is that of the whole store, as it was last seen.
+	version string
 	// addresses counts those that pods have been given.
 	addresses int
 }

@@ -44,15 +44,16 @@ func (c *cluster) awaitControllers(ctx context.Context) error {
 		return err
 	}
 	for err == nil {
-		if _, err := c.changesWithin(ctx, syncDelay); err != nil {
-			return err
-		}
+		time.Sleep(retryDelay)
 		_, err = configMaps.Get(ctx, orphan.Name, metav1.GetOptions{})
 	}
-	if apierrors.IsNotFound(err) {
-		return nil
+	if !apierrors.IsNotFound(err) {
+		return err
 	}
-	return err
+	return poll(ctx, func(ctx context.Context) (bool, error) {
+		changed, err := c.changesWithin(ctx, syncDelay)
+		return !changed, err
+	})
 }
 
 // settle returns once the controllers, the scheduler and the kubelets have nothing left to do. The kubelets act only
@@ -90,18 +91,18 @@ func (c *cluster) settle(ctx context.Context) error {
 	}
 }
 
-// changesWithin reports whether anything is written between one idle moment and another that is at least span later.
+// changesWithin reports whether anything has been written since its last call, or is within span of the next idle moment.
 func (c *cluster) changesWithin(ctx context.Context, span time.Duration) (bool, error) {
-	before, err := c.versionAtRest(ctx)
-	for end := time.Now().Add(span); err == nil; {
-		rest := time.Until(end)
-		time.Sleep(min(rest, syncDelay))
-		var after string
-		if after, err = c.versionAtRest(ctx); after != before || rest <= syncDelay {
-			return after != before, err
+	for {
+		version, err := c.versionAtRest(ctx)
+		changed := version != c.version
+		c.version = version
+		if err != nil || changed || span <= 0 {
+			return changed, err
 		}
+		time.Sleep(min(span, syncDelay))
+		span -= syncDelay
 	}
-	return false, err
 }
 
 // versionAtRest waits for an idle moment, and returns the version of the whole store.

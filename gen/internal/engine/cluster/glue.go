@@ -28,6 +28,11 @@ func (c *Cluster) react(ch change) {
 	switch {
 	case ch.GroupKind == podKind:
 		c.podChanged(ch)
+	case ch.GroupKind == quotaKind:
+		// Admission goes by a quota's status, which may make room only after a controller has been refused again.
+		for _, q := range c.queues {
+			q.retry()
+		}
 	case ch.GroupKind == nodeKind:
 		c.nodeChanged(ch)
 	case ch.GroupKind == apiserver.CRDKind.GroupKind():
