@@ -2,6 +2,8 @@ package kubectl_test
 
 import (
 	"fmt"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,6 +67,19 @@ func TestWordsThatMultiplyAreBounded(t *testing.T) {
 		write(&printed, onPlain.run(t, nil, "kubectl create deployment web --image=a", line)[1], false)
 		assert.Contains(t, printed.String(), want, line[:min(len(line), 60)])
 	}
+}
+
+func TestCommandsAreNotKept(t *testing.T) {
+	heapAfter := func(commands int) int64 {
+		onPlain.run(t, nil, slices.Repeat([]string{"kubectl get pods"}, commands)...)
+		runtime.GC()
+		runtime.GC() // the first only empties the pools
+		var memory runtime.MemStats
+		runtime.ReadMemStats(&memory)
+		return int64(memory.HeapAlloc)
+	}
+	before := heapAfter(1)
+	assert.Less(t, heapAfter(1000)-before, int64(1<<20))
 }
 
 func TestAHugeQuantityIsALimit(t *testing.T) {

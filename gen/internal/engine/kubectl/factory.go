@@ -32,9 +32,6 @@ func (r *run) newFactory(cluster string, manifests []byte) *factory {
 	return &factory{Factory: cmdutil.NewFactory(connection{r.server(cluster), r.Namespace}), run: r, manifests: manifests}
 }
 
-// release lets go of the clusters, since cobra keeps the factory of a command that has completions for good.
-func (f *factory) release() { *f = factory{} }
-
 // NewBuilder returns one that has read the manifests. Upstream can be given no file system.
 func (f *factory) NewBuilder() *resource.Builder {
 	builder := f.Factory.NewBuilder()

@@ -98,7 +98,7 @@ func (r *run) invoke(command engine.Command, manifests []byte) (out printed, err
 	var stdout, stderr output
 	f := r.newFactory(command.Member, manifests)
 	defer func() {
-		f.release()
+		forgetCompletions()
 		switch cause := recover().(type) {
 		case nil:
 		case exit:

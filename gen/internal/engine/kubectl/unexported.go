@@ -5,6 +5,8 @@ import (
 	_ "unsafe" // for linkname
 
 	"github.com/karmada-io/karmada/pkg/karmadactl/get"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/cli-runtime/pkg/resource"
 	cmdutil "k8s.io/kubectl/pkg/cmd/util"
@@ -22,6 +24,20 @@ func printObjects(*get.CommandGetOptions, []get.Obj, *[]error, []string)
 
 //go:linkname addedColumns github.com/karmada-io/karmada/pkg/karmadactl/get.podColumns
 var addedColumns []metav1.TableColumnDefinition
+
+//go:linkname completions github.com/spf13/cobra.flagCompletionFunctions
+var completions map[*pflag.Flag]cobra.CompletionFunc
+
+//go:linkname completionsMutex github.com/spf13/cobra.flagCompletionMutex
+var completionsMutex *sync.RWMutex
+
+// forgetCompletions empties the map by which cobra would keep each command, and so its clusters, for good.
+// A process that completes docproof's own flags runs no command.
+func forgetCompletions() {
+	completionsMutex.Lock()
+	defer completionsMutex.Unlock()
+	clear(completions)
+}
 
 // resetColumns shows ADOPTION again, which a list of pods hides for the rest of the process.
 func resetColumns() {
