@@ -8,6 +8,7 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/internal/viajson"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -87,7 +88,7 @@ func (r *request) storeTyped(scheme *runtime.Scheme, object runtime.Object) {
 	versioned := must(scheme.UnsafeConvertToVersion(object, r.gvk.GroupVersion()))
 	scheme.Default(versioned) // as when it is read back from storage
 	status := r.tree["status"]
-	r.tree = must(runtime.DefaultUnstructuredConverter.ToUnstructured(versioned))
+	r.tree = must(viajson.ToMap(versioned))
 	r.keepInputStatus(status)
 	r.fixTimes()
 	r.warnOfDroppedFields()

@@ -18,6 +18,7 @@ import (
 	"k8s.io/kubernetes/pkg/registry/core/event"
 	"k8s.io/kubernetes/pkg/registry/core/pod"
 
+	"github.com/docproof/docproof/gen/internal/engine/internal/viajson"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -112,7 +113,7 @@ func internal(types *runtime.Scheme, object *unstructured.Unstructured) (runtime
 	if err != nil {
 		return nil, err
 	}
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, versioned); err != nil {
+	if err := viajson.FromMap(object.Object, versioned); err != nil {
 		return nil, err
 	}
 	types.Default(versioned)
@@ -136,6 +137,6 @@ func inVersion(call *Call, object *unstructured.Unstructured) (*unstructured.Uns
 	if err != nil {
 		return nil, err
 	}
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(converted)
+	content, err := viajson.ToMap(converted)
 	return &unstructured.Unstructured{Object: content}, err
 }

@@ -21,6 +21,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/internal/viajson"
 )
 
 // Object has its Go type if client-go has one, and is unstructured otherwise. A stored one has its apiVersion and kind.
@@ -105,7 +106,7 @@ func toUnstructured(object Object) *unstructured.Unstructured {
 	if untyped, ok := object.(*unstructured.Unstructured); ok {
 		return untyped.DeepCopy()
 	}
-	return &unstructured.Unstructured{Object: must(runtime.DefaultUnstructuredConverter.ToUnstructured(object))}
+	return &unstructured.Unstructured{Object: must(viajson.ToMap(object))}
 }
 
 // find returns nil if there is no such object. The caller must not change it.
