@@ -39,7 +39,7 @@ func (j *judge) namesNodes(step int) bool {
 
 // neededSteps is how many steps the last statement that is run needs.
 func (j *judge) neededSteps() int {
-	for _, statement := range slices.Backward(j.Statements) {
+	for _, statement := range slices.Backward(j.Statements[:min(len(j.Statements), MaxStatements)]) {
 		switch {
 		case statement.Unchecked != "" || len(statement.Steps) == 0 || j.whyNotRun(statement) != "":
 		case statement.Sentence != nil && statement.Sentence.Announces:

@@ -85,6 +85,10 @@ func (p *tablePair) isBehind(stated row, namesakes []engine.Row) bool {
 	if p.grid.cell(stated, "STATUS") != "" && p.grid.cell(stated, "READY") != "" {
 		return p.isPodBehind(stated, namesakes)
 	}
+	replicas := 0
+	for _, actual := range namesakes {
+		replicas += p.actualCounts(actual).desired
+	}
 	return slices.ContainsFunc(namesakes, func(actual engine.Row) bool {
 		if done, all, isJob := strings.Cut(p.grid.cell(stated, "COMPLETIONS"), "/"); isJob {
 			cell, _ := p.printed(actual, "COMPLETIONS")
@@ -92,8 +96,9 @@ func (p *tablePair) isBehind(stated row, namesakes []engine.Row) bool {
 		}
 		was, is := p.statedCounts(stated), p.actualCounts(actual)
 		// The ReplicaSets of a Deployment trade their replicas.
-		isTraded := p.Plain && actual.Subject.Kind == "Deployment" && slices.Contains(p.table.Columns, "DESIRED")
-		isShort := was.ready < was.desired && was.ready <= is.ready || was.updated < is.updated || was.available < is.available && p.Plain
+		isTraded := p.Plain && actual.Subject.Kind == "Deployment" && slices.Contains(p.table.Columns, "DESIRED") && was.desired <= replicas
+		isShort := was.ready < was.desired && (was.ready < is.ready || was.desired != is.desired) || was.updated < is.updated || was.available < is.available && p.Plain
+		isShort = isShort && was.updated <= was.desired && was.available <= was.ready
 		// A member's share may be on its way to another.
 		isResized := !p.Plain && was.coherent && was.ready < was.desired
 		return (was.desired == is.desired || isTraded && was.ready < was.desired || isResized) && isShort && p.mayStillStart(stated, namesakes)

@@ -1,7 +1,6 @@
 package tutorial
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -258,12 +257,28 @@ func (r *reader) noteFreshStart(c *command) {
 	if c.output == nil || !r.Plain {
 		return
 	}
-	for _, object := range r.ObjectsAfter(len(r.Steps)) {
-		made := r.Steps[object.Created]
-		isShownNew := slices.ContainsFunc([]string{"/%s created", "\"%s\" created"}, func(reply string) bool { return strings.Contains(c.output.Text(), fmt.Sprintf(reply, object.Name)) })
-		isMade := slices.ContainsFunc(c.Invocation.Command.Makes(), func(again engine.Object) bool { return again.Kind == object.Kind && again.Name == object.Name })
-		if !object.deleted && (made.Section != r.section || made.Implied) && isShownNew && isMade {
-			r.addGap(Gap{Doubt: true, Names: []string{object.Name}}, "the command on line %d may start afresh, without the %s of line %d", r.line(c.span()), object.Kind, made.Line)
+	for _, object := range c.Invocation.Command.Makes() {
+		earlier, exists := r.makers[object.Name][object.Kind]
+		isShownNew := strings.Contains(c.output.Text(), "/"+object.Name+" created") || strings.Contains(c.output.Text(), `"`+object.Name+`" created`)
+		if exists && (earlier.Section != r.section || earlier.Implied) && isShownNew {
+			r.addGap(Gap{Doubt: true, Names: []string{object.Name}}, "the command on line %d may start afresh, without the %s of line %d", r.line(c.span()), object.Kind, earlier.Line)
+		}
+	}
+}
+
+// noteMaker keeps makers up to date.
+func (r *reader) noteMaker(step Step) {
+	if step.Command != nil && step.Command.Verb == engine.VerbDelete {
+		for _, name := range NamesIn(*step.Command) {
+			delete(r.makers, name)
+		}
+	}
+	for _, object := range step.Makes() {
+		if r.makers[object.Name] == nil {
+			r.makers[object.Name] = map[string]Step{}
+		}
+		if _, exists := r.makers[object.Name][object.Kind]; !exists {
+			r.makers[object.Name][object.Kind] = step
 		}
 	}
 }

@@ -15,6 +15,10 @@ import (
 // progress is how far the reader has come.
 type progress struct {
 	section diag.Span
+	// choices are the values that the section has named in a paragraph like "If you chose `NodePort`".
+	choices map[string]bool
+	// makers holds the step that made each object that has not been deleted, by name and kind.
+	makers map[string]map[string]Step
 	// pending are the manifests that were shown since the last command, and that no command names.
 	pending []*file
 	// started is set once an object has been applied, and changed while nothing has been stated since the last change.
@@ -31,11 +35,15 @@ type progress struct {
 }
 
 func (r *reader) follow() {
+	r.choices, r.makers = map[string]bool{}, map[string]map[string]Step{}
 	if r.Start = r.withoutClusters(r.Page.Start); len(r.Start) > 0 {
 		r.apply(r.Start, 1)
 	}
 	for i, it := range r.items {
-		r.section = it.section.span
+		if r.section != it.section.span {
+			r.section = it.section.span
+			clear(r.choices)
+		}
 		if len(r.Steps) <= min(len(r.Start), 1) && len(r.pending) == 0 {
 			r.Begins = it.section.span.Start
 		}
@@ -62,6 +70,7 @@ func (r *reader) addStep(step Step) int {
 	step.Section = r.section
 	r.Steps = append(r.Steps, step)
 	if !step.Reads() {
+		r.noteMaker(step)
 		r.started = r.started || len(step.Makes()) > 0
 		r.changed, r.disturbed = true, step.Command == nil || !creates(*step.Command)
 	}

@@ -20,7 +20,7 @@ func (r *reader) fillNodePlaceholders(nodes Nodes) {
 			if !named.IsNode() || !cmdline.IsPlaceholder(named.Name) || len(c.Faults) > 0 {
 				continue
 			}
-			if meant[named.Name] == "" {
+			if _, tried := meant[named.Name]; !tried && len(meant) < maxNodes {
 				others := slices.Collect(maps.Values(meant))
 				meant[named.Name] = nodeMeantBy(commands[i:], slices.DeleteFunc(nodes.Names(), func(name string) bool { return slices.Contains(others, name) }))
 			}

@@ -18,6 +18,7 @@ var inlineDirective = regexp.MustCompile("`[*_]*\\s*(?:<!--|\\{/\\*)\\s*docproof
 
 func (r *reader) followProse(it *item, later []*item) {
 	text := it.Text.String
+	r.noteChoices(text)
 	for _, found := range sentence.Find(text, r.fleet()) {
 		r.stateSentence(found, it, len(later) > 0 && later[0].Fence != nil && later[0].changes())
 	}
@@ -44,17 +45,19 @@ var (
 	inlineCode    = regexp.MustCompile("`([\\w.-]+)`")
 )
 
-// conditionOn returns a value in an output that its section has named in a paragraph like "If you chose `NodePort`".
-func (r *reader) conditionOn(output *Output) string {
-	words := strings.Fields(output.Text())
-	for _, it := range r.items {
-		if it.Fence != nil || it.section.span != r.section || it.Text.Offset(0) > output.Fence.Span.Start || !readersChoice.MatchString(it.Text.String) {
-			continue
+func (r *reader) noteChoices(paragraph string) {
+	if readersChoice.MatchString(paragraph) {
+		for _, code := range inlineCode.FindAllStringSubmatch(paragraph, -1) {
+			r.choices[code[1]] = true
 		}
-		for _, code := range inlineCode.FindAllStringSubmatch(it.Text.String, -1) {
-			if slices.Contains(words, code[1]) {
-				return code[1]
-			}
+	}
+}
+
+// conditionOn returns one of the section's choices that an output shows, or "".
+func (r *reader) conditionOn(output *Output) string {
+	for word := range strings.FieldsSeq(output.Text()) {
+		if r.choices[word] {
+			return word
 		}
 	}
 	return ""
