@@ -60,7 +60,7 @@ func TestNothingIsFetchedOrRun(t *testing.T) {
 			"kustomization.yaml": strings.ReplaceAll(kustomization, "URL", server.URL), "settings.yaml": settings, "other.yaml": "token: a",
 			"aliased.yaml": "a: &a [b]\nc: [*a, *a]",
 		}, nil))
-		assert.ErrorContains(t, err, reason, kustomization)
+		require.ErrorContains(t, err, reason, kustomization)
 	}
 	assert.Zero(t, calls.Load())
 }

@@ -7,8 +7,8 @@ var (
 		"editing modifying changing updating deleting removing increasing adding setting " +
 		"修改 编辑 更改 更新 删除 移除 调整 设置 添加 增加 减少 改为 改成")
 	// alsoNouns ask for nothing after a determiner.
-	alsoNouns = setOf("label taint")
-	determiners = setOf("a the this that its such no any each same")
+	alsoNouns        = setOf("label taint")
+	determiners      = setOf("a the this that its such no any each same")
 	placeWords       = setOf("cluster clusters member members node nodes agent karmada-agent apiserver network 集群 节点 网络")
 	toldFailureWords = setOf("stop shut shutdown disconnect unplug kill crash crashes pause outage offline 停止 停掉 关闭 关机 断开 宕机 下线")
 )
