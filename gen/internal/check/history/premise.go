@@ -3,6 +3,7 @@ package history
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -107,9 +108,12 @@ func needsOf(steps []tutorial.Step) (n needs) {
 	return n
 }
 
+// preinstalled matches the names of what every cluster or control plane has.
+var preinstalled = regexp.MustCompile(`^(?:default|kube-(?:system|public|node-lease)|karmada-(?:system|cluster|es-.*)|system-(?:node|cluster)-critical)$`)
+
 func neededBy(object engine.Object) (needed []engine.Ref) {
 	add := func(apiVersion, kind, namespace, name string) {
-		if name != "" && name != "default" && !strings.HasPrefix(name, "system-") && !strings.HasPrefix(name, "kube-") && !strings.HasPrefix(name, "karmada-") {
+		if name != "" && !preinstalled.MatchString(name) {
 			needed = append(needed, engine.Ref{APIVersion: apiVersion, Kind: kind, Namespace: namespace, Name: name})
 		}
 	}
