@@ -119,5 +119,5 @@ func TestAPlantedFaultIsNoticedOnAPlane(t *testing.T) {
 	got, _, err = enginePair{own: onTheCordonedNode, plain: printed(outputs)}.comparePlain(t.Context(), request)
 	require.NoError(t, err)
 	require.Len(t, got.differences, 1)
-	assert.Contains(t, got.differences[0], `kubectl has "oak", and in process it is "elm"`)
+	assert.Contains(t, got.differences[0], `kubectl has "NODE oak", and in process it is "NODE elm"`)
 }

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	cluster = `{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: %s}, spec: {%s},
+	memberCluster = `{apiVersion: cluster.karmada.io/v1alpha1, kind: Cluster, metadata: {name: %s}, spec: {%s},
  status: {resourceSummary: {allocatable: {pods: "10"}}}}`
 	web = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 3, selector: {matchLabels: {a: b}},
  template: {metadata: {labels: {a: b}}, spec: {containers: [{name: main, image: web}]}}}}`
@@ -42,7 +42,7 @@ func TestOnAPlane(t *testing.T) {
 		}
 		return result
 	}
-	fleet := parse(t, fmt.Sprintf(cluster, "a", "syncMode: Pull"), fmt.Sprintf(cluster, "b", "syncMode: Pull"))
+	fleet := parse(t, fmt.Sprintf(memberCluster, "a", "syncMode: Pull"), fmt.Sprintf(memberCluster, "b", "syncMode: Pull"))
 
 	t.Run("both orders of a tie are reached", func(t *testing.T) {
 		result := run(t, engine.Request{Objects: append(parse(t, web, divide), fleet...), Propagate: &engine.Propagate{}})
@@ -79,7 +79,7 @@ func TestOnAPlane(t *testing.T) {
 		for range 3 {
 			result := run(t, engine.Request{
 				Settings:  engine.Settings{Gates: map[string]bool{"Failover": true}, Flags: map[string]string{"enable-no-execute-taint-eviction": "true"}},
-				Objects:   append(parse(t, web, pair, fmt.Sprintf(cluster, "c", "syncMode: Push")), fleet...),
+				Objects:   append(parse(t, web, pair, fmt.Sprintf(memberCluster, "c", "syncMode: Push")), fleet...),
 				Propagate: &engine.Propagate{Steps: []engine.Step{evict("a"), evict("b")}},
 			})
 			assert.Equal(t, []engine.Target{{Cluster: "c", Replicas: 3}}, result.Trials[0].Histories[0].States[2].Bindings[0].Targets)
@@ -151,7 +151,7 @@ func TestOnAPlane(t *testing.T) {
  conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: %q}}}}}`, schema, url),
 			`{apiVersion: example.org/v2, kind: Thing, metadata: {name: one}}`,
 			`{apiVersion: v1, kind: Secret, metadata: {name: pushed}, stringData: {token: none}}`,
-			fmt.Sprintf(cluster, "pushed", fmt.Sprintf("syncMode: Push, apiEndpoint: %q, secretRef: {namespace: default, name: pushed}", url)),
+			fmt.Sprintf(memberCluster, "pushed", fmt.Sprintf("syncMode: Push, apiEndpoint: %q, secretRef: {namespace: default, name: pushed}", url)),
 			web, divide,
 		)
 		result := run(t, engine.Request{CRDs: objects[5:6], Objects: objects, Propagate: &engine.Propagate{
