@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
@@ -36,7 +37,8 @@ func (c *checker) judgeHistory(ctx context.Context, defaults args.Values, page h
 		if j.runs {
 			v = trim(runs[values.Release][i])
 		}
-		if v.Versions = j.engine.Versions(); j.needsKeys() {
+		v.Versions = cmp.Or(v.Versions, j.engine.Versions())
+		if j.needsKeys() {
 			v = c.withRecord(j, record.Key(key, strconv.Itoa(len(c.bodyBefore(statement.Span.Start)))), v, trim)
 		}
 		if v.OtherRelease {

@@ -70,6 +70,8 @@ type Result struct {
 	Pods *PodPlacement `json:"pods,omitempty"`
 	// Match answers Identify. It is nil if the fragment fits no schema, or more than one.
 	Match *Match `json:"match,omitempty"`
+	// By is set if another engine has answered than the one that was asked.
+	By Versions `json:"by,omitzero"`
 	// Problem, if set, says why the request has no full answer. The other fields may then be empty.
 	Problem *Problem `json:"problem,omitempty"`
 }

@@ -40,7 +40,7 @@ type Verdict struct {
 	Actual   string
 	Subject  engine.Ref
 	Settings engine.Settings
-	// The driver sets Versions to what judged it, and OtherRelease if nothing could, since it describes another release.
+	// The driver sets Versions to what judged it, unless that is set already, and OtherRelease if nothing could, since it describes another release.
 	Versions     engine.Versions
 	OtherRelease bool
 }
@@ -129,6 +129,8 @@ type judge struct {
 	premise premise
 	// everyTie is set once one way through the ties of a plain cluster has not been enough.
 	everyTie bool
+	// by is as in engine.Result.
+	by engine.Versions
 	// failing is nil until it is asked for.
 	failing *bool
 	// inputs is nil until the first statement needs a run.
@@ -156,7 +158,7 @@ func (j *judge) byHistory(statement *tutorial.Statement) (Verdict, error) {
 	if err != nil {
 		return verdict, err
 	}
-	verdict.Settings = j.inputs.settings
+	verdict.Settings, verdict.Versions = j.inputs.settings, j.by
 	if j.waits = waits; verdict.Holds() {
 		j.held = append(j.held, statement)
 	}

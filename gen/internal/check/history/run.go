@@ -88,6 +88,7 @@ func (j *judge) run(how reading, waits map[int]int64) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
+	j.by = result.By
 	r := &run{problem: "its clusters, nodes or namespaces are rejected"}
 	if result.Problem != nil {
 		r.problem = result.Problem.Message

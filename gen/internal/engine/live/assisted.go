@@ -28,7 +28,9 @@ func (a assisted) Run(ctx context.Context, request engine.Request) (engine.Resul
 	}
 	if request.Plain != nil {
 		// A folder of programs is a release of Karmada, and such a page has nothing of Karmada's.
-		return a.linked.Run(ctx, request)
+		result, err := a.linked.Run(ctx, request)
+		result.By = a.linked.Versions()
+		return result, err
 	}
 	known := request
 	known.Settings.Gates = maps.Clone(request.Settings.Gates)

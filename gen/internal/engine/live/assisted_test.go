@@ -71,3 +71,22 @@ func TestARequestPastALimitIsOnlyAdmitted(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, limit, got.Problem)
 }
+
+// versioned is an engine that names a release.
+type versioned struct {
+	engineFunc
+	versions engine.Versions
+}
+
+func (v versioned) Versions() engine.Versions { return v.versions }
+
+func TestAPlainPageIsNotPutDownToThePlane(t *testing.T) {
+	linked := versioned{showing(), engine.Versions{Kubernetes: "v1.35.4"}}
+	plane := engineFunc(func(engine.Request) engine.Result {
+		t.Error("the plane was asked")
+		return engine.Result{}
+	})
+	result, err := assisted{live: plane, linked: linked}.Run(t.Context(), engine.Request{Plain: &engine.Plain{}})
+	require.NoError(t, err)
+	assert.Equal(t, linked.versions, result.By)
+}
