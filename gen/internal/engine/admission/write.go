@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -55,7 +56,7 @@ func (s *Server) Lacking(absent []engine.Ref, client kubernetes.Interface) *Serv
 // WithCRDs returns a server that also knows further CRDs.
 func (s *Server) WithCRDs(crds []engine.Object) *Server {
 	with := *s
-	with.crds = append(s.crds[:len(s.crds):len(s.crds)], crds...)
+	with.crds = slices.Concat(s.crds, crds)
 	return &with
 }
 

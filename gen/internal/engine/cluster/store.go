@@ -76,11 +76,10 @@ func kindFor[T Object]() schema.GroupKind {
 }
 
 var (
-	podKind       = schema.GroupKind{Kind: "Pod"}
-	nodeKind      = schema.GroupKind{Kind: "Node"}
-	eventKind     = schema.GroupKind{Kind: "Event"}
-	namespaceKind = schema.GroupKind{Kind: "Namespace"}
-	quotaKind     = schema.GroupKind{Kind: "ResourceQuota"}
+	podKind   = schema.GroupKind{Kind: "Pod"}
+	nodeKind  = schema.GroupKind{Kind: "Node"}
+	eventKind = schema.GroupKind{Kind: "Event"}
+	quotaKind = schema.GroupKind{Kind: "ResourceQuota"}
 )
 
 func refOf(object Object) engine.Ref {

@@ -29,16 +29,16 @@ import (
 // that has changed panics, but a function that has changed would still link, so testdata/upstream.txt hashes each.
 
 //go:linkname nextDeployment k8s.io/kubernetes/pkg/controller/deployment.(*DeploymentController).processNextWorkItem
-func nextDeployment(*deployment.DeploymentController, context.Context) bool
+func nextDeployment(*deployment.DeploymentController, context.Context) bool //nolint:revive // the receiver comes first
 
 //go:linkname nextStatefulSet k8s.io/kubernetes/pkg/controller/statefulset.(*StatefulSetController).processNextWorkItem
-func nextStatefulSet(*statefulset.StatefulSetController, context.Context) bool
+func nextStatefulSet(*statefulset.StatefulSetController, context.Context) bool //nolint:revive // the receiver comes first
 
 //go:linkname nextNodeUpdate k8s.io/kubernetes/pkg/controller/daemon.(*DaemonSetsController).processNextNodeUpdate
-func nextNodeUpdate(*daemon.DaemonSetsController, context.Context) bool
+func nextNodeUpdate(*daemon.DaemonSetsController, context.Context) bool //nolint:revive // the receiver comes first
 
 //go:linkname nextOrphanPod k8s.io/kubernetes/pkg/controller/job.(*Controller).processNextOrphanPod
-func nextOrphanPod(*job.Controller, context.Context) bool
+func nextOrphanPod(*job.Controller, context.Context) bool //nolint:revive // the receiver comes first
 
 //go:linkname syncMonitors k8s.io/kubernetes/pkg/controller/garbagecollector.(*GraphBuilder).syncMonitors
 func syncMonitors(*garbagecollector.GraphBuilder, klog.Logger, map[schema.GroupVersionResource]struct{}) error
@@ -47,13 +47,13 @@ func syncMonitors(*garbagecollector.GraphBuilder, klog.Logger, map[schema.GroupV
 func nextGraphChange(*garbagecollector.GraphBuilder, klog.Logger) bool
 
 //go:linkname nextToDelete k8s.io/kubernetes/pkg/controller/garbagecollector.(*GarbageCollector).processAttemptToDeleteWorker
-func nextToDelete(*garbagecollector.GarbageCollector, context.Context) bool
+func nextToDelete(*garbagecollector.GarbageCollector, context.Context) bool //nolint:revive // the receiver comes first
 
 //go:linkname nextToOrphan k8s.io/kubernetes/pkg/controller/garbagecollector.(*GarbageCollector).processAttemptToOrphanWorker
 func nextToOrphan(*garbagecollector.GarbageCollector, klog.Logger) bool
 
 //go:linkname processPodOnNode k8s.io/kubernetes/pkg/controller/tainteviction.(*Controller).processPodOnNode
-func processPodOnNode(*tainteviction.Controller, context.Context, types.NamespacedName, string, []corev1.Toleration, []corev1.Taint, time.Time)
+func processPodOnNode(*tainteviction.Controller, context.Context, types.NamespacedName, string, []corev1.Toleration, []corev1.Taint, time.Time) //nolint:revive // the receiver comes first
 
 // takeQueue puts a queue of ours in place of a controller's own.
 func (c *Cluster) takeQueue(owner any, field string, process func()) *queue {

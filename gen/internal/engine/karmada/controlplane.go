@@ -40,7 +40,7 @@ func (c controlPlane) served(object client.Object) (*unstructured.Unstructured, 
 		return c.sim.unstructured(object), nil
 	}
 	typed := *cluster
-	typed.APIVersion, typed.Kind = clusterv1alpha1.SchemeGroupVersion.String(), clusterKind.Kind
+	typed.APIVersion, typed.Kind = clusterv1alpha1.GroupVersion.String(), clusterKind.Kind
 	served := &unstructured.Unstructured{}
 	return served, served.UnmarshalJSON(c.sim.encode(&typed))
 }

@@ -125,10 +125,10 @@ func (r *run) checkFailure(failure string) error {
 	if match := unknownType.FindStringSubmatch(failure); match != nil && !r.mayDefine(match[1]) {
 		return fmt.Errorf("no CRD that docproof knows defines the resource type %q", match[1])
 	}
-	switch {
-	case r.Verb == engine.VerbWait:
+	switch r.Verb {
+	case engine.VerbWait:
 		return errors.New("what the command waits for does not happen here")
-	case r.Verb == engine.VerbDrain:
+	case engine.VerbDrain:
 		return errors.New("the drain stops here, and on a real node other pods would have a part in that")
 	}
 	for _, c := range r.calls {

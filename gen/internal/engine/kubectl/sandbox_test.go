@@ -71,7 +71,7 @@ func answerIn(t *testing.T, folder string, variables []string, requests []engine
 	require.NoError(t, err)
 	var complaints bytes.Buffer
 	child := exec.CommandContext(t.Context(), program)
-	child.Dir, child.Env = folder, append(variables, sandboxVariable+"="+input)
+	child.Dir, child.Env = folder, slices.Concat(variables, []string{sandboxVariable + "=" + input})
 	child.Stdin, child.Stderr = strings.NewReader("SEEN="+canary), &complaints
 	output, err := child.Output()
 	require.NoError(t, err, complaints.String())

@@ -1,7 +1,6 @@
 package kubectl
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -46,8 +45,8 @@ func (r *run) printsFields() bool {
 }
 
 func (r *run) observe(cluster string, c *apiserver.Call) {
-	r.seen.mutex.Lock()
-	defer r.seen.mutex.Unlock()
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
 	if r.Tool == engine.Karmadactl && r.OnMembers() && r.Verb == engine.VerbGet && c.Resource.GroupKind() == clusterKind && len(r.calls) == 0 && !r.names(c.Resource) {
 		return // it is finding out which members there are
 	}
@@ -60,7 +59,7 @@ func (r *run) observe(cluster string, c *apiserver.Call) {
 			c.Objects[i] = r.numbered(r.shown[len(r.shown)-1])
 		}
 	}
-	c.Err = cmp.Or(r.checkWaiting(call{c, cluster}), c.Err)
+	c.Err = r.checkWaiting(call{c, cluster})
 }
 
 // names reports whether the command's arguments name a resource in full.

@@ -15,13 +15,14 @@ type place struct {
 	namespace, name string
 }
 
-// checkWaiting returns an error for an answer after which the command would sleep and ask again. Nothing changes meanwhile.
+// checkWaiting returns a call's error, or one for an answer after which the command would sleep and ask again. Nothing changes meanwhile.
 func (r *run) checkWaiting(c call) error {
 	at := place{c.cluster, c.Resource, c.Namespace, c.Name}
 	switch {
 	case apierrors.IsConflict(c.Err) && !r.Has("server-side"):
 		return fmt.Errorf("the page gives %s a resourceVersion, which differs from one cluster to the next", c.Name)
 	case c.Err != nil:
+		return c.Err
 	case c.Verb == "delete" || c.Subresource == "eviction":
 		r.deleted[at] = true
 	case c.Verb == "create":

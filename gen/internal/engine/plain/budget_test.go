@@ -46,14 +46,14 @@ func TestAThousandPodsFit(t *testing.T) {
 		t.Run(file, func(t *testing.T) {
 			steps := enginetest.Steps(t, workloads(1000), "kubectl apply -f "+file, "kubectl get pods")
 			reply := lastReply(trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak", "yew"), steps)).Histories[0])
-			assert.Equal(t, 1000, len(enginetest.Column(reply, "NAME")), reply.Unsupported)
+			assert.Len(t, enginetest.Column(reply, "NAME"), 1000, reply.Unsupported)
 		})
 	}
 	for _, file := range []string{"deployment", "statefulset", "job"} {
 		t.Run(file+" on a member", func(t *testing.T) {
 			steps := enginetest.Steps(t, workloads(1000), "kubectl apply -f "+file, "kubectl --context east get pods")
 			reply := lastReply(trialOf(t, enginetest.OnKarmada(t, roomyMember, steps)).Histories[0])
-			assert.Equal(t, 1000, len(enginetest.Column(reply, "NAME")), reply.Unsupported)
+			assert.Len(t, enginetest.Column(reply, "NAME"), 1000, reply.Unsupported)
 		})
 	}
 }
@@ -118,8 +118,9 @@ func TestTheSameRequestGivesTheSameResult(t *testing.T) {
 		for i, request := range requests {
 			running.Go(func() {
 				again, err := local.New().Run(t.Context(), request)
-				assert.NoError(t, err)
-				assert.Equal(t, first[i], again)
+				if assert.NoError(t, err) {
+					assert.Equal(t, first[i], again)
+				}
 			})
 		}
 	}

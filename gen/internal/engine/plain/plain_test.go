@@ -118,7 +118,7 @@ func TestATolerationRunsOutLater(t *testing.T) {
 		waiting := slices.Insert(slices.Clone(steps), 5, engine.Step{WaitSeconds: &seconds})
 		assert.Equal(t, []string{want}, endings(trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak"), waiting)), "NODE"), seconds)
 	}
-	untainted := append(steps, enginetest.Steps(t, nil, "kubectl taint node elm repair-", listPods)...)
+	untainted := slices.Concat(steps, enginetest.Steps(t, nil, "kubectl taint node elm repair-", listPods))
 	assert.Empty(t, lastReply(trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak"), untainted)).Histories[0]).Later)
 }
 
