@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
@@ -49,6 +49,17 @@ export function folderOf(files, copied) {
   if (copied) cpSync(copied, root, { recursive: true });
   for (const [name, text] of Object.entries(files)) save(root, name, text);
   return root;
+}
+
+/**
+ * The files in the compatibility transcript of a release.
+ * @param {string} release
+ * @returns {Record<string, string>}
+ */
+export function releasedFiles(release) {
+  const transcript = readFileSync(path.join(repository, `gen/cmd/docproof/testdata/script/released-${release}.txtar`), "utf8");
+  const parts = transcript.split(/^-- (.+) --\n/m);
+  return Object.fromEntries(parts.flatMap((name, i) => (i % 2 ? [[name, parts[i + 1]]] : [])));
 }
 
 /**

@@ -1,23 +1,20 @@
 // Marks against Docusaurus' own compiler: wherever an example stands, its page still compiles.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync, symlinkSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 
 import { docproof, folderOf } from "../../test/harness.js";
+import { loadFromPlugin } from "./copy.js";
 
 const load = createRequire(import.meta.url);
 const { compileToJSX } = load("@docusaurus/mdx-loader/lib/utils");
 const { DEFAULT_MARKDOWN_CONFIG: markdownConfig } = load("@docusaurus/core/lib/server/configValidation");
 
-// A copy of the plugin finds its dependency among those of the test.
-const plugin = folderOf(Object.fromEntries(["splice.js", "syntax.js"].map((name) => [name, readFileSync(new URL(`../${name}`, import.meta.url), "utf8")])));
-symlinkSync(fileURLToPath(new URL("node_modules", import.meta.url)), path.join(plugin, "node_modules"));
-const { splice } = load(path.join(plugin, "splice.js"));
-const { loadValidator } = load(path.join(plugin, "syntax.js"));
+const { splice } = loadFromPlugin("splice.js");
+const { loadValidator } = loadFromPlugin("syntax.js");
 
 const map = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
 const opening = "---\ntitle: A {title\n---\n\nimport App from '!!raw-loader!./map.yaml';\n\n## 标题 {#own-id}\n\n<!-- a comment -->\n\n";
