@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -57,8 +56,8 @@ func (c *checkCommand) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if configured := c.project.Config.Baseline; configured != "" && !c.baselineGiven && c.writeBaseline == "" {
-		c.baseline = c.project.Display(filepath.Join(c.project.Root, configured))
+	if configured := c.project.BaselinePath(); configured != "" && !c.baselineGiven && c.writeBaseline == "" {
+		c.baseline = c.project.Display(configured)
 	}
 	if err := c.spare(c.baseline, c.writeBaseline); err != nil {
 		return err

@@ -123,6 +123,14 @@ func (c Command) Format() string {
 	return format
 }
 
+// PrintsTable reports whether the command is a get that prints rows and columns.
+func (c Command) PrintsTable() bool {
+	return c.Verb == VerbGet && slices.Contains([]string{"", "wide", "custom-columns"}, c.Format())
+}
+
+// PrintsDocument reports whether the command prints YAML or JSON.
+func (c Command) PrintsDocument() bool { return c.Format() == "yaml" || c.Format() == "json" }
+
 // Template is what follows the = of jsonpath and custom-columns.
 func (c Command) Template() string {
 	_, template, _ := strings.Cut(c.Flag("output"), "=")

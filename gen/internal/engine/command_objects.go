@@ -65,6 +65,9 @@ func (c Command) Resources() []Resource {
 	return named
 }
 
+// NamesNodes reports whether nodes are among the command's resources.
+func (c Command) NamesNodes() bool { return slices.ContainsFunc(c.Resources(), Resource.IsNode) }
+
 // each reads names that may have their own type before a slash.
 func each(kind string, names []string) (named []Resource) {
 	for _, name := range names {

@@ -41,7 +41,7 @@ func (f *FS) traceListing(path string, entries []fs.DirEntry) {
 
 // Above lists a file's folder and each one that holds it, up to the project's root.
 func (f *FS) Above(path string) (folders []string) {
-	for folder := filepath.Dir(path); within(f.Root, folder) && folder != f.Root; folder = filepath.Dir(folder) {
+	for folder := filepath.Dir(path); Within(f.Root, folder) && folder != f.Root; folder = filepath.Dir(folder) {
 		folders = append(folders, folder)
 	}
 	return append(folders, f.Root)

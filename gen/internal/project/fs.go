@@ -48,7 +48,7 @@ func (p *Project) Open(paths ...string) (*FS, error) {
 	}
 	for i, path := range append([]string{p.Root}, paths...) {
 		path = p.Absolute(path)
-		if info, err := os.Stat(path); i > 0 && (err != nil || within(p.Root, path)) {
+		if info, err := os.Stat(path); i > 0 && (err != nil || Within(p.Root, path)) {
 			continue
 		} else if err == nil && !info.IsDir() {
 			path = filepath.Dir(path)
@@ -84,7 +84,7 @@ func (f *FS) Folders() (names []string) {
 }
 
 func (f *FS) holds(target string) bool {
-	return slices.ContainsFunc(f.folders, func(folder folder) bool { return within(folder.root.Name(), target) })
+	return slices.ContainsFunc(f.folders, func(folder folder) bool { return Within(folder.root.Name(), target) })
 }
 
 // Resolve follows a path's links, and describes what they lead to.
@@ -191,7 +191,8 @@ func (f *FS) Locate(from, name string) (path string, tried []string, err error) 
 	return "", tried, failure
 }
 
-func within(folder, path string) bool {
+// Within reports whether a path is a folder or lies under it, by their names alone.
+func Within(folder, path string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)
 }

@@ -104,6 +104,14 @@ func relative(base, absolute string) string {
 	return filepath.ToSlash(absolute)
 }
 
+// BaselinePath returns the absolute path of the configured baseline, or "" if there is none.
+func (p *Project) BaselinePath() string {
+	if p.Config.Baseline == "" {
+		return ""
+	}
+	return filepath.Join(p.Root, p.Config.Baseline)
+}
+
 // ContentRoots returns the absolute folders to check when the command line names none.
 func (p *Project) ContentRoots() []string {
 	if len(p.Config.Content) == 0 {

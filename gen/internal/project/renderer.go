@@ -48,7 +48,7 @@ func (f *FS) ConfigOf(page string, renderer Renderer) string {
 // nearestConfig takes that of any renderer if none is wanted.
 func (f *FS) nearestConfig(page string, wanted Renderer) (Renderer, string) {
 	isReadable := func(dir string) bool {
-		return slices.ContainsFunc(f.folders, func(folder folder) bool { return within(folder.name, dir) })
+		return slices.ContainsFunc(f.folders, func(folder folder) bool { return Within(folder.name, dir) })
 	}
 	for dir := filepath.Dir(page); isReadable(dir); dir = filepath.Dir(dir) {
 		for _, sign := range rendererFiles {

@@ -59,7 +59,7 @@ func (f *FS) Note(access Access) {
 // AccessOf puts a question about an absolute path. Where the project is reached through a link, a path may start from
 // either name of its root.
 func (f *FS) AccessOf(question Question, path string) Access {
-	if !within(f.Root, path) && len(f.folders) > 0 && within(f.folders[0].root.Name(), path) {
+	if !Within(f.Root, path) && len(f.folders) > 0 && Within(f.folders[0].root.Name(), path) {
 		return Access{question, relative(f.folders[0].root.Name(), path)}
 	}
 	return Access{question, f.Relative(path)}

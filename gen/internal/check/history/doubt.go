@@ -34,7 +34,7 @@ func (j *judge) whyNotRun(statement *tutorial.Statement) (reason string) {
 }
 
 func (j *judge) namesNodes(step int) bool {
-	return j.Steps[step].Command != nil && slices.ContainsFunc(j.Steps[step].Command.Resources(), engine.Resource.IsNode)
+	return j.Steps[step].Command != nil && j.Steps[step].Command.NamesNodes()
 }
 
 // neededSteps is how many steps the last statement that is run needs.

@@ -80,7 +80,7 @@ func Compare(output Output, reply engine.Reply) Comparison {
 
 func (c comparer) compare() Comparison {
 	output, reply := c.Output, c.reply
-	switch format := output.Command.Format(); {
+	switch {
 	case reply.Unsupported != "":
 		return unchecked(reply.Unsupported)
 	case len(c.lines) == 0:
@@ -93,11 +93,11 @@ func (c comparer) compare() Comparison {
 		return c.descriptions()
 	case reply.EventReasons != nil:
 		return c.eventList()
-	case output.Command.Verb == engine.VerbGet && (format == "" || format == "wide" || format == "custom-columns"):
+	case output.Command.PrintsTable():
 		return c.tables()
 	case output.Filter != nil:
 		return unchecked("it is filtered, and is no table")
-	case format == "yaml" || format == "json":
+	case output.Command.PrintsDocument():
 		return c.document()
 	}
 	return c.text()

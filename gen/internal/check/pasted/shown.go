@@ -41,22 +41,14 @@ func (s Shown) Trim(printed string, differences []diag.Diagnostic) (string, []di
 	}
 	switch {
 	case body == "" || body == leftOut:
-	case s.isDocument():
+	case s.Command.PrintsDocument():
 		body = t.document(body)
-	case s.isTable() && !strings.HasPrefix(body, noResources):
+	case s.Command.PrintsTable() && !strings.HasPrefix(body, noResources):
 		body = t.tables(body)
 	default:
 		body = t.lines(body)
 	}
 	return strings.TrimSpace(body + "\n" + t.lines(strings.Join(errors, ""))), differences
-}
-
-func (s Shown) isDocument() bool {
-	return s.Command.Format() == "yaml" || s.Command.Format() == "json"
-}
-
-func (s Shown) isTable() bool {
-	return s.Command.Verb == engine.VerbGet && slices.Contains([]string{"", "wide", "custom-columns"}, s.Command.Format())
 }
 
 type trimmer struct {

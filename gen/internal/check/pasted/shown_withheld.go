@@ -23,7 +23,7 @@ func (s Shown) withhold(differences []diag.Diagnostic, printed string) []diag.Di
 		return differences
 	}
 	var secrets []string
-	if s.isDocument() {
+	if s.Command.PrintsDocument() {
 		secrets = secretsIn(treeOf(printed))
 	}
 	differences = slices.Clone(differences)
@@ -47,7 +47,7 @@ func (s Shown) withhold(differences []diag.Diagnostic, printed string) []diag.Di
 }
 
 func (s Shown) withoutValue(found diag.Diagnostic) string {
-	if s.isTable() {
+	if s.Command.PrintsTable() {
 		return "the command prints another row" // the message names a row by one of its cells
 	}
 	const other = "another value"
@@ -86,7 +86,7 @@ func (s Shown) goesPastPage(found diag.Diagnostic) bool {
 	if slices.ContainsFunc(jsonKey.FindAllStringSubmatch(found.Actual, -1), func(key []string) bool { return !strings.Contains(s.Text, key[1]) }) {
 		return true
 	}
-	isField := s.isDocument() || s.Command.Template() != ""
+	isField := s.Command.PrintsDocument() || s.Command.Template() != ""
 	return isField && (hasHole(found) || strings.Contains(strings.TrimSpace(found.Actual), "\n"))
 }
 

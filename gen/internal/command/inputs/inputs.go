@@ -33,7 +33,7 @@ func SameFile(a, b string) bool {
 func Holds(ctx context.Context, options driver.Options, path string) (bool, error) {
 	p := options.Project
 	isIt := func(other string) bool { return SameFile(p.Absolute(other), path) }
-	if p.IsRecord(path) || isIt(filepath.Join(p.Root, project.FileName)) || p.Config.Baseline != "" && isIt(filepath.Join(p.Root, p.Config.Baseline)) {
+	if p.IsRecord(path) || isIt(filepath.Join(p.Root, project.FileName)) || p.BaselinePath() != "" && isIt(p.BaselinePath()) {
 		return true, nil
 	}
 	info, err := os.Stat(path)

@@ -97,10 +97,7 @@ func inContent(p *project.Project, absolute string) bool {
 	if len(p.Config.Content) > 0 {
 		roots = p.ContentRoots()
 	}
-	return slices.ContainsFunc(roots, func(root string) bool {
-		relative, err := filepath.Rel(root, absolute)
-		return err == nil && filepath.IsLocal(relative)
-	})
+	return slices.ContainsFunc(roots, func(root string) bool { return project.Within(root, absolute) })
 }
 
 func union(a, b []string) []string {

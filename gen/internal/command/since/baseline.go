@@ -8,7 +8,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/command/baseline"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
-	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // exposed returns the absolute paths of the files, among some whose findings are as they were, with a finding that the
@@ -37,8 +36,8 @@ func (p *past) exposed(ctx context.Context, files []*driver.File, inUse string) 
 func (p *past) readBaseline(ctx context.Context, inUse string) (baseline.Baseline, error) {
 	var path string
 	switch {
-	case inUse == configuredBaseline(p.now):
-		path = configuredBaseline(p.options.Project)
+	case inUse == p.now.BaselinePath():
+		path = p.options.Project.BaselinePath()
 	case inUse != "":
 		path = p.former(inUse)
 	}
@@ -54,11 +53,4 @@ func (p *past) readBaseline(ctx context.Context, inUse string) (baseline.Baselin
 	}
 	known, _ := baseline.Read(path) // one that cannot be read hides nothing
 	return known, nil
-}
-
-func configuredBaseline(p *project.Project) string {
-	if p.Config.Baseline == "" {
-		return ""
-	}
-	return filepath.Join(p.Root, p.Config.Baseline)
 }

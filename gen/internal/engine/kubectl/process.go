@@ -33,7 +33,8 @@ var keepProcess = sync.OnceFunc(func() {
 func inKeyOrder(update polymorphichelpers.UpdatePodSpecForObjectFunc) polymorphichelpers.UpdatePodSpecForObjectFunc {
 	return func(workload runtime.Object, change func(*corev1.PodSpec) error) (bool, error) {
 		return update(workload, func(spec *corev1.PodSpec) error {
-			before := slices.Concat(spec.DeepCopy().InitContainers, spec.DeepCopy().Containers)
+			copied := spec.DeepCopy()
+			before := slices.Concat(copied.InitContainers, copied.Containers)
 			err := change(spec)
 			for i, container := range slices.Concat(spec.InitContainers, spec.Containers) {
 				first := slices.IndexFunc(container.Env, func(added corev1.EnvVar) bool {

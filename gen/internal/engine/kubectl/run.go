@@ -158,7 +158,7 @@ func (r *run) read(out printed) error {
 		return r.readDescriptions(out)
 	case r.listsEvents():
 		return r.readEventList()
-	case format == "yaml" || format == "json":
+	case r.PrintsDocument():
 		return r.readDocuments(out.text)
 	case format == "jsonpath":
 		return r.readTemplate(out.text)

@@ -105,7 +105,7 @@ func (r *run) checkCalls() error {
 		}
 		// karmadactl apply lists the clusters only to check the names that it is given.
 		isList := c.Verb == "list" && r.Verb != engine.VerbDrain && !r.listsEvents() && (r.Verb != engine.VerbApply || r.Tool != engine.Karmadactl)
-		isTable := r.Verb == engine.VerbDescribe || r.Verb == engine.VerbGet && slices.Contains([]string{"", "wide", "custom-columns"}, r.Format())
+		isTable := r.Verb == engine.VerbDescribe || r.PrintsTable()
 		switch {
 		case apierrors.IsServiceUnavailable(c.Err):
 			if len(r.servers) <= 2 {

@@ -243,7 +243,7 @@ func (c *command) effect() Gap {
 // EffectOf narrows or widens a gap to what a command that is not followed may have changed.
 func EffectOf(asked engine.Command, gap Gap) Gap {
 	switch {
-	case namesNodes(asked) || readsKarmadaKind(asked) || slices.ContainsFunc(asked.Objects, func(object engine.Object) bool { return object.IsKarmada() }):
+	case asked.NamesNodes() || readsKarmadaKind(asked) || slices.ContainsFunc(asked.Objects, func(object engine.Object) bool { return object.IsKarmada() }):
 		gap.Lasting = true
 	case len(asked.Objects) == 0 && !slices.ContainsFunc(asked.Resources(), engine.Resource.IsPod):
 		gap.Names = NamesIn(asked)

@@ -108,6 +108,5 @@ func (r *reader) readsPipe(c *command, known texts, shown []*file) bool {
 }
 
 func isPipeable(source cmdline.Invocation) bool {
-	format := source.Command.Format()
-	return source.Unsupported == "" && !source.Writes && len(source.Files) == 0 && source.Kustomization == "" && (format == "yaml" || format == "json")
+	return source.Unsupported == "" && !source.Writes && len(source.Files) == 0 && source.Kustomization == "" && source.Command.PrintsDocument()
 }

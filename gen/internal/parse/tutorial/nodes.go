@@ -61,7 +61,7 @@ func (r *reader) findNodes() {
 	r.fillNodePlaceholders(s.Nodes)
 	for c := range r.commands() {
 		switch asked := c.Invocation.Command; {
-		case !c.isTool() || !namesNodes(asked) || c.Unsupported != "":
+		case !c.isTool() || !asked.NamesNodes() || c.Unsupported != "":
 		case c.Writes:
 			s.noteChange(c)
 		case c.output != nil:
@@ -71,15 +71,10 @@ func (r *reader) findNodes() {
 	r.Nodes = s.Nodes
 }
 
-func namesNodes(asked engine.Command) bool {
-	return slices.ContainsFunc(asked.Resources(), engine.Resource.IsNode)
-}
-
 func printsNodeTable(c *command) bool {
 	asked := c.Invocation.Command
-	return c.output != nil && c.Unsupported == "" && asked.Verb == engine.VerbGet && namesNodes(asked) &&
-		!slices.ContainsFunc(asked.Resources(), func(named engine.Resource) bool { return !named.IsNode() }) &&
-		slices.Contains([]string{"", "wide", "custom-columns"}, asked.Format())
+	return c.output != nil && c.Unsupported == "" && asked.PrintsTable() && asked.NamesNodes() &&
+		!slices.ContainsFunc(asked.Resources(), func(named engine.Resource) bool { return !named.IsNode() })
 }
 
 func listsEveryNode(c *command) bool {

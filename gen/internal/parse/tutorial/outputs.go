@@ -176,7 +176,7 @@ func isOnlyOneToPrint(commands []*command) bool {
 }
 
 func printsDocument(c *command) bool {
-	return c.Invocation.Command.Format() == "yaml" || c.Invocation.Command.Format() == "json"
+	return c.Invocation.Command.PrintsDocument()
 }
 
 func isInput(document *manifest.Document) bool { return !document.Output }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/parse/include"
+	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // search says where a reference's file may be.
@@ -72,12 +73,7 @@ func (p *Page) areAlike(path, other string) (bool, error) {
 }
 
 func (p *Page) isInside(path string) bool {
-	return slices.ContainsFunc(p.files.Folders(), func(folder string) bool { return isUnder(folder, path) })
-}
-
-func isUnder(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
+	return slices.ContainsFunc(p.files.Folders(), func(folder string) bool { return project.Within(folder, path) })
 }
 
 // above joins a name to some subfolders of the page's folder and of each one above it, the nearest first.

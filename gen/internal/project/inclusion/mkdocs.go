@@ -153,7 +153,7 @@ func (p *Page) searchForSnippet(name string) (where search) {
 		if filepath.Join(filepath.Dir(base), name) == base {
 			where.paths = append(where.paths, base)
 		}
-		if isUnder(base, path) || !isSet(config.snippets("restrict_base_path"), true) {
+		if project.Within(base, path) || !isSet(config.snippets("restrict_base_path"), true) {
 			where.paths = append(where.paths, path)
 		}
 	}

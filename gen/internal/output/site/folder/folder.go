@@ -36,7 +36,7 @@ func Check(out string, keep ...string) error {
 		return fmt.Errorf("%s holds a git repository, and a build swaps the whole folder; name another folder with --out", out)
 	}
 	for _, kept := range keep {
-		if relative, err := filepath.Rel(resolved(out), resolved(kept)); err == nil && filepath.IsLocal(relative) {
+		if project.Within(resolved(out), resolved(kept)) {
 			return fmt.Errorf("building into %s would delete %s; name another folder with --out", out, kept)
 		}
 	}
