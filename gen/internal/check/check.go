@@ -6,7 +6,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/check/history"
+	"github.com/docproof/docproof/gen/internal/check/tutorial"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
@@ -104,7 +104,7 @@ type Pass struct {
 	Directive *page.Directive
 	Block     *manifest.Block
 	// Verdicts are how the history has judged what a Statement is about.
-	Verdicts []history.Verdict
+	Verdicts []tutorial.Verdict
 	// Findings are those of the page, for a verb that expects some.
 	Findings []diag.Diagnostic
 	// ForSite asks for Result.Sweep and Result.Evidence.

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/docproof/docproof/gen/internal/check/history"
 	"github.com/docproof/docproof/gen/internal/check/table"
+	"github.com/docproof/docproof/gen/internal/check/tutorial"
 )
 
 // ResultOf is the record of one sentence, or of all the outputs in one block. It has the worst of their statuses.
-func ResultOf(verdicts []history.Verdict) Result {
+func ResultOf(verdicts []tutorial.Verdict) Result {
 	first := verdicts[0]
 	result := Result{Status: Verified, Target: first.Target(), Subject: first.Subject, Settings: first.Settings, Versions: first.Versions}
 	var actual []string

@@ -6,7 +6,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
-	"github.com/docproof/docproof/gen/internal/parse/tutorial"
+	"github.com/docproof/docproof/gen/internal/parse/timeline"
 )
 
 // requireWhole marks the objects of a block that a command applies as no excerpts, and reports whether it has
@@ -24,11 +24,11 @@ func (c *checker) appliedByName() []*manifest.Document {
 	if !bytes.Contains(c.file.Source, []byte("ctl ")) {
 		return nil
 	}
-	return tutorial.Applied(tutorial.Page{
+	return timeline.Applied(timeline.Page{
 		Source: c.file.Source,
 		File:   func(string, bool) []*manifest.Document { return nil },
 		Text:   func(string) (string, bool) { return "", false },
-		Block: func(fence *page.Fence) (held tutorial.Block) {
+		Block: func(fence *page.Fence) (held timeline.Block) {
 			for _, b := range c.blocks {
 				if b.fence.Span == fence.Span && b.include == nil {
 					held.Documents = b.Documents

@@ -7,13 +7,13 @@ import (
 	"sync"
 
 	"github.com/docproof/docproof/gen/internal/check"
-	"github.com/docproof/docproof/gen/internal/check/history"
 	"github.com/docproof/docproof/gen/internal/check/renderer"
+	"github.com/docproof/docproof/gen/internal/check/tutorial"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
-	"github.com/docproof/docproof/gen/internal/parse/tutorial"
+	"github.com/docproof/docproof/gen/internal/parse/timeline"
 	"github.com/docproof/docproof/gen/internal/project"
 )
 
@@ -35,7 +35,7 @@ type checker struct {
 	texts       *texts
 	// givens are the directives that set defaults, and stated the verdicts on the page's outputs and sentences.
 	givens []*claim
-	stated []history.Verdict
+	stated []tutorial.Verdict
 	// usedTexts holds the files that `use` has named.
 	usedTexts map[diag.TextID]string
 	// releaseInDoubt is set if defaults that name a release could not be read.
@@ -114,7 +114,7 @@ func (c *checker) checkYAML(ctx context.Context) error {
 }
 
 func (c *checker) checkPage(ctx context.Context) error {
-	if !Verbs.MayHoldExamples(c.file.Source) && !tutorial.MayStateResults(c.file.Source, nil) {
+	if !Verbs.MayHoldExamples(c.file.Source) && !timeline.MayStateResults(c.file.Source, nil) {
 		if diagnostic, unreadable := page.Refuse(c.file.Source); unreadable {
 			c.report(diagnostic)
 		}
@@ -159,7 +159,7 @@ func (c *checker) checkPage(ctx context.Context) error {
 		_, err = c.checkClaims(ctx, claims, true)
 	}
 	c.diagnostics = slices.DeleteFunc(c.diagnostics, func(found diag.Diagnostic) bool {
-		return found.Gate != "" && tutorial.NamesGate(c.file.Source, found.Gate)
+		return found.Gate != "" && timeline.NamesGate(c.file.Source, found.Gate)
 	})
 	return err
 }

@@ -8,21 +8,21 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check"
-	"github.com/docproof/docproof/gen/internal/check/history"
+	"github.com/docproof/docproof/gen/internal/check/tutorial"
 	"github.com/docproof/docproof/gen/internal/check/verbs"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
-	"github.com/docproof/docproof/gen/internal/parse/tutorial"
+	"github.com/docproof/docproof/gen/internal/parse/timeline"
 )
 
 // followHistory reads the page as one history, and judges its pasted output and its sentences.
 func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults args.Values) (err error) {
-	read := tutorial.Page{
+	read := timeline.Page{
 		Source: c.file.Source, Nodes: defaults.Nodes, File: c.manifestsNamed, Text: c.textOf,
-		Block: func(fence *page.Fence) tutorial.Block { return c.heldBy(fence, claims) },
+		Block: func(fence *page.Fence) timeline.Block { return c.heldBy(fence, claims) },
 	}
 	for _, place := range defaults.Clusters {
 		read.Clusters = append(read.Clusters, place.Name)
@@ -38,16 +38,16 @@ func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults a
 		if cl.verb.Role == check.Statement && cl.fault == nil {
 			var steps []engine.Step
 			steps, cl.fault = c.stepsOf(cl)
-			read.Claims = append(read.Claims, &tutorial.Claim{Directive: cl.Directive, Steps: steps, Object: cl.args.Object})
+			read.Claims = append(read.Claims, &timeline.Claim{Directive: cl.Directive, Steps: steps, Object: cl.args.Object})
 		}
 	}
-	if len(read.Claims) == 0 && !tutorial.MayStateResults(read.Source, read.Clusters) {
+	if len(read.Claims) == 0 && !timeline.MayStateResults(read.Source, read.Clusters) {
 		return nil
 	}
 	for _, b := range c.blocks {
 		if b.include != nil {
-			held := tutorial.Block{Documents: b.Documents, Aside: b.owner != nil, Unreadable: b.checkUsable() != nil}
-			read.Includes = append(read.Includes, tutorial.Include{Block: held, Name: path.Base(b.include.Path), Span: b.include.Span})
+			held := timeline.Block{Documents: b.Documents, Aside: b.owner != nil, Unreadable: b.checkUsable() != nil}
+			read.Includes = append(read.Includes, timeline.Include{Block: held, Name: path.Base(b.include.Path), Span: b.include.Span})
 		}
 	}
 	for _, name := range defaults.Use {
@@ -66,8 +66,8 @@ func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults a
 	for _, command := range told.Unfollowed {
 		c.leaveUnchecked(command.Span, command.Reason, false)
 	}
-	c.stated, err = c.judgeHistory(ctx, defaults, history.Page{
-		Tutorial: told, Source: read.Source,
+	c.stated, err = c.judgeHistory(ctx, defaults, tutorial.Page{
+		Timeline: told, Source: read.Source,
 		ArgsIn: func(span diag.Span) args.Values {
 			for _, given := range slices.Backward(c.givens) {
 				if span.Contains(given.Span.Start) {
@@ -85,43 +85,43 @@ func (c *checker) followHistory(ctx context.Context, claims []*claim, defaults a
 
 // reading is a page's history as it is with no file of the project at hand.
 type reading struct {
-	*tutorial.Tutorial
+	*timeline.Timeline
 	// lookups tell whether a page has a file that was looked for in vain.
-	lookups []func(tutorial.Page) bool
+	lookups []func(timeline.Page) bool
 }
 
 // readHistory reads a page once for the versions in which it is unchanged, unless other files have a hand in it.
-func (c *checker) readHistory(read tutorial.Page) *tutorial.Tutorial {
+func (c *checker) readHistory(read timeline.Page) *timeline.Timeline {
 	if len(read.Claims)+len(read.Includes)+len(read.Start)+len(read.Nodes) > 0 {
-		return tutorial.Read(read)
+		return timeline.Read(read)
 	}
 	key := sha256.Sum256(fmt.Appendf(nil, "%q %s", read.Clusters, read.Source))
 	shared, _ := c.Cache.readings.get(key, len(read.Source)/pageLightness, func() (alone reading, _ error) {
 		withoutFiles := read
 		withoutFiles.File = func(name string, recursive bool) []*manifest.Document {
-			alone.lookups = append(alone.lookups, func(p tutorial.Page) bool { return p.File(name, recursive) != nil })
+			alone.lookups = append(alone.lookups, func(p timeline.Page) bool { return p.File(name, recursive) != nil })
 			return nil
 		}
 		withoutFiles.Text = func(name string) (string, bool) {
-			alone.lookups = append(alone.lookups, func(p tutorial.Page) bool {
+			alone.lookups = append(alone.lookups, func(p timeline.Page) bool {
 				_, found := p.Text(name)
 				return found
 			})
 			return "", false
 		}
-		alone.Tutorial = tutorial.Read(withoutFiles)
+		alone.Timeline = timeline.Read(withoutFiles)
 		return alone, nil
 	})
-	if slices.ContainsFunc(shared.lookups, func(finds func(tutorial.Page) bool) bool { return finds(read) }) {
-		return tutorial.Read(read)
+	if slices.ContainsFunc(shared.lookups, func(finds func(timeline.Page) bool) bool { return finds(read) }) {
+		return timeline.Read(read)
 	}
-	own := *shared.Tutorial
+	own := *shared.Timeline
 	own.Diagnostics = slices.Clone(own.Diagnostics)
 	return &own
 }
 
 // heldBy returns the manifests of a fence. One that a step applies does not count as applied where it stands.
-func (c *checker) heldBy(fence *page.Fence, claims []*claim) (held tutorial.Block) {
+func (c *checker) heldBy(fence *page.Fence, claims []*claim) (held timeline.Block) {
 	for _, b := range c.blocks {
 		if b.fence.Span == fence.Span && b.include == nil {
 			held.Documents, held.Aside, held.Unreadable = b.Documents, b.owner != nil, b.checkUsable() != nil
@@ -154,8 +154,8 @@ func (c *checker) stepsOf(cl *claim) (steps []engine.Step, err error) {
 }
 
 // statedUnder returns the verdicts on what a directive is about.
-func (c *checker) statedUnder(directive *page.Directive) []history.Verdict {
-	return slices.DeleteFunc(slices.Clone(c.stated), func(v history.Verdict) bool { return v.Claim == nil || v.Claim.Directive != directive })
+func (c *checker) statedUnder(directive *page.Directive) []tutorial.Verdict {
+	return slices.DeleteFunc(slices.Clone(c.stated), func(v tutorial.Verdict) bool { return v.Claim == nil || v.Claim.Directive != directive })
 }
 
 // maxDifferences bounds the findings in one output that has no directive. Past a few, it is stale as a whole.
@@ -163,7 +163,7 @@ const maxDifferences = 3
 
 // enterStatements counts every verdict, and reports and records those that no directive has.
 func (c *checker) enterStatements() {
-	var together []history.Verdict
+	var together []tutorial.Verdict
 	for i, v := range c.stated {
 		tally, anchor := &c.file.Counts.Sentences, check.AfterSentence
 		if v.Output != nil {
@@ -196,7 +196,7 @@ func (c *checker) enterStatements() {
 	}
 }
 
-func (c *checker) recordStated(verdicts []history.Verdict, anchor check.Anchor) {
+func (c *checker) recordStated(verdicts []tutorial.Verdict, anchor check.Anchor) {
 	if first := verdicts[0]; c.Keep >= KeepResults && (first.Output == nil || first.Output.Fence.Opening != diag.Span{}) {
 		verb := verbs.All[slices.IndexFunc(verbs.All, func(verb *check.Verb) bool { return verb.Role == check.Statement && verb.Anchor == anchor })]
 		result := check.ResultOf(verdicts)
@@ -213,7 +213,7 @@ type Tally struct {
 	Unchecked int `json:"unchecked"`
 }
 
-func (t *Tally) count(v history.Verdict) {
+func (t *Tally) count(v tutorial.Verdict) {
 	switch {
 	case v.Holds() && v.Partial != "":
 		t.add(Tally{Verified: 1, Partial: 1})

@@ -6,34 +6,34 @@ import (
 	"strconv"
 
 	"github.com/docproof/docproof/gen/internal/check"
-	"github.com/docproof/docproof/gen/internal/check/history"
+	"github.com/docproof/docproof/gen/internal/check/tutorial"
 	"github.com/docproof/docproof/gen/internal/driver/record"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
-	"github.com/docproof/docproof/gen/internal/parse/tutorial"
+	"github.com/docproof/docproof/gen/internal/parse/timeline"
 )
 
 // judgeHistory gives each of a page's outputs and sentences the verdict of the release that its section describes.
-func (c *checker) judgeHistory(ctx context.Context, defaults args.Values, page history.Page) (verdicts []history.Verdict, err error) {
+func (c *checker) judgeHistory(ctx context.Context, defaults args.Values, page tutorial.Page) (verdicts []tutorial.Verdict, err error) {
 	var key string
 	for _, j := range c.judges {
 		if j.needsKeys() && key == "" {
 			key = c.pageKey(defaults)
 		}
 	}
-	trim := history.Trimmer(page)
-	runs := map[engine.Release][]history.Verdict{}
+	trim := tutorial.Trimmer(page)
+	runs := map[engine.Release][]tutorial.Verdict{}
 	for i, statement := range page.Statements {
 		values := defaults
 		values.Release = page.ArgsIn(statement.Section).Release
 		j := c.judgeOf(values)
 		if j.runs && runs[values.Release] == nil {
 			page.Runner = c.runner(values, len(c.file.Source), nil)
-			if runs[values.Release], err = history.Judge(ctx, page); err != nil {
+			if runs[values.Release], err = tutorial.Judge(ctx, page); err != nil {
 				return nil, err
 			}
 		}
-		v := history.Verdict{Statement: statement, Settings: defaults.Settings, Unchecked: j.whyUnchecked(), OtherRelease: true}
+		v := tutorial.Verdict{Statement: statement, Settings: defaults.Settings, Unchecked: j.whyUnchecked(), OtherRelease: true}
 		if j.runs {
 			v = trim(runs[values.Release][i])
 		}
@@ -51,9 +51,9 @@ func (c *checker) judgeHistory(ctx context.Context, defaults args.Values, page h
 
 // withRecord takes a verdict from the record, or gives it to the record. An older record holds all that a command
 // printed, so its verdicts are trimmed as the engine's are.
-func (c *checker) withRecord(j *judge, key string, v history.Verdict, trim func(history.Verdict) history.Verdict) history.Verdict {
+func (c *checker) withRecord(j *judge, key string, v tutorial.Verdict, trim func(tutorial.Verdict) tutorial.Verdict) tutorial.Verdict {
 	in := frame{stated: v.Span, anchor: v.Span, lines: c.lines}
-	replay := func(entry record.Entry) history.Verdict {
+	replay := func(entry record.Entry) tutorial.Verdict {
 		return trim(replayVerdict(v.Statement, entry, in, j.record.Versions(), v.Settings))
 	}
 	entry, found := c.recorded(j, key)
@@ -71,8 +71,8 @@ func (c *checker) withRecord(j *judge, key string, v history.Verdict, trim func(
 	return v
 }
 
-func entryOf(v history.Verdict, in frame) record.Entry {
-	result := check.ResultOf([]history.Verdict{v})
+func entryOf(v tutorial.Verdict, in frame) record.Entry {
+	result := check.ResultOf([]tutorial.Verdict{v})
 	entry := record.Entry{About: "sentence", Status: string(result.Status), Reason: result.Reason, Findings: in.findingsOf(v.Differences)}
 	if v.Output != nil {
 		entry.About = "output"
@@ -83,8 +83,8 @@ func entryOf(v history.Verdict, in frame) record.Entry {
 	return entry
 }
 
-func replayVerdict(statement *tutorial.Statement, entry record.Entry, in frame, versions engine.Versions, settings engine.Settings) history.Verdict {
-	v := history.Verdict{Statement: statement, Versions: versions, Settings: settings, Differences: in.diagnosticsOf(entry.Findings, versions)}
+func replayVerdict(statement *timeline.Statement, entry record.Entry, in frame, versions engine.Versions, settings engine.Settings) tutorial.Verdict {
+	v := tutorial.Verdict{Statement: statement, Versions: versions, Settings: settings, Differences: in.diagnosticsOf(entry.Findings, versions)}
 	if len(entry.Results) > 0 {
 		v.Actual, v.Subject = entry.Results[0].Text, entry.Results[0].Subject.Ref()
 	}

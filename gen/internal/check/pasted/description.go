@@ -8,6 +8,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/kubectl/described"
 )
@@ -38,7 +39,7 @@ func (c comparer) descriptions() (result Comparison) {
 	}
 	judged += c.events(describedEvent, &result)
 	if judged == 0 {
-		return unchecked(cmp.Or(result.Partial, "none of its lines is simulated"))
+		return unchecked(cmp.Or(result.Partial, reason.NotSimulated.With("none of its lines is simulated")))
 	}
 	return result
 }
@@ -67,7 +68,7 @@ func (c comparer) closestDescription(stated []described.Line) (best descriptionP
 		}
 	}
 	if !found && name != "" {
-		best.Partial = "it describes " + name + ", which the page does not create"
+		best.Partial = reason.OtherObjects.With("it describes " + name + ", which the page does not create")
 	}
 	return best
 }
@@ -124,7 +125,7 @@ func (p *descriptionPair) compare(stated []described.Line) {
 		case len(fields) == 0 && len(line.Path) > 1 && slices.Contains(closedKeys, line.Path[len(line.Path)-2]) && !p.Cut && p.knows(line.Path[:len(line.Path)-1]):
 			p.wrong(line, "", "the command prints no %s")
 		case len(fields) == 0 || slices.ContainsFunc(fields, isUnknown):
-			p.Partial = "some of its lines are not simulated"
+			p.Partial = reason.NotSimulated.With("some of its lines are not simulated")
 		case slices.ContainsFunc(fields, func(field engine.Field) bool { return matches(field.Cell, line.Value) }):
 			if key := strings.Join(line.Path, "."); key != "Name" && key != "Namespace" && fields[0].Kind != engine.CellAge {
 				p.judged++

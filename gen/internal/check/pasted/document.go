@@ -10,6 +10,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
@@ -27,18 +28,18 @@ func (c comparer) document() Comparison {
 	}
 	root, err := manifest.ParseNode(text.String())
 	if err != nil || root == nil || root.Kind != yaml.MappingNode || len(c.reply.Documents) != 1 {
-		return unchecked("it is not one YAML or JSON object")
+		return unchecked(reason.OutputForm.With("it is not one YAML or JSON object"))
 	}
 	printed := c.reply.Documents[0]
 	path, actual, found := locate(root, jsontree.DecodeMap(printed.JSON))
 	if !found {
-		return unchecked("it is not clear which part of the object it shows")
+		return unchecked(reason.OutputForm.With("it is not clear which part of the object it shows"))
 	}
 	d := &documentPair{comparer: c, starts: starts, unknown: printed.Unknown}
 	d.OtherCapacity = len(c.reply.Divisions) > 0
 	d.compare(path, root, actual)
 	if d.judged == 0 {
-		return unchecked("none of its fields is simulated")
+		return unchecked(reason.NotSimulated.With("none of its fields is simulated"))
 	}
 	return d.Comparison
 }
@@ -84,7 +85,7 @@ func (d *documentPair) compare(path jsontree.Path, stated *yaml.Node, actual jso
 	mapping, isMapping := actual.(jsontree.Map)
 	switch {
 	case slices.Contains(d.unknown, path.String()):
-		d.Partial = path.String() + " is not simulated"
+		d.Partial = reason.NotSimulated.With(path.String() + " is not simulated")
 	case actual == engine.Masked, actual == nil && mayBeAdded(path):
 	case stated.Kind == yaml.MappingNode && (isMapping || actual == nil):
 		for i := 0; i < len(stated.Content); i += 2 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
@@ -30,23 +31,23 @@ func (c comparer) errors() (result Comparison) {
 	isShown := func(message string) bool { return showsError(c.Text, message) }
 	switch {
 	case at < 0 && c.Filter != nil:
-		return unchecked("the command fails, and its errors do not go through the filter")
+		return unchecked(reason.OutputForm.With("the command fails, and its errors do not go through the filter"))
 	case at < 0 && len(c.reply.Tables) > 0:
 		// Authors keep the table, and drop the errors about the objects that are not in it.
 		c.reply.Errors = nil
 		result = c.compare()
-		result.Partial = cmp.Or(result.Partial, "the command also prints an error")
+		result.Partial = cmp.Or(result.Partial, reason.NotSimulated.With("the command also prints an error"))
 		return result
 	case at < 0:
 		result.differ(c.lines[0].span(), c.lines[0].text, actual, "the command fails, and the output shows no error")
 	case actual == "" && !simulatedError.MatchString(squeezed(c.Text)):
-		return unchecked("its error comes from something that does not run here")
+		return unchecked(reason.NotSimulated.With("its error comes from something that does not run here"))
 	case actual == "":
 		result.differ(c.lines[at].span(), c.lines[at].text, "", "the output shows an error, and the command succeeds")
 	case c.reply.Rejected && slices.ContainsFunc(c.reply.Errors, isShown):
 	case slices.ContainsFunc(c.reply.Errors, func(message string) bool { return !isShown(message) }):
 		if hole.MatchString(c.Text) {
-			return unchecked("part of its error is left out")
+			return unchecked(reason.OutputForm.With("part of its error is left out"))
 		}
 		result.differ(c.lines[at].span(), c.lines[at].text, actual, "the command fails with another error")
 	default:
@@ -77,7 +78,7 @@ func (c comparer) besideErrors() (result Comparison) {
 	}
 	rest.elided = true // the two streams are often pasted in part
 	result = rest.compare()
-	result.Partial, result.Unchecked = cmp.Or(result.Unchecked, result.Partial), ""
+	result.Partial, result.Unchecked = cmp.Or(result.Unchecked, result.Partial), reason.Reason{}
 	return result
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
@@ -16,7 +17,7 @@ var (
 	listedEvent    = regexp.MustCompile(`^(?:\S+\s+){1,2}(?:\([^)]*\)\s+)?(Normal|Warning)\s+(\w+)\s+(\w+/\S+)\s+(.*)$`)
 )
 
-const unrecordedEvents = "of its events, only the scheduler's and the workload controllers' are checked"
+var unrecordedEvents = reason.NotSimulated.With("of its events, only the scheduler's and the workload controllers' are checked")
 
 func (c comparer) eventList() (result Comparison) {
 	if c.events(listedEvent, &result) == 0 {
@@ -61,7 +62,7 @@ func (c comparer) event(line piece, match []string, alike []engine.Event, result
 		return
 	}
 	if len(alike) > 0 && match[2] == "FailedScheduling" && !strings.HasPrefix(message.text, "0/") {
-		result.Partial = "a message of the scheduler's is in a form that is not compared"
+		result.Partial = reason.NotSimulated.With("a message of the scheduler's is in a form that is not compared")
 		return
 	}
 	possible := len(alike) == 0 && len(c.reply.Divisions) > 0 && !slices.ContainsFunc(c.reply.Events, func(event engine.Event) bool { return event.Reason == match[2] }) ||

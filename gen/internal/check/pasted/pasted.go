@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
@@ -39,7 +40,7 @@ type Comparison struct {
 	Edits     []diag.Edit
 	LeftAlone string
 	// Unchecked says why there is no verdict, and Partial which part of the output was not judged.
-	Unchecked, Partial string
+	Unchecked, Partial reason.Reason
 	// OtherCapacity is set when clusters with other free capacity could give the output.
 	OtherCapacity bool
 	// Omitted is set when the output differs only by having no row at all of these objects.
@@ -49,7 +50,7 @@ type Comparison struct {
 }
 
 // Holds reports whether the output is what the command prints.
-func (c Comparison) Holds() bool { return len(c.Differences) == 0 && c.Unchecked == "" }
+func (c Comparison) Holds() bool { return len(c.Differences) == 0 && c.Unchecked.IsZero() }
 
 // Difference is one place where the output is not what the command prints.
 type Difference struct {
@@ -61,7 +62,7 @@ func (c *Comparison) differ(at diag.Span, stated, actual, format string, args ..
 	c.Differences = append(c.Differences, Difference{Span: at, Message: fmt.Sprintf(format, args...), Stated: stated, Actual: Readable(actual)})
 }
 
-func unchecked(reason string) Comparison { return Comparison{Unchecked: reason} }
+func unchecked(why reason.Reason) Comparison { return Comparison{Unchecked: why} }
 
 // maxLines bounds an output, since its rows are paired with the reply's in quadratic time.
 const maxLines = 1_000
@@ -82,11 +83,11 @@ func (c comparer) compare() Comparison {
 	output, reply := c.Output, c.reply
 	switch {
 	case reply.Unsupported != "":
-		return unchecked(reply.Unsupported)
+		return unchecked(reason.NotFollowed.With(reply.Unsupported))
 	case len(c.lines) == 0:
-		return unchecked("all of it is left out")
+		return unchecked(reason.OutputForm.With("all of it is left out"))
 	case len(c.lines) > maxLines:
-		return unchecked(fmt.Sprintf("it has more than %d lines", maxLines))
+		return unchecked(reason.OutputForm.With(fmt.Sprintf("it has more than %d lines", maxLines)))
 	case len(reply.Errors) > 0 || slices.ContainsFunc(c.lines, c.isError) && !output.Command.Reads() || c.isError(c.lines[0]):
 		return c.errors()
 	case output.Command.Verb == engine.VerbDescribe:
@@ -96,7 +97,7 @@ func (c comparer) compare() Comparison {
 	case output.Command.PrintsTable():
 		return c.tables()
 	case output.Filter != nil:
-		return unchecked("it is filtered, and is no table")
+		return unchecked(reason.OutputForm.With("it is filtered, and is no table"))
 	case output.Command.PrintsDocument():
 		return c.document()
 	}

@@ -43,9 +43,9 @@ func output(text string, command engine.Command) Output {
 
 func verdict(c Comparison) string {
 	switch {
-	case c.Unchecked != "":
+	case !c.Unchecked.IsZero():
 		return "unchecked"
-	case c.Holds() && c.Partial != "":
+	case c.Holds() && !c.Partial.IsZero():
 		return "partial"
 	case c.Holds():
 		return "holds"

@@ -6,13 +6,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
 // The engine's containers work, and its controllers have finished. This file finds the workloads that a pasted table
 // shows at an earlier moment, or failing. How far they have come is not judged. All else is.
 
-const takenTooEarly = "it shows pods that are starting, stopping or failing, which is not judged"
+var takenTooEarly = reason.InProgress.With()
 
 // unsettled returns the page's workloads that some row shows to be behind.
 func unsettled(pairs []*tablePair) (workloads []engine.Ref) {

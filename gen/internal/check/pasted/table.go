@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
@@ -24,9 +25,9 @@ func (c comparer) tables() Comparison {
 	if len(c.reply.Tables) == 0 && len(c.reply.Lines) == 1 && len(c.lines) == 1 && emptyNamespace.MatchString(c.lines[0].text) && emptyNamespace.MatchString(c.reply.Lines[0].Text) {
 		return c.text()
 	}
-	grids, reason := c.grids(tables)
-	if reason != "" {
-		return unchecked(reason)
+	grids, problem := c.grids(tables)
+	if problem != "" {
+		return unchecked(reason.OutputForm.With(problem))
 	}
 	var pairs []*tablePair
 	for _, g := range grids {
@@ -42,7 +43,7 @@ func (c comparer) tables() Comparison {
 			tables = slices.Delete(tables, best, best+1)
 		}
 		if 2*shared(g.columns, pair.table.Columns) <= len(g.columns) {
-			return unchecked("its columns are not those of this command")
+			return unchecked(reason.OutputForm.With("its columns are not those of this command"))
 		}
 		pairs = append(pairs, pair)
 	}
@@ -69,7 +70,7 @@ func (c comparer) tables() Comparison {
 	}
 	result.Omitted = omitted(pairs, len(result.Differences))
 	if !judged && len(result.Differences) == 0 {
-		return unchecked(cmp.Or(result.Partial, "it has no rows"))
+		return unchecked(cmp.Or(result.Partial, reason.NotSimulated.With("it has no rows")))
 	}
 	return result
 }
@@ -132,7 +133,7 @@ func rowText(r engine.Row) string {
 }
 
 // grids reads the pasted tables, or says why it cannot.
-func (c comparer) grids(tables []engine.Table) (grids []*grid, reason string) {
+func (c comparer) grids(tables []engine.Table) (grids []*grid, problem string) {
 	var printed []string
 	for _, table := range tables {
 		printed = append(printed, table.Columns...)
@@ -260,9 +261,9 @@ func (p *tablePair) report(result *Comparison) {
 			texts[i] = p.corrected(stated, actual, result)
 		case slices.Contains(p.foreign, i):
 			texts[i] = stated.texts()
-			result.Partial = "it lists " + p.grid.cell(stated, nameColumn) + ", which the page does not create"
+			result.Partial = reason.OtherObjects.With("it lists " + p.grid.cell(stated, nameColumn) + ", which the page does not create")
 			if isNamedAfterAny(p.grid.cell(stated, nameColumn), p.open) {
-				result.Partial = "it is not known how many pods there are like " + p.grid.cell(stated, nameColumn)
+				result.Partial = reason.OtherObjects.With("it is not known how many pods there are like " + p.grid.cell(stated, nameColumn))
 			}
 		default:
 			result.differ(stated.line.span(), squeezed(stated.line.text), "", "the command does not list this row")
@@ -290,7 +291,7 @@ func (p *tablePair) corrected(stated row, actual engine.Row, result *Comparison)
 	texts, wrong := stated.texts(), p.wrongCells(stated, actual)
 	for _, column := range p.grid.columns {
 		if cell, _ := p.printed(actual, column); cell.Kind == engine.CellUnknown && !slices.Contains(incidentalColumns, column) && (column != "NODE" || p.Plain) {
-			result.Partial = "its column " + column + " is not simulated"
+			result.Partial = reason.NotSimulated.With("its column " + column + " is not simulated")
 		}
 	}
 	var was, is []string

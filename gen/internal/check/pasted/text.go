@@ -7,6 +7,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
@@ -32,7 +33,7 @@ func (c comparer) text() (result Comparison) {
 		case waitingLine.MatchString(stated.text) && c.Command.Name() == "rollout status":
 			result.Partial = takenTooEarly
 		case c.Command.Verb == engine.VerbDrain && !strings.HasPrefix(stated.text, "node/") && (c.reply.Open || !slices.ContainsFunc(nameInText.FindAllString(stated.text, -1), c.namesKnown)):
-			result.Partial = "it tells of pods that the page does not place on the node"
+			result.Partial = reason.OtherObjects.With("it tells of pods that the page does not place on the node")
 		default:
 			wrong = append(wrong, stated)
 		}

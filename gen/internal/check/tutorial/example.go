@@ -1,0 +1,149 @@
+package tutorial
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/timeline"
+	"github.com/docproof/docproof/gen/internal/scenario"
+)
+
+// byExample compares a sentence with its section's manifests, which are run on their own.
+func (c *checker) byExample(statement *timeline.Statement) (Verdict, error) {
+	verdict, err := c.runExample(statement)
+	if input, ok := errors.AsType[*diag.InputError](err); ok {
+		return Verdict{Unchecked: input.Message}, nil
+	}
+	return verdict, err
+}
+
+func (c *checker) runExample(statement *timeline.Statement) (best Verdict, err error) {
+	said, values, runner := statement.Sentence, c.argsOf(statement), c.Runner
+	if runner.Settings, err = c.settingsWith(values.Settings); err != nil {
+		return best, err
+	}
+	named := slices.DeleteFunc(refsOf(said.Example), func(ref engine.Ref) bool { return !ref.IsWorkload() || !slices.Contains(said.Words, ref.Name) })
+	if len(named) == 1 && values.Object == (args.Name{}) {
+		values.Object = args.Name{Kind: named[0].Kind, Name: named[0].Name}
+	}
+	values.Steps = nil
+	if statement.Claim != nil {
+		for _, step := range statement.Claim.Steps {
+			values.Steps = append(values.Steps, args.Step{Change: resolved(step, refsOf(slices.Concat(c.Start, said.Example)), engine.Ref{})})
+		}
+	}
+	values.Steps = append(values.Steps, args.Step{Change: timeline.ReadBindings()})
+	sources := scenario.Sources{Applied: make([][]*scenario.Source, len(values.Steps))}
+	for _, document := range slices.Concat(c.Start, c.Fleet, said.Example) {
+		sources.Start = append(sources.Start, &scenario.Source{Document: document, In: diag.Nowhere})
+	}
+	example, err := runner.Assemble(c.ctx, values, sources)
+	if err == nil {
+		err = example.CheckAdmitted()
+	}
+	if err == nil {
+		example, err = example.ForKarmada(c.ctx)
+	}
+	if err != nil {
+		return best, err
+	}
+	workload, err := example.Workload()
+	if err != nil {
+		return best, err
+	}
+	counts, err := countsFor(said, workload.IsWritten())
+	if err != nil {
+		return best, err
+	}
+	evidence, err := example.Propagate(c.ctx, engine.Propagate{Workload: workload.Ref, Replicas: counts})
+	if err != nil {
+		return best, err
+	}
+	in := inputsOf(example, values)
+	for _, trial := range evidence.Result.Trials {
+		for _, history := range trial.Histories {
+			state := history.States[len(history.States)-1]
+			var divisions []engine.Division
+			if state.Reply != nil && !in.hasCapacity {
+				divisions = state.Reply.Divisions
+			}
+			verdict := compareSentence(said, state, values.Object, divisions)
+			if binding, _ := state.Binding(workload.Ref); len(verdict.Differences) > 0 && len(counts) > 1 && len(binding.Targets) > len(said.Shares) {
+				verdict.Unchecked = "it does not say how many replicas there are in all"
+			}
+			if best.Subject == (engine.Ref{}) || verdict.closerThan(best) {
+				best = verdict
+			}
+		}
+	}
+	if best.Settings = runner.Settings; len(best.Differences) > 0 {
+		best.Unchecked = cmp.Or(best.Unchecked, in.doubtAboutExample(said, example))
+		if c.HasClaims(statement.Section) {
+			best.Unchecked = cmp.Or(best.Unchecked, aboutTable)
+		}
+	}
+	return best, nil
+}
+
+func refsOf(documents []*manifest.Document) (refs []engine.Ref) {
+	for _, document := range documents {
+		refs = append(refs, document.Ref)
+	}
+	return refs
+}
+
+// countsFor returns the replica counts to run an example with. With no workload and no total, the sentence's
+// counts add up to the total or, if replicas are duplicated, each is the total.
+func countsFor(said *timeline.Sentence, hasWorkload bool) ([]int32, error) {
+	total := 0
+	for _, share := range said.Shares {
+		total += min(share.Count, engine.MaxReplicas)
+	}
+	switch {
+	case said.Total != nil:
+		return []int32{int32(min(*said.Total, engine.MaxReplicas+1))}, nil
+	case hasWorkload:
+		return nil, nil
+	case len(said.Shares) == 1:
+		return nil, diag.Uncheckedf("neither it nor its example says how many replicas there are in all")
+	}
+	return []int32{int32(total), int32(min(said.Shares[0].Count, total))}, nil
+}
+
+// inputsOf tells what is known of an example's fleet.
+func inputsOf(example *scenario.Scenario, values args.Values) *inputs {
+	in := &inputs{isGiven: true, hasCapacity: true}
+	for _, cluster := range example.Where(engine.Ref.IsCluster) {
+		in.places = append(in.places, args.Place{Name: cluster.Name})
+		in.isGiven = in.isGiven && cluster.Origin != scenario.Assumed
+		in.hasTraits = in.hasTraits || cluster.Origin != scenario.Assumed && len(cluster.Traits) > 0
+		in.hasCapacity = in.hasCapacity && (cluster.IsWritten() && len(cluster.Traits) > 0 ||
+			slices.ContainsFunc(values.Clusters, func(place args.Place) bool { return place.Name == cluster.Name && len(place.Resources) > 0 }))
+	}
+	return in
+}
+
+func (in *inputs) doubtAboutExample(said *timeline.Sentence, example *scenario.Scenario) (doubt string) {
+	if len(example.Where(engine.Ref.IsPropagationPolicy)) > max(len(example.Where(engine.Ref.IsWorkload)), 1) {
+		return "its section has more policies than workloads"
+	}
+	if slices.ContainsFunc(said.Example, func(document *manifest.Document) bool {
+		return document.Elided && !document.IsPiece() && document.IsKarmada() || len(document.Placeholders) > 0
+	}) {
+		return "its example is not shown whole"
+	}
+	for _, share := range said.Shares {
+		if !slices.Contains(in.names(), share.Cluster) {
+			return share.Cluster + " is not in the example's fleet"
+		}
+	}
+	for _, object := range example.Objects {
+		doubt = cmp.Or(doubt, in.doubtAboutPolicy(object.Object, false), overridesCount(object.Object))
+	}
+	return doubt
+}
