@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/docproof/docproof/gen/internal/check"
-	"github.com/docproof/docproof/gen/internal/check/renderer"
 	"github.com/docproof/docproof/gen/internal/check/tutorial"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -15,6 +14,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/parse/page"
 	"github.com/docproof/docproof/gen/internal/parse/timeline"
 	"github.com/docproof/docproof/gen/internal/project"
+	"github.com/docproof/docproof/gen/internal/project/generator"
 )
 
 // checker checks one file.
@@ -145,7 +145,7 @@ func (c *checker) checkPage(ctx context.Context) error {
 		return err
 	}
 	c.compareWithSource()
-	c.reportIn(0, renderer.Check(c.page, sync.OnceValue(func() project.Renderer { return c.files.RendererOf(c.file.Absolute) }))...)
+	c.reportIn(0, generator.Hazards(c.page, sync.OnceValue(func() generator.Generator { return generator.Above(c.files, c.file.Absolute).Generator }))...)
 	claims := c.plan(ctx, defaults)
 	if err := c.followHistory(ctx, claims, defaults); err != nil {
 		return err

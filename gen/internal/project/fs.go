@@ -83,6 +83,11 @@ func (f *FS) Folders() (names []string) {
 	return names
 }
 
+// Contains reports whether a path lies in a folder that may be read, by its name alone.
+func (f *FS) Contains(path string) bool {
+	return slices.ContainsFunc(f.folders, func(folder folder) bool { return Within(folder.name, path) })
+}
+
 func (f *FS) holds(target string) bool {
 	return slices.ContainsFunc(f.folders, func(folder folder) bool { return Within(folder.root.Name(), target) })
 }

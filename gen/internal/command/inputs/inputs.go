@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/project/generator"
+
 	"github.com/docproof/docproof/gen/internal/command/since"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
@@ -120,7 +122,7 @@ func readFor(ctx context.Context, options driver.Options, files *project.FS, sou
 func siteFiles(files *project.FS, near string) []string {
 	trace := project.Trace{}
 	traced := files.Tracing(trace)
-	traced.RendererOf(near)
+	generator.Above(traced, near)
 	_, _ = traced.IndexCRDs(nil, func(string) *manifest.Block { return &manifest.Block{} })
 	var paths []string
 	for access := range trace {

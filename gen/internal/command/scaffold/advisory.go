@@ -32,7 +32,7 @@ func (r *repository) notCurrent(content []string) []string {
 }
 
 func (r *repository) hasDatedPosts(dir string) bool {
-	return slices.ContainsFunc(folder{r, dir}.glob("**/*.{md,mdx}"), func(page string) bool {
+	return slices.ContainsFunc(folder{r, dir}.Glob("**/*.{md,mdx}"), func(page string) bool {
 		return dateInName.MatchString(page) || dateInMatter.MatchString(r.read(page))
 	})
 }
@@ -44,7 +44,7 @@ func (r *repository) isFrozen(dir string) bool {
 	isNewer := func(other string) bool {
 		return currentName.MatchString(path.Base(other)) || versionName.MatchString(path.Base(other)) && slices.Compare(release(other), release(dir)) > 0
 	}
-	return slices.ContainsFunc(parent.withPages("*"), isNewer) || slices.ContainsFunc(folder{r, dir}.glob("**/*.{md,mdx}"), func(page string) bool {
+	return slices.ContainsFunc(parent.WithPages("*"), isNewer) || slices.ContainsFunc(folder{r, dir}.Glob("**/*.{md,mdx}"), func(page string) bool {
 		return !slices.Contains([]string{"_index.md", "index.md", "README.md"}, path.Base(page)) && slices.Contains(r.files, path.Join(parent.dir, page[len(dir):]))
 	})
 }

@@ -100,7 +100,7 @@ func (r *repository) crdGlobs(content []string) []string {
 // globsOf names some files of a folder. A wildcard also takes in the CRDs that are added later.
 func (r *repository) globsOf(dir string, files []string) []string {
 	pattern := "*" + path.Ext(files[0])
-	others := slices.DeleteFunc(folder{r, dir}.glob(pattern), func(name string) bool { return path.Base(name) == "kustomization.yaml" })
+	others := slices.DeleteFunc(folder{r, dir}.Glob(pattern), func(name string) bool { return path.Base(name) == "kustomization.yaml" })
 	if crdFolder.MatchString(dir) && slices.Equal(others, files) {
 		return []string{path.Join(literal(dir), pattern)}
 	}

@@ -1,11 +1,12 @@
 package scaffold
 
 import (
-	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/docproof/docproof/gen/internal/project/generator"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
@@ -18,11 +19,7 @@ type Versioned struct {
 	Folders []string
 }
 
-var (
-	// docusaurusVersions matches the folders that hold one for each version.
-	docusaurusVersions = regexp.MustCompile(`(?:^|/)(?:[^/]+_)?versioned_docs$|/docusaurus-plugin-content-docs[^/]*$`)
-	unreleasedName     = regexp.MustCompile(`^(?:current|next|main|master|edge|dev|devel|development|head)$`)
-)
+var unreleasedName = regexp.MustCompile(`^(?:current|next|main|master|edge|dev|devel|development|head)$`)
 
 // releases finds the version folders of Karmada's own docs, newest first. Another project's versions say nothing
 // of the Karmada that it runs on.
@@ -32,7 +29,7 @@ func (r *repository) releases(content []string) []Versioned {
 		// A folder inside a version, such as the notes on an upgrade, belongs to that version.
 		_, nested := project.ReleaseOfFolder(path.Dir(dir))
 		if versionName.MatchString(path.Base(dir)) && isWithinAny(dir, content) && !nested && !slices.Contains(parents, path.Dir(dir)) &&
-			(docusaurusVersions.MatchString(path.Dir(dir)) || r.isFrozen(dir)) {
+			(generator.HoldsVersions(path.Dir(dir)) || r.isFrozen(dir)) {
 			parents = append(parents, path.Dir(dir))
 		}
 	}
@@ -52,11 +49,9 @@ func (r *repository) releases(content []string) []Versioned {
 	}
 	var found []Versioned
 	for _, parent := range parents {
-		// Docusaurus lists the versions that have been cut, and its docs folder is then the next one.
-		var cut []string
-		site := path.Dir(parent)
-		if path.Base(parent) == "versioned_docs" && json.Unmarshal([]byte(r.read(path.Join(site, "versions.json"))), &cut) == nil && len(cut) > 0 {
-			folders[engine.Next] = append(folder{r, site}.withPages("docs"), folders[engine.Next]...)
+		next, isCut := generator.UnreleasedBeside(r.fs, parent)
+		if isCut && r.HasPages(next) {
+			folders[engine.Next] = append([]string{next}, folders[engine.Next]...)
 		}
 	}
 	for release, dirs := range folders {
@@ -69,7 +64,7 @@ func (r *repository) releases(content []string) []Versioned {
 		return -1
 	})
 	// A version that is cut later would otherwise pass for the engine's.
-	parents = slices.DeleteFunc(parents, func(parent string) bool { return !docusaurusVersions.MatchString(parent) })
+	parents = slices.DeleteFunc(parents, func(parent string) bool { return !generator.HoldsVersions(parent) })
 	if len(parents) > 0 {
 		found = append([]Versioned{{args.ReleaseOfFolder, parents}}, found...)
 	}
@@ -97,7 +92,7 @@ func (r *repository) isAboutKarmada(dirs []string) bool {
 func (v Versioned) Globs() (globs []string) {
 	for _, dir := range v.Folders {
 		if dir = literal(dir); v.Release == args.ReleaseOfFolder {
-			dir += "/version-{v,}[0-9]*.[0-9]*"
+			dir += "/" + generator.VersionGlob
 		}
 		globs = append(globs, dir)
 	}
@@ -119,7 +114,7 @@ func (l Layout) Enforcing(current engine.Release) Layout {
 	for _, dir := range l.Advisory {
 		switch {
 		case slices.Contains(own, dir):
-		case strings.HasSuffix(dir, "versioned_docs") && slices.ContainsFunc(own, func(folder string) bool { return isWithin(folder, dir) }):
+		case generator.HoldsOriginalVersions(dir) && slices.ContainsFunc(own, func(folder string) bool { return isWithin(folder, dir) }):
 			advisory = append(advisory, slices.DeleteFunc(slices.Clone(others), func(folder string) bool { return !isWithin(folder, dir) })...)
 		default:
 			advisory = append(advisory, dir)

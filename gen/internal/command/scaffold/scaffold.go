@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"text/template"
+
+	"github.com/docproof/docproof/gen/internal/project/generator"
 )
 
 // Layout is what was detected of a repository. Paths are relative to its root.
@@ -31,7 +33,7 @@ type Layout struct {
 func Detect(tree fs.FS) Layout {
 	r := scan(tree)
 	layout := r.site()
-	layout.Content = withNew(layout.Content, folder{r, "."}.withPages("docs", "doc")...)
+	layout.Content = withNew(layout.Content, folder{r, "."}.WithPages("docs", "doc")...)
 	if len(layout.Content) == 0 {
 		layout.Content = []string{"."}
 	}
@@ -47,15 +49,16 @@ func Detect(tree fs.FS) Layout {
 // site looks for a generator in the usual folders first, and then in any near the root.
 func (r *repository) site() Layout {
 	root := folder{r, "."}
-	nearRoot := slices.DeleteFunc(root.withPages("*", "*/*"), testFolder.MatchString)
+	nearRoot := slices.DeleteFunc(root.WithPages("*", "*/*"), testFolder.MatchString)
 	for _, dir := range append([]string{".", "website", "site", "docs"}, nearRoot...) {
-		for _, generator := range []func(folder) (Layout, bool){docusaurus, hugo, mkDocs, mdBook} {
-			if layout, ok := generator(folder{r, dir}); ok {
-				return layout
+		for _, site := range generator.In(r.fs, dir) {
+			layout, found := site.Layout(r.fs, folder{r, dir})
+			if found {
+				return Layout{Generator: site.Generator.Name(), Content: layout.Content, Advisory: layout.Advisory, Static: layout.Static}
 			}
 		}
 	}
-	return Layout{Content: root.withPages("docs", "doc", "Documentation", "content")}
+	return Layout{Content: root.WithPages("docs", "doc", "Documentation", "content")}
 }
 
 //go:embed docproof.yaml.tmpl

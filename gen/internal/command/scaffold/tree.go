@@ -49,6 +49,11 @@ func (r *repository) read(name string) string {
 	return string(data)
 }
 
+// HasPages reports whether a folder has Markdown somewhere below it. The root always counts.
+func (r *repository) HasPages(dir string) bool {
+	return dir == "." || slices.Contains(r.pageFolders, dir)
+}
+
 // folder is a directory of a repository. Its methods return paths from the root of the repository.
 type folder struct {
 	*repository
@@ -65,22 +70,16 @@ func (f folder) matching(names []string, pattern string) []string {
 	return matches
 }
 
-func (f folder) glob(pattern string) []string { return f.matching(f.files, pattern) }
+// Glob returns the files that match.
+func (f folder) Glob(pattern string) []string { return f.matching(f.files, pattern) }
 
-// withPages returns the folders that match and hold Markdown.
-func (f folder) withPages(patterns ...string) []string {
+// WithPages returns the folders that match and hold Markdown.
+func (f folder) WithPages(patterns ...string) []string {
 	var found []string
 	for _, pattern := range patterns {
 		found = append(found, f.matching(f.pageFolders, pattern)...)
 	}
 	return found
-}
-
-func (f folder) static() string {
-	if len(f.glob("static/**")) == 0 {
-		return ""
-	}
-	return path.Join(f.dir, "static")
 }
 
 func isWithin(name, dir string) bool {

@@ -13,13 +13,13 @@ import (
 	"golang.org/x/text/language/display"
 
 	"github.com/docproof/docproof/gen/internal/driver"
-	"github.com/docproof/docproof/gen/internal/output/site/generator"
 	"github.com/docproof/docproof/gen/internal/project"
+	"github.com/docproof/docproof/gen/internal/project/generator/outline"
 )
 
 // edition is one version of the docs in one language. It has its own navigation, search and list of results.
 type edition struct {
-	generator.Edition
+	outline.Edition
 	// root is the absolute path of its folder.
 	root     string
 	original *edition
@@ -93,10 +93,10 @@ func (d *Draft) generatorFolders() []string {
 // describeEditions takes them from docproof.yaml, else from the configuration of the project's own generator.
 func (d *Draft) describeEditions() {
 	settings := d.options.Project.Config.Site
-	found, folder := &generator.Site{Editions: []generator.Edition{{}}}, d.options.Root
+	found, folder := &outline.Outline{Editions: []outline.Edition{{}}}, d.options.Root
 	for _, candidate := range d.generatorFolders() {
 		docs, _ := under(candidate, d.options.Root)
-		if read := generator.Read(recordingFS{d, candidate}, docs); read != nil {
+		if read := outline.Read(recordingFS{d, candidate}, docs); read != nil {
 			found, folder = read, candidate
 			break
 		}
@@ -131,11 +131,11 @@ func (d *Draft) configureEditions(configured []project.Edition) {
 			e = &edition{root: root}
 			d.editions = append(d.editions, e)
 		}
-		e.Folder, e.Version, e.Language, e.Age = c.Content, generator.Name{ID: c.Version, Label: c.Version}, generator.Name{ID: c.Language}, ""
+		e.Folder, e.Version, e.Language, e.Age = c.Content, outline.Name{ID: c.Version, Label: c.Version}, outline.Name{ID: c.Language}, ""
 		if c.Version == unreleased && latest != unreleased {
-			e.Age = generator.Unreleased
+			e.Age = outline.Unreleased
 		} else if c.Version != latest {
-			e.Age = generator.Old
+			e.Age = outline.Old
 		}
 	}
 	for _, e := range d.editions[1:] {

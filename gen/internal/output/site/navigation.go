@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docproof/docproof/gen/internal/output/site/generator"
 	"github.com/docproof/docproof/gen/internal/output/site/markdown"
+	"github.com/docproof/docproof/gen/internal/project/generator/outline"
 )
 
 // navigator regroups an edition's pages as its generator's sidebar lists them.
@@ -24,7 +24,7 @@ func (d *Draft) applyNavigation(e *edition) {
 	if e.Section != "" {
 		// Posts are named by their dates, and the newest comes first.
 		for _, p := range slices.Backward(e.written) {
-			items = append(items, generator.Item{Page: p.source})
+			items = append(items, outline.Item{Page: p.source})
 		}
 	}
 	if len(items) == 0 {
@@ -51,7 +51,7 @@ func (n *navigator) find(name string) *sitePage {
 	return n.byID[name]
 }
 
-func (n *navigator) place(parent *sitePage, items []generator.Item) {
+func (n *navigator) place(parent *sitePage, items []outline.Item) {
 	for _, item := range items {
 		p := n.find(item.Page)
 		if p == nil && item.Page != "" && n.original == nil {
@@ -106,7 +106,7 @@ func (n *navigator) placeFolder(parent, folder *sitePage) {
 }
 
 // placeCategory gives a category the page that introduces it, else that of the folder which it stands for, else a new one.
-func (n *navigator) placeCategory(parent *sitePage, item generator.Item, intro *sitePage) {
+func (n *navigator) placeCategory(parent *sitePage, item outline.Item, intro *sitePage) {
 	p := intro
 	if p == nil || n.placed[p] {
 		if p = n.folderOf(item); p == nil {
@@ -123,7 +123,7 @@ func (n *navigator) placeCategory(parent *sitePage, item generator.Item, intro *
 }
 
 // folderOf returns the unclaimed, generated page of the folder that holds all of a category, and little else.
-func (n *navigator) folderOf(category generator.Item) *sitePage {
+func (n *navigator) folderOf(category outline.Item) *sitePage {
 	sources := n.sourcesOf(category.Items)
 	if len(sources) == 0 {
 		return nil
@@ -145,7 +145,7 @@ func (n *navigator) folderOf(category generator.Item) *sitePage {
 	return nil
 }
 
-func (n *navigator) sourcesOf(items []generator.Item) (sources []string) {
+func (n *navigator) sourcesOf(items []outline.Item) (sources []string) {
 	for _, item := range items {
 		if p := n.find(item.Page); p != nil {
 			sources = append(sources, p.source)

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/output/site/generator"
 	"github.com/docproof/docproof/gen/internal/output/site/markdown"
+	"github.com/docproof/docproof/gen/internal/project/generator/outline"
 )
 
 // The types here are what layouts receive. Their keys are in lower case, as Hugo makes those of parameters.
@@ -38,10 +38,10 @@ type siteParams struct {
 	// Small is set when the sidebar has room for every page.
 	Small bool `json:"small"`
 	// HomeFolder is Hugo's path of the folder under which the sidebar lists the home page, if it does.
-	HomeFolder string        `json:"homefolder"`
-	Language   string        `json:"language"`
-	Version    string        `json:"version"`
-	Age        generator.Age `json:"age"`
+	HomeFolder string      `json:"homefolder"`
+	Language   string      `json:"language"`
+	Version    string      `json:"version"`
+	Age        outline.Age `json:"age"`
 	// Unlisted holds the addresses that belong in the sitemap, and that Hugo does not list.
 	Unlisted []string `json:"unlisted"`
 }

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/output/site/generator"
+	"github.com/docproof/docproof/gen/internal/project/generator/outline"
 )
 
 // choice is an entry of the version or the language switcher.
 type choice struct {
 	link
-	Current  bool          `json:"current"`
-	Language string        `json:"language"`
-	Age      generator.Age `json:"age"`
+	Current  bool        `json:"current"`
+	Language string      `json:"language"`
+	Age      outline.Age `json:"age"`
 }
 
 // counterpart returns the same page in another edition, else that edition's home.

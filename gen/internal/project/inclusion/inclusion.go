@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/docproof/docproof/gen/internal/project/generator"
 
 	"github.com/docproof/docproof/gen/internal/parse/include"
 	"github.com/docproof/docproof/gen/internal/parse/page"
@@ -39,22 +40,16 @@ type Gap struct {
 
 // Page expands the includes of one page, within that page's limits.
 type Page struct {
-	files  *project.FS
-	path   string
-	mkDocs func() *mkDocsConfig
-	// hugo and docusaurus give the paths of those sites' configurations.
-	hugo, docusaurus func() string
-	read             map[string]*File
-	budget           budget
+	files   *project.FS
+	path    string
+	locator *generator.Locator
+	read    map[string]*File
+	budget  budget
 }
 
 // NewPage takes the page's absolute path.
 func NewPage(files *project.FS, path string) *Page {
-	p := &Page{files: files, path: path, read: map[string]*File{}}
-	p.mkDocs = sync.OnceValue(p.readMkDocs)
-	p.hugo = sync.OnceValue(func() string { return files.ConfigOf(path, project.Hugo) })
-	p.docusaurus = sync.OnceValue(func() string { return files.ConfigOf(path, project.Docusaurus3) })
-	return p
+	return &Page{files: files, path: path, locator: generator.NewLocator(files, path), read: map[string]*File{}}
 }
 
 // Expand follows one of the page's references. It fails with a *LimitError, or if a file cannot be read.
@@ -204,7 +199,7 @@ func (x *expansion) selectFrom(file *File, reference include.Reference) (*Text, 
 	if b.out.Len() > 0 && !strings.HasSuffix(b.out.String(), "\n") {
 		b.out.WriteByte('\n')
 	}
-	if reference.Dedent || reference.Syntax == include.Snippet && !reference.IsWhole() && x.mkDocs().dedentsSnippets() {
+	if x.locator.Dedents(reference) {
 		return b.text().dedented(), nil
 	}
 	return b.text(), nil

@@ -1,16 +1,18 @@
-// Package generator reads a site's name, versions, languages and navigation from the configuration of
+// Package outline reads a site's name, versions, languages and navigation from the configuration of
 // Docusaurus or MkDocs. All of it is read as data, and nothing is run.
-package generator
+package outline
 
 import (
 	"fmt"
 	"io/fs"
 
+	"github.com/docproof/docproof/gen/internal/project/generator"
+
 	"go.yaml.in/yaml/v3"
 )
 
-// Site is what a generator's configuration says.
-type Site struct {
+// Outline is what a generator's configuration says.
+type Outline struct {
 	Title string
 	// Editions starts with the docs that were asked about.
 	Editions []Edition
@@ -61,16 +63,25 @@ type Item struct {
 }
 
 // Read looks at the root of a file system for a generator that publishes the folder docs. It returns nil if there is none.
-func Read(files fs.FS, docs string) *Site {
-	r := &reader{files: files}
-	if r.docusaurus(docs) || r.mkdocs(docs) {
-		return &r.Site
+func Read(files fs.FS, docs string) *Outline {
+	for _, site := range generator.In(files, ".") {
+		r := &reader{files: files}
+		var publishes bool
+		switch site.Generator {
+		case generator.Docusaurus2, generator.Docusaurus3:
+			publishes = r.docusaurus(docs)
+		case generator.MkDocs:
+			publishes = r.mkdocs(site, docs)
+		}
+		if publishes {
+			return &r.Outline
+		}
 	}
 	return nil
 }
 
 type reader struct {
-	Site
+	Outline
 	files fs.FS
 }
 

@@ -1,18 +1,20 @@
-package generator
+package outline
 
 import (
 	"cmp"
 	"path"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/project/generator"
+
 	"go.yaml.in/yaml/v3"
 )
 
-func (r *reader) mkdocs(docs string) bool {
-	config, file := r.load(parseYAML, "mkdocs.yml", "mkdocs.yaml")
-	if file == "" || docs != path.Clean(cmp.Or(config.get("docs_dir").text(), "docs")) {
+func (r *reader) mkdocs(site generator.Site, docs string) bool {
+	if generator.MkDocsPages(r.files, site) != docs {
 		return false
 	}
+	config, _ := r.load(parseYAML, site.Config)
 	r.Title = config.get("site_name").text()
 	language := cmp.Or(config.get("theme", "language").text(), config.get("theme", "locale").text())
 	r.Editions = []Edition{{Folder: docs, Language: Name{ID: strings.ReplaceAll(language, "_", "-")}, Navigation: navItems(config.get("nav"))}}

@@ -1,4 +1,4 @@
-package generator
+package outline
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func read(files map[string]string) *Site {
+func read(files map[string]string) *Outline {
 	tree := fstest.MapFS{}
 	for name, text := range files {
 		tree[name] = &fstest.MapFile{Data: []byte(text)}

@@ -1,5 +1,4 @@
-// Package renderer finds the directives that docproof can read, and that would break the page's own site.
-package renderer
+package generator
 
 import (
 	"regexp"
@@ -8,21 +7,20 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/page"
-	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // hazard is one way in which a directive breaks a page.
 type hazard struct {
-	// breaks lists the renderers. A page of an unknown one is warned of what is cheap to avoid.
-	breaks        []project.Renderer
+	// breaks lists the generators. A page of an unknown one is warned of what is cheap to avoid.
+	breaks        []Generator
 	test          func(*page.Page, *page.Directive) bool
 	message, help string
 }
 
 var (
-	mdx1       = []project.Renderer{project.Docusaurus2, project.UnknownRenderer}
-	mdx3       = []project.Renderer{project.Docusaurus3, project.UnknownRenderer}
-	docusaurus = []project.Renderer{project.Docusaurus2, project.Docusaurus3}
+	mdx1       = []Generator{Docusaurus2, Unknown}
+	mdx3       = []Generator{Docusaurus3, Unknown}
+	docusaurus = []Generator{Docusaurus2, Docusaurus3}
 
 	braceOpensLine = regexp.MustCompile(`\n[ \t]*\{`)
 )
@@ -32,7 +30,7 @@ const starSlashHelp = `put the value in double quotes, and write *\x2f there`
 // A directive gets the first of these that holds.
 var hazards = []hazard{
 	{
-		[]project.Renderer{project.Docusaurus2, project.Hugo, project.MkDocs, project.MdBook}, isMDX,
+		[]Generator{Docusaurus2, Hugo, MkDocs, MdBook}, isMDX,
 		"the page's renderer has no MDX comments, and shows this directive as text", "write it between <!-- and -->",
 	},
 	{
@@ -56,7 +54,7 @@ var hazards = []hazard{
 		"inside a paragraph, Docusaurus 2 shows a comment that holds -- as text", `put the value in double quotes, and write -\x2d there`,
 	},
 	{
-		append(slices.Clone(docusaurus), project.UnknownRenderer), hidesTitle,
+		append(slices.Clone(docusaurus), Unknown), hidesTitle,
 		"with a directive above the title, Docusaurus names the page after its file", "move it below the title, or give its arguments under `docproof:` in the front matter",
 	},
 	{
@@ -65,11 +63,12 @@ var hazards = []hazard{
 	},
 }
 
-// Check returns the warnings for a page. It asks for the page's renderer only if the answer matters.
-func Check(p *page.Page, rendererOf func() project.Renderer) (found []diag.Diagnostic) {
+// Hazards returns a warning for each directive that docproof can read, and that would break the page's own site. It
+// asks for the page's generator only if the answer matters.
+func Hazards(p *page.Page, generatorOf func() Generator) (found []diag.Diagnostic) {
 	for _, directive := range p.Directives {
 		for _, h := range hazards {
-			if h.test(p, directive) && slices.Contains(h.breaks, rendererOf()) {
+			if h.test(p, directive) && slices.Contains(h.breaks, generatorOf()) {
 				found = append(found, diag.Newf(diag.Renderer, directive.Span, "%s", h.message).WithHelp(h.help))
 				break
 			}

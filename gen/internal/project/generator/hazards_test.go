@@ -1,4 +1,4 @@
-package renderer
+package generator
 
 import (
 	"strings"
@@ -8,13 +8,12 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/page"
-	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // site/docusaurus/test puts such pages to Docusaurus 3 itself.
-func TestWhichRenderersAPageBreaks(t *testing.T) {
-	const unknown, v2, v3, hugo = project.UnknownRenderer, project.Docusaurus2, project.Docusaurus3, project.Hugo
-	type broken = map[project.Renderer]string
+func TestWhichGeneratorsAPageBreaks(t *testing.T) {
+	const unknown, v2, v3, hugo = Unknown, Docusaurus2, Docusaurus3, Hugo
+	type broken = map[Generator]string
 	asText := func(others broken) broken {
 		others[v2], others[hugo] = "as text", "as text"
 		return others
@@ -45,12 +44,12 @@ func TestWhichRenderersAPageBreaks(t *testing.T) {
 		for _, saved := range []string{text, diag.BOM + strings.ReplaceAll(text, "\n", "\r\n")} {
 			parsed := page.Verbs{{Name: "given"}}.Parse([]byte(saved))
 			assert.NotEmpty(t, parsed.Directives, saved)
-			for _, renderer := range []project.Renderer{unknown, v2, v3, hugo} {
-				found := Check(parsed, func() project.Renderer { return renderer })
-				if want[renderer] == "" {
-					assert.Empty(t, found, "%q with %q", saved, renderer)
-				} else if assert.Len(t, found, 1, "%q with %q", saved, renderer) {
-					assert.Contains(t, found[0].Message, want[renderer])
+			for _, generator := range []Generator{unknown, v2, v3, hugo} {
+				found := Hazards(parsed, func() Generator { return generator })
+				if want[generator] == "" {
+					assert.Empty(t, found, "%q with %q", saved, generator)
+				} else if assert.Len(t, found, 1, "%q with %q", saved, generator) {
+					assert.Contains(t, found[0].Message, want[generator])
 				}
 			}
 		}

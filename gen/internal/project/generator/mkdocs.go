@@ -1,15 +1,12 @@
-package inclusion
+package generator
 
 import (
 	"cmp"
+	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/docproof/docproof/gen/internal/parse/include"
-	"github.com/docproof/docproof/gen/internal/project"
 )
 
 // mkDocsConfig is a site's mkdocs.yml. It is nil for a page that has none above it.
@@ -21,15 +18,18 @@ type mkDocsConfig struct {
 	unreadable string
 }
 
-func (p *Page) readMkDocs() *mkDocsConfig {
-	path := p.files.ConfigOf(p.path, project.MkDocs)
-	if path == "" {
+// maxInherited bounds a chain of INHERIT, which may be a cycle.
+const maxInherited = 10
+
+func readMkDocs(read readFunc, site Site) *mkDocsConfig {
+	if site.Generator != MkDocs {
 		return nil
 	}
-	config := &mkDocsConfig{folder: filepath.Dir(path)}
-	for len(config.layers) < maxDepth {
+	path := site.Config
+	config := &mkDocsConfig{folder: site.Root}
+	for len(config.layers) < maxInherited {
 		var document yaml.Node
-		data, err := p.files.ReadFile(path)
+		data, err := read(path)
 		if err != nil || yaml.Unmarshal(data, &document) != nil {
 			break
 		}
@@ -130,80 +130,11 @@ func (c *mkDocsConfig) docs(page string) (path string, known bool) {
 	return filepath.Join(c.folder, "docs"), true
 }
 
-func (p *Page) searchForSnippet(name string) (where search) {
-	config := p.mkDocs()
-	if config == nil {
-		return search{guesses: p.above(name, ".")}
-	}
-	where.unknown = config.unreadable
-	bases := []*yaml.Node{{Kind: yaml.ScalarNode, Value: "./"}}
-	setting := config.snippets("base_path")
-	if setting != nil && setting.ShortTag() == "!!seq" {
-		bases = setting.Content
-	} else if setting != nil {
-		bases[0] = setting
-	}
-	for _, node := range bases {
-		base, known := config.folderOf(unaliased(node), p.path)
-		if !known {
-			return search{unknown: "the base_path of MkDocs"}
-		}
-		path := filepath.Join(base, name)
-		// A base path that is a file allows that file alone.
-		if filepath.Join(filepath.Dir(base), name) == base {
-			where.paths = append(where.paths, base)
-		}
-		if project.Within(base, path) || !isSet(config.snippets("restrict_base_path"), true) {
-			where.paths = append(where.paths, path)
-		}
-	}
-	return where
-}
-
-// searchForTag goes by the plugin that takes the tag. With none, the site may be Jekyll's.
-func (p *Page) searchForTag(reference include.Reference, from string) search {
-	name, config := reference.Path, p.mkDocs()
-	if config != nil && config.unreadable != "" {
-		return search{unknown: config.unreadable}
-	}
-	plugin := config.pluginFor(reference)
-	if plugin == "" && isRelative(name) {
-		return beside(from, name)
-	} else if plugin == "" {
-		return search{guesses: p.above(name, ".", "_includes")}
-	}
-	folder, known := config.docs(p.path)
-	own := config.get("plugins", plugin, "include_dir")
-	switch {
-	case config.get("plugins", plugin, "start") != nil || config.get("plugins", plugin, "end") != nil:
-		return search{unknown: "the start and end of the plugin " + plugin}
-	case plugin == includeMarkdown && isRelative(name):
-		return beside(from, name)
-	case own != nil:
-		folder, known = config.folderOf(own, p.path)
-	}
+// MkDocsPages returns the folder of the pages of an MkDocs site. Where the environment names it, that is the usual one.
+func MkDocsPages(tree fs.FS, site Site) string {
+	folder, known := readMkDocs(readerOf(tree), site).docs(site.Config)
 	if !known {
-		return search{unknown: "the folder of the plugin " + plugin}
+		folder = filepath.Join(site.Root, "docs")
 	}
-	return search{paths: []string{filepath.Join(folder, name)}}
-}
-
-const includeMarkdown = "include-markdown"
-
-// pluginFor returns the first plugin that takes a tag.
-func (c *mkDocsConfig) pluginFor(reference include.Reference) string {
-	if c == nil {
-		return ""
-	}
-	if reference.Name == includeMarkdown {
-		return includeMarkdown
-	}
-	plugins := slices.DeleteFunc([]string{includeMarkdown, "macros"}, func(plugin string) bool { return c.get("plugins", plugin) == nil })
-	if len(plugins) == 0 {
-		return ""
-	}
-	return slices.MinFunc(plugins, func(a, b string) int {
-		one, other := c.get("plugins", a), c.get("plugins", b)
-		return cmp.Or(one.Line-other.Line, one.Column-other.Column)
-	})
+	return filepath.ToSlash(folder)
 }
