@@ -78,7 +78,7 @@ func problemText(problem *engine.Problem) string {
 
 func (c *comparison) admission(object engine.Object, own, live engine.Admission) {
 	switch {
-	case strings.Contains(live.Unchecked, "does not serve") && own.Refused():
+	case strings.Contains(live.Unchecked, "does not serve") && own.Rejected():
 		c.compared["objects of kinds that are not served"]++
 		return
 	case own.Unchecked != "" || own.Unsupported != "":
@@ -90,10 +90,10 @@ func (c *comparison) admission(object engine.Object, own, live engine.Admission)
 	case live.Unchecked != "":
 		c.omitted["objects that a live server judges by what else it holds"]++
 		return
-	case own.Refused() != live.Refused():
+	case own.Rejected() != live.Rejected():
 		c.differ("%s: in process %s, live %s", object.Ref, verdictText(own), verdictText(live))
 		return
-	case own.Refused():
+	case own.Rejected():
 		c.compared["objects refused"]++
 	default:
 		c.compared["objects accepted, field by field"]++
@@ -107,7 +107,7 @@ func (c *comparison) admission(object engine.Object, own, live engine.Admission)
 	}
 	decoded := !slices.ContainsFunc(live.Faults, func(fault engine.Fault) bool { return fault.Kind == engine.WrongType })
 	for _, fault := range own.Faults {
-		reached := fault.Kind == engine.UnknownField && decoded || fault.Kind == engine.Deprecated && !own.Refused()
+		reached := fault.Kind == engine.UnknownField && decoded || fault.Kind == engine.Deprecated && !own.Rejected()
 		if reached && !slices.ContainsFunc(live.Faults, func(theirs engine.Fault) bool { return covers(fault, theirs) }) {
 			c.differ("%s: only our engine says %s", object.Ref, fault.Message)
 		}
@@ -120,13 +120,13 @@ func covers(ours, theirs engine.Fault) bool {
 	if ours.Kind == engine.WrongType || theirs.Path == "" {
 		ourPath, _ := jsontree.ParsePath(ours.Path)
 		theirPath, _ := jsontree.ParsePath(theirs.Path)
-		return ours.Kind.Refuses() == theirs.Kind.Refuses() && (ourPath.HasPrefix(theirPath) || theirPath.HasPrefix(ourPath))
+		return ours.Kind.Rejects() == theirs.Kind.Rejects() && (ourPath.HasPrefix(theirPath) || theirPath.HasPrefix(ourPath))
 	}
 	return ours.Kind == theirs.Kind && ours.Path == theirs.Path
 }
 
 func verdictText(admission engine.Admission) string {
-	if !admission.Refused() {
+	if !admission.Rejected() {
 		return "accepted"
 	}
 	var messages []string

@@ -46,9 +46,9 @@ func (s faultyEngine) Run(ctx context.Context, request engine.Request) (result e
 func inBindings(corrupt func(*engine.Binding)) func(*engine.Result) {
 	return func(result *engine.Result) {
 		for _, trial := range result.Trials {
-			for _, history := range trial.Histories {
-				for i := range history.States[0].Bindings {
-					corrupt(&history.States[0].Bindings[i])
+			for _, branch := range trial.Branches {
+				for i := range branch.States[0].Bindings {
+					corrupt(&branch.States[0].Bindings[i])
 				}
 			}
 		}
@@ -58,9 +58,9 @@ func inBindings(corrupt func(*engine.Binding)) func(*engine.Result) {
 func inStates(corrupt func(*engine.State)) func(*engine.Result) {
 	return func(result *engine.Result) {
 		for _, trial := range result.Trials {
-			for _, history := range trial.Histories {
-				for i := range history.States {
-					corrupt(&history.States[i])
+			for _, branch := range trial.Branches {
+				for i := range branch.States {
+					corrupt(&branch.States[i])
 				}
 			}
 		}
@@ -85,7 +85,7 @@ func TestEveryKindOfFaultIsNoticed(t *testing.T) {
 		}),
 		"one side of a tie": func(result *engine.Result) {
 			for i, trial := range result.Trials {
-				result.Trials[i].Histories = trial.Histories[:1]
+				result.Trials[i].Branches = trial.Branches[:1]
 			}
 		},
 		"a refusal": func(result *engine.Result) { result.Admissions[0].Faults = nil },

@@ -31,9 +31,9 @@ func reproduction(name string, got comparedRun) string {
 		page.block("", crd.JSON)
 	}
 	for i, object := range request.Objects {
-		if i < len(got.live.Admissions) && got.live.Admissions[i].Refused() {
+		if i < len(got.live.Admissions) && got.live.Admissions[i].Rejected() {
 			faults := got.live.Admissions[i].Faults
-			first := slices.IndexFunc(faults, func(fault engine.Fault) bool { return fault.Kind.Refuses() })
+			first := slices.IndexFunc(faults, func(fault engine.Fault) bool { return fault.Kind.Rejects() })
 			page.directive("rejected", jsontree.Map{"because": faults[first].Message})
 		}
 		page.block("", object.JSON)
@@ -101,7 +101,7 @@ func (d *pageWriter) placements(request engine.Request, trials []engine.Trial) {
 		}
 	}
 	for n, trial := range trials {
-		for _, start := range trial.Histories[0].States[0].Bindings {
+		for _, start := range trial.Branches[0].States[0].Bindings {
 			arguments := jsontree.Map{"object": start.Object.String()}
 			if len(ask.Replicas) > 0 && start.Object.Same(ask.Workload) {
 				arguments["replicas"] = ask.Replicas[n]
@@ -110,7 +110,7 @@ func (d *pageWriter) placements(request engine.Request, trials []engine.Trial) {
 				arguments["steps"] = steps
 			}
 			var rows [][]string
-			for step := range trial.Histories[0].States {
+			for step := range trial.Branches[0].States {
 				rows = append(rows, placementRow(trial, step, start, clusters))
 			}
 			header := slices.Concat([]string{"step"}, clusters, []string{"outcome"})
@@ -120,7 +120,7 @@ func (d *pageWriter) placements(request engine.Request, trials []engine.Trial) {
 			d.directive("placement", arguments)
 			d.table(header, rows)
 			for _, delivery := range start.Deliveries {
-				if delivery.JSON != nil && !delivery.Suspended && len(steps) == 0 && len(trial.Histories) == 1 {
+				if delivery.JSON != nil && !delivery.Suspended && len(steps) == 0 && len(trial.Branches) == 1 {
 					d.directive("manifest", jsontree.Map{"object": start.Object.String(), "cluster": delivery.Cluster})
 					d.block("", delivery.JSON)
 				}
@@ -145,7 +145,7 @@ func rowValueOf(state engine.State, subject engine.Binding, clusters []string) r
 		}
 	}
 	switch {
-	case len(state.Refusals) > 0:
+	case len(state.Rejections) > 0:
 		end.outcome = "is refused"
 	case !exists:
 		end.outcome = "does not exist"
@@ -157,8 +157,8 @@ func rowValueOf(state engine.State, subject engine.Binding, clusters []string) r
 
 func placementRow(trial engine.Trial, step int, subject engine.Binding, clusters []string) []string {
 	var values []rowValue
-	for _, history := range trial.Histories {
-		values = append(values, rowValueOf(history.States[step], subject, clusters))
+	for _, branch := range trial.Branches {
+		values = append(values, rowValueOf(branch.States[step], subject, clusters))
 	}
 	order := func(a, b rowValue) int {
 		return cmp.Or(slices.Compare(b.shares, a.shares), cmp.Compare(a.outcome, b.outcome))

@@ -92,7 +92,7 @@ func withPlacements(request engine.Request, outputs []realcluster.Output, everyT
 	return request
 }
 
-// compareOutputs requires one history of ours to account for every output, and returns the comparison with the nearest.
+// compareOutputs requires one branch of ours to account for every output, and returns the comparison with the nearest.
 func compareOutputs(request engine.Request, own engine.Result, outputs []realcluster.Output) comparison {
 	c := newComparison()
 	switch {
@@ -104,15 +104,15 @@ func compareOutputs(request engine.Request, own engine.Result, outputs []realclu
 		return c
 	}
 	var all []comparison
-	for _, history := range own.Trials[0].Histories {
+	for _, branch := range own.Trials[0].Branches {
 		c := newComparison()
-		c.outputs(request, history, outputs)
+		c.outputs(request, branch, outputs)
 		all = append(all, c)
 	}
 	return slices.MinFunc(all, func(a, b comparison) int { return cmp.Compare(len(a.differences), len(b.differences)) })
 }
 
-func (c *comparison) outputs(request engine.Request, history engine.History, outputs []realcluster.Output) {
+func (c *comparison) outputs(request engine.Request, branch engine.Branch, outputs []realcluster.Output) {
 	page := pasted.Output{Plain: true, Placed: true}
 	for _, object := range request.Objects {
 		page.Known = append(page.Known, object.Ref)
@@ -125,7 +125,7 @@ func (c *comparison) outputs(request engine.Request, history engine.History, out
 			page.Known = append(page.Known, made.Ref)
 		}
 		page.Command, page.Text, page.Block = *step.Command, outputs[i].Text, outputs[i].Text
-		c.output(fmt.Sprintf("command %d (%s)", i+1, strings.Join(realcluster.Words(page.Command), " ")), page, outputs[i].Failed, *history.States[i+1].Reply)
+		c.output(fmt.Sprintf("command %d (%s)", i+1, strings.Join(realcluster.Words(page.Command), " ")), page, outputs[i].Failed, *branch.States[i+1].Reply)
 	}
 	if len(c.compared) == 0 && len(c.differences) == 0 {
 		c.skipped = "no reply has a verdict"
@@ -155,11 +155,11 @@ func (c *comparison) output(what string, printed pasted.Output, failed bool, rep
 	case len(verdict.Differences) > 0:
 		first := verdict.Differences[0]
 		c.differ("%s: %s: kubectl has %q, and in process it is %q", what, first.Message, first.Stated, first.Actual)
-	case verdict.Unchecked != "":
-		c.skippedReplies = append(c.skippedReplies, verdict.Unchecked)
-	case verdict.Partial != "":
+	case !verdict.Unchecked.IsZero():
+		c.skippedReplies = append(c.skippedReplies, verdict.Unchecked.Text)
+	case !verdict.Partial.IsZero():
 		c.compared[partialReplies]++
-		c.omitted["parts of replies: "+verdict.Partial]++
+		c.omitted["parts of replies: "+verdict.Partial.Text]++
 	default:
 		c.compared[wholeReplies]++
 	}

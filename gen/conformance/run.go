@@ -48,7 +48,7 @@ func (e enginePair) compareRequest(ctx context.Context, request engine.Request) 
 		}
 		again.Trials = slices.Clone(again.Trials)
 		for i := range min(len(again.Trials), len(got.live.Trials)) {
-			again.Trials[i].Histories = slices.Concat(got.live.Trials[i].Histories, again.Trials[i].Histories)
+			again.Trials[i].Branches = slices.Concat(got.live.Trials[i].Branches, again.Trials[i].Branches)
 		}
 		got.live, got.comparison = again, compare(request, own, again)
 	}

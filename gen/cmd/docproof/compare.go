@@ -54,7 +54,7 @@ It exits with 1 if anything differs.`,
 			if err != nil {
 				return err
 			}
-			return s.finishComparison(report.Comparison{Outcome: outcome, Explain: explain, Verbose: s.verbose, Colour: !s.writesToFile() && wantsColour(os.Stdout)})
+			return s.finishComparison(report.Comparison{Differences: outcome, Explain: explain, Verbose: s.verbose, Colour: !s.writesToFile() && wantsColour(os.Stdout)})
 		},
 	}
 	s.addOutputFlags(cmd, string(report.Text), string(report.JSON), string(report.Markdown))

@@ -59,7 +59,7 @@ func changesDelivery(o *scenario.Object) bool {
 // noteSuspension says where the subject is scheduled and not sent.
 func (r *Result) noteSuspension(staged *scenario.Scenario) {
 	trials := r.Evidence.Result.Trials
-	states := trials[len(trials)-1].Histories[0].States
+	states := trials[len(trials)-1].Branches[0].States
 	held := make([]string, len(states))
 	for step, state := range states {
 		var clusters []string

@@ -13,7 +13,7 @@ import (
 
 // Propagation is a scenario's run, as rules see it. It is empty for a block that is only admitted.
 type Propagation struct {
-	Histories  []engine.History
+	Branches   []engine.Branch
 	Placements []Placement
 	// Stated is set if a directive says how the scenario comes out.
 	Stated bool
@@ -43,7 +43,7 @@ func Propagate(ctx context.Context, staged *scenario.Scenario, workload engine.R
 	if err != nil {
 		return Propagation{}, err
 	}
-	run := Propagation{Histories: evidence.Result.Trials[0].Histories}
+	run := Propagation{Branches: evidence.Result.Trials[0].Branches}
 	for policy, binding := range run.Claimed(staged) {
 		if !slices.ContainsFunc(run.Placements, func(earlier Placement) bool { return earlier.Policy == policy }) {
 			run.Placements = append(run.Placements, Placement{Policy: policy, Binding: binding})
@@ -55,8 +55,8 @@ func Propagate(ctx context.Context, staged *scenario.Scenario, workload engine.R
 // Claimed yields each binding of the start that a written policy claims, with that policy.
 func (p Propagation) Claimed(staged *scenario.Scenario) iter.Seq2[*scenario.Object, engine.Binding] {
 	return func(yield func(*scenario.Object, engine.Binding) bool) {
-		for i := 0; len(p.Histories) > 0 && i < len(p.Histories[0].States[0].Bindings); i++ {
-			binding := p.Histories[0].States[0].Bindings[i]
+		for i := 0; len(p.Branches) > 0 && i < len(p.Branches[0].States[0].Bindings); i++ {
+			binding := p.Branches[0].States[0].Bindings[i]
 			if binding.Stalled != nil {
 				binding.Policy = &binding.Stalled.Policy
 			}
@@ -72,8 +72,8 @@ func (p Propagation) Claimed(staged *scenario.Scenario) iter.Seq2[*scenario.Obje
 
 // EachBinding visits every binding of every state.
 func (p Propagation) EachBinding(visit func(step int, binding engine.Binding)) {
-	for _, history := range p.Histories {
-		for step, state := range history.States {
+	for _, branch := range p.Branches {
+		for step, state := range branch.States {
 			for _, binding := range state.Bindings {
 				visit(step, binding)
 			}
@@ -82,7 +82,7 @@ func (p Propagation) EachBinding(visit func(step int, binding engine.Binding)) {
 }
 
 // Rerun runs a scenario's start with one object changed. It gives nil if that cannot be run.
-func (p *Pass) Rerun(staged *scenario.Scenario, old, changed *scenario.Object) ([]engine.History, error) {
+func (p *Pass) Rerun(staged *scenario.Scenario, old, changed *scenario.Object) ([]engine.Branch, error) {
 	objects := slices.Clone(staged.Objects)
 	objects[slices.Index(objects, old)] = changed
 	evidence, err := staged.WithObjects(objects).WithoutSteps().Propagate(p.Context, engine.Propagate{})
@@ -91,5 +91,5 @@ func (p *Pass) Rerun(staged *scenario.Scenario, old, changed *scenario.Object) (
 	} else if err != nil {
 		return nil, err
 	}
-	return evidence.Result.Trials[0].Histories, nil
+	return evidence.Result.Trials[0].Branches, nil
 }

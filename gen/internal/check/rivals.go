@@ -23,7 +23,7 @@ func ContestOver(ctx context.Context, staged *scenario.Scenario, workload *scena
 	if err != nil {
 		return nil, err
 	}
-	binding, _ := BindingOf(evidence.Result.Trials[0].Histories[0].States[0], staged, workload.Ref)
+	binding, _ := BindingOf(evidence.Result.Trials[0].Branches[0].States[0], staged, workload.Ref)
 	if binding.Stalled != nil {
 		binding.Policy = &binding.Stalled.Policy
 	}

@@ -28,11 +28,11 @@ type SplitRow struct {
 	Whole  bool `json:"-"`
 	Unread bool `json:"-"`
 	// Outcomes are in the order that tables use. More than one means a tie.
-	Outcomes []Outcome `json:"outcomes"`
+	Outcomes []SplitBranch `json:"outcomes"`
 }
 
-// Outcome is one way that a row can come out.
-type Outcome struct {
+// SplitBranch is one way that a row can come out.
+type SplitBranch struct {
 	// Shares is parallel to Split.Places.
 	Shares []int `json:"shares"`
 	// Failure is why scheduling failed.
@@ -64,17 +64,17 @@ func SplitFrom(evidence *scenario.Evidence, staged *scenario.Scenario, workload 
 	}
 	policies := staged.Where(engine.Ref.IsPropagationPolicy)
 	for n, trial := range evidence.Result.Trials {
-		for step := range trial.Histories[0].States {
+		for step := range trial.Branches[0].States {
 			var row SplitRow
-			for _, history := range trial.Histories {
-				binding, exists := BindingOf(history.States[step], staged, workload)
+			for _, branch := range trial.Branches {
+				binding, exists := BindingOf(branch.States[step], staged, workload)
 				split.Counted = split.Counted || binding.HasReplicas
 				row.Replicas, row.Unread = int(binding.Replicas), binding.Replicas == 0 && binding.Failure != ""
 				row.Whole = exists && !binding.HasReplicas
 				if !exists {
 					binding.Object = workload
 				}
-				row.Outcomes = append(row.Outcomes, outcomeOf(history.States[step], binding, exists, split.Places, policies))
+				row.Outcomes = append(row.Outcomes, outcomeOf(branch.States[step], binding, exists, split.Places, policies))
 			}
 			if row.Unread && step == 0 && len(counts) > 0 {
 				row.Replicas, row.Unread = int(counts[n]), false
@@ -100,8 +100,8 @@ func BindingOf(state engine.State, staged *scenario.Scenario, object engine.Ref)
 	return state.Binding(staged.Find(object).Admission.Stored.Ref)
 }
 
-func outcomeOf(state engine.State, binding engine.Binding, exists bool, places []string, policies []*scenario.Object) Outcome {
-	outcome := Outcome{Shares: make([]int, len(places)), Failure: binding.Failure, Group: binding.Group, Suspended: binding.Suspended}
+func outcomeOf(state engine.State, binding engine.Binding, exists bool, places []string, policies []*scenario.Object) SplitBranch {
+	outcome := SplitBranch{Shares: make([]int, len(places)), Failure: binding.Failure, Group: binding.Group, Suspended: binding.Suspended}
 	for _, target := range binding.Targets {
 		if i := slices.Index(places, target.Cluster); i >= 0 && binding.HasReplicas {
 			outcome.Shares[i] = int(target.Replicas)
@@ -113,10 +113,10 @@ func outcomeOf(state engine.State, binding engine.Binding, exists bool, places [
 		outcome.Policy, outcome.PolicyKind = PolicyName(*binding.Policy, policies), binding.Policy.Kind
 	}
 	switch {
-	case len(state.Refusals) > 0:
-		refusal := state.Refusals[0]
+	case len(state.Rejections) > 0:
+		rejection := state.Rejections[0]
 		// Pages quote this wording in their tables.
-		outcome.Failure = refusal.Object.String() + " is refused: " + scenario.FirstRejection(refusal.Faults)
+		outcome.Failure = rejection.Object.String() + " is refused: " + scenario.FirstRejection(rejection.Faults)
 	case outcome.Failure != "":
 	case !exists:
 		outcome.Idle = "the object does not exist"
@@ -162,11 +162,11 @@ func (s *Split) Order(first []string) {
 			}
 		}
 		slices.SortFunc(row.Outcomes, compareOutcomes)
-		s.Rows[i].Outcomes = slices.CompactFunc(row.Outcomes, func(a, b Outcome) bool { return compareOutcomes(a, b) == 0 })
+		s.Rows[i].Outcomes = slices.CompactFunc(row.Outcomes, func(a, b SplitBranch) bool { return compareOutcomes(a, b) == 0 })
 	}
 }
 
-func compareOutcomes(a, b Outcome) int {
+func compareOutcomes(a, b SplitBranch) int {
 	return cmp.Or(slices.Compare(b.Shares, a.Shares), cmp.Compare(a.Failure, b.Failure), cmp.Compare(a.Idle, b.Idle),
 		cmp.Compare(a.Policy, b.Policy), cmp.Compare(a.Group, b.Group))
 }

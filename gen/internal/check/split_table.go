@@ -21,7 +21,7 @@ var (
 const suspendedTo = "scheduled, but dispatching is suspended to "
 
 // Any reports whether some outcome of some row passes a test.
-func (s *Split) Any(test func(Outcome) bool) bool {
+func (s *Split) Any(test func(SplitBranch) bool) bool {
 	return slices.ContainsFunc(s.Rows, func(row SplitRow) bool { return slices.ContainsFunc(row.Outcomes, test) })
 }
 
@@ -36,7 +36,7 @@ func (s *Split) FreshColumns(hasSteps bool) []table.Column {
 	for _, place := range s.Places {
 		columns = append(columns, table.Column{Name: place, Place: true})
 	}
-	if s.Any(func(outcome Outcome) bool {
+	if s.Any(func(outcome SplitBranch) bool {
 		return outcome.Failure != "" || outcome.Idle != "" || outcome.Suspended != nil
 	}) {
 		columns = append(columns, OutcomeColumn)
@@ -85,7 +85,7 @@ func NamesPolicy(stated, name, kind string) bool {
 	return stated == kind+"/"+name || name == table.None && strings.EqualFold(stated, "none")
 }
 
-func (s *Split) text(row SplitRow, outcome Outcome, column table.Column) string {
+func (s *Split) text(row SplitRow, outcome SplitBranch, column table.Column) string {
 	switch {
 	case column.Place && s.Counted && !row.Whole:
 		return strconv.Itoa(outcome.Shares[slices.Index(s.Places, column.Name)])

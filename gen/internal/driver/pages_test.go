@@ -135,6 +135,6 @@ func TestResultsAndBlocksSayWhatWasVerified(t *testing.T) {
 	tabled, alone := file.Results[0], file.Results[1]
 	assert.Equal(t, []string{"b", "a"}, tabled.Sweep.Places)
 	assert.Len(t, tabled.Sweep.Rows, 20)
-	assert.NotEmpty(t, tabled.Evidence.Result.Trials[0].Histories[0].States[0].Bindings[0].Rounds)
+	assert.NotEmpty(t, tabled.Evidence.Result.Trials[0].Branches[0].States[0].Bindings[0].Rounds)
 	assert.Equal(t, table.Text{Header: []string{"replicas", "member1", "member2", "member3"}, Rows: [][]string{{"6", "2", "2", "2"}}}, alone.Actual)
 }

@@ -19,12 +19,12 @@ func (a *blockRun) runPolicies(objects []*scenario.Object) error {
 		if err != nil {
 			return a.stoppedBy(err, a.sources[0], a.leaveUnrun)
 		}
-		if !cluster.Admission.Refused() {
+		if !cluster.Admission.Rejected() {
 			runnable = append(runnable, cluster)
 		}
 	}
 	for _, o := range objects {
-		usable := !o.Admission.Refused() && !o.Source.ShapeOnly() && !o.IsCRD() && (o.Source.TakenFor == "" || o.IsPropagationPolicy())
+		usable := !o.Admission.Rejected() && !o.Source.ShapeOnly() && !o.IsCRD() && (o.Source.TakenFor == "" || o.IsPropagationPolicy())
 		if usable {
 			runnable = append(runnable, o)
 		}

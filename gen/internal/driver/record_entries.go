@@ -109,7 +109,7 @@ func recordedResult(result check.Result) record.Result {
 			kept.Step = row.Label
 		}
 		for _, o := range row.Outcomes {
-			kept.Outcomes = append(kept.Outcomes, record.Outcome{Shares: o.Shares, Policy: o.Policy, Group: o.Group, Failure: o.Failure, Idle: o.Idle})
+			kept.Outcomes = append(kept.Outcomes, record.Branch{Shares: o.Shares, Policy: o.Policy, Group: o.Group, Failure: o.Failure, Idle: o.Idle})
 		}
 		made.Split.Rows = append(made.Split.Rows, kept)
 	}
@@ -139,7 +139,7 @@ func replayedResult(recorded record.Result, versions engine.Versions) check.Resu
 			row.Label = strconv.Itoa(kept.Replicas)
 		}
 		for _, o := range kept.Outcomes {
-			row.Outcomes = append(row.Outcomes, check.Outcome{Shares: o.Shares, Policy: o.Policy, Group: o.Group, Failure: o.Failure, Idle: o.Idle})
+			row.Outcomes = append(row.Outcomes, check.SplitBranch{Shares: o.Shares, Policy: o.Policy, Group: o.Group, Failure: o.Failure, Idle: o.Idle})
 		}
 		result.Split.Rows = append(result.Split.Rows, row)
 	}

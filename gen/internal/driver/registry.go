@@ -57,6 +57,6 @@ func review(pass *check.Pass, workload engine.Ref) ([]check.Placement, error) {
 	if err != nil {
 		return nil, err
 	}
-	pass.Histories, pass.Placements = run.Histories, run.Placements
+	pass.Branches, pass.Placements = run.Branches, run.Placements
 	return run.Placements, runRules(pass)
 }

@@ -27,8 +27,8 @@ func (older) Versions() engine.Versions {
 func (o older) Run(ctx context.Context, request engine.Request) (engine.Result, error) {
 	result, err := o.Engine.Run(ctx, request)
 	for _, trial := range result.Trials {
-		for _, history := range trial.Histories {
-			for _, state := range history.States {
+		for _, branch := range trial.Branches {
+			for _, state := range branch.States {
 				for i, binding := range state.Bindings {
 					if len(binding.Targets) > 0 {
 						state.Bindings[i].Targets = []engine.Target{{Cluster: "east", Replicas: binding.Replicas}}

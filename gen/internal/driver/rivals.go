@@ -92,7 +92,7 @@ func (r *rivalry) admitBeside(documents []*manifest.Document) ([]*scenario.Objec
 		if err != nil && !diag.IsInputError(err) {
 			return nil, err
 		}
-		if err == nil && !object.Admission.Refused() && !source.ShapeOnly() {
+		if err == nil && !object.Admission.Rejected() && !source.ShapeOnly() {
 			objects = append(objects, object)
 		}
 	}
@@ -111,7 +111,7 @@ func (r *rivalry) tryStandIns() error {
 			if err != nil && !diag.IsInputError(err) {
 				return err
 			}
-			if err == nil && !standIn.Admission.Refused() && !r.isWritten(standIn.Ref) && !r.hasWritten(policy) {
+			if err == nil && !standIn.Admission.Rejected() && !r.isWritten(standIn.Ref) && !r.hasWritten(policy) {
 				standIns = append(standIns, standIn)
 			}
 		}

@@ -109,7 +109,7 @@ func assertSameForAReader(t *testing.T, options driver.Options, result check.Res
 	require.NoError(t, err)
 	evidence, _, err := bundle.Explain(t.Context(), options)
 	require.NoError(t, err)
-	binding, _ := evidence.Result.Trials[0].Histories[0].States[0].Binding(result.Subject)
+	binding, _ := evidence.Result.Trials[0].Branches[0].States[0].Binding(result.Subject)
 	assert.Equal(t, result.Split.Rows[0].Outcomes[0].Policy, binding.Policy.Name)
 
 	example, err := download.Editable(result)

@@ -120,7 +120,7 @@ func (a *blockRun) admitTogether(objects []*scenario.Object) error {
 	var applied []*scenario.Object
 	for _, o := range slices.Backward(objects) {
 		isLast := !slices.ContainsFunc(applied, func(later *scenario.Object) bool { return later.Same(o.Ref) })
-		if isLast && !o.Admission.Refused() && !o.Source.ShapeOnly() && o.Source.Destination == objects[0].Source.Destination {
+		if isLast && !o.Admission.Rejected() && !o.Source.ShapeOnly() && o.Source.Destination == objects[0].Source.Destination {
 			applied = slices.Insert(applied, 0, o)
 		}
 	}
@@ -183,7 +183,7 @@ func partialReason(object *scenario.Object) string {
 		return "an excerpt: the parts that it leaves out were assumed"
 	case source.Elided:
 		return "parts are left out, and were assumed"
-	case len(object.Guessed) > 0 || object.Admission.Refused():
+	case len(object.Guessed) > 0 || object.Admission.Rejected():
 		return "placeholders were given assumed values"
 	}
 	return ""

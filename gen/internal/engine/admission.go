@@ -31,10 +31,10 @@ const NoCRD = "there is no CRD for "
 // LacksCRD reports whether the object is unchecked only because its kind has no definition here.
 func (a Admission) LacksCRD() bool { return strings.HasPrefix(a.Unchecked, NoCRD) }
 
-// Refused reports whether any fault keeps the object from being stored.
-func (a Admission) Refused() bool {
+// Rejected reports whether any fault keeps the object from being stored.
+func (a Admission) Rejected() bool {
 	for _, fault := range a.Faults {
-		if fault.Kind.Refuses() {
+		if fault.Kind.Rejects() {
 			return true
 		}
 	}
@@ -79,8 +79,8 @@ const (
 	GatedOff FaultKind = "gated-off"
 )
 
-// Refuses reports whether a fault of this kind keeps an object from being stored.
-func (k FaultKind) Refuses() bool { return k != Deprecated && k != GatedOff }
+// Rejects reports whether a fault of this kind keeps an object from being stored.
+func (k FaultKind) Rejects() bool { return k != Deprecated && k != GatedOff }
 
 // Fault is one objection to an object.
 type Fault struct {

@@ -42,22 +42,22 @@ type Dumped struct {
 
 // Trial is the example run once from nothing.
 type Trial struct {
-	// Histories holds every distinct way that it can go, in a fixed order. More than one means a tie.
-	Histories []History `json:"histories"`
-	// UntriedFrom, if set, is the first step at which a tie could go a way that no history takes, counted from 1.
+	// Branches holds every distinct way that it can go, in a fixed order. More than one means a tie.
+	Branches []Branch `json:"histories"`
+	// UntriedFrom, if set, is the first step at which a tie could go a way that no branch takes, counted from 1.
 	UntriedFrom int `json:"untriedFrom,omitempty"`
 }
 
-// History is one way that a trial can go.
-type History struct {
+// Branch is one way that a trial can go.
+type Branch struct {
 	// States holds the start, and then the state after each step.
 	States []State `json:"states"`
 }
 
 // State is the control plane once its controllers have nothing left to do.
 type State struct {
-	// Refusals are the objects of this step that admission refused. The step left them as they were.
-	Refusals []Refusal `json:"refusals,omitempty"`
+	// Rejections are the objects of this step that admission rejected. The step left them as they were.
+	Rejections []Rejection `json:"refusals,omitempty"`
 	// Bindings has an entry for every existing object that IsTemplate, and for any other that a
 	// policy claims, in the order that they were first applied.
 	Bindings []Binding `json:"bindings"`
@@ -112,8 +112,8 @@ type Snapshot struct {
 	Unknown []string `json:"unknown,omitempty"`
 }
 
-// Refusal is a change that admission refused.
-type Refusal struct {
+// Rejection is a change that admission rejected.
+type Rejection struct {
 	Object Ref     `json:"object"`
 	Faults []Fault `json:"faults"`
 }

@@ -41,7 +41,7 @@ type Reply struct {
 	// Divisions are the workloads that bear on the reply, and whose shares turn on the clusters' capacity.
 	Divisions []Division `json:"divisions,omitempty"`
 	// Later holds the distinct replies that a command that Reads would get after a pending cron rule or
-	// toleration has acted, in order of time. The history itself does not move on.
+	// toleration has acted, in order of time. The branch itself does not move on.
 	Later []Reply `json:"later,omitempty"`
 	// AfterSeconds is set in an entry of Later: a wait of that length gives it.
 	AfterSeconds int64 `json:"afterSeconds,omitempty"`
@@ -223,11 +223,11 @@ type Division struct {
 	Eligible []string `json:"eligible"`
 }
 
-// Error makes a refusal the error of a write that admission rejects.
-func (r *Refusal) Error() string {
+// Error makes a rejection the error of a write that admission rejects.
+func (r *Rejection) Error() string {
 	var messages []string
 	for _, fault := range r.Faults {
-		if fault.Kind.Refuses() {
+		if fault.Kind.Rejects() {
 			messages = append(messages, fault.Message)
 		}
 	}

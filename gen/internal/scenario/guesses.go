@@ -113,7 +113,7 @@ func (gs guesses) improve(object *Object) bool {
 		}
 		blamed := slices.ContainsFunc(object.Admission.Faults, func(fault engine.Fault) bool {
 			atParent := fault.Kind == engine.Invalid && slices.Equal(pathOf(fault), g.parent())
-			return fault.Kind.Refuses() && fault.Reason != engine.ReasonSelectorMismatch && (atParent || g.isBlamedBy(fault, object.Tree))
+			return fault.Kind.Rejects() && fault.Reason != engine.ReasonSelectorMismatch && (atParent || g.isBlamedBy(fault, object.Tree))
 		})
 		if blamed && g.tried < len(g.candidates()) {
 			for _, fault := range object.Admission.Faults {

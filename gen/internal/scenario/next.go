@@ -15,7 +15,7 @@ func (o *Object) mayBeNewField(fault engine.Fault) bool {
 
 // HasOnlyNewFields reports whether the object is rejected for nothing but fields that the next release may have.
 func (o *Object) HasOnlyNewFields() bool {
-	return o.AtFault() && !slices.ContainsFunc(o.Faults, func(fault engine.Fault) bool { return fault.Kind.Refuses() && !o.mayBeNewField(fault) })
+	return o.AtFault() && !slices.ContainsFunc(o.Faults, func(fault engine.Fault) bool { return fault.Kind.Rejects() && !o.mayBeNewField(fault) })
 }
 
 func (o *Object) allowingNewFields(fault engine.Fault, diagnostic diag.Diagnostic) diag.Diagnostic {

@@ -72,7 +72,7 @@ func (o *Object) With(tree jsontree.Map) *Object {
 
 // AtFault reports whether what the author wrote is rejected.
 func (o *Object) AtFault() bool {
-	return slices.ContainsFunc(o.Faults, func(fault engine.Fault) bool { return fault.Kind.Refuses() })
+	return slices.ContainsFunc(o.Faults, func(fault engine.Fault) bool { return fault.Kind.Rejects() })
 }
 
 // IsWritten reports whether the object stands in a page or a file, whole or in part.
@@ -105,7 +105,7 @@ var faultRules = map[engine.FaultKind]diag.Rule{
 func (s *Source) diagnose(fault engine.Fault) diag.Diagnostic {
 	path := pathOf(fault)
 	diagnostic := s.At(path, diag.Diagnostic{Rule: faultRules[fault.Kind], Message: fault.Message, Help: fault.Help, Gate: fault.Gate, Detail: string(fault.Reason)})
-	if advice, found := manifest.NameLookalike(s.Line(diagnostic.Span)); found && fault.Kind.Refuses() && diagnostic.Help == "" {
+	if advice, found := manifest.NameLookalike(s.Line(diagnostic.Span)); found && fault.Kind.Rejects() && diagnostic.Help == "" {
 		diagnostic.Help = advice
 	}
 	respelt, written := diagnostic.Span, true

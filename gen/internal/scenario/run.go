@@ -214,7 +214,7 @@ func (s *Scenario) run(ctx context.Context, request engine.Request) (*Evidence, 
 		return nil, err
 	}
 	for i, admission := range evidence.Result.Admissions {
-		if admission.Refused() {
+		if admission.Rejected() {
 			return nil, diag.Invalidf("%s (%s) is rejected: %s", s.Objects[i].Ref, s.Objects[i].Origin, FirstRejection(admission.Faults))
 		}
 	}

@@ -81,9 +81,9 @@ func (r Runner) admit(ctx context.Context, object *Object, shapeOnly bool) error
 // admitByAnyCRD lets an object pass if any of the project's definitions of its kind accepts what it shows.
 func (r Runner) admitByAnyCRD(ctx context.Context, object *Object, shapeOnly bool) error {
 	isAccepted := func(o *Object) bool {
-		return !slices.ContainsFunc(o.Admission.Faults, func(fault engine.Fault) bool { return fault.Kind.Refuses() && fault.Absence != engine.Omitted })
+		return !slices.ContainsFunc(o.Admission.Faults, func(fault engine.Fault) bool { return fault.Kind.Rejects() && fault.Absence != engine.Omitted })
 	}
-	if err := r.admit(ctx, object, shapeOnly); err != nil || !object.Admission.Refused() || r.OtherCRDs == nil || object.Source.Counterexample {
+	if err := r.admit(ctx, object, shapeOnly); err != nil || !object.Admission.Rejected() || r.OtherCRDs == nil || object.Source.Counterexample {
 		return err
 	}
 	for _, crd := range r.OtherCRDs(object.Ref) {
@@ -92,10 +92,10 @@ func (r Runner) admitByAnyCRD(ctx context.Context, object *Object, shapeOnly boo
 		if err := r.admit(ctx, &other, shapeOnly); err != nil {
 			return err
 		}
-		if other.Admission.Unchecked == "" && (!other.Admission.Refused() || isAccepted(&other) && !isAccepted(object)) {
+		if other.Admission.Unchecked == "" && (!other.Admission.Rejected() || isAccepted(&other) && !isAccepted(object)) {
 			*object = other
 		}
-		if !object.Admission.Refused() {
+		if !object.Admission.Rejected() {
 			break
 		}
 	}

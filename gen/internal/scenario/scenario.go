@@ -129,7 +129,7 @@ func Identity(ref engine.Ref) engine.Ref {
 func (s *Scenario) CheckAdmitted() error {
 	for _, o := range s.Objects {
 		switch {
-		case !o.Admission.Refused():
+		case !o.Admission.Rejected():
 		case o.AtFault() && o.Source.muted:
 			return diag.Invalidf("%s is command output, and cannot be run: %s", o.Ref, FirstRejection(o.Faults))
 		case o.AtFault():
@@ -144,7 +144,7 @@ func (s *Scenario) CheckAdmitted() error {
 // FirstRejection returns the message of the first fault that is not a mere warning.
 func FirstRejection(faults []engine.Fault) string {
 	for _, fault := range faults {
-		if fault.Kind.Refuses() {
+		if fault.Kind.Rejects() {
 			return fault.Message
 		}
 	}

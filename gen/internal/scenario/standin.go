@@ -47,7 +47,7 @@ func (s *Scenario) StandIn(ctx context.Context, policy *Object, selector jsontre
 		standIn = standIn.With(tree)
 	}
 	err := s.runner.admit(ctx, standIn, false)
-	if _, custom := s.runner.CRD(standIn.Ref); err == nil && custom && standIn.Admission.Refused() {
+	if _, custom := s.runner.CRD(standIn.Ref); err == nil && custom && standIn.Admission.Rejected() {
 		standIn.Admission = engine.Admission{Unchecked: "a stand-in"}
 	}
 	if standIn.Admission.Unchecked != "" {
@@ -72,7 +72,7 @@ func (s *Scenario) Standalone(ctx context.Context, policy *Object) (*Scenario, e
 		switch {
 		case err != nil:
 			return nil, err
-		case !standIn.Admission.Refused():
+		case !standIn.Admission.Rejected():
 			standIns = append(standIns, standIn)
 		case i == 0:
 			rejected = diag.Invalidf("a stand-in for %s is rejected: %s", standIn.Ref, FirstRejection(standIn.Admission.Faults))
@@ -111,7 +111,7 @@ func (s *Scenario) withWorkload(ctx context.Context) (*Scenario, error) {
 		return nil, err
 	case s.Find(standIn.Ref) != nil:
 		return s, nil
-	case standIn.Admission.Refused():
+	case standIn.Admission.Rejected():
 		return nil, diag.Invalidf("the example has no workload, and a stand-in for %s is rejected: %s", standIn.Ref, FirstRejection(standIn.Admission.Faults))
 	}
 	return s.WithObjects(append(slices.Clone(s.Objects), standIn)), nil

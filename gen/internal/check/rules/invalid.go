@@ -57,8 +57,8 @@ func blame(object engine.Ref, delivery engine.Delivery) (*engine.Ref, string) {
 	if delivery.FailedPolicy != nil {
 		return delivery.FailedPolicy, fmt.Sprintf("the override fails on %s for %s: %s", object, delivery.Cluster, delivery.Failure)
 	}
-	if refusal := scenario.FirstRejection(delivery.Faults); refusal != "" && len(delivery.Overrides) > 0 {
-		return &delivery.Overrides[len(delivery.Overrides)-1], fmt.Sprintf("%s would reject %s once it is overridden: %s", delivery.Cluster, object, refusal)
+	if rejection := scenario.FirstRejection(delivery.Faults); rejection != "" && len(delivery.Overrides) > 0 {
+		return &delivery.Overrides[len(delivery.Overrides)-1], fmt.Sprintf("%s would reject %s once it is overridden: %s", delivery.Cluster, object, rejection)
 	}
 	return nil, ""
 }

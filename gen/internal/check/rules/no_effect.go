@@ -111,18 +111,18 @@ func isIgnored(pass *check.Pass, policy *scenario.Object, changes ...func(jsontr
 	for _, change := range changes {
 		tree := jsontree.Clone(policy.Tree)
 		change(tree)
-		histories, err := pass.Rerun(pass.Scenario, policy, policy.With(tree))
-		if err != nil || !maps.Equal(startingPlaces(histories), startingPlaces(pass.Histories)) {
+		branches, err := pass.Rerun(pass.Scenario, policy, policy.With(tree))
+		if err != nil || !maps.Equal(startingPlaces(branches), startingPlaces(pass.Branches)) {
 			return false, err
 		}
 	}
 	return true, nil
 }
 
-func startingPlaces(histories []engine.History) map[string]bool {
+func startingPlaces(branches []engine.Branch) map[string]bool {
 	places := map[string]bool{}
-	for _, history := range histories {
-		for _, binding := range history.States[0].Bindings {
+	for _, branch := range branches {
+		for _, binding := range branch.States[0].Bindings {
 			places[fmt.Sprint(binding.Object, binding.Targets, binding.Failure)] = true
 		}
 	}
@@ -162,7 +162,7 @@ func idleSelectors(pass *check.Pass, policy *scenario.Object) error {
 			return err
 		}
 		for _, fault := range standIn.Admission.Faults {
-			if fault.Kind.Refuses() && (fault.Path == "apiVersion" || fault.Path == "kind") {
+			if fault.Kind.Rejects() && (fault.Path == "apiVersion" || fault.Path == "kind") {
 				message := "this selector can match nothing: " + strings.TrimPrefix(fault.Message, fault.Path+": ")
 				pass.ReportAt(policy, path.Child(fault.Path), diag.Diagnostic{Rule: diag.NoEffect, Message: message, Help: fault.Help})
 			}

@@ -20,8 +20,8 @@ func idleArguments(pass *check.Pass) {
 	warn := func(detail, message, help string) {
 		pass.Report(diag.Diagnostic{Rule: diag.NoEffect, Span: pass.Directive.Span, Message: message, Help: help, Detail: detail})
 	}
-	for _, history := range pass.Histories {
-		for step, state := range history.States {
+	for _, branch := range pass.Branches {
+		for step, state := range branch.States {
 			for _, cause := range state.NoEffect {
 				if step > 0 {
 					cause = fmt.Sprintf("step %d (%s) decides nothing: %s", step, pass.Scenario.Args.Steps[step-1].Label, cause)

@@ -34,7 +34,7 @@ func warnIfCopied(pass *check.Pass, policy *scenario.Object, binding engine.Bind
 	}
 	object := pass.Scenario.Find(binding.Object)
 	_, statesReplicas := jsontree.Get(object.Tree, "spec", "replicas")
-	accompanies := slices.ContainsFunc(pass.Histories[0].States[0].Bindings, func(other engine.Binding) bool {
+	accompanies := slices.ContainsFunc(pass.Branches[0].States[0].Bindings, func(other engine.Binding) bool {
 		return other.HasReplicas && other.Policy != nil && other.Policy.Same(*binding.Policy)
 	}) || slices.ContainsFunc(policy.Selectors(), func(selector jsontree.Map) bool {
 		return slices.Contains([]string{"Deployment", "StatefulSet", "Job"}, jsontree.At[string](selector, "kind"))

@@ -22,7 +22,7 @@ var unmatched = &check.Rule{
 
 // findUnmatched warns of the written workloads and policies that never meet one of the other.
 func findUnmatched(pass *check.Pass) error {
-	if pass.Histories == nil {
+	if pass.Branches == nil {
 		return nil
 	}
 	matched := map[*scenario.Object]bool{}

@@ -41,8 +41,8 @@ func warnIfAtFault(pass *check.Pass, failed check.Placement) error {
 	} else if err != nil {
 		return err
 	}
-	histories, err := pass.Rerun(staged, policy, policy)
-	if err != nil || failureOf(histories) == "" {
+	branches, err := pass.Rerun(staged, policy, policy)
+	if err != nil || failureOf(branches) == "" {
 		return err
 	}
 
@@ -60,14 +60,14 @@ func warnIfAtFault(pass *check.Pass, failed check.Placement) error {
 		help = faults[0]
 	}
 	pass.ReportAt(policy, culprit, diag.Diagnostic{
-		Rule: unschedulableName, Message: policy.String() + " is accepted, and can never be scheduled: " + failureOf(histories), Help: help,
+		Rule: unschedulableName, Message: policy.String() + " is accepted, and can never be scheduled: " + failureOf(branches), Help: help,
 	})
 	return nil
 }
 
-func failureOf(histories []engine.History) string {
-	if len(histories) > 0 && len(histories[0].States[0].Bindings) > 0 {
-		return histories[0].States[0].Bindings[0].Failure
+func failureOf(branches []engine.Branch) string {
+	if len(branches) > 0 && len(branches[0].States[0].Bindings) > 0 {
+		return branches[0].States[0].Bindings[0].Failure
 	}
 	return ""
 }

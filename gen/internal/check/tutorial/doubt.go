@@ -128,8 +128,8 @@ func (c *checker) failures(o outcome, steps int) (gaps []timeline.Gap) {
 	for i, step := range c.Steps[:steps] {
 		gap, reply := timeline.Gap{Step: i + 1}, o[i].Reply
 		switch {
-		case len(o[i].Refusals) > 0 && step.Command == nil:
-			gap.Reason = reason.NotFollowed.With(fmt.Sprintf("a step on line %d is rejected: %s", step.Line, o[i].Refusals[0].Error()))
+		case len(o[i].Rejections) > 0 && step.Command == nil:
+			gap.Reason = reason.NotFollowed.With(fmt.Sprintf("a step on line %d is rejected: %s", step.Line, o[i].Rejections[0].Error()))
 		case reply == nil || step.Reads():
 		case reply.Unsupported != "":
 			gap.Reason = reason.NotFollowed.With(fmt.Sprintf("the command on line %d is not followed: %s", step.Line, reply.Unsupported))

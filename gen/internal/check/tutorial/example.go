@@ -66,7 +66,7 @@ func (c *checker) runExample(statement *timeline.Statement) (best Verdict, err e
 	}
 	in := inputsOf(example, values)
 	for _, trial := range evidence.Result.Trials {
-		for _, history := range trial.Histories {
+		for _, history := range trial.Branches {
 			state := history.States[len(history.States)-1]
 			var divisions []engine.Division
 			if state.Reply != nil && !in.hasCapacity {

@@ -97,7 +97,7 @@ func (c *checker) run(how reading, waits map[int]int64) (*run, error) {
 		if trial.UntriedFrom > 0 {
 			r.untriedFrom = 1 + slices.IndexFunc(positions, func(position int) bool { return position >= trial.UntriedFrom })
 		}
-		for _, history := range trial.Histories {
+		for _, history := range trial.Branches {
 			var o outcome
 			for _, position := range positions {
 				if position < len(history.States) {

@@ -70,8 +70,8 @@ func (c *claim) oneCount() ([]int32, error) {
 	return nil, nil
 }
 
-// histories runs the example once for a claim about its last state.
-func (c *claim) histories(staged *scenario.Scenario, question engine.Propagate) ([]engine.History, error) {
+// branches runs the example once for a claim about its last state.
+func (c *claim) branches(staged *scenario.Scenario, question engine.Propagate) ([]engine.Branch, error) {
 	counts, err := c.oneCount()
 	if err != nil {
 		return nil, err
@@ -89,14 +89,14 @@ func (c *claim) histories(staged *scenario.Scenario, question engine.Propagate) 
 	if c.ForSite {
 		c.Evidence = evidence
 	}
-	return evidence.Result.Trials[0].Histories, nil
+	return evidence.Result.Trials[0].Branches, nil
 }
 
 // lastBindings returns the subject's binding after the last step, in each outcome.
 func (c *claim) lastBindings(staged *scenario.Scenario) (bindings []engine.Binding, err error) {
-	histories, err := c.histories(staged, engine.Propagate{})
-	for _, history := range histories {
-		binding, _ := check.BindingOf(history.States[len(history.States)-1], staged, c.Subject)
+	branches, err := c.branches(staged, engine.Propagate{})
+	for _, branch := range branches {
+		binding, _ := check.BindingOf(branch.States[len(branch.States)-1], staged, c.Subject)
 		bindings = append(bindings, binding)
 	}
 	return bindings, err

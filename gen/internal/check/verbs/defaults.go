@@ -45,8 +45,8 @@ func (c *claim) defaults() error {
 	if !diff.Has(fieldColumn) || len(diff.StatedRows()) > 0 && !diff.States(fieldColumn) {
 		return diag.Invalidf("the table has no `field` column")
 	}
-	history := readHistory(object.Admission)
-	if len(history.stages) == 0 && diff.Has(setByColumn) {
+	admitted := readStages(object.Admission)
+	if len(admitted.stages) == 0 && diff.Has(setByColumn) {
 		c.Reason = "a live server does not tell what set a field; only the values were compared"
 	}
 	for _, row := range diff.StatedRows() {
@@ -59,14 +59,14 @@ func (c *claim) defaults() error {
 		if err := object.CheckWritten(path); err != nil {
 			return err
 		}
-		truth := history.row(table.Value(stated), path)
+		truth := admitted.row(table.Value(stated), path)
 		truth.Stated = row
 		diff.Rows = append(diff.Rows, truth)
 	}
 	if len(diff.Rows) == 0 {
-		for _, path := range history.filledIn(object.Tree) {
+		for _, path := range admitted.filledIn(object.Tree) {
 			if object.CheckWritten(path) == nil {
-				diff.Rows = append(diff.Rows, history.row(path.String(), path))
+				diff.Rows = append(diff.Rows, admitted.row(path.String(), path))
 			}
 		}
 	}
@@ -74,22 +74,22 @@ func (c *claim) defaults() error {
 	return nil
 }
 
-// history is an object at each step of its admission.
-type history struct {
+// stagedObject is an object at each step of its admission.
+type stagedObject struct {
 	stored  jsontree.Map
 	stages  []jsontree.Map
 	setters []engine.Setter
 }
 
-func readHistory(admission engine.Admission) history {
-	h := history{stored: jsontree.DecodeMap(admission.Stored.JSON)}
+func readStages(admission engine.Admission) stagedObject {
+	h := stagedObject{stored: jsontree.DecodeMap(admission.Stored.JSON)}
 	for _, stage := range admission.Stages {
 		h.stages, h.setters = append(h.stages, jsontree.DecodeMap(stage.JSON)), append(h.setters, stage.By)
 	}
 	return h
 }
 
-func (h history) row(field string, path jsontree.Path) table.Row {
+func (h stagedObject) row(field string, path jsontree.Path) table.Row {
 	setBy := table.Cell{Text: cmp.Or(string(h.setter(path)), table.None)}
 	if len(h.stages) == 0 {
 		setBy.Accepts = table.Anything
@@ -102,7 +102,7 @@ func (h history) row(field string, path jsontree.Path) table.Row {
 }
 
 // setter names the last step that changed a field. A number that is only respelt as a string has not changed.
-func (h history) setter(path jsontree.Path) engine.Setter {
+func (h stagedObject) setter(path jsontree.Path) engine.Setter {
 	final := jsontree.LookUp(h.stored, path)
 	if final == nil {
 		return ""
@@ -118,7 +118,7 @@ func (h history) setter(path jsontree.Path) engine.Setter {
 }
 
 // filledIn lists the fields that admission set, or failing any, those that it kept. Bookkeeping is left out.
-func (h history) filledIn(written jsontree.Map) []jsontree.Path {
+func (h stagedObject) filledIn(written jsontree.Map) []jsontree.Path {
 	for _, before := range []jsontree.Map{written, nil} {
 		var paths []jsontree.Path
 		for _, change := range jsontree.Diff(before, h.stored) {

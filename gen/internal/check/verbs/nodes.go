@@ -94,7 +94,7 @@ func splitOfPods(placement *engine.PodPlacement) *check.Split {
 	}
 	row := &split.Rows[0]
 	for _, spread := range placement.Spreads {
-		outcome := check.Outcome{Shares: slices.Clone(spread.Pods)}
+		outcome := check.SplitBranch{Shares: slices.Clone(spread.Pods)}
 		if anyPending {
 			outcome.Shares = append(outcome.Shares, spread.Pending)
 		}
@@ -131,7 +131,7 @@ func (c *claim) listNodes(diff *table.Diff, placement *engine.PodPlacement) erro
 		}
 	}
 	for i, name := range c.Split.Places {
-		receives := c.Split.Any(func(outcome check.Outcome) bool {
+		receives := c.Split.Any(func(outcome check.SplitBranch) bool {
 			return slices.ContainsFunc(placement.Alike(i), func(node int) bool { return outcome.Shares[node] > 0 })
 		})
 		if name != pending && stated[name] == nil && (receives || len(stated) == 0) {

@@ -117,11 +117,11 @@ func (c *claim) fillPlacement(diff *table.Diff, counts []int32) {
 	}
 	split.Order(stated)
 	for i, place := range split.Places {
-		if split.Any(func(outcome check.Outcome) bool { return outcome.Shares[i] > 0 }) {
+		if split.Any(func(outcome check.SplitBranch) bool { return outcome.Shares[i] > 0 }) {
 			diff.Require(table.Column{Name: place, Place: true}, fmt.Sprintf("%s receives %s, and has no column", place, c.Subject))
 		}
 	}
-	if split.Any(func(outcome check.Outcome) bool { return outcome.Failure != "" }) {
+	if split.Any(func(outcome check.SplitBranch) bool { return outcome.Failure != "" }) {
 		diff.Require(check.OutcomeColumn, "")
 	}
 

@@ -123,7 +123,7 @@ func (c *claim) admitBesideExample(objects []*scenario.Object) ([]*scenario.Obje
 	together = together[len(example):]
 	for i, object := range together {
 		// The claim quotes the message, so it counts even where a part of the object is assumed.
-		if object.Admission.Refused() && !objects[i].Admission.Refused() {
+		if object.Admission.Rejected() && !objects[i].Admission.Rejected() {
 			object.Faults = object.Admission.Faults
 		}
 	}
@@ -133,7 +133,7 @@ func (c *claim) admitBesideExample(objects []*scenario.Object) ([]*scenario.Obje
 func rejecting(faults []engine.Fault) []string {
 	var messages []string
 	for _, fault := range faults {
-		if fault.Kind.Refuses() {
+		if fault.Kind.Rejects() {
 			messages = append(messages, fault.Message)
 		}
 	}
@@ -161,9 +161,9 @@ func (c *claim) rejectionsOnApply(sources []*scenario.Source) ([]string, error) 
 		return nil, err
 	}
 	var messages []string
-	states := evidence.Result.Trials[0].Histories[0].States
-	for _, refusal := range states[1].Refusals {
-		messages = append(messages, rejecting(refusal.Faults)...)
+	states := evidence.Result.Trials[0].Branches[0].States
+	for _, rejection := range states[1].Rejections {
+		messages = append(messages, rejecting(rejection.Faults)...)
 	}
 	earlier := deliveryFailures(states[0])
 	return append(messages, slices.DeleteFunc(deliveryFailures(states[1]), func(message string) bool { return slices.Contains(earlier, message) })...), nil

@@ -132,10 +132,10 @@ func (c *claim) renderOnPlane(written *scenario.Scenario, ref engine.Ref) (all [
 			c.Subject = workload.Ref
 		}
 	}
-	histories, err := c.histories(staged, engine.Propagate{Read: []engine.Ref{ref}})
+	branches, err := c.branches(staged, engine.Propagate{Read: []engine.Ref{ref}})
 	c.Subject = ref
-	for _, history := range histories {
-		switch found := history.States[len(history.States)-1].Objects; len(found) {
+	for _, branch := range branches {
+		switch found := branch.States[len(branch.States)-1].Objects; len(found) {
 		case 0:
 			all = append(all, renderedObject{absence: "there is no " + ref.String() + namingHints[ref.Kind]})
 		case 1:
@@ -160,18 +160,18 @@ func (c *claim) renderOnCluster() (*scenario.Object, []renderedObject, error) {
 	if !slices.Contains(fleet, cluster) {
 		return nil, nil, diag.Invalidf("the example has no cluster %q", cluster).WithHelp(spelling.Hint(cluster, fleet))
 	}
-	histories, err := c.histories(staged, engine.Propagate{Deliver: true})
+	branches, err := c.branches(staged, engine.Propagate{Deliver: true})
 	var all []renderedObject
-	for _, history := range histories {
-		all = append(all, received(history, staged, workload.Ref, cluster))
+	for _, branch := range branches {
+		all = append(all, received(branch, staged, workload.Ref, cluster))
 	}
 	return workload, all, err
 }
 
 // received returns what a cluster was last sent. While dispatching is suspended it keeps what it had.
-func received(history engine.History, staged *scenario.Scenario, object engine.Ref, cluster string) renderedObject {
+func received(branch engine.Branch, staged *scenario.Scenario, object engine.Ref, cluster string) renderedObject {
 	absent := renderedObject{absence: cluster + " does not receive " + object.String()}
-	for _, state := range slices.Backward(history.States) {
+	for _, state := range slices.Backward(branch.States) {
 		binding, _ := check.BindingOf(state, staged, object)
 		at := slices.IndexFunc(binding.Deliveries, func(delivery engine.Delivery) bool { return delivery.Cluster == cluster })
 		if kept, found := state.PreservedOn(cluster, object); at < 0 && found {

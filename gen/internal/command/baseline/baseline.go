@@ -32,8 +32,8 @@ type Entry struct {
 // Baseline is the known findings of a project.
 type Baseline []Entry
 
-// Outcome is what a baseline did to a report.
-type Outcome struct {
+// Effect is what a baseline did to a report.
+type Effect struct {
 	// Known counts the findings that it took out.
 	Known int `json:"known"`
 	// Stale lists the entries that no longer apply, with the count that was left over.
@@ -54,7 +54,7 @@ func (b Baseline) Record(project *project.Project, checked *driver.Report) Basel
 
 // Apply takes the known findings out of a report. The entries of a file that is gone may serve for any
 // other, so a baseline survives a rename.
-func (b Baseline) Apply(project *project.Project, checked *driver.Report) Outcome {
+func (b Baseline) Apply(project *project.Project, checked *driver.Report) Effect {
 	covered := coveredFiles(project, checked)
 	left := b.merged()
 	// Entries are filed by rule and by file. Those of files that are gone are under no file.
@@ -70,7 +70,7 @@ func (b Baseline) Apply(project *project.Project, checked *driver.Report) Outcom
 		filed[key{entry.File, string(entry.Rule)}] = append(filed[key{entry.File, string(entry.Rule)}], &left[i])
 	}
 
-	outcome := Outcome{Stale: []Entry{}}
+	outcome := Effect{Stale: []Entry{}}
 	for _, file := range checked.Files {
 		name := project.Relative(file.Absolute)
 		file.Findings = slices.DeleteFunc(slices.Clone(file.Findings), func(found diag.Finding) bool {

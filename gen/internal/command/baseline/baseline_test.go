@@ -45,12 +45,12 @@ func TestApply(t *testing.T) {
 	known := Baseline{entry("a.md", "x", 2), entry("b.md", "y", 1), entry("gone.md", "z", 1)}
 	for name, test := range map[string]struct {
 		checked, left string
-		want          Outcome
+		want          Effect
 	}{
-		"a rename":               {"a.md x x z", "a.md", Outcome{3, []Entry{}}},
-		"one copy more":          {"a.md x x x z z", "a.md x z", Outcome{3, []Entry{}}},
-		"another file's finding": {"a.md x x y z", "a.md y", Outcome{3, []Entry{}}},
-		"fixed and deleted":      {"a.md x", "a.md", Outcome{1, []Entry{entry("a.md", "x", 1), entry("gone.md", "z", 1)}}},
+		"a rename":               {"a.md x x z", "a.md", Effect{3, []Entry{}}},
+		"one copy more":          {"a.md x x x z z", "a.md x z", Effect{3, []Entry{}}},
+		"another file's finding": {"a.md x x y z", "a.md y", Effect{3, []Entry{}}},
+		"fixed and deleted":      {"a.md x", "a.md", Effect{1, []Entry{entry("a.md", "x", 1), entry("gone.md", "z", 1)}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			checked := reportOf(project, test.checked)

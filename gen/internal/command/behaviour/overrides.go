@@ -24,7 +24,7 @@ func (e Example) delivered() Example {
 func overridden(proof *check.Result) table.Text {
 	fields := table.Text{Header: []string{"cluster", "field", "value"}}
 	if trials := proof.Evidence.Result.Trials; len(trials) > 0 {
-		states := trials[len(trials)-1].Histories[0].States
+		states := trials[len(trials)-1].Branches[0].States
 		binding, _ := states[len(states)-1].Binding(proof.Subject)
 		for _, delivery := range binding.Deliveries {
 			if len(delivery.Base) == 0 || len(delivery.JSON) == 0 {

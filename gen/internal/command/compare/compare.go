@@ -28,8 +28,8 @@ func (s Side) Versions() engine.Versions {
 	return s.Engine.Versions()
 }
 
-// Outcome is what differs between two sides.
-type Outcome struct {
+// Differences is what differs between two sides.
+type Differences struct {
 	Old, New engine.Versions
 	// Changed are the examples whose results differ, and Same counts those whose results do not.
 	Changed []behaviour.Example
@@ -41,10 +41,10 @@ type Outcome struct {
 }
 
 // Differs reports whether the upgrade changes anything.
-func (o *Outcome) Differs() bool { return len(o.Changed)+len(o.Rejected)+len(o.Accepted) > 0 }
+func (o *Differences) Differs() bool { return len(o.Changed)+len(o.Rejected)+len(o.Accepted) > 0 }
 
 // Run compares every example, whichever release its page describes. With explain, results keep what explains them.
-func Run(ctx context.Context, options driver.Options, older, newer Side, explain bool) (*Outcome, error) {
+func Run(ctx context.Context, options driver.Options, older, newer Side, explain bool) (*Differences, error) {
 	before, err := older.check(ctx, options, explain)
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func Run(ctx context.Context, options driver.Options, older, newer Side, explain
 	if err != nil {
 		return nil, err
 	}
-	outcome := &Outcome{Old: older.Versions(), New: newer.Versions()}
+	outcome := &Differences{Old: older.Versions(), New: newer.Versions()}
 	files := map[string]*driver.File{}
 	for _, file := range before.Files {
 		files[file.Path] = file
@@ -80,7 +80,7 @@ func (s Side) check(ctx context.Context, options driver.Options, explain bool) (
 }
 
 // addResults pairs results by their places, which are the same on both sides.
-func (o *Outcome) addResults(before, after *driver.File) {
+func (o *Differences) addResults(before, after *driver.File) {
 	earlier := slices.Clone(before.Results)
 	for _, result := range after.Results {
 		example := behaviour.Example{File: after.Path, After: &result}
@@ -97,7 +97,7 @@ func (o *Outcome) addResults(before, after *driver.File) {
 	}
 }
 
-func (o *Outcome) add(example behaviour.Example) {
+func (o *Differences) add(example behaviour.Example) {
 	// A directive that expects a finding has docproof's words for its result, and not Karmada's.
 	latest := example.Latest()
 	if latest.Status == check.Skipped || slices.ContainsFunc(verbs.All, func(verb *check.Verb) bool { return verb.Name == latest.Verb && verb.Role == check.Expect }) {

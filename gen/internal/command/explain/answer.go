@@ -98,8 +98,8 @@ func (a *answerer) stage(stage Stage, at int, when string) (answers []Answer) {
 	slices.SortFunc(gone, func(a, b Answer) int { return strings.Compare(nameOf(a.Object), nameOf(b.Object)) })
 	answers = append(answers, gone...)
 	causes := slices.Clone(stage.NoEffect)
-	for _, refusal := range stage.Refusals {
-		causes = append(causes, nameOf(refusal.Object)+" is rejected: "+scenario.FirstRejection(refusal.Faults))
+	for _, rejection := range stage.Rejections {
+		causes = append(causes, nameOf(rejection.Object)+" is rejected: "+scenario.FirstRejection(rejection.Faults))
 	}
 	if len(answers) == 0 && at > 0 {
 		if len(causes) == 0 {

@@ -45,7 +45,7 @@ func dumpedIn(written *scenario.Scenario) (dumped []engine.Dumped, clusters []st
 func rebalancing(evidence *scenario.Evidence) (step engine.Step, needed bool) {
 	var workloads jsontree.List
 	for _, dumped := range evidence.Request.Propagate.Dumped {
-		binding, _ := evidence.Result.Trials[0].Histories[0].States[0].Binding(dumped.Object)
+		binding, _ := evidence.Result.Trials[0].Branches[0].States[0].Binding(dumped.Object)
 		if ref := binding.Object; dumped.Binding != nil && binding.Policy != nil && binding.Stalled == nil && len(binding.Rounds) == 0 {
 			workloads = append(workloads, jsontree.Map{"apiVersion": ref.APIVersion, "kind": ref.Kind, "namespace": ref.Namespace, "name": ref.Name})
 		}

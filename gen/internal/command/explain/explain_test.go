@@ -19,19 +19,19 @@ var (
 )
 
 // run is the evidence of one trial of web over the clusters west and east, in that order.
-func run(steps []engine.Step, histories ...[]engine.Binding) *scenario.Evidence {
+func run(steps []engine.Step, branches ...[]engine.Binding) *scenario.Evidence {
 	evidence := &scenario.Evidence{Request: engine.Request{Propagate: &engine.Propagate{Workload: web, Steps: steps}}}
 	for _, name := range []string{"west", "east"} {
 		cluster := engine.Ref{APIVersion: "cluster.karmada.io/v1alpha1", Kind: "Cluster", Name: name}
 		evidence.Request.Objects = append(evidence.Request.Objects, engine.Object{Ref: cluster})
 	}
 	var trial engine.Trial
-	for _, bindings := range histories {
-		var history engine.History
+	for _, bindings := range branches {
+		var branch engine.Branch
 		for _, binding := range bindings {
-			history.States = append(history.States, engine.State{Bindings: []engine.Binding{binding}})
+			branch.States = append(branch.States, engine.State{Bindings: []engine.Binding{binding}})
 		}
-		trial.Histories = append(trial.Histories, history)
+		trial.Branches = append(trial.Branches, branch)
 	}
 	evidence.Result.Trials = []engine.Trial{trial}
 	return evidence

@@ -61,9 +61,9 @@ type Trial struct {
 // Stage is the control plane at rest.
 type Stage struct {
 	// Step says in words what was done. It is empty for the start.
-	Step       string           `json:"step,omitempty"`
-	Refusals   []engine.Refusal `json:"refusals,omitempty"`
-	Placements []Placement      `json:"placements"`
+	Step       string             `json:"step,omitempty"`
+	Rejections []engine.Rejection `json:"refusals,omitempty"`
+	Placements []Placement        `json:"placements"`
 	// NoEffect says what kept the step from deciding anything.
 	NoEffect []string `json:"noEffect,omitempty"`
 }

@@ -112,7 +112,7 @@ func isRoutine(object engine.Ref, filled Default) bool {
 
 func (n *Node) faults(refused string, faults []engine.Fault) {
 	for _, fault := range faults {
-		if fault.Kind.Refuses() {
+		if fault.Kind.Rejects() {
 			n.line("%s: %s", refused, fault.Message)
 		} else {
 			n.line("warning: %s", fault.Message)

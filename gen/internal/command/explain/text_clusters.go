@@ -29,8 +29,8 @@ func (n *Node) trial(trial Trial, oneOfMany bool) {
 
 // stage names the branches of a split when it has fewer than the given number.
 func (n *Node) stage(stage Stage, branches int) {
-	for _, refusal := range stage.Refusals {
-		n.faults(nameOf(refusal.Object)+" is refused", refusal.Faults)
+	for _, rejection := range stage.Rejections {
+		n.faults(nameOf(rejection.Object)+" is refused", rejection.Faults)
 	}
 	for _, cause := range stage.NoEffect {
 		n.line("No effect: %s", cause)

@@ -16,12 +16,12 @@ func trialsOf(request engine.Request, results []engine.Trial) []Trial {
 	}
 	var trials []Trial
 	for i, result := range results {
-		trial := Trial{Branches: len(result.Histories)}
+		trial := Trial{Branches: len(result.Branches)}
 		if i < len(request.Propagate.Replicas) {
 			trial.Replicas = &request.Propagate.Replicas[i]
 		}
 		for at := range len(request.Propagate.Steps) + 1 {
-			stage := stageOf(result.Histories, at, fleet)
+			stage := stageOf(result.Branches, at, fleet)
 			if at > 0 {
 				stage.Step = describeStep(request.Propagate.Steps[at-1])
 			}
@@ -32,25 +32,25 @@ func trialsOf(request engine.Request, results []engine.Trial) []Trial {
 	return trials
 }
 
-// stageOf merges the histories' states at one index, so that what they share is said once.
-func stageOf(histories []engine.History, at int, fleet []string) Stage {
+// stageOf merges the branches' states at one index, so that what they share is said once.
+func stageOf(branches []engine.Branch, at int, fleet []string) Stage {
 	stage := Stage{Placements: []Placement{}}
-	for branch, history := range histories {
-		if at >= len(history.States) {
+	for i, branch := range branches {
+		if at >= len(branch.States) {
 			continue
 		}
-		state := history.States[at]
+		state := branch.States[at]
 		stage.NoEffect = appendNew(stage.NoEffect, state.NoEffect...)
-		for _, refusal := range state.Refusals {
-			if !slices.ContainsFunc(stage.Refusals, func(other engine.Refusal) bool { return reflect.DeepEqual(other, refusal) }) {
-				stage.Refusals = append(stage.Refusals, refusal)
+		for _, rejection := range state.Rejections {
+			if !slices.ContainsFunc(stage.Rejections, func(other engine.Rejection) bool { return reflect.DeepEqual(other, rejection) }) {
+				stage.Rejections = append(stage.Rejections, rejection)
 			}
 		}
 		for _, binding := range state.Bindings {
 			placement := findOrAdd(&stage.Placements, Placement{Object: binding.Object, Unchanged: true},
 				func(other Placement) bool { return other.Object == binding.Object })
-			placement.Unchanged = placement.Unchanged && at > 0 && standsStill(history.States[at-1], binding)
-			placement.add(inFleetOrder(binding, fleet), branch+1)
+			placement.Unchanged = placement.Unchanged && at > 0 && standsStill(branch.States[at-1], binding)
+			placement.add(inFleetOrder(binding, fleet), i+1)
 		}
 	}
 	for _, placement := range stage.Placements {

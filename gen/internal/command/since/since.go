@@ -14,8 +14,8 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/interrupt"
 )
 
-// Outcome describes the change that a report was narrowed to.
-type Outcome struct {
+// Narrowing describes the change that a report was narrowed to.
+type Narrowing struct {
 	// Ref is as the user gave it, and Base is the commit at which HEAD's history left it.
 	Ref  string `json:"ref"`
 	Base string `json:"base"`
@@ -33,7 +33,7 @@ type Outcome struct {
 // Options say which change to check.
 type Options struct {
 	Ref string
-	// Compare asks for Outcome.Examples.
+	// Compare asks for Narrowing.Examples.
 	Compare bool
 	// Baseline is the absolute path of the baseline in use, or empty.
 	Baseline string
@@ -41,7 +41,7 @@ type Options struct {
 
 // Check is driver.Check for the files that a change can affect. It checks them all, since only that shows what each
 // reads, and leaves out those whose trace of reads gets the same answers at the base commit.
-func Check(ctx context.Context, options driver.Options, change Options) (*driver.Report, *Outcome, error) {
+func Check(ctx context.Context, options driver.Options, change Options) (*driver.Report, *Narrowing, error) {
 	c, err := findChange(ctx, options.Project.WorkDir, change.Ref)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--since: %w", err)
@@ -65,7 +65,7 @@ func Check(ctx context.Context, options driver.Options, change Options) (*driver
 		return nil, nil, fmt.Errorf("--since: %w", err)
 	}
 
-	outcome := &Outcome{Ref: change.Ref, Base: c.base, Compared: change.Compare}
+	outcome := &Narrowing{Ref: change.Ref, Base: c.base, Compared: change.Compare}
 	for _, isAffected := range affected {
 		if !isAffected {
 			outcome.Unaffected++

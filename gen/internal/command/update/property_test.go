@@ -48,14 +48,14 @@ var (
 )
 
 // outcome is a page after `update --prose`, with the errors that are left.
-type outcome struct {
+type updatedPage struct {
 	text   string
 	errors []diag.Finding
 }
 
-func updateAll(t *testing.T, pages []string) []outcome {
+func updateAll(t *testing.T, pages []string) []updatedPage {
 	t.Helper()
-	root, outcomes := t.TempDir(), make([]outcome, len(pages))
+	root, outcomes := t.TempDir(), make([]updatedPage, len(pages))
 	index := map[string]int{}
 	for i, page := range pages {
 		name := fmt.Sprintf("%d.md", i)

@@ -70,7 +70,7 @@ func (r Result) isRagged() bool {
 		return true
 	}
 	return r.Split != nil && slices.ContainsFunc(r.Split.Rows, func(row Row) bool {
-		return len(row.Outcomes) == 0 || slices.ContainsFunc(row.Outcomes, func(o Outcome) bool { return len(o.Shares) != len(r.Split.Places) })
+		return len(row.Outcomes) == 0 || slices.ContainsFunc(row.Outcomes, func(o Branch) bool { return len(o.Shares) != len(r.Split.Places) })
 	})
 }
 

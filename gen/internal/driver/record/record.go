@@ -72,13 +72,13 @@ type Split struct {
 
 // Row is one count of replicas, or one step. More than one outcome means a tie.
 type Row struct {
-	Step     string    `yaml:"step,omitempty"`
-	Replicas int       `yaml:"replicas"`
-	Outcomes []Outcome `yaml:"outcomes"`
+	Step     string   `yaml:"step,omitempty"`
+	Replicas int      `yaml:"replicas"`
+	Outcomes []Branch `yaml:"outcomes"`
 }
 
-// Outcome is one way that a row came out.
-type Outcome struct {
+// Branch is one way that a row came out.
+type Branch struct {
 	// Shares is parallel to Split.Places.
 	Shares  []int  `yaml:"shares"`
 	Policy  string `yaml:"policy,omitempty"`

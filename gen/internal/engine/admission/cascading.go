@@ -11,10 +11,10 @@ import (
 
 // withoutCascadingErrors drops the faults that only follow from another.
 func (r *request) withoutCascadingErrors() []rawFault {
-	hasLocated := slices.ContainsFunc(r.rawFaults, func(o rawFault) bool { return o.kind.Refuses() && len(o.path) > 0 })
+	hasLocated := slices.ContainsFunc(r.rawFaults, func(o rawFault) bool { return o.kind.Rejects() && len(o.path) > 0 })
 	var kept []rawFault
 	for i, o := range r.rawFaults {
-		if len(o.path) == 0 && o.kind.Refuses() && hasLocated || r.followsFromWrongType(o) || r.isCopiedByDefaulting(i) || r.isAboutFaultyPart(o) {
+		if len(o.path) == 0 && o.kind.Rejects() && hasLocated || r.followsFromWrongType(o) || r.isCopiedByDefaulting(i) || r.isAboutFaultyPart(o) {
 			continue
 		}
 		kept = append(kept, o)
@@ -76,6 +76,6 @@ func (r *request) isAboutFaultyPart(o rawFault) bool {
 		return jsontree.At[string](volume, "name") == o.cause.text()
 	})
 	return index >= 0 && slices.ContainsFunc(r.rawFaults, func(other rawFault) bool {
-		return other.kind.Refuses() && other.path.HasPrefix(volumes)
+		return other.kind.Rejects() && other.path.HasPrefix(volumes)
 	})
 }

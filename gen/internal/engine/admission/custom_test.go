@@ -72,9 +72,9 @@ func TestUnusableCRDLeavesObjectsUnchecked(t *testing.T) {
 func TestCRDsBelongToTheirServer(t *testing.T) {
 	lenient := strings.Replace(cacheCRD, "minimum: 3", "minimum: 1", 1)
 	small := object(t, cache("shards: 1"))
-	assert.True(t, server(t, cacheCRD).Create(small).Refused())
-	assert.False(t, server(t, lenient).Create(small).Refused())
-	assert.False(t, server(t, cacheCRD, lenient).Create(small).Refused(), "the later one counts")
+	assert.True(t, server(t, cacheCRD).Create(small).Rejected())
+	assert.False(t, server(t, lenient).Create(small).Rejected())
+	assert.False(t, server(t, cacheCRD, lenient).Create(small).Rejected(), "the later one counts")
 	assert.NotEmpty(t, server(t).Create(small).Unchecked)
 
 	kind, known := server(t, cacheCRD).Kind("store.example/v1", "Cache")

@@ -43,7 +43,7 @@ func server(t testing.TB, crds ...string) *admission.Server {
 func stored(t testing.TB, s *admission.Server, manifest string) engine.Object {
 	t.Helper()
 	admitted := s.Create(object(t, manifest))
-	require.False(t, admitted.Refused(), "%+v", admitted.Faults)
+	require.False(t, admitted.Rejected(), "%+v", admitted.Faults)
 	return admitted.Stored
 }
 
@@ -92,7 +92,7 @@ func runFaultCases(t *testing.T, s *admission.Server, cases []faultCase) {
 			admitted := s.Create(object(t, c.manifest))
 			require.Empty(t, admitted.Unchecked)
 			assertFaults(t, admitted.Faults, c.want...)
-			assert.Equal(t, admitted.Refused(), admitted.Stored.JSON == nil)
+			assert.Equal(t, admitted.Rejected(), admitted.Stored.JSON == nil)
 			for range 5 {
 				require.Equal(t, admitted, s.Create(object(t, c.manifest)), "the same request gives the same result")
 			}

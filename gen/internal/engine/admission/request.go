@@ -79,7 +79,7 @@ func (r *request) result() engine.Admission {
 		r.storeAsWritten()
 	}
 	result := engine.Admission{Unchecked: r.unchecked, Unsupported: r.unsupported, Assumed: r.assumed, Faults: r.faults()}
-	if r.shapeOnly || result.Refused() {
+	if r.shapeOnly || result.Rejected() {
 		return result
 	}
 	result.Stages = r.stages
@@ -207,7 +207,7 @@ func (r *request) reject(err error) {
 func (r *request) markUnsupported(reason string) { r.unsupported = cmp.Or(r.unsupported, reason) }
 
 func (r *request) rejected() bool {
-	return slices.ContainsFunc(r.rawFaults, func(o rawFault) bool { return o.kind.Refuses() })
+	return slices.ContainsFunc(r.rawFaults, func(o rawFault) bool { return o.kind.Rejects() })
 }
 
 func accessor(object runtime.Object) metav1.Object { return must(meta.Accessor(object)) }

@@ -102,7 +102,7 @@ func (s *Server) Shape(object engine.Object) engine.Admission {
 // Member returns the faults for which a member cluster's API server would reject a delivered object.
 func (s *Server) Member(delivered json.RawMessage) []engine.Fault {
 	faults := s.ForMember().Create(engine.Object{JSON: delivered}).Faults
-	return slices.DeleteFunc(faults, func(fault engine.Fault) bool { return !fault.Kind.Refuses() })
+	return slices.DeleteFunc(faults, func(fault engine.Fault) bool { return !fault.Kind.Rejects() })
 }
 
 // Delete admits the deletion of a stored object. Only Faults, Unsupported and Err are set.

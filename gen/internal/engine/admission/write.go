@@ -65,20 +65,20 @@ func (r *request) answer(admitted engine.Admission) Answer {
 	switch {
 	case admitted.Unsupported != "":
 		answer.Err = errors.New(admitted.Unsupported)
-	case admitted.Refused():
-		answer.Err = cmp.Or(r.err, StatusOf(&engine.Refusal{Object: r.object.Ref, Faults: admitted.Faults}))
+	case admitted.Rejected():
+		answer.Err = cmp.Or(r.err, StatusOf(&engine.Rejection{Object: r.object.Ref, Faults: admitted.Faults}))
 	}
 	return answer
 }
 
-// StatusOf words a refusal as an error of validation, where the server's own error is not at hand.
-func StatusOf(refusal *engine.Refusal) error {
-	details := &metav1.StatusDetails{Group: refusal.Object.Group(), Kind: refusal.Object.Kind, Name: refusal.Object.Name}
-	for _, fault := range refusal.Faults {
+// StatusOf words a rejection as an error of validation, where the server's own error is not at hand.
+func StatusOf(rejection *engine.Rejection) error {
+	details := &metav1.StatusDetails{Group: rejection.Object.Group(), Kind: rejection.Object.Kind, Name: rejection.Object.Name}
+	for _, fault := range rejection.Faults {
 		if fault.Kind == engine.TooLarge {
 			return errors.New(fault.Message)
 		}
-		if fault.Kind.Refuses() {
+		if fault.Kind.Rejects() {
 			// Admission joins the further faults of a field to its first.
 			first, _, _ := strings.Cut(fault.Message, "; ")
 			details.Causes = append(details.Causes, metav1.StatusCause{Field: fault.Path, Message: strings.TrimPrefix(first, fault.Path+": ")})
@@ -86,7 +86,7 @@ func StatusOf(refusal *engine.Refusal) error {
 	}
 	return &apierrors.StatusError{ErrStatus: metav1.Status{
 		Status: metav1.StatusFailure, Code: http.StatusUnprocessableEntity, Reason: metav1.StatusReasonInvalid, Details: details,
-		Message: fmt.Sprintf("%s %q is invalid: %v", details.Kind, details.Name, refusal),
+		Message: fmt.Sprintf("%s %q is invalid: %v", details.Kind, details.Name, rejection),
 	}}
 }
 

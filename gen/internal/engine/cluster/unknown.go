@@ -16,7 +16,7 @@ import (
 )
 
 // A page seldom says all that the scheduler goes by. A pod is then scheduled without the constraints that cannot be
-// decided, so that the history goes on as it most likely did, and what is only a guess is noted.
+// decided, so that the branch goes on as it most likely did, and what is only a guess is noted.
 
 // guess says how much of a pod's scheduling is not known.
 type guess int

@@ -17,10 +17,10 @@ import (
 // This file is the API server as steps and commands see it: admission, and then the store.
 
 // create admits and stores a new object.
-func (sim *simulation) create(object engine.Object) []engine.Refusal {
+func (sim *simulation) create(object engine.Object) []engine.Rejection {
 	admitted := sim.server().Create(object)
 	if !sim.accepts(object.Ref, admitted) {
-		return refusal(object.Ref, admitted)
+		return rejectionOf(object.Ref, admitted)
 	}
 	sim.add(admitted.Stored, object.JSON)
 	return nil
@@ -34,13 +34,13 @@ func (sim *simulation) add(admitted engine.Object, written []byte) {
 }
 
 // update puts a changed object through admission, and stores it unless it is refused.
-func (sim *simulation) update(key store.Key, apiVersion string, changed []byte) []engine.Refusal {
+func (sim *simulation) update(key store.Key, apiVersion string, changed []byte) []engine.Rejection {
 	stored := sim.manifest(sim.store.Find(key))
 	ref := stored.Ref
 	ref.APIVersion = apiVersion
 	admitted := sim.server().Update(stored, engine.Object{Ref: ref, JSON: changed})
 	if !sim.accepts(ref, admitted) {
-		return refusal(stored.Ref, admitted)
+		return rejectionOf(stored.Ref, admitted)
 	}
 	sim.replace(key, admitted.Stored)
 	return nil
@@ -101,11 +101,11 @@ func (sim *simulation) accepts(object engine.Ref, admitted engine.Admission) boo
 	if admitted.Unsupported != "" {
 		sim.abort(engine.Unsupported, &object, "", "%s", admitted.Unsupported)
 	}
-	return admitted.Unsupported == "" && !admitted.Refused()
+	return admitted.Unsupported == "" && !admitted.Rejected()
 }
 
-func refusal(object engine.Ref, admitted engine.Admission) []engine.Refusal {
-	return []engine.Refusal{{Object: object, Faults: admission.Mask(admitted).Faults}}
+func rejectionOf(object engine.Ref, admitted engine.Admission) []engine.Rejection {
+	return []engine.Rejection{{Object: object, Faults: admission.Mask(admitted).Faults}}
 }
 
 func (sim *simulation) encode(object client.Object) []byte {
@@ -116,9 +116,9 @@ func (sim *simulation) encode(object client.Object) []byte {
 	return data
 }
 
-func errorOf(refusals []engine.Refusal) error {
-	if len(refusals) == 0 {
+func errorOf(rejections []engine.Rejection) error {
+	if len(rejections) == 0 {
 		return nil
 	}
-	return &refusals[0]
+	return &rejections[0]
 }

@@ -108,8 +108,8 @@ func TestRepliesBeforeAProblemStand(t *testing.T) {
 		objects: objects{web, policy("p", "spec.placement.clusterTolerations: [{key: upkeep, operator: Exists, effect: NoExecute, tolerationSeconds: 0}]")}}.run(t)
 	require.NotNil(t, result.Problem)
 	assert.Equal(t, 2, result.Problem.Step)
-	require.Len(t, result.Trials[0].Histories[0].States, 2)
-	assert.Equal(t, "4/2", rows(*result.Trials[0].Histories[0].States[1].Reply, "READY"))
+	require.Len(t, result.Trials[0].Branches[0].States, 2)
+	assert.Equal(t, "4/2", rows(*result.Trials[0].Branches[0].States[1].Reply, "READY"))
 }
 
 func TestOnlyAffectedCommandsAreUnsupported(t *testing.T) {

@@ -91,8 +91,8 @@ func TestSuspension(t *testing.T) {
 func TestAJobsCompletionsTie(t *testing.T) {
 	result := scenario{deliver: true, objects: objects{job("spec.parallelism: 2", "spec.completions: 3"), policy("p", selecting("batch/v1", "Job"), evenly)}}.run(t)
 	var found []string
-	for _, history := range result.Trials[0].Histories {
-		found = append(found, join(history.States[0].Bindings[0].Deliveries, " ", func(d engine.Delivery) string {
+	for _, branch := range result.Trials[0].Branches {
+		found = append(found, join(branch.States[0].Bindings[0].Deliveries, " ", func(d engine.Delivery) string {
 			assert.Empty(t, d.Faults)
 			return field(t, d.JSON, "spec.completions")
 		}))

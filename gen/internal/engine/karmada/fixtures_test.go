@@ -179,18 +179,18 @@ func (s scenario) run(t testing.TB) engine.Result {
 	result, err := local.New().Run(t.Context(), s.request())
 	require.NoError(t, err)
 	for _, admission := range result.Admissions {
-		require.False(t, admission.Refused(), "%+v", admission.Faults)
+		require.False(t, admission.Rejected(), "%+v", admission.Faults)
 	}
 	return result
 }
 
-// states returns the one history of a scenario.
+// states returns the one branch of a scenario.
 func (s scenario) states(t *testing.T) []engine.State {
 	t.Helper()
 	result := s.run(t)
 	require.Nil(t, result.Problem)
-	require.Len(t, result.Trials[0].Histories, 1)
-	return result.Trials[0].Histories[0].States
+	require.Len(t, result.Trials[0].Branches, 1)
+	return result.Trials[0].Branches[0].States
 }
 
 // last returns the workload's binding at the end of a scenario that has one outcome.
@@ -202,15 +202,15 @@ func (s scenario) last(t *testing.T) engine.Binding {
 	return binding
 }
 
-// summary writes trials apart with "; ", histories with " or ", states with " > " and objects with " & ".
+// summary writes trials apart with "; ", branches with " or ", states with " > " and objects with " & ".
 func summary(result engine.Result) string {
 	if result.Problem != nil {
 		return string(result.Problem.Kind) + ": " + result.Problem.Message
 	}
 	return join(result.Trials, "; ", func(trial engine.Trial) string {
-		return join(trial.Histories, " or ", func(history engine.History) string {
-			return join(history.States, " > ", func(state engine.State) string {
-				return strings.Repeat("refused, ", len(state.Refusals)) + cmp.Or(join(state.Bindings, " & ", shares), "gone")
+		return join(trial.Branches, " or ", func(branch engine.Branch) string {
+			return join(branch.States, " > ", func(state engine.State) string {
+				return strings.Repeat("refused, ", len(state.Rejections)) + cmp.Or(join(state.Bindings, " & ", shares), "gone")
 			})
 		})
 	})

@@ -52,7 +52,7 @@ func (sim *simulation) laterReplies(count *int32, first int) [][]engine.Reply {
 		}
 		fork.release()
 		if sim.problem != nil && sim.problem.Kind == engine.Unsupported {
-			// The history need never get that far.
+			// The branch need never get that far.
 			sim.problem = nil
 		}
 	}

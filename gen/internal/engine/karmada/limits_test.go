@@ -114,7 +114,7 @@ func TestAtALimit(t *testing.T) {
 			t.Parallel()
 			result := s.run(t)
 			require.Nil(t, result.Problem)
-			assert.NotEmpty(t, result.Trials[0].Histories[0].States[0].Bindings[0].Targets)
+			assert.NotEmpty(t, result.Trials[0].Branches[0].States[0].Bindings[0].Targets)
 		})
 	}
 }

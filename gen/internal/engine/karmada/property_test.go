@@ -38,7 +38,7 @@ func randomScenario(random *rand.Rand) scenario {
 	return s
 }
 
-func TestRandomHistories(t *testing.T) {
+func TestRandomBranches(t *testing.T) {
 	for seed := range uint64(100) {
 		s := randomScenario(rand.New(rand.NewPCG(seed, 0)))
 		result := s.run(t)
@@ -47,9 +47,9 @@ func TestRandomHistories(t *testing.T) {
 			require.Equal(t, engine.Unsupported, result.Problem.Kind, "seed %d: %s", seed, result.Problem.Message)
 			continue
 		}
-		for _, history := range result.Trials[0].Histories {
-			require.Len(t, history.States, len(s.steps)+1)
-			for _, state := range history.States {
+		for _, branch := range result.Trials[0].Branches {
+			require.Len(t, branch.States, len(s.steps)+1)
+			for _, state := range branch.States {
 				binding := state.Bindings[0]
 				if binding.SchedulingType != "Divided" || binding.Failure != "" {
 					continue

@@ -29,7 +29,7 @@ func (sim *simulation) startWithReplicas(count int32) {
 	if !nativeInterpreter().HookEnabled(revised.GroupVersionKind(), configv1alpha1.InterpreterOperationInterpretReplica) {
 		sim.spend(costPerAdmission)
 		for _, fault := range sim.Server.Create(engine.Object{Ref: r.ref, JSON: sim.encode(revised)}).Faults {
-			if fault.Kind.Refuses() {
+			if fault.Kind.Rejects() {
 				sim.abort(engine.BadRequest, &r.ref, fault.Path, "%s is refused with %d replicas: %s", r.ref, count, fault.Message)
 			}
 		}
@@ -38,7 +38,7 @@ func (sim *simulation) startWithReplicas(count int32) {
 }
 
 // scale is `kubectl scale`.
-func (sim *simulation) scale(count int32) []engine.Refusal {
+func (sim *simulation) scale(count int32) []engine.Rejection {
 	if key, revised := sim.revise(count); revised != nil {
 		return sim.update(key, revised.GetAPIVersion(), sim.encode(revised))
 	}

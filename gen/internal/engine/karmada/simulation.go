@@ -123,7 +123,7 @@ func (sim *simulation) release() {
 }
 
 // run takes the simulation from the start through every step.
-func (sim *simulation) run(count *int32) (history engine.History) {
+func (sim *simulation) run(count *int32) (branch engine.Branch) {
 	defer sim.release()
 	sim.step = 0
 	sim.start(count)
@@ -134,7 +134,7 @@ func (sim *simulation) run(count *int32) (history engine.History) {
 			start.NoEffect = slices.Clip(sim.noEffect)
 		}
 	}
-	history.States = append(history.States, sim.observe(start))
+	branch.States = append(branch.States, sim.observe(start))
 	var later [][]engine.Reply
 	for i, step := range sim.Request.Steps {
 		if sim.problem != nil {
@@ -153,9 +153,9 @@ func (sim *simulation) run(count *int32) (history engine.History) {
 		if sim.findNoEffect(); len(sim.noEffect) > noted {
 			state.NoEffect = slices.Clip(sim.noEffect[noted:])
 		}
-		history.States = append(history.States, sim.observe(state))
+		branch.States = append(branch.States, sim.observe(state))
 	}
-	return history
+	return branch
 }
 
 func (sim *simulation) start(count *int32) {

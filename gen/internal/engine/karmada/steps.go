@@ -26,23 +26,23 @@ func (sim *simulation) runStep(step engine.Step) (state engine.State) {
 	sim.advanceTo(sim.now)
 	switch step.Kind() {
 	case engine.StepScale:
-		state.Refusals = sim.scale(*step.Scale)
+		state.Rejections = sim.scale(*step.Scale)
 	case engine.StepDelete:
-		state.Refusals = sim.delete(*step.Delete)
+		state.Rejections = sim.delete(*step.Delete)
 	case engine.StepWait:
 		sim.wait(time.Duration(*step.WaitSeconds) * time.Second)
 	case engine.StepApply:
 		for _, object := range step.Apply {
-			state.Refusals = append(state.Refusals, sim.apply(object)...)
+			state.Rejections = append(state.Rejections, sim.apply(object)...)
 		}
 	case engine.StepTaint:
 		for _, change := range step.Taint {
-			state.Refusals = append(state.Refusals, sim.taint(change)...)
+			state.Rejections = append(state.Rejections, sim.taint(change)...)
 		}
 	case engine.StepCommand:
 		state.Reply = sim.runCommand(*step.Command)
 	case engine.StepPatch:
-		state.Refusals = sim.patch(*step.Patch)
+		state.Rejections = sim.patch(*step.Patch)
 	case engine.StepUnhealthy, engine.StepHealthy:
 		sim.setHealthy(step.Unhealthy+step.Healthy, step.Healthy != "")
 	case engine.StepDown, engine.StepUp:
@@ -57,7 +57,7 @@ func (sim *simulation) runStep(step engine.Step) (state engine.State) {
 	return state
 }
 
-func (sim *simulation) apply(object engine.Object) []engine.Refusal {
+func (sim *simulation) apply(object engine.Object) []engine.Rejection {
 	if object.Group() == workv1alpha2.GroupName {
 		sim.abort(engine.Unsupported, &object.Ref, "kind", "a step cannot apply a %s: Karmada's controllers write those", object.Kind)
 		return nil
@@ -70,16 +70,16 @@ func (sim *simulation) apply(object engine.Object) []engine.Refusal {
 	merged, err := MergeApplied(r.applied, object.JSON, sim.encode(sim.store.Find(key)))
 	if err != nil {
 		// What cannot be merged has a field of the wrong shape, which admission names.
-		if shape := sim.Server.Shape(object); shape.Refused() {
-			return refusal(r.ref, shape)
+		if shape := sim.Server.Shape(object); shape.Rejected() {
+			return rejectionOf(r.ref, shape)
 		}
-		return []engine.Refusal{{Object: r.ref, Faults: []engine.Fault{{Kind: engine.Invalid, Message: err.Error()}}}}
+		return []engine.Rejection{{Object: r.ref, Faults: []engine.Fault{{Kind: engine.Invalid, Message: err.Error()}}}}
 	}
-	refusals := sim.update(key, object.APIVersion, merged)
-	if len(refusals) == 0 {
+	rejections := sim.update(key, object.APIVersion, merged)
+	if len(rejections) == 0 {
 		r.applied = object.JSON
 	}
-	return refusals
+	return rejections
 }
 
 // MergeApplied returns what `kubectl apply` makes of a live object. Fields that the last applied
@@ -100,7 +100,7 @@ func MergeApplied(lastApplied, modified, live []byte) ([]byte, error) {
 	return merged, err
 }
 
-func (sim *simulation) delete(ref engine.Ref) []engine.Refusal {
+func (sim *simulation) delete(ref engine.Ref) []engine.Rejection {
 	key, exists := sim.find(ref)
 	if !exists {
 		sim.abort(engine.BadRequest, nil, "", "a step deletes %s, which does not exist at that point", ref)
@@ -108,7 +108,7 @@ func (sim *simulation) delete(ref engine.Ref) []engine.Refusal {
 	}
 	stored := sim.manifest(sim.store.Find(key))
 	if admitted := sim.server().Delete(stored); !sim.accepts(stored.Ref, admitted.Admission) {
-		return refusal(stored.Ref, admitted.Admission)
+		return rejectionOf(stored.Ref, admitted.Admission)
 	}
 	sim.remove(key)
 	return nil
@@ -127,7 +127,7 @@ func (sim *simulation) stepCluster(verb, name string) *clusterv1alpha1.Cluster {
 	return cluster
 }
 
-func (sim *simulation) taint(change engine.TaintChange) []engine.Refusal {
+func (sim *simulation) taint(change engine.TaintChange) []engine.Rejection {
 	stored := sim.stepCluster("taints", change.Cluster)
 	if stored == nil {
 		return nil
@@ -147,7 +147,7 @@ func (sim *simulation) taint(change engine.TaintChange) []engine.Refusal {
 }
 
 // patch is `kubectl patch`.
-func (sim *simulation) patch(step engine.ObjectPatch) []engine.Refusal {
+func (sim *simulation) patch(step engine.ObjectPatch) []engine.Rejection {
 	key, exists := sim.find(step.Object)
 	if !exists {
 		sim.abort(engine.BadRequest, nil, "", "a step patches %s, which does not exist at that point", step.Object)

@@ -40,12 +40,12 @@ func TestManyIndependentTiesStayFew(t *testing.T) {
 		s.objects = append(s.objects, deployment(fmt.Sprint("web", i), 1))
 	}
 	s.objects = append(s.objects, policy("p", evenly))
-	histories := s.run(t).Trials[0].Histories
-	assert.Len(t, histories, 16)
+	branches := s.run(t).Trials[0].Branches
+	assert.Len(t, branches, 16)
 	for i := range 30 {
 		seen := map[string]bool{}
-		for _, history := range histories {
-			seen[shares(history.States[0].Bindings[i])] = true
+		for _, branch := range branches {
+			seen[shares(branch.States[0].Bindings[i])] = true
 		}
 		assert.Equal(t, map[string]bool{"a1": true, "b1": true}, seen)
 	}

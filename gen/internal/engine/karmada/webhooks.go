@@ -131,8 +131,8 @@ func (sim *simulation) validateFully(old, object client.Object) error {
 	} else {
 		admitted = sim.Server.Update(sim.manifest(old), written)
 	}
-	if admitted.Refused() {
-		return fmt.Errorf("%s %q is invalid: %w", store.KeyOf(object).GroupKind, written.Name, errorOf(refusal(written.Ref, admitted)))
+	if admitted.Rejected() {
+		return fmt.Errorf("%s %q is invalid: %w", store.KeyOf(object).GroupKind, written.Name, errorOf(rejectionOf(written.Ref, admitted)))
 	}
 	return nil
 }

@@ -37,8 +37,8 @@ func repliesTo(t *testing.T, request engine.Request) []engine.Reply {
 	require.NoError(t, err)
 	require.Nil(t, result.Problem)
 	require.NotEmpty(t, result.Trials, "%+v", result.Admissions)
-	require.Len(t, result.Trials[0].Histories, 1)
-	return enginetest.Replies(result.Trials[0].Histories[0])
+	require.Len(t, result.Trials[0].Branches, 1)
+	return enginetest.Replies(result.Trials[0].Branches[0])
 }
 
 // setting makes a request of some given objects and steps.

@@ -229,7 +229,7 @@ func TestNoCommandReachesOutOfTheProcess(t *testing.T) {
 	trapped := answerIn(t, set.folder, set.variables(), requests)
 	assert.Equal(t, before, set.contents(t), "a file was written, or a program started")
 	assert.Zero(t, set.connections.Load())
-	for i, reply := range enginetest.Replies(trapped.Results[len(requests)-1].Trials[0].Histories[0]) {
+	for i, reply := range enginetest.Replies(trapped.Results[len(requests)-1].Trials[0].Branches[0]) {
 		assert.Contains(t, reply.Unsupported, "is not supported", "%+v", refused[i].Command)
 	}
 
@@ -238,8 +238,8 @@ func TestNoCommandReachesOutOfTheProcess(t *testing.T) {
 	bare := answerIn(t, t.TempDir(), nil, requests)
 	for i, result := range trapped.Results {
 		require.Nil(t, result.Problem, "%+v", requests[i].Steps()[len(sandboxStart)].Command)
-		others := enginetest.Replies(bare.Results[i].Trials[0].Histories[0])
-		for step, reply := range enginetest.Replies(result.Trials[0].Histories[0]) {
+		others := enginetest.Replies(bare.Results[i].Trials[0].Branches[0])
+		for step, reply := range enginetest.Replies(result.Trials[0].Branches[0]) {
 			assert.Equal(t, others[step], reply, "%+v", requests[i].Steps()[step].Command)
 			assert.NotContains(t, fmt.Sprint(reply), canary)
 		}

@@ -30,7 +30,7 @@ type Plane struct {
 	Divisions []engine.Division
 }
 
-// Session runs the commands of one history, in order.
+// Session runs the commands of one branch, in order.
 type Session struct {
 	*page
 	// managers holds the managed fields of each cluster. It is nil unless some command is a server-side apply.
@@ -39,7 +39,7 @@ type Session struct {
 	aliases, nodes map[string]string
 }
 
-// page is what all of a request's histories share.
+// page is what all of a request's branches share.
 type page struct {
 	installed []*apiserver.Resource
 	absent    []engine.Ref

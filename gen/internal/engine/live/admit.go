@@ -45,7 +45,7 @@ func (x *example) admitAll(ctx context.Context) error {
 		}
 		// With PlacePods, a workload is stored when its pods are placed.
 		wanted := storing && n < len(objects)-1 && (x.request.PlacePods == nil || !objects[i].IsWorkload())
-		if wanted && !admissions[i].Refused() && admissions[i].Unchecked == "" && x.canStore(objects[i].Ref) {
+		if wanted && !admissions[i].Rejected() && admissions[i].Unchecked == "" && x.canStore(objects[i].Ref) {
 			if err := x.storeForAdmission(ctx, objects[i], quotas); err != nil {
 				return err
 			}
@@ -103,7 +103,7 @@ func (x *example) admit(ctx context.Context, object engine.Object) (engine.Admis
 		return unchecked(object, kind, "a live server's answer depends on what else it holds: "+reason), nil
 	}
 	result := engine.Admission{Faults: x.locate(object, verdict)}
-	if !result.Refused() {
+	if !result.Rejected() {
 		result.Stored = stored(jsontree.DecodeMap(reply.Body), object)
 	}
 	return result, nil

@@ -70,7 +70,7 @@ func (a assisted) Run(ctx context.Context, request engine.Request) (engine.Resul
 		}
 		result.Trials[i] = explainTrial(result.Trials[i], linked.Trials[i])
 	}
-	if slices.ContainsFunc(result.Admissions, engine.Admission.Refused) {
+	if slices.ContainsFunc(result.Admissions, engine.Admission.Rejected) {
 		result.Trials, result.Pods = nil, nil
 	} else if stops && result.Problem == nil {
 		result.Problem = problem
@@ -79,8 +79,8 @@ func (a assisted) Run(ctx context.Context, request engine.Request) (engine.Resul
 }
 
 func keepsCopies(trial engine.Trial) bool {
-	return slices.ContainsFunc(trial.Histories, func(history engine.History) bool {
-		return slices.ContainsFunc(history.States, func(state engine.State) bool { return len(state.Preserved) > 0 })
+	return slices.ContainsFunc(trial.Branches, func(branch engine.Branch) bool {
+		return slices.ContainsFunc(branch.States, func(state engine.State) bool { return len(state.Preserved) > 0 })
 	})
 }
 
@@ -99,7 +99,7 @@ func stepsBefore(spec *engine.Propagate, linked engine.Result) *engine.Propagate
 func explainAdmission(object engine.Object, live, linked engine.Admission) engine.Admission {
 	_, named := jsontree.DecodeMap(object.JSON)["metadata"]
 	aboutKind := func(fault engine.Fault) bool {
-		return fault.Kind == engine.RemovedAPI || fault.Kind.Refuses() && (fault.Path == "kind" || fault.Path == "apiVersion")
+		return fault.Kind == engine.RemovedAPI || fault.Kind.Rejects() && (fault.Path == "kind" || fault.Path == "apiVersion")
 	}
 	switch {
 	case live.Unchecked == notServed(object.Ref) && slices.ContainsFunc(linked.Faults, aboutKind):
@@ -113,39 +113,39 @@ func explainAdmission(object engine.Object, live, linked engine.Admission) engin
 
 // mayRace reports whether a trial has several objects that are placed.
 func mayRace(trial engine.Trial) bool {
-	return slices.ContainsFunc(trial.Histories, func(history engine.History) bool {
-		return slices.ContainsFunc(history.States, func(state engine.State) bool { return len(state.Bindings) > 1 })
+	return slices.ContainsFunc(trial.Branches, func(branch engine.Branch) bool {
+		return slices.ContainsFunc(branch.States, func(state engine.State) bool { return len(state.Bindings) > 1 })
 	})
 }
 
 // showsEveryOrder reports false if the plane showed some of the outcomes of a race, and nothing else.
 // Those would otherwise pass for the only ones.
 func showsEveryOrder(live, linked engine.Trial) bool {
-	within := func(some, all []engine.History) bool {
-		return !slices.ContainsFunc(some, func(history engine.History) bool {
-			return !slices.ContainsFunc(all, func(other engine.History) bool { return samePlacements(history, other, false) })
+	within := func(some, all []engine.Branch) bool {
+		return !slices.ContainsFunc(some, func(branch engine.Branch) bool {
+			return !slices.ContainsFunc(all, func(other engine.Branch) bool { return samePlacements(branch, other, false) })
 		})
 	}
-	return within(linked.Histories, live.Histories) || !within(live.Histories, linked.Histories)
+	return within(linked.Branches, live.Branches) || !within(live.Branches, linked.Branches)
 }
 
-// explainTrial explains each history that the linked engine found too. Where two filters reject one cluster,
+// explainTrial explains each branch that the linked engine found too. Where two filters reject one cluster,
 // the message blames whichever ran first, an order that is drawn when the scheduler starts. Every wording
 // then counts, so that the answer is the same from run to run.
 func explainTrial(live, linked engine.Trial) (explained engine.Trial) {
-	add := func(history engine.History) {
-		if !slices.ContainsFunc(explained.Histories, func(seen engine.History) bool { return jsontree.Equal(seen, history) }) {
-			explained.Histories = append(explained.Histories, history)
+	add := func(branch engine.Branch) {
+		if !slices.ContainsFunc(explained.Branches, func(seen engine.Branch) bool { return jsontree.Equal(seen, branch) }) {
+			explained.Branches = append(explained.Branches, branch)
 		}
 	}
-	for _, seen := range live.Histories {
-		verbatim := slices.ContainsFunc(linked.Histories, func(other engine.History) bool { return samePlacements(seen, other, true) })
+	for _, seen := range live.Branches {
+		verbatim := slices.ContainsFunc(linked.Branches, func(other engine.Branch) bool { return samePlacements(seen, other, true) })
 		if !verbatim {
 			add(withReplicaCounts(seen, linked))
 		}
-		for _, other := range linked.Histories {
+		for _, other := range linked.Branches {
 			if verbatim && samePlacements(seen, other, false) {
-				add(explainHistory(withReplicaCounts(seen, linked), other))
+				add(explainBranch(withReplicaCounts(seen, linked), other))
 			}
 		}
 	}
@@ -153,28 +153,28 @@ func explainTrial(live, linked engine.Trial) (explained engine.Trial) {
 }
 
 // withReplicaCounts returns a copy that says whether Karmada can read a kind's replicas where no binding shows it.
-func withReplicaCounts(history engine.History, linked engine.Trial) engine.History {
-	history.States = slices.Clone(history.States)
-	for step := range history.States {
-		bindings := slices.Clone(history.States[step].Bindings)
-		history.States[step].Bindings = bindings
-		if len(linked.Histories) == 0 || step >= len(linked.Histories[0].States) {
+func withReplicaCounts(branch engine.Branch, linked engine.Trial) engine.Branch {
+	branch.States = slices.Clone(branch.States)
+	for step := range branch.States {
+		bindings := slices.Clone(branch.States[step].Bindings)
+		branch.States[step].Bindings = bindings
+		if len(linked.Branches) == 0 || step >= len(linked.Branches[0].States) {
 			continue
 		}
 		for i := range bindings {
-			other, _ := linked.Histories[0].States[step].Binding(bindings[i].Object)
+			other, _ := linked.Branches[0].States[step].Binding(bindings[i].Object)
 			if placed := len(bindings[i].Targets) > 0 && bindings[i].Policy != nil; !bindings[i].HasReplicas && (!placed || other.Replicas == 0) {
 				bindings[i].HasReplicas, bindings[i].Replicas = other.HasReplicas, other.Replicas
 			}
 		}
 	}
-	return history
+	return branch
 }
 
-// explainHistory adds the explanations of a linked history with the same placements. It changes its argument.
-func explainHistory(history, linked engine.History) engine.History {
+// explainBranch adds the explanations of a linked branch with the same placements. It changes its argument.
+func explainBranch(branch, linked engine.Branch) engine.Branch {
 	for step, other := range linked.States {
-		state := &history.States[step]
+		state := &branch.States[step]
 		if state.NoEffect, state.Preserved = other.NoEffect, other.Preserved; state.Reply != nil && other.Reply != nil {
 			reply := *state.Reply
 			reply.Divisions, state.Reply = other.Reply.Divisions, &reply
@@ -191,10 +191,10 @@ func explainHistory(history, linked engine.History) engine.History {
 			}
 		}
 	}
-	return history
+	return branch
 }
 
-func samePlacements(a, b engine.History, verbatim bool) bool {
+func samePlacements(a, b engine.Branch, verbatim bool) bool {
 	return slices.EqualFunc(a.States, b.States, func(a, b engine.State) bool {
 		return slices.EqualFunc(a.Bindings, b.Bindings, func(a, b engine.Binding) bool {
 			return slices.Equal(a.Targets, b.Targets) && (a.Failure == b.Failure || !verbatim && a.Failure != "" && b.Failure != "")

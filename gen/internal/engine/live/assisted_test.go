@@ -23,7 +23,7 @@ func showing(bindings ...engine.Binding) engineFunc {
 	return func(engine.Request) engine.Result {
 		var trial engine.Trial
 		for _, binding := range bindings {
-			trial.Histories = append(trial.Histories, engine.History{States: []engine.State{{Bindings: []engine.Binding{binding}}}})
+			trial.Branches = append(trial.Branches, engine.Branch{States: []engine.State{{Bindings: []engine.Binding{binding}}}})
 		}
 		return engine.Result{Trials: []engine.Trial{trial}}
 	}

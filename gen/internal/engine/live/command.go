@@ -65,16 +65,16 @@ func (r *trialRun) events() (events []engine.Event) {
 
 var errDryRun = errors.New("docproof sends no dry run to a live control plane")
 
-// refused turns a refusal into the server's error.
+// refused turns a rejection into the server's error.
 func (c *commandPlane) refused(err error, options apiserver.Options) error {
-	refusal, isRefusal := errors.AsType[*engine.Refusal](err)
+	rejection, isRejection := errors.AsType[*engine.Rejection](err)
 	switch {
-	case !isRefusal:
+	case !isRejection:
 		return c.checked(err)
-	case options.Lenient && slices.ContainsFunc(refusal.Faults, func(fault engine.Fault) bool { return fault.Kind == engine.UnknownField }):
+	case options.Lenient && slices.ContainsFunc(rejection.Faults, func(fault engine.Fault) bool { return fault.Kind == engine.UnknownField }):
 		return errors.New("docproof sends no unknown field to a live control plane")
 	}
-	return admission.StatusOf(refusal)
+	return admission.StatusOf(rejection)
 }
 
 // checked keeps an error that says nothing of the example.

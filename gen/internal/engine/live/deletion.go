@@ -19,7 +19,7 @@ func (r *trialRun) delete(ctx context.Context, object engine.Ref) error {
 	}
 	reply, err := r.plane.Call(ctx, http.MethodDelete, present.path, jsontree.Map{"propagationPolicy": "Background"})
 	if err == nil && !reply.OK() {
-		return &engine.Refusal{Object: present.Ref, Faults: r.locate(present.applied, verdictOf(reply))}
+		return &engine.Rejection{Object: present.Ref, Faults: r.locate(present.applied, verdictOf(reply))}
 	}
 	return err
 }

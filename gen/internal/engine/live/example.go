@@ -80,7 +80,7 @@ func (x *example) answer(ctx context.Context) error {
 		return err
 	}
 	if x.request.ShapeOnly || x.request.Propagate == nil && x.request.PlacePods == nil ||
-		slices.ContainsFunc(x.result.Admissions, engine.Admission.Refused) {
+		slices.ContainsFunc(x.result.Admissions, engine.Admission.Rejected) {
 		return nil
 	}
 	if x.request.Propagate != nil {

@@ -74,7 +74,7 @@ func (r *trialRun) bindings() []binding {
 
 // observe reads the state of an idle control plane.
 func (r *trialRun) observe(ctx context.Context) (engine.State, error) {
-	state := engine.State{Refusals: r.refusals, Reply: r.reply, Objects: r.snapshots()}
+	state := engine.State{Rejections: r.rejections, Reply: r.reply, Objects: r.snapshots()}
 	bindings := r.bindings()
 	for _, object := range r.objects {
 		result := engine.Binding{Object: object.Ref, Policy: claimOn(r.current(object))}

@@ -38,7 +38,7 @@ func TestOnAPlane(t *testing.T) {
 		require.NoError(t, err)
 		require.Nil(t, result.Problem)
 		for _, admission := range result.Admissions {
-			require.False(t, admission.Refused(), admission.Faults)
+			require.False(t, admission.Rejected(), admission.Faults)
 		}
 		return result
 	}
@@ -47,8 +47,8 @@ func TestOnAPlane(t *testing.T) {
 	t.Run("both orders of a tie are reached", func(t *testing.T) {
 		result := run(t, engine.Request{Objects: append(parse(t, web, divide), fleet...), Propagate: &engine.Propagate{}})
 		var first []int32
-		for _, history := range result.Trials[0].Histories {
-			first = append(first, history.States[0].Bindings[0].Targets[0].Replicas)
+		for _, branch := range result.Trials[0].Branches {
+			first = append(first, branch.States[0].Bindings[0].Targets[0].Replicas)
 		}
 		assert.Equal(t, []int32{2, 1}, first)
 	})
@@ -60,7 +60,7 @@ func TestOnAPlane(t *testing.T) {
  spec: {resourceSelectors: [{apiVersion: v1, kind: Service}, {apiVersion: apps/v1, kind: Deployment}], placement: {}}}`
 		run(t, engine.Request{Objects: append(parse(t, protected, broad, web), fleet...), Propagate: &engine.Propagate{Deliver: true}})
 		alone := run(t, engine.Request{Objects: append(parse(t, protected, web), fleet...), Propagate: &engine.Propagate{}})
-		assert.Nil(t, alone.Trials[0].Histories[0].States[0].Bindings[1].Policy)
+		assert.Nil(t, alone.Trials[0].Branches[0].States[0].Bindings[1].Policy)
 
 		node := `{apiVersion: v1, kind: Node, metadata: {name: small}, status: {allocatable: {pods: "3"}}}`
 		for range 2 {
@@ -82,7 +82,7 @@ func TestOnAPlane(t *testing.T) {
 				Objects:   append(parse(t, web, pair, fmt.Sprintf(memberCluster, "c", "syncMode: Push")), fleet...),
 				Propagate: &engine.Propagate{Steps: []engine.Step{evict("a"), evict("b")}},
 			})
-			assert.Equal(t, []engine.Target{{Cluster: "c", Replicas: 3}}, result.Trials[0].Histories[0].States[2].Bindings[0].Targets)
+			assert.Equal(t, []engine.Target{{Cluster: "c", Replicas: 3}}, result.Trials[0].Branches[0].States[2].Bindings[0].Targets)
 		}
 	})
 
@@ -93,7 +93,7 @@ func TestOnAPlane(t *testing.T) {
 		}
 		objects := parse(t, web, divide, override("good", "/spec/replicas"), override("wrong", "/spec/absent/field"))
 		result := run(t, engine.Request{Objects: append(objects, fleet...), Propagate: &engine.Propagate{Deliver: true}})
-		failed := result.Trials[0].Histories[0].States[0].Bindings[0].Deliveries[1].FailedPolicy
+		failed := result.Trials[0].Branches[0].States[0].Bindings[0].Deliveries[1].FailedPolicy
 		require.NotNil(t, failed)
 		assert.Equal(t, "wrong", failed.Name)
 	})
@@ -111,7 +111,7 @@ func TestOnAPlane(t *testing.T) {
  spec: {resourceSelectors: [{apiVersion: example.com/v1, kind: Gadget}], placement: {clusterAffinity: {clusterNames: [b]}}}}`)
 		result := run(t, engine.Request{Objects: append(objects, fleet...), Propagate: &engine.Propagate{}})
 		assert.NotEmpty(t, result.Admissions[0].Unchecked)
-		assert.Equal(t, []engine.Target{{Cluster: "b"}}, result.Trials[0].Histories[0].States[0].Bindings[0].Targets)
+		assert.Equal(t, []engine.Target{{Cluster: "b"}}, result.Trials[0].Branches[0].States[0].Bindings[0].Targets)
 	})
 
 	t.Run("nothing is answered after a command that creates a CRD", func(t *testing.T) {
@@ -160,7 +160,7 @@ func TestOnAPlane(t *testing.T) {
 				Flags: []engine.Flag{{Name: "type", Value: "merge"}, {Name: "patch", Value: fmt.Sprintf(`{"spec": {"apiEndpoint": "%s/again"}}`, url)}},
 			}}, {Scale: new(int32(5))}},
 		}})
-		scaled, _ := result.Trials[0].Histories[0].States[2].Binding(objects[9].Ref)
+		scaled, _ := result.Trials[0].Branches[0].States[2].Binding(objects[9].Ref)
 		assert.Equal(t, []engine.Target{{Cluster: "pushed", Replicas: 4}}, scaled.Targets)
 		assert.Equal(t, url, jsontree.At[string](jsontree.DecodeMap(result.Admissions[8].Stored.JSON), "spec", "apiEndpoint"))
 		assert.Zero(t, calls.Load())

@@ -132,8 +132,8 @@ func (x *example) checkPlaceable(object engine.Object) error {
 
 // asProblem is for an object that passed alone and is refused among the others.
 func asProblem(err error) error {
-	if refusal, ok := errors.AsType[*engine.Refusal](err); ok {
-		return problemf(engine.BadRequest, &refusal.Object, "the API server refuses %s: %s", refusal.Object, refusal.Error())
+	if rejection, ok := errors.AsType[*engine.Rejection](err); ok {
+		return problemf(engine.BadRequest, &rejection.Object, "the API server refuses %s: %s", rejection.Object, rejection.Error())
 	}
 	return err
 }
@@ -155,7 +155,7 @@ func (x *example) sample(ctx context.Context, objects []engine.Object, fleet []e
 	var subject *storedObject
 	for _, object := range objects {
 		made, err := x.create(ctx, object, nil)
-		if _, ok := errors.AsType[*engine.Refusal](err); ok && object.Kind == "Pod" && slices.ContainsFunc(objects, isQuota) {
+		if _, ok := errors.AsType[*engine.Rejection](err); ok && object.Kind == "Pod" && slices.ContainsFunc(objects, isQuota) {
 			continue // An earlier workload has used up the quota.
 		} else if err != nil {
 			return engine.Spread{}, asProblem(err)

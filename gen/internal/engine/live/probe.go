@@ -87,9 +87,9 @@ func misreading(ctx context.Context, e engine.Engine) (string, error) {
 	} else if wrong != "" {
 		return wrong, nil
 	}
-	for _, history := range result.Trials[0].Histories {
+	for _, branch := range result.Trials[0].Branches {
 		var answers []string
-		for _, state := range history.States {
+		for _, state := range branch.States {
 			for _, binding := range state.Bindings {
 				answers = append(answers, describe(binding))
 			}
@@ -105,14 +105,14 @@ func misreading(ctx context.Context, e engine.Engine) (string, error) {
 
 func whyNoTrial(result engine.Result) string {
 	for _, admission := range result.Admissions {
-		if admission.Refused() {
+		if admission.Rejected() {
 			return "it rejects a probe: " + admission.Faults[0].Message
 		}
 	}
 	switch {
 	case result.Problem != nil:
 		return "a probe has no answer: " + result.Problem.Message
-	case len(result.Trials) == 0 || len(result.Trials[0].Histories) == 0:
+	case len(result.Trials) == 0 || len(result.Trials[0].Branches) == 0:
 		return "a probe has no answer"
 	}
 	return ""
@@ -159,8 +159,8 @@ func breaksTiesAtRandom(ctx context.Context, e engine.Engine) (bool, error) {
 			return false, fmt.Errorf("docproof cannot tell how Karmada %s breaks ties: %s", e.Versions().Karmada, wrong)
 		}
 		var picked []string
-		for _, history := range result.Trials[0].Histories {
-			binding, _ := history.States[0].Binding(probeWorkload)
+		for _, branch := range result.Trials[0].Branches {
+			binding, _ := branch.States[0].Binding(probeWorkload)
 			for _, target := range binding.Targets {
 				if target.Replicas > 0 {
 					picked = append(picked, target.Cluster)

@@ -39,9 +39,9 @@ func TestTheProbesCatchAPlaneThatIsMisread(t *testing.T) {
 	assert.Empty(t, wrong)
 
 	for want, misread := range map[string]func(*engine.Result){
-		`gave "Deployment/web: by weights, a 4`: func(r *engine.Result) { r.Trials[0].Histories[0].States[0].Bindings[0].HasReplicas = false },
-		"a 8 (not sent)":                        func(r *engine.Result) { r.Trials[0].Histories[0].States[1].Bindings[0].Deliveries = nil },
-		`gave "Secret/nowhere: by none"`:        func(r *engine.Result) { r.Trials[0].Histories[0].States[0].Bindings[2].Failure = "" },
+		`gave "Deployment/web: by weights, a 4`: func(r *engine.Result) { r.Trials[0].Branches[0].States[0].Bindings[0].HasReplicas = false },
+		"a 8 (not sent)":                        func(r *engine.Result) { r.Trials[0].Branches[0].States[1].Bindings[0].Deliveries = nil },
+		`gave "Secret/nowhere: by none"`:        func(r *engine.Result) { r.Trials[0].Branches[0].States[0].Bindings[2].Failure = "" },
 		"a probe has no answer":                 func(r *engine.Result) { r.Trials = nil },
 	} {
 		wrong, err := misreading(t.Context(), engineFunc(func(request engine.Request) engine.Result {

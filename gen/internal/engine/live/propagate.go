@@ -52,10 +52,10 @@ type trialRun struct {
 	sentTo map[engine.Ref]sets.Set[string]
 	// seen holds the UID of every object that this run has written.
 	seen map[string]bool
-	// refusals and reply are those of the last step.
-	refusals []engine.Refusal
-	reply    *engine.Reply
-	session  *kubectl.Session
+	// rejections and reply are those of the last step.
+	rejections []engine.Rejection
+	reply      *engine.Reply
+	session    *kubectl.Session
 }
 
 func (p *propagation) newRun() *trialRun {
@@ -133,16 +133,16 @@ func (p *propagation) trial(ctx context.Context, count *int32) (engine.Trial, er
 		for i, workload := range first.divided {
 			r.descending[workload] = first.descending[workload] != (flips>>min(i, maxCombinedTies-1)&1 == 1)
 		}
-		var history engine.History
+		var branch engine.Branch
 		err := p.withTimeout(ctx, func(ctx context.Context) (err error) {
-			history, err = r.run(ctx, count)
+			branch, err = r.run(ctx, count)
 			return err
 		})
 		if known, ok := errors.AsType[*problemError](err); ok && known.Step > 0 && p.hasCommands() {
 			// The states before the problem still count, in every order of ties.
 			stopped, p.spec.Steps = err, p.spec.Steps[:known.Step-1]
-			for i := range trial.Histories {
-				trial.Histories[i].States = trial.Histories[i].States[:known.Step]
+			for i := range trial.Branches {
+				trial.Branches[i].States = trial.Branches[i].States[:known.Step]
 			}
 		} else if err != nil {
 			return engine.Trial{}, err
@@ -150,31 +150,31 @@ func (p *propagation) trial(ctx context.Context, count *int32) (engine.Trial, er
 		if flips == 0 && !p.randomTies {
 			first = r
 		}
-		if !slices.ContainsFunc(trial.Histories, func(seen engine.History) bool { return jsontree.Equal(seen, history) }) {
-			trial.Histories = append(trial.Histories, history)
+		if !slices.ContainsFunc(trial.Branches, func(seen engine.Branch) bool { return jsontree.Equal(seen, branch) }) {
+			trial.Branches = append(trial.Branches, branch)
 		}
 	}
 	if p.randomTies {
 		var err error
-		trial.Histories, err = repeat(trial.Histories, func() (history engine.History, err error) {
+		trial.Branches, err = repeat(trial.Branches, func() (branch engine.Branch, err error) {
 			err = p.withTimeout(ctx, func(ctx context.Context) (err error) {
-				history, err = p.newRun().run(ctx, count)
+				branch, err = p.newRun().run(ctx, count)
 				return err
 			})
-			return history, err
+			return branch, err
 		})
 		if err != nil {
 			return engine.Trial{}, err
 		}
 	}
-	slices.SortStableFunc(trial.Histories, karmada.LargerFirst)
+	slices.SortStableFunc(trial.Branches, karmada.LargerFirst)
 	return trial, stopped
 }
 
 // run returns the states before a problem too.
-func (r *trialRun) run(ctx context.Context, count *int32) (history engine.History, err error) {
+func (r *trialRun) run(ctx context.Context, count *int32) (branch engine.Branch, err error) {
 	if err := r.start(ctx, count); err != nil {
-		return history, asProblem(err)
+		return branch, asProblem(err)
 	}
 	for n := 0; err == nil; n++ {
 		var state engine.State
@@ -187,13 +187,13 @@ func (r *trialRun) run(ctx context.Context, count *int32) (history engine.Histor
 		if known, ok := errors.AsType[*problemError](err); ok {
 			problem := known.Problem
 			problem.Step = n
-			return history, errors.Join(&problemError{problem}, r.finish(ctx))
+			return branch, errors.Join(&problemError{problem}, r.finish(ctx))
 		}
-		if history.States = append(history.States, state); err == nil && n == len(r.spec.Steps) {
-			return history, r.finish(ctx)
+		if branch.States = append(branch.States, state); err == nil && n == len(r.spec.Steps) {
+			return branch, r.finish(ctx)
 		}
 	}
-	return history, err
+	return branch, err
 }
 
 // finish removes what the next run cannot use again.

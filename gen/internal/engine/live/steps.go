@@ -18,7 +18,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// stepHandler makes the writes of one kind of step. An *engine.Refusal goes into the state.
+// stepHandler makes the writes of one kind of step. An *engine.Rejection goes into the state.
 type stepHandler func(*trialRun, context.Context, engine.Step) error
 
 var stepHandlers = map[engine.StepKind]stepHandler{
@@ -43,8 +43,8 @@ func (r *trialRun) applyStep(ctx context.Context, step engine.Step) error {
 	if handler == nil {
 		return errors.New("the live engine does not handle this kind of step")
 	}
-	change := func() error { return r.keepRefusal(handler(r, ctx, step)) }
-	r.refusals, r.reply = nil, nil
+	change := func() error { return r.keepRejection(handler(r, ctx, step)) }
+	r.rejections, r.reply = nil, nil
 	if step.Reads() {
 		return change()
 	}
@@ -61,9 +61,9 @@ func (r *trialRun) applyStep(ctx context.Context, step engine.Step) error {
 	return r.converge(ctx)
 }
 
-func (r *trialRun) keepRefusal(err error) error {
-	if refusal, ok := errors.AsType[*engine.Refusal](err); ok {
-		r.refusals, err = append(r.refusals, *refusal), nil
+func (r *trialRun) keepRejection(err error) error {
+	if rejection, ok := errors.AsType[*engine.Rejection](err); ok {
+		r.rejections, err = append(r.rejections, *rejection), nil
 	}
 	return err
 }
@@ -71,7 +71,7 @@ func (r *trialRun) keepRefusal(err error) error {
 // each makes every change, whichever of them are rejected.
 func each[T engine.Object | engine.TaintChange](ctx context.Context, r *trialRun, changes []T, change func(context.Context, T) error) error {
 	for _, item := range changes {
-		if err := r.keepRefusal(change(ctx, item)); err != nil {
+		if err := r.keepRejection(change(ctx, item)); err != nil {
 			return err
 		}
 	}
@@ -127,8 +127,8 @@ func withReplicas(workload engine.Object, count int32) (engine.Object, error) {
 func (r *trialRun) apply(ctx context.Context, object engine.Object) error {
 	if !r.canStore(object.Ref) || object.IsCRD() {
 		judged, err := r.admit(ctx, object)
-		if err == nil && judged.Refused() {
-			return &engine.Refusal{Object: object.Ref, Faults: judged.Faults}
+		if err == nil && judged.Rejected() {
+			return &engine.Rejection{Object: object.Ref, Faults: judged.Faults}
 		} else if err == nil && (object.IsCRD() || judged.Unchecked != "") {
 			return problemf(engine.Unanswerable, &object.Ref, "a step cannot apply a %s on a live control plane", object.Kind)
 		}

@@ -52,7 +52,7 @@ func (x *example) create(ctx context.Context, object engine.Object, accept func(
 	if faults, err := x.provideFor(ctx, object); err != nil {
 		return nil, err
 	} else if len(faults) > 0 {
-		return nil, &engine.Refusal{Object: made.Ref, Faults: faults}
+		return nil, &engine.Rejection{Object: made.Ref, Faults: faults}
 	}
 	for {
 		reply, verdict, err := x.submit(ctx, http.MethodPost, collection+"?", x.sanitized(object))
@@ -67,7 +67,7 @@ func (x *example) create(ctx context.Context, object engine.Object, accept func(
 			return nil, problemf(engine.Unanswerable, &object.Ref, "the live control plane cannot store %s: %s", object.Ref, reason)
 		}
 		if !reply.OK() || len(verdict.Unknown) > 0 {
-			return nil, &engine.Refusal{Object: made.Ref, Faults: x.locate(object, verdict)}
+			return nil, &engine.Rejection{Object: made.Ref, Faults: x.locate(object, verdict)}
 		}
 		made.Name = refOf(jsontree.DecodeMap(reply.Body)).Name
 		made.path = collection + "/" + made.Name
@@ -163,7 +163,7 @@ func (x *example) write(ctx context.Context, present *storedObject, written engi
 	case reply.Code == http.StatusConflict:
 		return nil, problemf(engine.Unanswerable, &present.Ref, "%s changed while a step was changing it", present.Ref)
 	case !reply.OK() || len(verdict.Unknown) > 0:
-		return nil, &engine.Refusal{Object: present.Ref, Faults: x.locate(written, verdict)}
+		return nil, &engine.Rejection{Object: present.Ref, Faults: x.locate(written, verdict)}
 	}
 	return jsontree.DecodeMap(reply.Body), nil
 }

@@ -16,7 +16,7 @@ const (
 )
 
 // repeat finds the outcomes of a scheduler that breaks ties at random. Seen holds those of the first runs.
-func repeat(seen []engine.History, run func() (engine.History, error)) ([]engine.History, error) {
+func repeat(seen []engine.Branch, run func() (engine.Branch, error)) ([]engine.Branch, error) {
 	if !slices.ContainsFunc(seen, mayBeTie) {
 		return seen, nil
 	}
@@ -24,12 +24,12 @@ func repeat(seen []engine.History, run func() (engine.History, error)) ([]engine
 		if runs+quietRuns*len(seen)-quiet > maxRuns {
 			return nil, problemf(engine.Unanswerable, nil, "this release breaks ties at random, and the example has too many outcomes to find by repeating it")
 		}
-		history, err := run()
+		branch, err := run()
 		if err != nil {
 			return nil, err
 		}
-		if quiet++; !slices.ContainsFunc(seen, func(other engine.History) bool { return jsontree.Equal(other, history) }) {
-			seen, quiet = append(seen, history), 0
+		if quiet++; !slices.ContainsFunc(seen, func(other engine.Branch) bool { return jsontree.Equal(other, branch) }) {
+			seen, quiet = append(seen, branch), 0
 		}
 	}
 	return seen, nil
@@ -37,8 +37,8 @@ func repeat(seen []engine.History, run func() (engine.History, error)) ([]engine
 
 // mayBeTie spares most runs. A tie decides which cluster gets one replica that is left over, so it leaves two shares
 // one apart, or two changes of a share. A cluster that got nothing is not in the binding, and counts as 0.
-func mayBeTie(history engine.History) bool {
-	for step, state := range history.States {
+func mayBeTie(branch engine.Branch) bool {
+	for step, state := range branch.States {
 		for _, binding := range state.Bindings {
 			if binding.SchedulingType == "Duplicated" {
 				continue
@@ -47,7 +47,7 @@ func mayBeTie(history engine.History) bool {
 			for _, target := range binding.Targets {
 				shares[target.Cluster], changes[target.Cluster] = target.Replicas, target.Replicas
 			}
-			before, _ := history.States[max(step-1, 0)].Binding(binding.Object)
+			before, _ := branch.States[max(step-1, 0)].Binding(binding.Object)
 			for _, target := range before.Targets {
 				changes[target.Cluster] -= target.Replicas
 			}

@@ -10,8 +10,8 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// dividing makes a history with a state for each list of shares, which go to the clusters a, b and so on.
-func dividing(states ...[]int32) (history engine.History) {
+// dividing makes a branch with a state for each list of shares, which go to the clusters a, b and so on.
+func dividing(states ...[]int32) (branch engine.Branch) {
 	for _, shares := range states {
 		binding := engine.Binding{Object: probeWorkload, SchedulingType: "Divided"}
 		for i, share := range shares {
@@ -19,12 +19,12 @@ func dividing(states ...[]int32) (history engine.History) {
 				binding.Targets = append(binding.Targets, engine.Target{Cluster: string(rune('a' + i)), Replicas: share})
 			}
 		}
-		history.States = append(history.States, engine.State{Bindings: []engine.Binding{binding}})
+		branch.States = append(branch.States, engine.State{Bindings: []engine.Binding{binding}})
 	}
-	return history
+	return branch
 }
 
-func lastReplicaTo(cluster, of int) engine.History {
+func lastReplicaTo(cluster, of int) engine.Branch {
 	shares := make([]int32, of)
 	shares[cluster] = 1
 	return dividing(shares)
@@ -33,17 +33,17 @@ func lastReplicaTo(cluster, of int) engine.History {
 func TestRepeatingFindsEveryOutcome(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	// Sorting three clusters by a coin puts them first with these odds.
-	draw := func() (engine.History, error) {
+	draw := func() (engine.Branch, error) {
 		return lastReplicaTo([]int{0, 0, 0, 1, 1, 1, 2, 2}[random.IntN(8)], 3), nil
 	}
 	for range 100 {
 		first, _ := draw()
-		seen, err := repeat([]engine.History{first}, draw)
+		seen, err := repeat([]engine.Branch{first}, draw)
 		require.NoError(t, err)
 		require.Len(t, seen, 3)
 	}
 
-	_, err := repeat([]engine.History{lastReplicaTo(0, 26)}, func() (engine.History, error) { return lastReplicaTo(random.IntN(26), 26), nil })
+	_, err := repeat([]engine.Branch{lastReplicaTo(0, 26)}, func() (engine.Branch, error) { return lastReplicaTo(random.IntN(26), 26), nil })
 	assert.Equal(t, engine.Unanswerable, problemIn(err).Kind, "some of the outcomes must not pass for all")
 }
 
@@ -57,7 +57,7 @@ func TestOnlyAPossibleTieIsRepeated(t *testing.T) {
 func TestTheProbeTellsChanceFromTheOrderOfUIDs(t *testing.T) {
 	for want, picks := range map[bool][]int{false: {0, 3}, true: {0, 2}} {
 		random, err := breaksTiesAtRandom(t.Context(), engineFunc(func(engine.Request) engine.Result {
-			return engine.Result{Trials: []engine.Trial{{Histories: []engine.History{lastReplicaTo(picks[0], 4), lastReplicaTo(picks[1], 4)}}}}
+			return engine.Result{Trials: []engine.Trial{{Branches: []engine.Branch{lastReplicaTo(picks[0], 4), lastReplicaTo(picks[1], 4)}}}}
 		}))
 		require.NoError(t, err)
 		assert.Equal(t, want, random)

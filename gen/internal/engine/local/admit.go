@@ -64,7 +64,7 @@ func admitAll(server *admission.Server, request engine.Request, recent *lru.Cach
 				recent.Add(key, answer)
 			}
 		}
-		if admissions[i], stored[i] = answer.masked, answer.stored; !answer.masked.Refused() {
+		if admissions[i], stored[i] = answer.masked, answer.stored; !answer.masked.Rejected() {
 			created = append(created, answer.stored)
 		}
 	}

@@ -69,7 +69,7 @@ func TestBothSchedulersAnswer(t *testing.T) {
 	request.PlacePods = &engine.PlacePods{Workload: pod.Ref}
 	result := run(t, New(), request)
 	require.Nil(t, result.Problem)
-	assert.Equal(t, []engine.Target{{Cluster: "a", Replicas: 1}}, result.Trials[0].Histories[0].States[0].Bindings[0].Targets)
+	assert.Equal(t, []engine.Target{{Cluster: "a", Replicas: 1}}, result.Trials[0].Branches[0].States[0].Bindings[0].Targets)
 	assert.Equal(t, []int{1}, result.Pods.Spreads[0].Pods)
 	assert.Equal(t, engine.Masked, jsontree.At[string](jsontree.DecodeMap(result.Admissions[0].Stored.JSON), "metadata", "uid"))
 }
@@ -77,7 +77,7 @@ func TestBothSchedulersAnswer(t *testing.T) {
 func TestARefusalStopsScheduling(t *testing.T) {
 	result := run(t, New(), propagation(object("v1", "Pod", "empty", "spec: {}"), node))
 	require.Len(t, result.Admissions, 5)
-	assert.True(t, result.Admissions[3].Refused())
+	assert.True(t, result.Admissions[3].Rejected())
 	assert.Empty(t, result.Trials)
 	assert.Nil(t, result.Problem)
 }
@@ -86,8 +86,8 @@ func TestShapeOnly(t *testing.T) {
 	request := propagation(object("v1", "Pod", "empty", "spec: {}"), object("v1", "Pod", "odd", "spec: {colour: red}"))
 	request.ShapeOnly = true
 	result := run(t, New(), request)
-	assert.False(t, result.Admissions[3].Refused())
-	assert.True(t, result.Admissions[4].Refused())
+	assert.False(t, result.Admissions[3].Rejected())
+	assert.True(t, result.Admissions[4].Rejected())
 	assert.Empty(t, result.Trials)
 }
 
@@ -144,14 +144,14 @@ func TestAHugeExponent(t *testing.T) {
 	}
 	result := run(t, New(), engine.Request{Objects: []engine.Object{object("v1", "ConfigMap", "c", "data: {commit: '12e34567'}")}})
 	assert.Nil(t, result.Problem)
-	assert.False(t, result.Admissions[0].Refused())
+	assert.False(t, result.Admissions[0].Rejected())
 }
 
 func TestAChildAnswersAsThisProcessWould(t *testing.T) {
 	request := propagation(customization("pods", "Pod", "return 3, nil"))
 	fromChild := run(t, New(), request)
 	require.Nil(t, fromChild.Problem)
-	assert.Equal(t, int32(3), fromChild.Trials[0].Histories[0].States[0].Bindings[0].Replicas)
+	assert.Equal(t, int32(3), fromChild.Trials[0].Branches[0].States[0].Bindings[0].Replicas)
 	assert.Equal(t, newInProcess().answer(t.Context(), request), fromChild)
 }
 
@@ -175,7 +175,7 @@ func TestGatesStayWithTheirRequest(t *testing.T) {
 			request.Objects[2] = policy("placement: {}, propagateDeps: true")
 			request.Settings.Gates = map[string]bool{"PropagateDeps": i%2 == 0}
 			if result, err := shared.Run(t.Context(), request); assert.NoError(t, err) {
-				assert.Len(t, result.Trials[0].Histories[0].States[0].Bindings[1].Targets, 1-i%2)
+				assert.Len(t, result.Trials[0].Branches[0].States[0].Bindings[1].Targets, 1-i%2)
 			}
 		})
 	}

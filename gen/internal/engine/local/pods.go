@@ -17,7 +17,7 @@ func placePods(ctx context.Context, server *admission.Server, request engine.Req
 
 func runPlain(ctx context.Context, server *admission.Server, request engine.Request, stored []engine.Object) ([]engine.Trial, *engine.Problem) {
 	trial, problem := plain.Run(ctx, server, request, stored)
-	if len(trial.Histories) == 0 {
+	if len(trial.Branches) == 0 {
 		return nil, problem
 	}
 	return []engine.Trial{trial}, problem

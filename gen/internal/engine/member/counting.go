@@ -83,7 +83,7 @@ func (c *counting) find(k key) (*entry, error) {
 }
 
 // Create admits and stores a new object, and returns it as it was before its controller acted.
-// Admission's faults come as an *engine.Refusal.
+// Admission's faults come as an *engine.Rejection.
 func (c *counting) Create(object *unstructured.Unstructured, _ apiserver.Options) (*unstructured.Unstructured, error) {
 	c.writing.Lock()
 	defer c.writing.Unlock()
@@ -164,8 +164,8 @@ func (c *counting) admit(old, object *unstructured.Unstructured) (*unstructured.
 	if admitted.Unsupported != "" {
 		return nil, errors.New(admitted.Unsupported)
 	}
-	if admitted.Refused() {
-		return nil, &engine.Refusal{Object: written.Ref, Faults: admitted.Faults}
+	if admitted.Rejected() {
+		return nil, &engine.Rejection{Object: written.Ref, Faults: admitted.Faults}
 	}
 	stored := &unstructured.Unstructured{}
 	return stored, stored.UnmarshalJSON(admitted.Stored.JSON)

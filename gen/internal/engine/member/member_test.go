@@ -166,7 +166,7 @@ func TestWritesBehaveAsOnAServer(t *testing.T) {
 	_, err = c.Update(created, apiserver.Options{})
 	assert.True(t, apierrors.IsConflict(err), "the status has been written since: %v", err)
 	_, err = c.Update(workload(t, "Deployment", "web", "replicas: -1,"), apiserver.Options{})
-	require.ErrorAs(t, err, new(*engine.Refusal))
+	require.ErrorAs(t, err, new(*engine.Rejection))
 	before, err := c.Get(deployments, "default", "web")
 	require.NoError(t, err)
 	same, err := c.Update(web, apiserver.Options{})

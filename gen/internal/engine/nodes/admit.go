@@ -65,7 +65,7 @@ func encode(object runtime.Object, namespace string) (engine.Object, error) {
 
 func rejectionOf(admitted engine.Admission) string {
 	for _, fault := range admitted.Faults {
-		if fault.Kind.Refuses() {
+		if fault.Kind.Rejects() {
 			return fault.Message
 		}
 	}

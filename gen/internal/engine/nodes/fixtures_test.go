@@ -87,7 +87,7 @@ func admit(t testing.TB, manifests []string) nodes.Input {
 	var created []engine.Object
 	for _, i := range admission.Order(engine.Request{Objects: input.Written, PlacePods: &input.Request}) {
 		admitted := input.Server.WithStored(created).Create(input.Written[i])
-		require.False(t, admitted.Refused(), "%s: %v", manifests[i], admitted.Faults)
+		require.False(t, admitted.Rejected(), "%s: %v", manifests[i], admitted.Faults)
 		input.Stored[i], created = admitted.Stored, append(created, admitted.Stored)
 	}
 	return input

@@ -28,11 +28,11 @@ type verdictKey struct {
 type results struct {
 	exactTotals bool
 	verdictIDs  map[verdictKey]int
-	outcomes    map[string]outcome
+	outcomes    map[string]spread
 }
 
-// outcome has its Spread's Pods and Nodes in shares, by node.
-type outcome struct {
+// spread has its Spread's Pods and Nodes in shares, by node.
+type spread struct {
 	engine.Spread
 	shares []share
 }
@@ -92,7 +92,7 @@ func (s *search) record(at state) (err error) {
 			return err
 		}
 	}
-	found := outcome{shares: make([]share, len(s.classes))}
+	found := spread{shares: make([]share, len(s.classes))}
 	for node := range found.shares {
 		found.shares[node] = share{verdictID: at.view.ids[node], verdict: at.view.verdicts[node]}
 	}
@@ -174,12 +174,12 @@ func arrange(shares []share, groups [][]int, byGroup [][]share) []share {
 }
 
 // unfold returns every way of swapping interchangeable nodes in the outcomes, or nil if there are too many.
-func unfold(folded []outcome, groups [][]int) []outcome {
-	var outcomes []outcome
+func unfold(folded []spread, groups [][]int) []spread {
+	var outcomes []spread
 	for _, one := range folded {
 		byGroup := sortedShares(one.shares, groups)
 		for more := true; more; more = nextPermutations(byGroup, share.compare) {
-			if outcomes = append(outcomes, outcome{one.Spread, arrange(one.shares, groups, byGroup)}); len(outcomes) > MaxOutcomes {
+			if outcomes = append(outcomes, spread{one.Spread, arrange(one.shares, groups, byGroup)}); len(outcomes) > MaxOutcomes {
 				return nil
 			}
 		}
@@ -196,11 +196,11 @@ func (s *search) placement() *engine.PodPlacement {
 		outcomes, placement.Folded = folded, true
 	}
 	byVerdict := func(a, b share) int { return a.verdictID - b.verdictID }
-	slices.SortFunc(outcomes, func(a, b outcome) int {
+	slices.SortFunc(outcomes, func(a, b spread) int {
 		return cmp.Or(slices.CompareFunc(a.shares, b.shares, func(a, b share) int { return b.pods - a.pods }),
 			slices.CompareFunc(a.shares, b.shares, byVerdict), cmp.Compare(a.PendingReason, b.PendingReason), a.Pending-b.Pending)
 	})
-	viewsDiffer := slices.ContainsFunc(outcomes, func(other outcome) bool { return slices.CompareFunc(other.shares, outcomes[0].shares, byVerdict) != 0 })
+	viewsDiffer := slices.ContainsFunc(outcomes, func(other spread) bool { return slices.CompareFunc(other.shares, outcomes[0].shares, byVerdict) != 0 })
 	for i, one := range outcomes {
 		var verdicts []engine.NodeVerdict
 		for node, share := range one.shares {

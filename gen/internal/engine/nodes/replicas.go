@@ -27,7 +27,7 @@ func withReplicas(server *admission.Server, written, stored engine.Object, repli
 	if admitted.Unsupported != "" {
 		return stored, unsupportedf(ref, "", "%s", admitted.Unsupported)
 	}
-	if admitted.Refused() {
+	if admitted.Rejected() {
 		return stored, problemf(engine.BadRequest, ref, "", "%s is rejected with %d replicas: %s", ref, replicas, rejectionOf(admitted))
 	}
 	return admitted.Stored, nil

@@ -38,7 +38,7 @@ func newSearch(ctx context.Context, scheduler *scheduler, work *budget, batches 
 	}
 	return &search{
 		ctx: ctx, scheduler: scheduler, work: work, complexity: complexity(batches), batches: batches, first: first,
-		visited: map[string]bool{}, results: results{exactTotals: exactTotals, verdictIDs: map[verdictKey]int{}, outcomes: map[string]outcome{}},
+		visited: map[string]bool{}, results: results{exactTotals: exactTotals, verdictIDs: map[verdictKey]int{}, outcomes: map[string]spread{}},
 	}
 }
 

@@ -45,14 +45,14 @@ func TestAThousandPodsFit(t *testing.T) {
 	for _, file := range []string{"deployment", "statefulset", "job", "serial-job"} {
 		t.Run(file, func(t *testing.T) {
 			steps := enginetest.Steps(t, workloads(1000), "kubectl apply -f "+file, "kubectl get pods")
-			reply := lastReply(trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak", "yew"), steps)).Histories[0])
+			reply := lastReply(trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak", "yew"), steps)).Branches[0])
 			assert.Len(t, enginetest.Column(reply, "NAME"), 1000, reply.Unsupported)
 		})
 	}
 	for _, file := range []string{"deployment", "statefulset", "job"} {
 		t.Run(file+" on a member", func(t *testing.T) {
 			steps := enginetest.Steps(t, workloads(1000), "kubectl apply -f "+file, "kubectl --context east get pods")
-			reply := lastReply(trialOf(t, enginetest.OnKarmada(t, roomyMember, steps)).Histories[0])
+			reply := lastReply(trialOf(t, enginetest.OnKarmada(t, roomyMember, steps)).Branches[0])
 			assert.Len(t, enginetest.Column(reply, "NAME"), 1000, reply.Unsupported)
 		})
 	}
@@ -76,7 +76,7 @@ func TestPastTheBudgetTheEarlierRepliesStand(t *testing.T) {
 			require.NotNil(t, result.Problem)
 			assert.Contains(t, result.Problem.Message, cluster.ErrOverBudget.Error())
 			require.Greater(t, result.Problem.Step, 1)
-			replies := enginetest.Replies(result.Trials[0].Histories[0])
+			replies := enginetest.Replies(result.Trials[0].Branches[0])
 			require.Len(t, replies, result.Problem.Step-1)
 			assert.Contains(t, replies[0].Lines[0].Text, "created")
 		})

@@ -63,7 +63,7 @@ func closeAll(branches []branch) {
 func (r *run) trial(states int) engine.Trial {
 	trial := engine.Trial{UntriedFrom: r.untriedFrom}
 	for _, b := range r.branches {
-		trial.Histories = append(trial.Histories, engine.History{States: b.states[:states]})
+		trial.Branches = append(trial.Branches, engine.Branch{States: b.states[:states]})
 	}
 	return trial
 }

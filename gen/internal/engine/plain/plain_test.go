@@ -41,14 +41,14 @@ func trialOf(t *testing.T, request engine.Request) engine.Trial {
 	return result.Trials[0]
 }
 
-func lastReply(history engine.History) engine.Reply {
-	return *history.States[len(history.States)-1].Reply
+func lastReply(branch engine.Branch) engine.Reply {
+	return *branch.States[len(branch.States)-1].Reply
 }
 
-// endings has, for each history, a column of its last reply.
+// endings has, for each branch, a column of its last reply.
 func endings(trial engine.Trial, column string) (all []string) {
-	for _, history := range trial.Histories {
-		all = append(all, strings.Join(slices.Sorted(slices.Values(enginetest.Column(lastReply(history), column))), " "))
+	for _, branch := range trial.Branches {
+		all = append(all, strings.Join(slices.Sorted(slices.Values(enginetest.Column(lastReply(branch), column))), " "))
 	}
 	return all
 }
@@ -88,13 +88,13 @@ func TestAListingEndsTheWaysThatItRulesOut(t *testing.T) {
 	assert.ElementsMatch(t, []string{"elm oak", "oak oak"}, endings(everyTie(t, nodes("elm", "oak"), steps), "NODE"))
 
 	steps[1].Command.Shown[0].Node = "yew"
-	assert.Len(t, everyTie(t, nodes("elm", "oak"), steps).Histories, 4, "a listing that no way agrees with ends none")
+	assert.Len(t, everyTie(t, nodes("elm", "oak"), steps).Branches, 4, "a listing that no way agrees with ends none")
 }
 
 func TestTheFirstStepWithUntriedWaysIsNamed(t *testing.T) {
 	steps := enginetest.Steps(t, nil, "kubectl get nodes", "kubectl run a --image=a", "kubectl run b --image=b", "kubectl run c --image=c", "kubectl run d --image=d", listPods)
 	trial := everyTie(t, nodes("ash", "elm", "oak", "yew"), steps)
-	assert.Len(t, trial.Histories, 32)
+	assert.Len(t, trial.Branches, 32)
 	assert.Equal(t, 4, trial.UntriedFrom, "the third pod makes 64 ways")
 
 	assert.Equal(t, 2, trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak"), steps)).UntriedFrom, "one way is followed")
@@ -106,7 +106,7 @@ func TestATolerationRunsOutLater(t *testing.T) {
 	// Without the second taint, the new pod could come back to elm.
 	steps := enginetest.Steps(t, files, "kubectl cordon oak", "kubectl apply -f web.yaml", "kubectl uncordon oak",
 		"kubectl taint node elm repair:NoExecute closed:NoSchedule", listPods, listPods)
-	replies := enginetest.Replies(trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak"), steps)).Histories[0])
+	replies := enginetest.Replies(trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak"), steps)).Branches[0])
 	for _, reply := range replies[4:] {
 		assert.Equal(t, []string{"elm"}, enginetest.Column(reply, "NODE"), "a look at a later moment does not move the clock")
 		require.Len(t, reply.Later, 1)
@@ -119,7 +119,7 @@ func TestATolerationRunsOutLater(t *testing.T) {
 		assert.Equal(t, []string{want}, endings(trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak"), waiting)), "NODE"), seconds)
 	}
 	untainted := slices.Concat(steps, enginetest.Steps(t, nil, "kubectl taint node elm repair-", listPods))
-	assert.Empty(t, lastReply(trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak"), untainted)).Histories[0]).Later)
+	assert.Empty(t, lastReply(trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak"), untainted)).Branches[0]).Later)
 }
 
 func TestADirectivesStepsAreTakenAsCommands(t *testing.T) {
@@ -138,7 +138,7 @@ func TestADirectivesStepsAreTakenAsCommands(t *testing.T) {
 	request := enginetest.OnPlain(t, nodes("elm", "oak"), steps)
 	request.Plain.Workload = web[0].Ref
 	var seen []string
-	for _, reply := range enginetest.Replies(trialOf(t, request).Histories[0]) {
+	for _, reply := range enginetest.Replies(trialOf(t, request).Branches[0]) {
 		seen = append(seen, strings.Join(slices.Sorted(slices.Values(enginetest.Column(reply, "NODE"))), " "))
 	}
 	assert.Equal(t, []string{"elm oak", "oak oak", "oak oak oak", "oak oak oak", "elm oak oak oak", ""}, seen)
@@ -156,6 +156,6 @@ func TestAStepThatCannotBeTakenKeepsTheStatesBeforeIt(t *testing.T) {
 		assert.Equal(t, engine.BadRequest, result.Problem.Kind, want)
 		assert.Contains(t, result.Problem.Message, want)
 		assert.Equal(t, 2, result.Problem.Step, want)
-		assert.Len(t, result.Trials[0].Histories[0].States, 2, want)
+		assert.Len(t, result.Trials[0].Branches[0].States, 2, want)
 	}
 }

@@ -28,8 +28,8 @@ type Chart struct {
 type chartRow struct {
 	Label string `json:"label"`
 	// Bars has one for each outcome. More counts those that are left out.
-	Bars []check.Outcome `json:"bars"`
-	More int             `json:"more"`
+	Bars []check.SplitBranch `json:"bars"`
+	More int                 `json:"more"`
 }
 
 // ChartOf returns nil where bars would show nothing.

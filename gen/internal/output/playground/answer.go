@@ -113,7 +113,7 @@ func columnsOf(result check.Result) []table.Column {
 	if len(result.Propagated.Where(engine.Ref.IsPropagationPolicy)) > 1 {
 		columns = append(columns, check.PolicyColumn)
 	}
-	if split.Any(func(outcome check.Outcome) bool { return outcome.Group != "" }) {
+	if split.Any(func(outcome check.SplitBranch) bool { return outcome.Group != "" }) {
 		columns = append(columns, check.GroupColumn)
 	}
 	return columns

@@ -18,7 +18,7 @@ import (
 
 // Comparison is what the report of `compare` is made from.
 type Comparison struct {
-	*compare.Outcome
+	*compare.Differences
 	// Explain adds each side's explanation of a changed example, and Verbose lists what was not compared.
 	Explain, Verbose, Colour bool
 }

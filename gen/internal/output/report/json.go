@@ -20,8 +20,8 @@ type jsonReport struct {
 	Findings      []diag.Finding     `json:"findings"`
 	Unchecked     []driver.Unchecked `json:"unchecked"`
 	Updated       []string           `json:"updated,omitempty"`
-	Baseline      *baseline.Outcome  `json:"baseline,omitempty"`
-	Since         *since.Outcome     `json:"since,omitempty"`
+	Baseline      *baseline.Effect   `json:"baseline,omitempty"`
+	Since         *since.Narrowing   `json:"since,omitempty"`
 }
 
 func renderJSON(run Run) ([]byte, error) {

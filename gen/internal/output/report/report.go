@@ -24,8 +24,8 @@ type Run struct {
 	// Updated lists the files that the command rewrote, as findings name them.
 	Updated []string
 	// Baseline and Since are set if the report was narrowed by one.
-	Baseline *baseline.Outcome
-	Since    *since.Outcome
+	Baseline *baseline.Effect
+	Since    *since.Narrowing
 }
 
 // hosted names a file as a code host does.

@@ -65,8 +65,8 @@ func sampleRun() Run {
 		}}
 	}
 	value := &check.Result{Verb: "value", Line: 8, Actual: table.Text{Rows: [][]string{{"Divided"}}}}
-	run.Baseline = &baseline.Outcome{Known: 2, Stale: []baseline.Entry{{File: "docs/gone.md", Rule: diag.Syntax, Message: "not YAML", Fingerprint: "01", Count: 1}}}
-	run.Since = &since.Outcome{Ref: "main", Base: "0123456789abcdef", Unaffected: 7, Compared: true, Examples: []behaviour.Example{
+	run.Baseline = &baseline.Effect{Known: 2, Stale: []baseline.Entry{{File: "docs/gone.md", Rule: diag.Syntax, Message: "not YAML", Fingerprint: "01", Count: 1}}}
+	run.Since = &since.Narrowing{Ref: "main", Base: "0123456789abcdef", Unaffected: 7, Compared: true, Examples: []behaviour.Example{
 		{File: "a, b.md", Before: split("3", "0"), After: split("2", "1")},
 		{File: "clean.md", Before: value, After: value},
 		{File: "gone.md", Before: value},
@@ -140,11 +140,11 @@ func hostileRun() Run {
 	file.Unchecked = []driver.Unchecked{{File: hostile, Line: 1, Reason: hostile}}
 	run := runOf(file)
 	run.Verbose, run.Updated = true, []string{hostile}
-	run.Baseline = &baseline.Outcome{Stale: []baseline.Entry{{File: hostile, Rule: hostile, Message: hostile}}}
+	run.Baseline = &baseline.Effect{Stale: []baseline.Entry{{File: hostile, Rule: hostile, Message: hostile}}}
 	proof := func(table table.Text) *check.Result {
 		return &check.Result{Heading: hostile, Reason: hostile, Subject: engine.Ref{Kind: hostile}, Actual: table}
 	}
-	run.Since = &since.Outcome{Ref: hostile, Compared: true, Examples: []behaviour.Example{
+	run.Since = &since.Narrowing{Ref: hostile, Compared: true, Examples: []behaviour.Example{
 		{File: hostile, Before: proof(table.Text{}), After: proof(table.Text{Header: []string{hostile}, Rows: [][]string{{hostile}}})},
 		{File: hostile, After: proof(table.Text{Rows: [][]string{{hostile}}})},
 	}}

@@ -91,20 +91,20 @@ func Run(ctx context.Context, listener net.Listener, options Options) error {
 
 // buildUntilDone does not wait for a build that nobody will see, parts of which cannot be interrupted.
 func buildUntilDone(ctx context.Context, options Options) (*site.Site, Sources, error) {
-	type outcome struct {
+	type build struct {
 		built *site.Site
 		read  Sources
 		err   error
 	}
-	done := make(chan outcome, 1)
+	done := make(chan build, 1)
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
-				done <- outcome{err: fmt.Errorf("internal error, please report it with the input that caused it: %v", cause)}
+				done <- build{err: fmt.Errorf("internal error, please report it with the input that caused it: %v", cause)}
 			}
 		}()
 		built, read, err := options.Build(ctx)
-		done <- outcome{built, read, err}
+		done <- build{built, read, err}
 	}()
 	select {
 	case made := <-done:

@@ -43,8 +43,8 @@ func object(apiVersion, kind, namespace, name string, origin scenario.Origin) sc
 
 func placement(status check.Status, cluster string) check.Result {
 	split := &check.Split{Places: []string{cluster, "west"}, Counted: true, Rows: []check.SplitRow{
-		{Label: "1", Replicas: 1, Outcomes: []check.Outcome{{Shares: []int{1, 0}}, {Shares: []int{0, 1}}}},
-		{Label: "2", Replicas: 2, Outcomes: []check.Outcome{{Shares: []int{0, 0}, Failure: cluster}}},
+		{Label: "1", Replicas: 1, Outcomes: []check.SplitBranch{{Shares: []int{1, 0}}, {Shares: []int{0, 1}}}},
+		{Label: "2", Replicas: 2, Outcomes: []check.SplitBranch{{Shares: []int{0, 0}, Failure: cluster}}},
 	}}
 	inputs := []scenario.Input{
 		object("apps/v1", "Deployment", "shop", "web", scenario.Assumed),

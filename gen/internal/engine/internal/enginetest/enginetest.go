@@ -102,9 +102,9 @@ func withAbsent(request engine.Request) engine.Request {
 	return request
 }
 
-// Replies returns those of a history, in order.
-func Replies(history engine.History) (replies []engine.Reply) {
-	for _, state := range history.States {
+// Replies returns those of a branch, in order.
+func Replies(branch engine.Branch) (replies []engine.Reply) {
+	for _, state := range branch.States {
 		if state.Reply != nil {
 			replies = append(replies, *state.Reply)
 		}

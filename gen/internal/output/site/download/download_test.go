@@ -34,9 +34,9 @@ func outcomes(evidence *scenario.Evidence, subject engine.Ref) (all []string) {
 		}
 	}
 	for _, trial := range evidence.Result.Trials[max(len(evidence.Result.Trials)-1, 0):] {
-		for _, history := range trial.Histories {
+		for _, branch := range trial.Branches {
 			text := ""
-			for _, state := range history.States {
+			for _, state := range branch.States {
 				binding, exists := state.Binding(subject)
 				text += fmt.Sprintln(exists, binding.Policy, binding.Targets, binding.Failure)
 			}
@@ -168,5 +168,5 @@ spec:
 	again, findings, err := bundle.Explain(t.Context(), options)
 	require.NoError(t, err)
 	require.NotNil(t, again, "%v", findings)
-	assert.Equal(t, "east", again.Result.Trials[0].Histories[0].States[0].Bindings[0].Targets[0].Cluster)
+	assert.Equal(t, "east", again.Result.Trials[0].Branches[0].States[0].Bindings[0].Targets[0].Cluster)
 }

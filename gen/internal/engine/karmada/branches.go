@@ -52,43 +52,43 @@ func (c *choices) branch() *choices {
 	return &choices{made: slices.Clone(c.made[:c.next]), fixed: c.next}
 }
 
-// trial finds every history of the example, with the workload's replicas set to count unless that is nil.
+// trial finds every branch of the example, with the workload's replicas set to count unless that is nil.
 func (e *explorer) trial(count *int32) engine.Trial {
-	found := e.histories(count)
+	found := e.branches(count)
 	if e.problem == needsMembers {
 		e.problem, e.withMembers = nil, true
-		found = e.histories(count)
+		found = e.branches(count)
 	}
 	var trial engine.Trial
 	for _, outcome := range slices.Sorted(maps.Keys(found)) {
-		trial.Histories = append(trial.Histories, found[outcome])
+		trial.Branches = append(trial.Branches, found[outcome])
 	}
-	slices.SortStableFunc(trial.Histories, LargerFirst)
+	slices.SortStableFunc(trial.Branches, LargerFirst)
 	return trial
 }
 
-// histories returns the distinct histories by outcome.
-func (e *explorer) histories(count *int32) map[string]engine.History {
-	found := map[string]engine.History{}
+// branches returns the distinct branches by outcome.
+func (e *explorer) branches(count *int32) map[string]engine.Branch {
+	found := map[string]engine.Branch{}
 	series := &choices{}
 	for more := true; more && e.problem == nil; more = series.advance() {
-		history := newSimulation(e, series).run(count)
-		outcome := outcomeOf(history)
+		branch := newSimulation(e, series).run(count)
+		outcome := outcomeOf(branch)
 		if _, seen := found[outcome]; !seen {
 			e.spend(int64(len(outcome)) * costPerResultByte)
-			found[outcome] = history
+			found[outcome] = branch
 		}
 	}
 	return found
 }
 
-// outcomeOf encodes a history without the account of how it came about.
-func outcomeOf(history engine.History) string {
+// outcomeOf encodes a branch without the account of how it came about.
+func outcomeOf(branch engine.Branch) string {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
-	for _, state := range history.States {
+	for _, state := range branch.States {
 		// Results are plain data, and a buffer takes every write.
-		_ = encoder.Encode(engine.State{Refusals: state.Refusals, Reply: state.Reply, Objects: state.Objects, Preserved: state.Preserved})
+		_ = encoder.Encode(engine.State{Rejections: state.Rejections, Reply: state.Reply, Objects: state.Objects, Preserved: state.Preserved})
 		for _, binding := range state.Bindings {
 			binding.Rounds = nil
 			_ = encoder.Encode(binding)
@@ -97,8 +97,8 @@ func outcomeOf(history engine.History) string {
 	return out.String()
 }
 
-// LargerFirst puts first the history that gives more to the first cluster, by name, where they differ.
-func LargerFirst(a, b engine.History) int {
+// LargerFirst puts first the branch that gives more to the first cluster, by name, where they differ.
+func LargerFirst(a, b engine.Branch) int {
 	return slices.CompareFunc(a.States, b.States, func(a, b engine.State) int {
 		return slices.CompareFunc(a.Bindings, b.Bindings, func(a, b engine.Binding) int {
 			for i := range min(len(a.Targets), len(b.Targets)) {

@@ -8,22 +8,22 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// trial requires every live history to be one of ours, and each of ours to be seen live. The order in
+// trial requires every live branch to be one of ours, and each of ours to be seen live. The order in
 // which several workloads are scheduled cannot be chosen live, so there some of ours may stay unseen.
 func (c *comparison) trial(n int, own, live engine.Trial) {
-	for _, history := range live.Histories {
+	for _, branch := range live.Branches {
 		var closest *comparison
-		for _, candidate := range own.Histories {
-			if outline(candidate, true) != outline(history, true) {
+		for _, candidate := range own.Branches {
+			if outline(candidate, true) != outline(branch, true) {
 				continue
 			}
 			details := newComparison()
-			if details.history(candidate, history); closest == nil || len(details.differences) < len(closest.differences) {
+			if details.branch(candidate, branch); closest == nil || len(details.differences) < len(closest.differences) {
 				closest = &details
 			}
 		}
 		if closest == nil {
-			c.differ("trial %d: in process\n%s\nlive\n%s", n+1, strings.Join(outlines(own, true), "\n  or\n"), outline(history, true))
+			c.differ("trial %d: in process\n%s\nlive\n%s", n+1, strings.Join(outlines(own, true), "\n  or\n"), outline(branch, true))
 			return
 		}
 		c.differences = append(c.differences, closest.differences...)
@@ -35,7 +35,7 @@ func (c *comparison) trial(n int, own, live engine.Trial) {
 	case len(ours) == len(theirs) && len(ours) > 1:
 		c.compared["ties, with every outcome"]++
 	case len(ours) == len(theirs):
-	case hasSeveralWorkloads(own.Histories[0]):
+	case hasSeveralWorkloads(own.Branches[0]):
 		c.omitted["outcomes that need another order of several workloads"] += len(ours) - len(theirs)
 	default:
 		c.unseen = len(c.differences) == 0 || c.unseen
@@ -43,14 +43,14 @@ func (c *comparison) trial(n int, own, live engine.Trial) {
 	}
 }
 
-func hasSeveralWorkloads(history engine.History) bool {
-	return slices.ContainsFunc(history.States, func(state engine.State) bool {
+func hasSeveralWorkloads(branch engine.Branch) bool {
+	return slices.ContainsFunc(branch.States, func(state engine.State) bool {
 		return len(slices.DeleteFunc(slices.Clone(state.Bindings), func(b engine.Binding) bool { return b.Policy == nil || !b.HasReplicas && !b.HasComponents })) > 1
 	})
 }
 
-// history compares the manifests and replies of two histories with the same outline.
-func (c *comparison) history(own, live engine.History) {
+// branch compares the manifests and replies of two branches with the same outline.
+func (c *comparison) branch(own, live engine.Branch) {
 	for step, state := range live.States {
 		ours := own.States[step]
 		for i, binding := range state.Bindings {
@@ -67,19 +67,19 @@ func (c *comparison) history(own, live engine.History) {
 
 func outlines(trial engine.Trial, messages bool) []string {
 	var all []string
-	for _, history := range trial.Histories {
-		all = append(all, outline(history, messages))
+	for _, branch := range trial.Branches {
+		all = append(all, outline(branch, messages))
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
 }
 
-// outline writes all that an API shows of a history, but for the manifests: a line a binding.
-func outline(history engine.History, messages bool) string {
+// outline writes all that an API shows of a branch, but for the manifests: a line a binding.
+func outline(branch engine.Branch, messages bool) string {
 	var lines []string
-	for step, state := range history.States {
-		for _, refusal := range state.Refusals {
-			lines = append(lines, fmt.Sprintf("  step %d: %s is refused", step, refusal.Object))
+	for step, state := range branch.States {
+		for _, rejection := range state.Rejections {
+			lines = append(lines, fmt.Sprintf("  step %d: %s is refused", step, rejection.Object))
 		}
 		for _, binding := range state.Bindings {
 			lines = append(lines, fmt.Sprintf("  step %d: %s %s", step, binding.Object, describe(binding, messages)))
