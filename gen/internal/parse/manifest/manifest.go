@@ -69,7 +69,7 @@ func MayHoldObjects(text string, form Form) bool {
 // Read finds the objects in a text whose lines end in line feeds.
 func Read(text string, form Form) *Block {
 	block, all := &Block{}, splitLines(text)
-	for _, snippet := range findSnippets(all, form) {
+	for _, snippet := range findSnippets(text, all, form) {
 		for _, document := range splitDocuments(snippet.lines, form) {
 			block.read(document, snippet, form)
 		}

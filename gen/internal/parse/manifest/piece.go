@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/shell"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -54,7 +55,7 @@ func ReadSubset(text string, at jsontree.Path) *Block {
 
 // CutCommand splits off the line of the command whose output a text is, if it opens with one.
 func CutCommand(text string) (command, rest string) {
-	if line, rest, found := strings.Cut(text, "\n"); found && isCommand(line) {
+	if line, rest, found := strings.Cut(text, "\n"); found && shell.OpensCommand(line) {
 		return line + "\n", rest
 	}
 	return "", text

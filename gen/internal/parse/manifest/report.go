@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/docproof/docproof/gen/internal/parse/shell"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -65,7 +66,7 @@ func manifestLength(all lines) int {
 			// Between fields this is a comment, and after them it may be a heading.
 			continue
 		case i == 0, l.indent() > margin:
-		case l.indent() < margin, isDocumentMarker(content), isRepeated(l), fenceLine.MatchString(content), isCommand(content):
+		case l.indent() < margin, isDocumentMarker(content), isRepeated(l), fenceLine.MatchString(content), shell.OpensCommand(content):
 			return length
 		case key != nil, startsWithDots(content):
 		case strings.HasPrefix(content, "}"):

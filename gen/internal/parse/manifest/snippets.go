@@ -3,6 +3,8 @@ package manifest
 import (
 	"regexp"
 	"strings"
+
+	"github.com/docproof/docproof/gen/internal/parse/shell"
 )
 
 // snippet is a run of lines that may be YAML.
@@ -20,41 +22,37 @@ type snippet struct {
 }
 
 var (
-	prompt          = regexp.MustCompile(`^(?:(?:\[[^\]]*\]|[\w.-]+@[\w.-]+(?::\S*)?) ?[$#%]|[$%❯➜]|PS[^>]*>)\s+`)
-	knownCommand    = regexp.MustCompile(`^(?:> )?(?:sudo |[A-Z_]+=\S* )*(?:kubectl|karmadactl|kubectl-karmada|oc|helm|cat|tee|echo|export) `)
 	readsCluster    = regexp.MustCompile(`\b(?:kubectl|karmadactl|kubectl-karmada|oc|k)\s(?:.*\s)?(?:get|edit|describe)\s`)
 	printsYAML      = regexp.MustCompile(`\s(?:edit\s|(?:-o|--output)[\s=]*(?:ya?ml|json))`)
 	destinationFlag = regexp.MustCompile(`\s(?:-n|--namespace|--(?:karmada-)?context|--kubeconfig|--cluster)[\s=]+\S+|\spatch\s|>\s*\S+\.ya?ml`)
-	heredocStart    = regexp.MustCompile(`(?:^|[^<])<<(-?)\s*(['"\\]?)([A-Za-z_][\w-]*)`)
-	echoStart       = regexp.MustCompile(`\b(?:echo|printf)\s+(?:-\w+\s+)?(['"])`)
 	yamlLine        = regexp.MustCompile(`^(?:[\s\x{a0}#{}\]…]|$|-\s|-$|---|\.\.\.|["']?[\w./<>$-]+["']?\s*[:：])`)
 	keyLine         = regexp.MustCompile(`^\s*(?:- )?["']?[\w./-]+["']?:(?:\s|$)`)
 	opensObject     = regexp.MustCompile(`^(?:---|\{|(?:apiVersion|kind|metadata)\s*:)`)
 )
 
 // findSnippets separates YAML from the commands around it.
-func findSnippets(all lines, form Form) []snippet {
+func findSnippets(text string, all lines, form Form) []snippet {
 	all = all.dedented()
 	opening, _ := all.opening()
 	switch {
 	case form == File:
 		return []snippet{{lines: all}}
-	case form == Program, form == Code && !opensObject.MatchString(opening.text) && !isCommand(opening.text):
+	case form == Program, form == Code && !opensObject.MatchString(opening.text) && !shell.OpensCommand(opening.text):
 		return nil
 	}
-	opensHeredoc := heredocStart.MatchString(opening.text) && !keyLine.MatchString(opening.text)
-	session := session{rest: all, labelled: form == YAML && !isCommand(opening.text) && !opensHeredoc}
-	for len(session.rest) > 0 {
-		session.step()
+	s := session{rest: all, commands: new(shell.Session).Read(text).Entries}
+	s.labelled = form == YAML && s.commandAt(opening) == nil
+	for len(s.rest) > 0 {
+		s.step()
 	}
-	session.flush()
-	return session.found
+	s.flush()
+	return s.found
 }
-
-func isCommand(text string) bool { return prompt.MatchString(text) || knownCommand.MatchString(text) }
 
 type session struct {
 	rest lines
+	// commands are those that do not start above the rest.
+	commands []shell.Entry
 	// labelled is set when the author called the block YAML, so that a stray line is a fault in it.
 	labelled bool
 	found    []snippet
@@ -63,32 +61,28 @@ type session struct {
 	inObject bool
 }
 
-func (s *session) take() line {
-	next := s.rest[0]
-	s.rest = s.rest[1:]
-	return next
-}
-
 func (s *session) flush() {
 	if len(s.current.lines) > 0 {
 		s.found = append(s.found, s.current)
 	}
-	s.current, s.inObject = snippet{}, false
+	s.current = snippet{}
+	s.inObject = false
 }
 
 func (s *session) step() {
-	next := s.take()
-	switch {
-	case s.startsCommand(next):
+	next := s.rest[0]
+	s.rest = s.rest[1:]
+	switch command := s.commandAt(next); {
+	case command != nil:
 		s.flush()
-		s.command(next)
+		s.readCommand(command)
 	case !s.labelled && !yamlLine.MatchString(next.text):
 		output := s.current.output
 		s.flush()
 		s.current.output = output
 	default:
 		if !s.inObject {
-			// A comment that quotes the command, or a root prompt, says where the YAML came from.
+			// A comment that quotes the command says where the YAML came from.
 			s.current.output = s.current.output || strings.HasPrefix(next.text, "#") && quotesGetCommand(next.text)
 			s.inObject = strings.HasPrefix(next.text, "apiVersion:") || strings.HasPrefix(next.text, "kind:")
 		}
@@ -98,99 +92,39 @@ func (s *session) step() {
 
 func quotesGetCommand(comment string) bool {
 	command := strings.TrimLeft(comment, "# ")
-	return isCommand(command) && readsCluster.MatchString(command) && printsYAML.MatchString(command)
+	return readsCluster.MatchString(command) && printsYAML.MatchString(command) && shell.OpensCommand(command)
 }
 
-func (s *session) startsCommand(l line) bool {
-	if l.text == "" || l.text[0] == ' ' && (s.labelled || s.inObject) {
-		return false
+// commandAt returns the command that starts in a line, unless the line may as well be YAML.
+func (s *session) commandAt(l line) *shell.Entry {
+	for len(s.commands) > 0 && s.commands[0].Span.Start < l.offset {
+		s.commands = s.commands[1:]
 	}
-	if isCommand(l.text) {
-		return true
+	if len(s.commands) == 0 || s.commands[0].Span.Start >= l.offset+len(l.text) || l.indent() > 0 && (s.labelled || s.inObject) {
+		return nil
 	}
-	// Inside an object, a heredoc belongs to some container's script.
-	mayOpen := !s.inObject && (!s.labelled || isCommand(strings.TrimLeft(l.text, "# ")))
-	return mayOpen && !keyLine.MatchString(l.text) && (strings.Contains(l.text, "<<") && heredocStart.MatchString(l.text) || strings.ContainsAny(l.text, `'"`) && echoStart.MatchString(l.text) && !l.isBlank())
+	if command := &s.commands[0]; command.Evident || len(command.Inputs) > 0 && !s.inObject {
+		return command
+	}
+	return nil
 }
 
-// command reads a command with its continuation lines, and the YAML that it is fed.
-func (s *session) command(first line) {
-	last, parts := first, []string{first.text}
-	for strings.HasSuffix(last.content(), `\`) && len(s.rest) > 0 {
-		last = s.take()
-		parts = append(parts, last.text)
+// readCommand passes over a command's lines, and keeps the YAML that it is fed.
+func (s *session) readCommand(command *shell.Entry) {
+	for len(s.rest) > 0 && s.rest[0].offset < command.Span.End {
+		s.rest = s.rest[1:]
 	}
-	whole := strings.Join(parts, " ")
-	if match := heredocStart.FindStringSubmatch(whole); match != nil {
-		file := fileWritten(whole)
-		s.heredoc(match[3], match[1] == "-", snippet{
-			expanded: match[2] == "", patch: patchCommand.MatchString(whole) || NamesPatch(file), applied: applyCommand.MatchString(whole),
-			file: file, destination: strings.Join(destinationFlag.FindAllString(whole, -1), ""),
-		})
-	} else if match := echoStart.FindStringSubmatchIndex(last.text); match != nil {
-		s.quoted(last.from(match[1]), last.text[match[2]:match[3]])
-	} else {
-		s.current.output = readsCluster.MatchString(whole)
-	}
-}
-
-func (s *session) heredoc(terminator string, stripTabs bool, body snippet) {
-	// A pasted terminal session shows the shell's second prompt before each line.
-	prompted := len(s.rest) > 0 && strings.HasPrefix(s.rest[0].text, ">")
-	for len(s.rest) > 0 {
-		next := s.takeInput(prompted)
-		if stripTabs {
-			next = next.from(len(next.text) - len(strings.TrimLeft(next.text, "\t")))
+	s.current.output = len(command.Inputs) == 0 && readsCluster.MatchString(strings.ReplaceAll(command.Text, "\n", " "))
+	for _, input := range command.Inputs {
+		body := snippet{expanded: input.Substituted, applied: applyCommand.MatchString(input.Line)}
+		if input.Heredoc {
+			body.file = fileWritten(input.Line)
+			body.patch = patchCommand.MatchString(input.Line) || NamesPatch(body.file)
+			body.destination = strings.Join(destinationFlag.FindAllString(input.Line, -1), "")
 		}
-		if strings.TrimRight(next.content(), `)"' `) == terminator && (len(body.lines) == 0 || next.indent() <= body.lines[0].indent()) {
-			break
+		for _, l := range input.Lines {
+			body.lines = append(body.lines, line{text: l.Text, offset: l.Offset})
 		}
-		if body.expanded {
-			next.text = s.continued(next.text, prompted)
-		}
-		body.lines = append(body.lines, next)
-	}
-	s.found = append(s.found, body)
-}
-
-func (s *session) takeInput(prompted bool) line {
-	next := s.take()
-	if !prompted {
-		return next
-	}
-	return next.from(len(next.text) - len(strings.TrimPrefix(strings.TrimPrefix(next.text, ">"), " ")))
-}
-
-// continued joins a heredoc's line with those that follow an escaped line feed.
-func (s *session) continued(text string, prompted bool) string {
-	var before strings.Builder
-	for escapesLineFeed(text) && len(s.rest) > 0 {
-		before.WriteString(strings.TrimSuffix(text, `\`))
-		text = s.takeInput(prompted).text
-	}
-	return before.String() + text
-}
-
-func escapesLineFeed(text string) bool { return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 1 }
-
-// quoted reads a shell string from just after its opening quote. One with quotes or escapes inside is
-// left alone, since only a shell knows its value.
-func (s *session) quoted(next line, quote string) {
-	body := snippet{expanded: quote == `"`}
-	for rest := s.rest; ; next, rest = rest[0], rest[1:] {
-		inside, after, closed := strings.Cut(next.text, quote)
-		body.lines = append(body.lines, line{text: inside, offset: next.offset})
-		if closed {
-			s.rest = rest
-			if after = strings.TrimSpace(after); (after == "" || strings.ContainsAny(after[:1], `|>\`)) && !strings.Contains(inside, `\`) {
-				body.applied = applyCommand.MatchString(after)
-				s.found = append(s.found, body)
-			}
-			return
-		}
-		if len(rest) == 0 {
-			s.rest = nil
-			return
-		}
+		s.found = append(s.found, body)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl/printed"
 )
 
 var (
@@ -13,24 +14,22 @@ var (
 	// A weak prompt is also how a comment, a quote or a variable starts.
 	weakPrompt    = regexp.MustCompile(`^[#>$]\s*`)
 	clusterTool   = regexp.MustCompile(`^(?:sudo |[A-Z_]+=\S* )*(?:\S*/)?(?:kubectl|karmadactl|kubectl-karmada) `)
-	commonProgram = regexp.MustCompile(`^(?:(?:sudo|helm|cat|tee|echo|export|unset|alias|cd|sleep|watch|docker|curl|git|for|kind) [^\s:]|\.{0,2}/?\S+\.sh\b|[A-Z_]+=\S*$)`)
-	outputStart   = regexp.MustCompile(`^(?:[A-Z][A-Z()/-]+(?: [A-Z]+)?(?:\s{2,}|\t| [A-Z]+ )[A-Z]|NAME$|[Ee]rror(?: from server|:)|No resources found|Switched to context|Context ".*" modified|Warning:|` +
-		`The \w+ ".*" is invalid|["']?[\w./-]+["']?:(?:\s|$)|- \w|[{\[]\s*(?:$|["{]|map\[)|\.\.\.|…|---$)`)
-	reply = regexp.MustCompile(`^(?:[a-z][\w.-]*(?:/\S+| "[^"\s]+"| cluster| set "\S+") (?:not |already |force )?(?:created|configured|unchanged|serverside-applied|` +
-		`replaced|patched|(?:auto)?scaled|deleted|(?:un)?(?:labeled|tainted|cordoned)|annotated|modified|edited|exposed|restarted|paused|resumed|drained|evicted|` +
-		`(?:[a-z]+ ){1,2}updated|rolled back|condition met|successfully rolled out)(?: from \S+ namespace)?(?: \(.*\))?|` +
-		`(?:deployment|daemonset|statefulset)(?:\.(?:apps|extensions)/\S+|s "\S+":?)(?: (?:with )?revision #?\d+)?|Waiting for .*\.\.\.|.* roll(?:ing update| out) complete.*)$`)
+	commonProgram = regexp.MustCompile(`^(?:(?:sudo|oc|helm|cat|tee|echo|export|unset|alias|cd|sleep|watch|docker|curl|git|for|kind) [^\s:]|\.{0,2}/?\S+\.sh\b|[A-Z_]+=\S*$)`)
+	outputStart   = regexp.MustCompile(`^(?:[A-Z][A-Z()/-]+(?: [A-Z]+)?(?:\s{2,}|\t| [A-Z]+ )[A-Z]|NAME$|No resources found|Switched to context|Context ".*" modified|Warning:|` +
+		`["']?[\w./-]+["']?:(?:\s|$)|- \w|[{\[]\s*(?:$|["{]|map\[)|\.\.\.|…|---$)`)
 	// noProgram is a number, or a capitalised word with lower-case ones after it, as in a message or a sentence.
-	noProgram    = regexp.MustCompile(`^(?:\d+$|[A-Z][a-z]+ [A-Za-z]+ )`)
-	heredocStart = regexp.MustCompile(`(?:^|[^<])<<-?\s*['"\\]?([A-Za-z_][\w-]*)`)
+	noProgram = regexp.MustCompile(`^(?:\d+$|[A-Z][a-z]+ [A-Za-z]+ )`)
 )
 
-// IsReply reports whether a line is what kubectl prints when it has changed an object, or as the first line about a rollout.
-func IsReply(line string) bool { return reply.MatchString(strings.TrimSpace(line)) }
+// OpensCommand reports whether a line has a prompt, or runs a well-known program.
+func OpensCommand(line string) bool {
+	line = strings.TrimPrefix(line, "> ")
+	return prompt.MatchString(line) || clusterTool.MatchString(line) || commonProgram.MatchString(line)
+}
 
 // LooksLikeOutput reports whether a line starts a table, a reply, an error, YAML or JSON.
 func LooksLikeOutput(line string) bool {
-	return outputStart.MatchString(strings.TrimSpace(line)) || IsReply(line)
+	return outputStart.MatchString(strings.TrimSpace(line)) || printed.StartsError(line) || printed.LooksLikeReply(line)
 }
 
 // line is a line with no white space around it.
@@ -160,14 +159,17 @@ func (r *reader) command(first line, host string) {
 		return
 	}
 	source, resume := script{}, r.next
+	evident := OpensCommand(r.lines[r.next-1].text) || r.prompted
 	source.add(first)
 	commands, complete := r.extend(&source, first)
 	if !complete {
 		// An open quote would swallow the rest of the block.
 		r.next, commands = resume, []Command{{Problem: "it does not end"}}
 	}
+	entry := Entry{Span: diag.Span{Start: first.offset, End: r.lines[r.next-1].end()}, Text: string(source.text), Inputs: source.inputs, Evident: evident}
+	r.transcript.Entries = append(r.transcript.Entries, entry)
 	for _, command := range commands {
-		command.Span = diag.Span{Start: first.offset, End: r.lines[r.next-1].end()}
+		command.Entry = entry
 		command.Host, command.Comment = host, strings.Join(r.comments, "\n")
 		r.transcript.Commands = append(r.transcript.Commands, command)
 	}
@@ -175,16 +177,18 @@ func (r *reader) command(first line, host string) {
 }
 
 func (r *reader) extend(source *script, last line) (commands []Command, complete bool) {
-	var terminators []string
-	for range maxCommandLines {
-		for _, match := range heredocStart.FindAllStringSubmatch(last.text, -1) {
-			terminators = append(terminators, match[1])
-		}
+	var heredocs [][]string
+	lineStart := 0
+	for parses := 0; parses < maxCommandLines; {
+		heredocs = append(heredocs, heredocStart.FindAllStringSubmatch(last.text, -1)...)
 		if !strings.HasSuffix(last.text, `\`) || r.next == len(r.lines) {
-			for _, terminator := range terminators {
-				r.skipHeredoc(source, terminator)
+			opener := strings.ReplaceAll(string(source.text[lineStart:]), "\n", " ")
+			for _, start := range heredocs {
+				r.skipHeredoc(source, start, opener)
 			}
-			terminators = nil
+			heredocs = nil
+			lineStart = len(source.text)
+			parses++
 			if commands, complete = r.session.parse(source, r.text); complete {
 				return commands, true
 			}

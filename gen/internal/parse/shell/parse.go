@@ -15,8 +15,8 @@ import (
 type script struct {
 	text []byte
 	// moves say how far the text from some offset on has moved from its place in the block.
-	moves    []move
-	heredocs []heredoc
+	moves  []move
+	inputs []Input
 }
 
 type move struct{ from, by int }
@@ -139,6 +139,7 @@ func (w *walker) calls(statement *syntax.Stmt) ([]Call, bool) {
 	case *syntax.CallExpr:
 		if call := w.call(node); len(call.Words) > 0 {
 			w.redirect(&call, statement.Redirs)
+			w.readQuoted(call)
 			return []Call{call}, true
 		}
 		return nil, true

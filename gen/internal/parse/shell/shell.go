@@ -11,14 +11,27 @@ import (
 // Transcript is what a block holds.
 type Transcript struct {
 	// Output is what stands before the first command: the output of a command in an earlier block, or of none.
-	Output   diag.Span
+	Output diag.Span
+	// Entries include those that only set a variable or an alias, and so have no Commands.
+	Entries  []Entry
 	Commands []Command
+}
+
+// Entry is what a reader types at one prompt.
+type Entry struct {
+	// Span runs from the first word to the end of the last heredoc.
+	Span diag.Span
+	// Text has the continued lines, and not the heredocs, which are among the Inputs.
+	Text   string
+	Inputs []Input
+	// Evident is set if it has a prompt or runs a well-known program. Any other may be a stray line of text.
+	Evident bool
 }
 
 // Command is one pipeline, and what the block shows it to print.
 type Command struct {
-	// Span runs from the first word of the line to the end of its last heredoc. The commands of a list or a loop share it.
-	Span diag.Span
+	// Entry is shared by the commands of a list or a loop.
+	Entry
 	// Host is the machine that the prompt names, and Comment is the comment lines just above.
 	Host, Comment string
 	// Calls are the programs of the pipeline. There are none if Problem is set.

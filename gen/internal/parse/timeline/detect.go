@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/docproof/docproof/gen/internal/engine/kubectl/printed"
 	"github.com/docproof/docproof/gen/internal/parse/shell"
 )
 
@@ -61,7 +62,7 @@ func isFollowedByOutput(command, after []byte) bool {
 			isFreeText := slices.ContainsFunc([]string{"$ ", "# ", "|", "\\", "jsonpath", "name", "--no-headers"}, func(mark string) bool { return bytes.Contains(command, []byte(mark)) })
 			return isFreeText || shell.LooksLikeOutput(string(line))
 		default:
-			return shell.IsReply(string(line)) || isError(string(line)) || bytes.HasPrefix(line, []byte("Switched to")) || bytes.Contains(command, []byte(" -o"))
+			return printed.LooksLikeReply(string(line)) || isError(string(line)) || bytes.HasPrefix(line, []byte("Switched to")) || bytes.Contains(command, []byte(" -o"))
 		}
 		if seen++; seen > maxLookAhead || fences > 2 {
 			return false

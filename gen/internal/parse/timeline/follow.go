@@ -9,8 +9,8 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl/printed"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
-	"github.com/docproof/docproof/gen/internal/parse/shell"
 )
 
 // progress is how far the reader has come.
@@ -97,7 +97,7 @@ func (r *reader) followLoose(it *item) {
 	case it.held.Unreadable && !it.held.Aside:
 		r.addGap(Gap{Lasting: true}, reason.Assumed.With(fmt.Sprintf("the manifest on line %d cannot be read", r.line(it.Fence.Span))))
 	case it.held.Aside || len(it.held.Documents) > 0:
-	case strings.HasPrefix(first, "NAME ") || shell.IsReply(first):
+	case strings.HasPrefix(first, "NAME ") || printed.LooksLikeReply(first):
 		r.state(&Output{Fence: it.Fence, InFence: it.loose}, it).Unchecked = reason.NoCommand.With()
 	case changeKey.MatchString(text) && !strings.Contains(text, "status:") && (r.started || len(r.pending) > 0):
 		r.applyPending(false)

@@ -7,9 +7,9 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl/printed"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/sentence"
-	"github.com/docproof/docproof/gen/internal/parse/shell"
 )
 
 // This file finds which command has printed an output.
@@ -71,10 +71,10 @@ func splitReplies(commands []*command, last *command) {
 	replies, rest := last.output.InFence, last.output.InFence
 	replies.End = replies.Start
 	for line := range strings.Lines(last.output.Text()) {
-		if !shell.IsReply(line) && strings.TrimSpace(line) != "" {
+		if !printed.LooksLikeReply(line) && strings.TrimSpace(line) != "" {
 			break
 		}
-		if shell.IsReply(line) {
+		if printed.LooksLikeReply(line) {
 			replies.End = rest.Start + len(strings.TrimRight(line, " \t\n"))
 		}
 		rest.Start += len(line)
@@ -109,8 +109,8 @@ func attach(commands []*command, next *item) {
 	case isError(first):
 		fits = true
 	case last.printsReplies() && format != "name":
-		fits = shell.IsReply(first) || strings.HasPrefix(first, "Switched to") || strings.HasPrefix(first, "REVISION")
-	case shell.IsReply(first) && len(commands) > 1 && commands[len(commands)-2].printsReplies() && commands[len(commands)-2].output == nil:
+		fits = printed.LooksLikeReply(first) || strings.HasPrefix(first, "Switched to") || strings.HasPrefix(first, "REVISION")
+	case printed.LooksLikeReply(first) && len(commands) > 1 && commands[len(commands)-2].printsReplies() && commands[len(commands)-2].output == nil:
 		fits = true
 	case printsDocument(last):
 		fits = span.End > 0 && (announced || change == "") && !slices.ContainsFunc(next.held.Documents, func(document *manifest.Document) bool {
@@ -181,11 +181,10 @@ func printsDocument(c *command) bool {
 
 func isInput(document *manifest.Document) bool { return !document.Output }
 
-var (
-	tableHeader = regexp.MustCompile(`^(?:[A-Z][A-Z()/ -]+\s\s+[A-Z]|NAME\b|No resources found)`)
-	errorLine   = regexp.MustCompile(`(?m)^\s*(?:[Ee]rror(?: from server|:)|The \w+ ".*" is invalid)`)
-)
+var tableHeader = regexp.MustCompile(`^(?:[A-Z][A-Z()/ -]+\s\s+[A-Z]|NAME\b|No resources found)`)
 
 func isTable(firstLine string) bool { return tableHeader.MatchString(firstLine) }
 
-func isError(text string) bool { return errorLine.MatchString(text) }
+func isError(text string) bool {
+	return slices.ContainsFunc(strings.Split(text, "\n"), printed.StartsError)
+}
