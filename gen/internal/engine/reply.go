@@ -54,6 +54,10 @@ type Line struct {
 	Also []string `json:"also,omitempty"`
 	// AnyOrder is set if its words come in the order of names that are generated.
 	AnyOrder bool `json:"anyOrder,omitempty"`
+	// Unknown is set if a real cluster may print another line in its place, or none.
+	Unknown bool `json:"unknown,omitempty"`
+	// Subject is as in a Row. It is zero if the line is about no object, or about several.
+	Subject Ref `json:"subject,omitzero"`
 }
 
 // Matches reports whether a pasted line is this one.
@@ -191,6 +195,17 @@ type Document struct {
 	// anything. Elsewhere a real cluster shows what JSON has, and under metadata it may show more.
 	// The order of a binding's spec.clusters, and of any conditions, may differ.
 	Unknown []string `json:"unknown,omitempty"`
+	// Items are the objects in it.
+	Items []Item `json:"items,omitempty"`
+}
+
+// Item is an object in a Document.
+type Item struct {
+	// Path is like items[0], or empty if the object is the whole document. In Document.Unknown it covers the object.
+	Path string `json:"path,omitempty"`
+	// Cluster and Subject are as in a Row.
+	Cluster string `json:"cluster,omitempty"`
+	Subject Ref    `json:"subject"`
 }
 
 // Description is what describe says of one object.

@@ -132,35 +132,6 @@ func rowText(r engine.Row) string {
 	return strings.Join(texts, "   ")
 }
 
-// grids reads the pasted tables, or says why it cannot.
-func (c comparer) grids(tables []engine.Table) (grids []*grid, problem string) {
-	var printed []string
-	for _, table := range tables {
-		printed = append(printed, table.Columns...)
-	}
-	for i, line := range c.lines {
-		first := strings.Fields(line.text)[0]
-		switch {
-		case strings.HasPrefix(line.text, noResources):
-			continue
-		case len(grids) > 0 && c.Command.Format() == "custom-columns" && squeezed(line.text) == squeezed(grids[0].header.line.text):
-			continue // karmadactl repeats the header for each cluster
-		case headerLine.MatchString(line.text) && (i == 0 || strings.HasPrefix(first, nameColumn)) || i == 0 && slices.Contains(printed, first):
-			grids = append(grids, newGrid(line, printed))
-			continue
-		case len(grids) == 0 && len(tables) == 1 && (c.Filter != nil || c.Command.Has("no-headers")):
-			grids = append(grids, &grid{columns: tables[0].Columns})
-		}
-		if len(grids) == 0 {
-			return nil, "it is not a table, which its command prints"
-		}
-		if !grids[len(grids)-1].add(line) {
-			return nil, "a row does not fit its columns"
-		}
-	}
-	return grids, ""
-}
-
 // tablePair is a pasted table and the one that the command prints.
 type tablePair struct {
 	comparer

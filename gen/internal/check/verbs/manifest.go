@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/match"
 	"github.com/docproof/docproof/gen/internal/check/pasted"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -116,17 +117,18 @@ func (c *claim) fillManifest(rendered []renderedObject) {
 func (c *claim) compareManifest(stated *manifest.Document, rendered []renderedObject) {
 	at := stated.PiecePath()
 	shown, _ := jsontree.Get(stated.Tree, at...)
-	differences := func(value jsontree.Value) (all []mismatch) {
+	matcher := match.Matcher{IsPlaceholder: stated.IsUnknown}
+	differences := func(value jsontree.Value) (all []match.Mismatch) {
 		for _, one := range rendered {
-			for _, found := range compare(stated, at, value, jsontree.LookUp(one.tree, at)) {
-				if one.checkKnown(found.path) == nil && !slices.ContainsFunc(all, func(other mismatch) bool { return slices.Equal(other.path, found.path) }) {
+			for _, found := range matcher.Compare(at, value, jsontree.LookUp(one.tree, at)).Mismatches {
+				if one.checkKnown(found.Path) == nil && !slices.ContainsFunc(all, func(other match.Mismatch) bool { return slices.Equal(other.Path, found.Path) }) {
 					all = append(all, found)
 				}
 			}
 		}
 		return all
 	}
-	mismatches, truth := differences(shown), shapedLike(stated, at, shown, jsontree.LookUp(rendered[0].tree, at))
+	mismatches, truth := differences(shown), matcher.ShapedLike(at, shown, jsontree.LookUp(rendered[0].tree, at))
 	if len(mismatches) == 0 {
 		c.Actual = oneCell(writeYAML(at, truth, stated))
 		return
@@ -142,9 +144,9 @@ func (c *claim) compareManifest(stated *manifest.Document, rendered []renderedOb
 	var findings []diag.Diagnostic
 	for _, wrong := range mismatches {
 		found := diag.Diagnostic{
-			Rule: diag.Diverged, Span: c.Directive.Fence.Text.Span(stated.Locate(wrong.path)),
-			Message: wrong.describe(), Stated: valueCell(wrong.stated).Text, Actual: valueCell(wrong.actual).Text,
-			Help: joinHelp(absenceHelp(rendered[0].tree, wrong.path), help), Fix: fix,
+			Rule: diag.Diverged, Span: c.Directive.Fence.Text.Span(stated.Locate(wrong.Path)),
+			Message: wrong.String(), Stated: valueCell(wrong.Stated).Text, Actual: valueCell(wrong.Actual).Text,
+			Help: joinHelp(absenceHelp(rendered[0].tree, wrong.Path), help), Fix: fix,
 		}
 		if isTie {
 			found.Message += " in one outcome; it is a tie"

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/check/match"
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
@@ -11,29 +12,29 @@ import (
 )
 
 // fixManifest changes wrong scalars where they stand. Anything more rewrites the block. With no fix, it says why.
-func (c *claim) fixManifest(stated *manifest.Document, mismatches []mismatch, truth jsontree.Value) (fix *diag.Fix, help string) {
+func (c *claim) fixManifest(stated *manifest.Document, mismatches []match.Mismatch, truth jsontree.Value) (fix *diag.Fix, help string) {
 	fence := c.Directive.Fence
 	for _, found := range mismatches {
-		text, isText := found.stated.(string)
-		if isText && found.actual != nil && !found.isOnlyValue(text) {
+		text, isText := found.Stated.(string)
+		if isText && found.Actual != nil && !isOnlyValue(found, text) {
 			return nil, rewrite.LeftAlone("block", rewrite.WouldDrop(text))
 		}
 	}
 	var edits []diag.Edit
 	for _, found := range mismatches {
-		span, written := stated.Scalar(found.path)
-		if !written || !jsontree.IsScalar(found.actual) || usesAnchors.MatchString(fence.Text.String) {
+		span, written := stated.Scalar(found.Path)
+		if !written || !jsontree.IsScalar(found.Actual) || usesAnchors.MatchString(fence.Text.String) {
 			return c.rewriteBlock(stated.PiecePath(), truth, stated, mismatches)
 		}
-		edits = append(edits, diag.Edit{Span: fence.Text.Span(span), Text: writeScalar(found.actual, fence.Text.String[span.Start] == '"' || fence.Language == "json")})
+		edits = append(edits, diag.Edit{Span: fence.Text.Span(span), Text: writeScalar(found.Actual, fence.Text.String[span.Start] == '"' || fence.Language == "json")})
 	}
 	return diag.ResultFix(edits...), ""
 }
 
 // isOnlyValue reports whether a stated text has no remark in it, which YAML takes for a part of the value.
-func (m mismatch) isOnlyValue(stated string) bool {
-	actual := jsontree.Text(m.actual)
-	return rewrite.IsValue(stated, actual) || len(m.path) > 0 && m.path[len(m.path)-1] == "message" && rewrite.IsMessage(stated, actual)
+func isOnlyValue(m match.Mismatch, stated string) bool {
+	actual := jsontree.Text(m.Actual)
+	return rewrite.IsValue(stated, actual) || len(m.Path) > 0 && m.Path[len(m.Path)-1] == "message" && rewrite.IsMessage(stated, actual)
 }
 
 var (
@@ -44,7 +45,7 @@ var (
 )
 
 // rewriteBlock writes a block anew, unless that would drop a comment, or a word that is no wrong value.
-func (c *claim) rewriteBlock(at jsontree.Path, truth jsontree.Value, stated *manifest.Document, mismatches []mismatch) (fix *diag.Fix, help string) {
+func (c *claim) rewriteBlock(at jsontree.Path, truth jsontree.Value, stated *manifest.Document, mismatches []match.Mismatch) (fix *diag.Fix, help string) {
 	fence := c.Directive.Fence
 	command, before := manifest.CutCommand(fence.Text.String)
 	node := yamlNode(at, truth, stated)
@@ -58,8 +59,8 @@ func (c *claim) rewriteBlock(at jsontree.Path, truth jsontree.Value, stated *man
 		after = command + writeJSON(truth)
 	}
 	rest := after
-	for _, match := range comment.FindAllStringSubmatch(fence.Text.String, -1) {
-		one := strings.TrimSpace(match[1])
+	for _, found := range comment.FindAllStringSubmatch(fence.Text.String, -1) {
+		one := strings.TrimSpace(found[1])
 		if !strings.Contains(rest, one) {
 			return nil, rewrite.LeftAlone("block", rewrite.WouldDrop(one))
 		}
@@ -73,8 +74,8 @@ func (c *claim) rewriteBlock(at jsontree.Path, truth jsontree.Value, stated *man
 	}
 	count(after)
 	for _, found := range mismatches {
-		if jsontree.IsScalar(found.stated) && found.actual != nil {
-			count(jsontree.Text(found.stated))
+		if jsontree.IsScalar(found.Stated) && found.Actual != nil {
+			count(jsontree.Text(found.Stated))
 		}
 	}
 	for _, one := range word.FindAllString(fence.Text.String, -1) {

@@ -17,6 +17,7 @@
 //
 //	seen.go          the objects that the servers have shown it
 //	lines.go         replies and errors; table.go, template.go, describe.go and events.go the other forms
+//	subject.go       which object a row, a line or an item is about
 //	mask.go          which values are free
 //	known.go         which are unknown, with columns.go
 //	capacity.go      which turn on the room in Karmada's clusters

@@ -53,7 +53,9 @@ func (r *run) readLines(text string) error {
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		if line != "" && !strings.HasPrefix(strings.ToLower(line), "warning: ") && !strings.HasPrefix(line, "Flag --") {
-			r.reply.Lines = append(r.reply.Lines, lineOf(mask(line)))
+			read := lineOf(mask(line))
+			read.Subject = r.subjectIn(line)
+			r.reply.Lines = append(r.reply.Lines, read)
 		}
 	}
 	switch {
@@ -135,7 +137,7 @@ func (r *run) checkFailure(failure string) error {
 		if !apierrors.IsNotFound(c.Err) || c.Name == "" || !strings.Contains(failure, fmt.Sprintf("%q not found", c.Name)) {
 			continue
 		}
-		missing := engine.Ref{APIVersion: c.Resource.Preferred().GroupVersion().String(), Kind: c.Resource.Kind, Namespace: c.Namespace, Name: c.Name}
+		missing := c.ref()
 		if !r.isComplete(c) && !r.makes(missing.Kind, missing.Name) {
 			return fmt.Errorf("%s is not an object that the page has made", missing)
 		}

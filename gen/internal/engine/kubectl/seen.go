@@ -30,6 +30,11 @@ type call struct {
 	cluster string
 }
 
+// ref is the object that a call names.
+func (c call) ref() engine.Ref {
+	return engine.Ref{APIVersion: c.Resource.Preferred().GroupVersion().String(), Kind: c.Resource.Kind, Namespace: c.Namespace, Name: c.Name}
+}
+
 // target is an object on one cluster.
 type target struct {
 	resource *apiserver.Resource

@@ -21,21 +21,28 @@ import (
 type shown struct {
 	content jsontree.Map
 	unknown []jsontree.Path
+	items   []engine.Item
 }
 
 // whole follows GetOptions.printGeneric: one object that is named stands alone, and any others make a list.
 func (r *run) whole() shown {
 	if len(r.calls) == 1 && r.calls[0].Verb == "get" && len(r.shown) == 1 {
-		return shown{r.shown[0].Object, r.unknownFields(r.targets[0])}
+		return shown{r.shown[0].Object, r.unknownFields(r.targets[0]), []engine.Item{itemOf(r.targets[0], nil)}}
 	}
 	items, unknown := jsontree.List{}, []jsontree.Path{{"metadata"}}
+	var subjects []engine.Item
 	for i, t := range r.targets {
 		items = append(items, r.shown[i].Object)
+		subjects = append(subjects, itemOf(t, jsontree.Path{"items"}.Index(i)))
 		for _, path := range r.unknownFields(t) {
 			unknown = append(unknown, jsontree.Path{"items"}.Index(i).Child(path...))
 		}
 	}
-	return shown{jsontree.Map{"apiVersion": "v1", "kind": "List", "items": items}, unknown}
+	return shown{jsontree.Map{"apiVersion": "v1", "kind": "List", "items": items}, unknown, subjects}
+}
+
+func itemOf(t target, at jsontree.Path) engine.Item {
+	return engine.Item{Path: at.String(), Cluster: t.cluster, Subject: subjectOf(t)}
 }
 
 // checkOrder refuses fields that come in an order which is not known.
@@ -75,7 +82,7 @@ func (r *run) readDocuments(text string) error {
 	if items := jsontree.Maps(printed, "items"); whole.content["items"] == nil && len(items) == 1 {
 		printed = items[0] // the empty file that it is given besides makes it print a list
 	}
-	r.addDocument(printed, whole.unknown)
+	r.addDocument(shown{printed, whole.unknown, whole.items})
 	return nil
 }
 
@@ -87,13 +94,13 @@ func (r *run) readWritten(printed jsontree.Map) error {
 		return errors.New("the command prints several objects")
 	}
 	t := target{resource, r.Member, object}
-	r.addDocument(r.mask(t).Object, append(slices.Clip(unknownMetadata), jsontree.Path{"status"}))
+	r.addDocument(shown{r.mask(t).Object, append(slices.Clip(unknownMetadata), jsontree.Path{"status"}), []engine.Item{itemOf(t, nil)}})
 	return nil
 }
 
-func (r *run) addDocument(content jsontree.Map, unknown []jsontree.Path) {
-	document := engine.Document{JSON: jsontree.Encode(content)}
-	for _, path := range unknown {
+func (r *run) addDocument(printed shown) {
+	document := engine.Document{JSON: jsontree.Encode(printed.content), Items: printed.items}
+	for _, path := range printed.unknown {
 		document.Unknown = append(document.Unknown, path.String())
 	}
 	r.reply.Documents = append(r.reply.Documents, document)
@@ -123,7 +130,7 @@ func (r *run) readTemplate(text string) error {
 		return err
 	}
 	for i, text := range strings.Split(unquoted(text), "\n") {
-		line := engine.Line{Text: text, AnyOrder: len(generatedIn(whole.content)) > 1}
+		line := engine.Line{Text: text, AnyOrder: len(generatedIn(whole.content)) > 1, Subject: r.onlySubject()}
 		for _, other := range others[1:] {
 			if lines := strings.Split(other, "\n"); i < len(lines) && lines[i] != text && !slices.Contains(line.Also, lines[i]) {
 				line.Also = append(line.Also, lines[i])

@@ -1,0 +1,61 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
+)
+
+// Places returns the parts of an object that a fragment may show. It goes by keys and not by values, so that a wrong value
+// moves nothing. They are the top, if it has a key of the fragment's and no other part has more, or else those that have the most.
+func Places(stated jsontree.Value, object jsontree.Map) (places []jsontree.Path) {
+	most := sharedKeys(stated, object)
+	if most > 0 {
+		places = []jsontree.Path{nil}
+	}
+	jsontree.Walk(object, func(path jsontree.Path, value jsontree.Value) {
+		switch shared := sharedKeys(stated, value); {
+		case shared > most:
+			places, most = []jsontree.Path{slices.Clone(path)}, shared
+		case shared == most && most > 0 && len(places[0]) > 0:
+			places = append(places, slices.Clone(path))
+		}
+	})
+	return places
+}
+
+// sharedKeys counts the stated keys that an actual value has, at any depth. A misspelt one counts half.
+func sharedKeys(stated, actual jsontree.Value) (count int) {
+	switch stated := stated.(type) {
+	case jsontree.Map:
+		fields, _ := actual.(jsontree.Map)
+		for key, child := range stated {
+			value, isThere := fields[key]
+			if isThere {
+				count += 2 + sharedKeys(child, value)
+			} else if IsMisspelt(key, jsontree.Keys(fields)) {
+				count++
+			}
+		}
+	case jsontree.List:
+		items, _ := actual.(jsontree.List)
+		for _, child := range stated {
+			best := 0
+			for _, item := range items {
+				best = max(best, sharedKeys(child, item))
+			}
+			count += best
+		}
+	}
+	return count
+}
+
+// IsMisspelt reports whether a key is none of some others, and is a slip or two away from one.
+func IsMisspelt(key string, others []string) bool {
+	allowed := min(len(key)/2, 2)
+	return !slices.Contains(others, key) && slices.ContainsFunc(others, func(other string) bool {
+		return max(len(key)-len(other), len(other)-len(key)) <= allowed && levenshtein.ComputeDistance(key, other) <= allowed
+	})
+}
