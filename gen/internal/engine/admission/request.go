@@ -29,6 +29,8 @@ type request struct {
 	server    *Server
 	object    engine.Object
 	shapeOnly bool
+	// keepsRejected has tree follow every step, whatever validation says.
+	keepsRejected bool
 	// write is set if the object is to be stored, and err is then what the server would answer.
 	write *Write
 	err   error

@@ -44,7 +44,7 @@ func (k typedKind) admit(r *request) {
 		r.applyStrategy(ctx, k.strategy, object, old)
 	}
 	chain.runValidatingPlugins()
-	if !r.rejected() {
+	if !r.rejected() || r.keepsRejected {
 		r.storeTyped(k.scheme, object)
 	}
 }

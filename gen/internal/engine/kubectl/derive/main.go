@@ -6,8 +6,8 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -23,16 +23,13 @@ import (
 	cliflag "k8s.io/component-base/cli/flag"
 	"k8s.io/component-base/logs"
 	kubectlcmd "k8s.io/kubectl/pkg/cmd"
+
+	"github.com/docproof/docproof/gen/internal/engine/catalog/describe"
 )
 
-func main() {
-	if err := run(slices.Contains(os.Args[1:], "-check")); err != nil {
-		fmt.Fprintln(os.Stderr, "derive:", err)
-		os.Exit(1)
-	}
-}
+func main() { describe.Main(run) }
 
-func run(check bool) error {
+func run() error {
 	builtIn, err := resources()
 	if err != nil {
 		return err
@@ -40,36 +37,13 @@ func run(check bool) error {
 	os.Clearenv() // variables turn flags on and off, and PATH adds plugins
 	streams := genericiooptions.NewTestIOStreamsDiscard()
 	kubectl := kubectlcmd.NewKubectlCommand(kubectlcmd.KubectlOptions{IOStreams: streams})
-	for path, entries := range map[string][]any{
-		"../apiserver/generated/resources.json": builtIn,
-		"cmdline/generated/kubectl.json":        tool(kubectl),
-		"cmdline/generated/karmadactl.json":     tool(karmadactl(streams)),
-	} {
-		if err := emit(path, entries, check); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// emit writes a JSON list with an entry on each line, so that an upgrade gives a readable diff.
-func emit(path string, entries []any, check bool) error {
-	var lines [][]byte
-	for _, entry := range entries {
-		line, err := json.Marshal(entry)
-		if err != nil {
-			return err
-		}
-		lines = append(lines, line)
-	}
-	want := fmt.Appendf(nil, "[\n%s\n]\n", bytes.Join(lines, []byte(",\n")))
-	if !check {
-		return os.WriteFile(path, want, 0o644)
-	}
-	if got, err := os.ReadFile(path); err != nil || !bytes.Equal(got, want) {
-		return fmt.Errorf("%s does not match the modules in go.mod; run `make generate`", path)
-	}
-	return nil
+	karmada := karmadactl(streams)
+	return errors.Join(
+		describe.Emit("../apiserver/generated/resources.json", builtIn),
+		describe.Emit("cmdline/generated/kubectl.json", tool(kubectl)),
+		describe.Emit("cmdline/generated/karmadactl.json", tool(karmada)),
+		describe.Emit("../catalog/generated/tools.json", describe.Tools(kubectl, karmada)),
+	)
 }
 
 // command and flag are read by package cmdline.
