@@ -78,16 +78,16 @@ func problemText(problem *engine.Problem) string {
 
 func (c *comparison) admission(object engine.Object, own, live engine.Admission) {
 	switch {
-	case strings.Contains(live.Unchecked, "does not serve") && own.Rejected():
+	case strings.Contains(live.Unchecked.Text, "does not serve") && own.Rejected():
 		c.compared["objects of kinds that are not served"]++
 		return
-	case own.Unchecked != "" || own.Unsupported != "":
+	case !own.Unchecked.IsZero() || own.Unsupported != "":
 		c.omitted["objects with no verdict in process"]++
 		return
-	case strings.Contains(live.Unchecked, "does not serve"):
+	case strings.Contains(live.Unchecked.Text, "does not serve"):
 		c.differ("%s: accepted in process, but %s", object.Ref, live.Unchecked)
 		return
-	case live.Unchecked != "":
+	case !live.Unchecked.IsZero():
 		c.omitted["objects that a live server judges by what else it holds"]++
 		return
 	case own.Rejected() != live.Rejected():

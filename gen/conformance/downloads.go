@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/output/site/download"
@@ -21,7 +22,7 @@ func downloadCases(ctx context.Context, path string, linked engine.Engine) (case
 		return nil, err
 	}
 	for _, file := range report.Files {
-		for _, result := range file.Results {
+		for _, result := range file.Marked(check.CardMark) {
 			if !download.Exists(result) {
 				continue
 			}

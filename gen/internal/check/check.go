@@ -1,145 +1,102 @@
-// Package check defines what a verb and a rule are, and what they are given. The packages verbs and rules
-// hold a file for each.
+// Package check defines what the driver runs. A [Check] finds the [Case]s of a planned page, and each case gives
+// [Result]s. Counts, marks, records and the export are all made of those.
+//
+// Two smaller things plug into checks. A [Verb] is the first word of a directive, and a [Rule] is a kind of finding,
+// which may look at each example that is run. The subpackages hold the checks, and registry lists them.
 package check
 
 import (
 	"context"
 	"slices"
 
-	"github.com/docproof/docproof/gen/internal/check/tutorial"
 	"github.com/docproof/docproof/gen/internal/diag"
-	"github.com/docproof/docproof/gen/internal/parse/args"
-	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/page"
-	"github.com/docproof/docproof/gen/internal/scenario"
-	"github.com/docproof/docproof/gen/internal/util/jsontree"
+	"github.com/docproof/docproof/gen/internal/plan"
 )
 
-// Verb is what a directive can claim.
-type Verb struct {
-	// Title heads the result's card. Its %s stands for the subject.
-	Name, Title string
-	Anchor      Anchor
-	Role        Role
-	Block       BlockUse
-	Args        []*args.Arg
-	// Reads lists the keys of the fields, at any depth, that the result turns on. None may be a placeholder.
-	Reads []string
-	// ShowsPlacement is set if the page then says where the example's policies send its workload.
-	ShowsPlacement bool
-	// Validate, if set, rejects arguments that leave the directive nothing to say.
-	Validate func(*page.Directive, args.Values) error
-	Run      func(*Pass) (Result, error)
+// Check is one kind of thing that pages state: a claim, a block, a tutorial, a caption, a translation.
+type Check struct {
+	Name string
+	// Concerns is a quick test for a page that can hold no manifest and no directive. Such a page is planned only if
+	// it concerns some check, and only those checks get it. If it is nil, no such page concerns this one.
+	Concerns func(*plan.File) bool
+	// Cases runs no example. It is called for every check before the first case is run.
+	Cases func(*plan.Page) []Case
+
+	// Verbs, Rules and Tallies are the directives, the kinds of finding and the lines of the summary that the check brings.
+	Verbs   []*Verb
+	Rules   []*Rule
+	Tallies []Tallied
 }
 
-// NamedFields is Reads for a verb that reads only the fields which its claim names, and checks those itself.
-var NamedFields = []string{"(named by the claim)"}
-
-// Anchor is a set of places where a directive may stand. The empty set means anywhere.
-type Anchor int
-
-// The places.
-const (
-	AfterCode Anchor = 1 << iota
-	BeforeTable
-	BeforeBlock
-	AfterSentence
-)
-
-// Role is the part that a directive plays in the plan of its page.
-type Role int
-
-// The roles.
-const (
-	// Claim states a result of the example above it.
-	Claim Role = iota
-	// Statement makes a claim of a result that the page states in its history: pasted output, or a sentence.
-	Statement
-	// Expect states a finding. It runs last, and the findings that it expects are not reported.
-	Expect
-	// SetDefaults gives its arguments to the rest of its section.
-	SetDefaults
-	// Exempt leaves what it stands before unchecked, with the other directives about that.
-	Exempt
-)
-
-// BlockUse says what a directive makes of the block that it stands before.
-type BlockUse int
-
-// The uses.
-const (
-	// BlockIsExample leaves the block to be checked, and to be an input of claims.
-	BlockIsExample BlockUse = iota
-	// BlockIsText takes the block out of every example.
-	BlockIsText
-	// BlockIsCounterexample does so too, but its objects are counted, and a step may apply it.
-	BlockIsCounterexample
-)
-
-// Rule is a kind of finding.
-type Rule struct {
-	Name diag.Rule
-	// Doc says what a finding means, and Fix what to do about it.
-	Doc, Fix string
-	Severity diag.Severity
-	// Run is called for each block once it is admitted, and for each scenario once it is propagated. It is nil
-	// for a rule that only parsers, admission or verbs report.
-	Run func(*Pass) error
+// Case is one thing on a page to check.
+type Case struct {
+	Span diag.Span
+	// Release is the one that it describes. It is empty for that of the page's own engine.
+	Release engine.Release
+	// Key is set if the results turn on the release, so that a record may stand in for Run. It names the case by what
+	// its author wrote. Users have committed these keys, so they do not change.
+	Key       func() (string, error)
+	Recording Recording
+	// Run fails only when it cannot do its job. If the case has a Key, its first result is about the case as a whole,
+	// and any others are computed placements.
+	Run func(*Pass) ([]Result, error)
+	// Finish, if set, gets the results whether Run or a record gave them. It adds what no record holds.
+	Finish func(*Pass, []Result) ([]Result, error)
 }
 
-// Pass is what one verb or rule works on.
+// Recording says how the results of a case go into a record, and come out of it for any copy of the case.
+type Recording struct {
+	// About is a word for whoever reads the record.
+	About string
+	// Texts are the blocks and files that findings may be in. Stated is what the page states, and Table is set if that is one.
+	Texts  []diag.TextID
+	Stated diag.Span
+	Table  *page.Table
+	// Estimates is set if Run has something to say even with the engine of another release.
+	Estimates bool
+	// Trim, if set, cuts a recorded result down to what Run gives now.
+	Trim func(Result) Result
+}
+
+// Pass is what a case is run with.
 type Pass struct {
 	Context context.Context
-	Args    args.Values
-	// Report is the only way out for a finding.
-	Report func(diag.Diagnostic)
-	Runner scenario.Runner
-	// Sources are the documents of a verb's example, or of the block that a rule looks at.
-	scenario.Sources
-
-	// Verb and Directive are those of the claim, and nil for a block that is checked alone. Only a verb gets the
-	// page, and what the directive's fence holds.
-	Verb      *Verb
-	Page      *page.Page
-	Directive *page.Directive
-	Block     *manifest.Block
-	// Verdicts are how the history has judged what a Statement is about.
-	Verdicts []tutorial.Verdict
-	// Findings are those of the page, for a verb that expects some.
-	Findings []diag.Diagnostic
-	// ForSite asks for Result.Sweep and Result.Evidence.
-	ForSite bool
-
-	// A rule gets a scenario that is admitted.
-	Scenario *scenario.Scenario
-	// Admitted holds all objects of a block, rejected ones too. It is empty once Scenario is propagated.
-	Admitted []*scenario.Object
-	// Unrun holds the policies of a block that no table has run. It is empty once Scenario is propagated.
-	Unrun []*scenario.Object
-	Propagation
+	Page    *plan.Page
+	Options
+	// Rules lists every rule.
+	Rules []*Rule
+	// Earlier holds the results of the page's cases that have run. Their diagnostics are in Page.Diagnostics.
+	Earlier []Result
 }
 
-// Assemble admits a verb's example, and makes sure that no field which the verb reads is a placeholder.
-// Overridden lists the keys whose values the claim gives itself.
-func (p *Pass) Assemble(overridden ...string) (*scenario.Scenario, error) {
-	written, err := p.Runner.Assemble(p.Context, p.Args, p.Sources)
-	if err != nil {
-		return nil, err
+// Options are what a run asks of its checks.
+type Options struct {
+	// KeepResults asks for results on which no verdict rests.
+	KeepResults bool
+	// Captions makes a finding of a table that has no caption, so that its fix writes one.
+	Captions bool
+	// AnyRelease is set if every example is put to one backend, whichever release it describes.
+	AnyRelease bool
+}
+
+// ResultOf returns the earlier result of a directive. It is empty if there is none.
+func (p *Pass) ResultOf(claim *plan.Claim) Result {
+	at := slices.IndexFunc(p.Earlier, func(result Result) bool { return result.ClaimedBy == claim.Span })
+	if at < 0 {
+		return Result{}
 	}
-	for _, object := range written.Objects {
-		for _, diagnostic := range object.Diagnostics() {
-			p.Report(diagnostic)
+	return p.Earlier[at]
+}
+
+// Reporting makes a case that can be wrong, and verifies nothing. It has a result only if it finds something.
+func Reporting(span diag.Span, find func(*Pass) []diag.Diagnostic) Case {
+	return Case{Span: span, Run: func(pass *Pass) ([]Result, error) {
+		found := find(pass)
+		if len(found) == 0 {
+			return nil, nil
 		}
-	}
-	if err := written.CheckAdmitted(); err != nil {
-		return nil, err
-	}
-	return written, written.CheckKnown(slices.DeleteFunc(slices.Clone(p.Verb.Reads), func(key string) bool { return slices.Contains(overridden, key) }))
-}
-
-// ReportAt reports a finding about a field. It says nothing about an object that the author did not write.
-func (p *Pass) ReportAt(object *scenario.Object, path jsontree.Path, diagnostic diag.Diagnostic) {
-	if object.IsReportable() {
-		p.Report(object.Source.At(path, diagnostic))
-	}
+		return []Result{{Span: span, Status: Failed, Diagnostics: found}}, nil
+	}}
 }

@@ -7,17 +7,13 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
-// Propagation is a scenario's run, as rules see it. It is empty for a block that is only admitted.
+// Propagation is a scenario's run, as rules see it.
 type Propagation struct {
 	Branches   []engine.Branch
 	Placements []Placement
-	// Stated is set if a directive says how the scenario comes out.
-	Stated bool
-	Neighbours
 }
 
 // Placement is a written policy that took an object at the start of a scenario, and the first such object. The
@@ -25,12 +21,6 @@ type Propagation struct {
 type Placement struct {
 	Policy  *scenario.Object
 	Binding engine.Binding
-}
-
-// Neighbours tell what else a page says, for a block that is run alone.
-type Neighbours struct {
-	// Beside holds the objects of the section's other blocks, and Interpreters those that teach Karmada a kind.
-	Beside, Interpreters []*manifest.Document
 }
 
 // Propagate runs a scenario for the rules. Workload is what its steps scale.
@@ -82,7 +72,7 @@ func (p Propagation) EachBinding(visit func(step int, binding engine.Binding)) {
 }
 
 // Rerun runs a scenario's start with one object changed. It gives nil if that cannot be run.
-func (p *Pass) Rerun(staged *scenario.Scenario, old, changed *scenario.Object) ([]engine.Branch, error) {
+func (p *RulePass) Rerun(staged *scenario.Scenario, old, changed *scenario.Object) ([]engine.Branch, error) {
 	objects := slices.Clone(staged.Objects)
 	objects[slices.Index(objects, old)] = changed
 	evidence, err := staged.WithObjects(objects).WithoutSteps().Propagate(p.Context, engine.Propagate{})

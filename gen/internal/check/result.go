@@ -1,13 +1,18 @@
 package check
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
-// Status is how a claim or a block came out.
+// Status is how a case came out.
 type Status string
 
 // The statuses.
@@ -18,9 +23,9 @@ const (
 	Computed Status = "computed"
 	// Admitted: a block's objects were accepted.
 	Admitted Status = "admitted"
-	// Partial: a block has elisions or placeholders or is command output, and what it shows is sound.
+	// Partial: what was compared or admitted is sound, and the rest was assumed or not judged.
 	Partial Status = "partial"
-	// Failed: there is a finding that is an error by default, whatever the configuration makes of it.
+	// Failed: the page is wrong, whatever the configuration makes of the finding.
 	Failed Status = "failed"
 	// Skipped: the author said so.
 	Skipped Status = "skipped"
@@ -28,21 +33,52 @@ const (
 	Unchecked Status = "unchecked"
 )
 
-// Result is the record of one directive, or of one policy that was run without a directive.
+// Mark is how a site shows a result.
+type Mark int
+
+// The marks.
+const (
+	NoMark Mark = iota
+	// CardMark is a card, or a sign at an output, a sentence or a value.
+	CardMark
+	// BlockMark is the status under a fenced block.
+	BlockMark
+)
+
+// Result is how one thing on a page came out. A check sets the fields that it has a use for.
 type Result struct {
-	// Verb is empty for a policy with no directive.
-	Verb string
+	// Check is the name of the one that gave it. The driver sets that.
+	Check string
+	// Span is what the result is about: a table, a code span with its backticks, a fenced block, an output or a sentence.
+	Span   diag.Span
+	Status Status
+	// Reason says why it is Partial, Skipped or Unchecked.
+	Reason reason.Reason
+	// Diagnostics are its findings, which the driver reports. Their spans may count in any text.
+	Diagnostics []diag.Diagnostic
+	// Gaps are what a report lists as unchecked.
+	Gaps []plan.Gap
+	// Counts go into the summary, and so does Status if Tally names one of the check's Tallies.
+	Counts Counts
+	Tally  string
+	// Parts are the results that this one sums up, such as those of the outputs in one block.
+	Parts []Result
+	// IsOutput is set if the text at Span is a stated result, so that YAML there is no example that was left unchecked.
+	IsOutput bool
+	// Unanswered is set if it is Unchecked because no engine or record is of its release.
+	Unanswered bool
+
+	Mark Mark
+	// ClaimedBy is the directive that claims the result, and Verb its first word. An output or a sentence with no
+	// directive has the verb that would claim it.
+	ClaimedBy diag.Span
+	Verb      string
 	// Title heads the card, with %s for the subject. Inline is set for a claim in a sentence, which has no card.
 	Title  string
 	Inline bool
-	Status Status
-	// Reason says why it is Skipped or Unchecked.
-	Reason string
-	// Heading is the text of the nearest heading above, and Line is where the directive or the policy starts.
+	// Heading is the text of the nearest heading above, and Line is where the case or the policy starts.
 	Heading string
 	Line    int
-	// Target is the table, the code span with its backticks, or the fenced block that the result is about.
-	Target diag.Span
 	// Subject is the object that the result is about.
 	Subject  engine.Ref
 	Versions engine.Versions
@@ -61,7 +97,7 @@ type Result struct {
 	// Inputs are the objects that were put to Karmada. Those of a recorded result have no JSON.
 	Inputs []scenario.Input
 	// Unshown is what stays out of a site's downloads.
-	Unshown []Unshown
+	Unshown []scenario.Unshown
 	// Evidence is what was run, with explanations. It is kept only for a site.
 	Evidence *scenario.Evidence
 	// SweepEvidence is the run behind Sweep.
@@ -71,8 +107,59 @@ type Result struct {
 	Errors, Warnings []diag.Diagnostic
 	Caveats          []string
 
-	// Propagated is the scenario as it was put to Karmada, for the rules to look at. Expected lists the findings
-	// that the page shows on purpose. Both are for the driver, and no report keeps them.
+	// The rest is for the driver and for later cases, and no report keeps it.
+
+	// Propagated is the scenario as it was put to Karmada, and Reviewed its run once the rules have seen that.
 	Propagated *scenario.Scenario
-	Expected   []diag.Diagnostic
+	Reviewed   *Propagation
+	// Expected lists the findings that the page shows on purpose.
+	Expected []diag.Diagnostic
+	// Stopped is the error that left a claim Unchecked, with its advice.
+	Stopped *diag.InputError
+}
+
+// Forget drops what no report keeps.
+func (r *Result) Forget() {
+	r.Propagated = nil
+	r.Reviewed = nil
+	r.Expected = nil
+	r.Stopped = nil
+}
+
+// Why returns the text of the reason or, for a result that has failed, the message of its first error.
+func (r Result) Why() string {
+	if r.Reason.IsZero() && len(r.Errors) > 0 {
+		return r.Errors[0].Message
+	}
+	return r.Reason.Text
+}
+
+// PrivateInput returns an input of which nothing may be published, if there is one.
+func (r Result) PrivateInput() (engine.Ref, bool) {
+	at := slices.IndexFunc(r.Unshown, func(unshown scenario.Unshown) bool { return len(unshown.Fields) == 0 })
+	if at < 0 {
+		return engine.Ref{}, false
+	}
+	return r.Unshown[at].Object, true
+}
+
+// All yields each result, and then its parts.
+func All(results []Result) iter.Seq[*Result] {
+	return func(yield func(*Result) bool) { walk(results, yield) }
+}
+
+func walk(results []Result, yield func(*Result) bool) bool {
+	for i := range results {
+		if !yield(&results[i]) || !walk(results[i].Parts, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Leaves yields the results that have no parts, in the place of those that sum them up.
+func Leaves(results []Result) iter.Seq[*Result] {
+	return func(yield func(*Result) bool) {
+		walk(results, func(result *Result) bool { return len(result.Parts) > 0 || yield(result) })
+	}
 }

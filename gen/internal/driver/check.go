@@ -13,26 +13,24 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/check/registry"
+	"github.com/docproof/docproof/gen/internal/driver/release"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/project"
 )
+
+// Severities holds the default severity of every rule.
+var Severities = registry.Severities()
 
 // run is one call of Check.
 type run struct {
 	Options
-	files *project.FS
-	crds  project.CRDIndex
-	// allCRDs lists crds when the first fragment needs them all.
-	allCRDs func() crdSet
-	// found holds the files under the paths, whether or not Only picks them.
-	found []project.File
+	files    *project.FS
+	backends *release.Backends
+	planner  *plan.Planner
 
-	mu      sync.Mutex
-	engines map[string]engine.Engine
-	done    int
-	// records holds, by release, what reads its record.
-	records sync.Map
+	mu   sync.Mutex
+	done int
 }
 
 // open starts a run. The caller closes its files.
@@ -41,13 +39,19 @@ func open(options Options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	files.Overlay, options.Cache = options.Overlay, cmp.Or(options.Cache, &Cache{})
-	return &run{Options: options, files: files, engines: map[string]engine.Engine{}}, nil
+	files.Overlay = options.Overlay
+	options.Cache = cmp.Or(options.Cache, &Cache{})
+	backends := &release.Backends{
+		Files: files, Memo: options.Cache, Engine: options.Engine, EngineOf: options.EngineOf,
+		AnyRelease: options.AnyRelease, Replay: options.Replay, Recording: options.Recording,
+	}
+	return &run{Options: options, files: files, backends: backends}, nil
 }
 
-func (r *run) indexCRDs(checked []project.File) (err error) {
-	r.crds, err = r.files.IndexCRDs(checked, func(text string) *manifest.Block { return r.Cache.read(text, manifest.File, "").Block })
-	r.found, r.allCRDs = slices.Clone(checked), sync.OnceValue(func() crdSet { return crdSet{}.with(r.crds.All()) })
+// begin takes the files under the paths, whether or not Only picks them.
+func (r *run) begin(found []project.File) (err error) {
+	r.planner, err = plan.NewPlanner(r.files, found, registry.PlanVerbs(), r.Cache)
+	r.planner.ForSite = r.Keep >= KeepEvidence
 	return err
 }
 
@@ -60,7 +64,7 @@ func Sources(options Options) (paths []string, err error) {
 	defer r.files.Close()
 	sources, err := r.files.Find(options.Paths)
 	for _, found := range sources {
-		if found.Unfollowed == "" {
+		if found.Unfollowed.IsZero() {
 			paths = append(paths, found.Path)
 		}
 	}
@@ -77,7 +81,7 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 	defer r.files.Close()
 	sources, err := r.files.Find(options.Paths)
 	if err == nil {
-		err = r.indexCRDs(sources)
+		err = r.begin(sources)
 	}
 	if err != nil {
 		return nil, err
@@ -106,7 +110,7 @@ func Check(ctx context.Context, options Options) (*Report, error) {
 	}
 	report.Files = r.addIncluded(report.Files)
 	slices.SortFunc(report.Files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
-	report.Engines, err = r.versions()
+	report.Engines, err = r.backends.Versions()
 	report.Engines = append(report.Engines, recordsUsed(report.Files)...)
 	return report, err
 }
@@ -151,38 +155,4 @@ func (r *run) finished(total int) {
 	if r.done++; r.Progress != nil {
 		r.Progress(r.done, total)
 	}
-}
-
-// engine returns the engine for a project.Scope.Live, behind the cache.
-func (r *run) engine(live string) (engine.Engine, error) {
-	return r.cached(live, func() (engine.Engine, error) { return r.Engine(live) })
-}
-
-// cached puts the cache before an engine, which has a name of its own.
-func (r *run) cached(live string, open func() (engine.Engine, error)) (engine.Engine, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.engines[live] == nil {
-		chosen, err := open()
-		if err != nil {
-			return nil, err
-		}
-		r.engines[live] = cachedEngine{Engine: chosen, live: live, cache: r.Cache}
-	}
-	return r.engines[live], nil
-}
-
-func (r *run) versions() ([]engine.Versions, error) {
-	if len(r.engines) == 0 {
-		if _, err := r.engine(""); err != nil {
-			return nil, err
-		}
-	}
-	var all []engine.Versions
-	for _, live := range slices.Sorted(maps.Keys(r.engines)) {
-		if versions := r.engines[live].Versions(); !slices.Contains(all, versions) {
-			all = append(all, versions)
-		}
-	}
-	return all, nil
 }

@@ -3,204 +3,176 @@ package driver
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/docproof/docproof/gen/internal/check"
-	"github.com/docproof/docproof/gen/internal/check/tutorial"
+	"github.com/docproof/docproof/gen/internal/check/registry"
 	"github.com/docproof/docproof/gen/internal/diag"
-	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/driver/release"
 	"github.com/docproof/docproof/gen/internal/parse/page"
-	"github.com/docproof/docproof/gen/internal/parse/timeline"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/project"
-	"github.com/docproof/docproof/gen/internal/project/generator"
 )
-
-// checker checks one file.
-type checker struct {
-	*run
-	// files is that of the run, or traces it.
-	files  *project.FS
-	file   *File
-	scope  project.Scope
-	engine engine.Engine
-	// judges holds one for each release that the file's examples describe.
-	judges map[engine.Release]*judge
-	lines  *diag.Lines
-	// page is nil for a YAML file.
-	page        *page.Page
-	blocks      []*block
-	diagnostics []diag.Diagnostic
-	texts       *texts
-	// givens are the directives that set defaults, and stated the verdicts on the page's outputs and sentences.
-	givens []*claim
-	stated []tutorial.Verdict
-	// usedTexts holds the files that `use` has named.
-	usedTexts map[diag.TextID]string
-	// releaseInDoubt is set if defaults that name a release could not be read.
-	releaseInDoubt bool
-	// unusable lists the files that `use` has named in vain.
-	unusable []string
-	// listedPatches gives the names of the files that the page's kustomizations list as patches.
-	listedPatches func() map[string]bool
-	// applied gives the documents that the page's commands apply by the name of their file.
-	applied func() []*manifest.Document
-}
-
-// texts holds, for each diag.TextID from 1, what moves a diagnostic from that text into a file and reports it.
-type texts []func(diag.Diagnostic)
-
-func (t *texts) add(report func(diag.Diagnostic)) diag.TextID {
-	*t = append(*t, report)
-	return diag.TextID(len(*t))
-}
-
-func (c *checker) report(diagnostic diag.Diagnostic) {
-	in := diagnostic.In
-	if diagnostic.In = 0; in == 0 {
-		c.diagnostics = append(c.diagnostics, diagnostic)
-	} else if in != diag.Nowhere {
-		(*c.texts)[in-1](diagnostic)
-	}
-}
-
-func (r *run) newChecker(file *File, texts *texts) *checker {
-	return &checker{run: r, files: r.files, file: file, scope: r.Project.Scope(file.Absolute), lines: diag.NewLines(file.Source), texts: texts, usedTexts: map[diag.TextID]string{}}
-}
 
 func (r *run) checkFile(ctx context.Context, found project.File) (*File, error) {
 	return r.checkFileIn(ctx, r.files, found)
 }
 
-func (r *run) checkFileIn(ctx context.Context, files *project.FS, found project.File) (file *File, err error) {
-	file = &File{Path: r.Project.Display(found.Path), Absolute: found.Path}
-	defer guard(file.Path, &err)
-	if found.Unfollowed != "" {
-		file.Unchecked = []Unchecked{{File: file.Path, Line: 1, Reason: found.Unfollowed}}
-		return file, nil
+// checkFileIn takes the run's files, or what traces them.
+func (r *run) checkFileIn(ctx context.Context, files *project.FS, found project.File) (_ *File, err error) {
+	path := r.Project.Display(found.Path)
+	defer guard(path, &err)
+	if !found.Unfollowed.IsZero() {
+		return &File{Path: path, Absolute: found.Path, Unchecked: []Unchecked{UncheckedAt(path, 1, found.Unfollowed)}}, nil
 	}
-	if file.Source, err = files.ReadFile(found.Path); err != nil {
+	source, err := files.ReadFile(found.Path)
+	if err != nil {
 		return nil, err
 	}
-	c := r.newChecker(file, &texts{})
-	c.files = files
-	defer c.finish()
-	if project.IsYAML(found.Path) {
-		return file, c.checkYAML(ctx)
+	opened, backends := r.openFile(files, path, found.Path, source)
+	checks := checksOf(opened)
+	if len(checks) == 0 {
+		return r.unplanned(opened), nil
 	}
-	return file, c.checkPage(ctx)
+	planned, err := opened.Plan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	pass := r.newPass(ctx, planned)
+	if !planned.Refused {
+		err = runChecks(pass, checks, backends)
+	}
+	return r.fileOf(pass, backends), err
 }
 
-func (c *checker) checkYAML(ctx context.Context) error {
-	if diagnostic, unreadable := project.Unreadable(c.file.Source); unreadable {
-		c.report(diagnostic)
-		return nil
+// guard keeps a fault of our own from printing a stack trace, and names the file that brought it about.
+func guard(path string, err *error) {
+	cause := recover()
+	if cause != nil {
+		*err = fmt.Errorf("%s: internal error, please report it with this file: %v", path, cause)
 	}
-	defaults, err := c.configured(ctx)
-	if err != nil {
-		return err
-	}
-	text := page.WholeFile(c.file.Source)
-	held, warnings, err := c.readFile(c.file.Absolute, text)
-	if err != nil {
-		return err
-	}
-	c.reportIn(0, warnings...)
-	if c.addBlock(nil, text, held).args = defaults; c.hasTooManyObjects() {
-		return nil
-	}
-	return c.checkBlocks(ctx, nil)
 }
 
-func (c *checker) checkPage(ctx context.Context) error {
-	if !Verbs.MayHoldExamples(c.file.Source) && !timeline.MayStateResults(c.file.Source, nil) {
-		if diagnostic, unreadable := page.Refuse(c.file.Source); unreadable {
-			c.report(diagnostic)
+func (r *run) openFile(files *project.FS, path, absolute string, source []byte) (*plan.File, *release.File) {
+	opened := &plan.File{Planner: r.planner, Files: files, Path: path, Absolute: absolute, Source: source, Scope: r.Project.Scope(absolute)}
+	backends := r.backends.For(opened)
+	opened.Choose = backends.Choose
+	return opened, backends
+}
+
+// checksOf spares most pages of a site from being parsed.
+func checksOf(opened *plan.File) (checks []*check.Check) {
+	if opened.MayHoldExamples() {
+		return registry.Checks
+	}
+	for _, c := range registry.Checks {
+		if c.Concerns != nil && c.Concerns(opened) {
+			checks = append(checks, c)
 		}
-		return nil
 	}
-	c.page = c.Cache.parse(c.file.Source)
-	c.diagnostics = slices.Clone(c.page.Diagnostics)
-	c.listedPatches = sync.OnceValue(func() map[string]bool { return patchNames(c.file.Source) })
-	c.applied = sync.OnceValue(c.appliedByName)
-	for _, fence := range c.page.Fences {
-		c.readFence(fence)
-	}
-	refused, err := c.readIncludes()
-	if refused || err != nil {
-		return err
-	}
-	for _, line := range c.page.Unfenced {
-		c.leaveUnchecked(line, "a manifest outside a code fence", false)
-	}
-	defaults, err := c.configured(ctx)
-	if err != nil || c.hasTooManyObjects() {
-		return err
-	}
-	if defaults, err = c.withFrontMatter(ctx, defaults); err != nil {
-		return err
-	}
-	if err := c.placeFragments(ctx); err != nil {
-		return err
-	}
-	c.compareWithSource()
-	c.reportIn(0, generator.Hazards(c.page, sync.OnceValue(func() generator.Generator { return generator.Above(c.files, c.file.Absolute).Generator }))...)
-	claims := c.plan(ctx, defaults)
-	if err := c.followHistory(ctx, claims, defaults); err != nil {
-		return err
-	}
-	verdicts, err := c.checkClaims(ctx, claims, false)
-	if err == nil {
-		c.checkCaptions(verdicts)
-		err = c.checkBlocks(ctx, verdicts)
-	}
-	if c.enterStatements(); err == nil {
-		_, err = c.checkClaims(ctx, claims, true)
-	}
-	c.diagnostics = slices.DeleteFunc(c.diagnostics, func(found diag.Diagnostic) bool {
-		return found.Gate != "" && timeline.NamesGate(c.file.Source, found.Gate)
-	})
-	return err
+	return checks
 }
 
-func (c *checker) leaveUnchecked(at diag.Span, reason string, skipped bool) {
-	c.file.Unchecked = append(c.file.Unchecked, Unchecked{File: c.file.Path, Line: c.lines.Number(at.Start), Reason: reason, Skipped: skipped})
+// unplanned is the report on a page that concerns no check. It must still be text that a site could show.
+func (r *run) unplanned(opened *plan.File) *File {
+	file := &File{Path: opened.Path, Absolute: opened.Absolute, Source: opened.Source}
+	diagnostic, unreadable := page.Refuse(opened.Source)
+	if unreadable {
+		file.Add(opened.Scope, r.Strict, diagnostic)
+	}
+	if r.Keep < KeepResults {
+		file.Source = nil
+	}
+	return file
 }
 
-func (c *checker) record(at diag.Span, result check.Result) {
-	if c.Keep >= KeepResults {
-		result.Line, result.Versions, result.Propagated, result.Expected = c.lines.Number(at.Start), cmp.Or(result.Versions, c.engine.Versions()), nil, nil
-		c.file.Results = append(c.file.Results, result)
-	}
+func (r *run) newPass(ctx context.Context, planned *plan.Page) *check.Pass {
+	options := check.Options{KeepResults: r.Keep >= KeepResults, Captions: r.Captions, AnyRelease: r.AnyRelease}
+	return &check.Pass{Context: ctx, Page: planned, Options: options, Rules: registry.Rules}
 }
 
-func (c *checker) finish() {
-	file := c.file
-	c.withholdFixes()
-	if c.LastRun != nil {
-		c.noteNamedGroups()
+func runChecks(pass *check.Pass, checks []*check.Check, backends *release.File) error {
+	cases := make([][]check.Case, len(checks))
+	for i, c := range checks {
+		cases[i] = c.Cases(pass.Page)
 	}
-	file.Add(c.scope, c.Strict, c.diagnostics...)
-	slices.Sort(file.Reads)
-	file.Reads = slices.Compact(file.Reads)
+	for i, c := range checks {
+		for _, one := range cases[i] {
+			err := runCase(pass, c.Name, one, backends)
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// runCase adds a case's results to the pass, and their diagnostics to its page.
+func runCase(pass *check.Pass, name string, c check.Case, backends *release.File) error {
+	results, err := backends.Run(pass, c)
+	err = cmp.Or(err, pass.Context.Err())
+	if err != nil {
+		return err
+	}
+	for i := range results {
+		if pass.KeepResults && results[i].Line == 0 {
+			results[i].Line = pass.Page.Lines().Number(c.Span.Start)
+		}
+	}
+	for result := range check.All(results) {
+		result.Check = name
+		pass.Page.Withdraw(result.Expected)
+		pass.Page.ReportIn(0, result.Diagnostics...)
+	}
+	pass.Earlier = append(pass.Earlier, results...)
+	return nil
+}
+
+// fileOf makes the report on a page of its results.
+func (r *run) fileOf(pass *check.Pass, backends *release.File) *File {
+	p := pass.Page
+	if r.LastRun != nil {
+		p.NoteNamedGroups()
+	}
+	file := &File{
+		Path: p.Path, Absolute: p.Absolute, Source: p.Source, Includes: p.Includes, Public: p.Public, Log: backends.Log, included: p.Included,
+		Reads: slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Reads, backends.Reads)))),
+	}
+	file.Add(p.Scope, r.Strict, p.Findings()...)
+	gaps := p.Gaps
+	for result := range check.All(pass.Earlier) {
+		file.count(result)
+		gaps = append(gaps, result.Gaps...)
+	}
+	for _, gap := range gaps {
+		file.Unchecked = append(file.Unchecked, UncheckedAt(p.Path, p.Lines().Number(gap.Span.Start), gap.Reason))
+	}
 	slices.SortStableFunc(file.Unchecked, func(a, b Unchecked) int { return cmp.Compare(a.Line, b.Line) })
 	file.Unchecked = slices.Compact(file.Unchecked)
-	if c.Keep < KeepResults {
-		if !slices.ContainsFunc(file.Findings, func(found diag.Finding) bool { return found.Fix != nil }) {
-			file.Source = nil
-		}
-		return
+	switch {
+	case pass.KeepResults:
+		file.keep(pass)
+	case !slices.ContainsFunc(file.Findings, func(found diag.Finding) bool { return found.Fix != nil }):
+		file.Source = nil
 	}
-	slices.SortStableFunc(file.Results, func(a, b check.Result) int { return cmp.Compare(a.Line, b.Line) })
-	for _, b := range c.blocks {
-		if b.fence != nil {
-			file.Blocks = append(file.Blocks, c.statusOf(b))
-		}
+	return file
+}
+
+func (f *File) count(result *check.Result) {
+	f.Counts.Add(result.Counts)
+	if result.Tally != "" {
+		f.Tallies.add(result.Tally, check.TallyOf(result.Status))
 	}
-	if c.page != nil {
-		for _, directive := range c.page.Directives {
-			file.Directives = append(file.Directives, directive.Span)
-		}
+}
+
+func (f *File) keep(pass *check.Pass) {
+	f.Results = pass.Earlier
+	for result := range check.All(f.Results) {
+		result.Forget()
+	}
+	slices.SortStableFunc(f.Results, func(a, b check.Result) int { return cmp.Compare(a.Line, b.Line) })
+	for _, directive := range pass.Page.Parsed.Directives {
+		f.Directives = append(f.Directives, directive.Span)
 	}
 }

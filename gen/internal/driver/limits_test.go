@@ -11,6 +11,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/project"
 )
 
@@ -51,8 +52,8 @@ func pastLimits() map[string]struct{ name, text, message string } {
 		"columns":    {"a.md", strings.Repeat("|a", 1666) + "\n" + strings.Repeat("|-", 1666) + "\n", "columns"},
 		"cells":      {"a.md", strings.Repeat("|a", 1000) + "\n" + strings.Repeat("|-", 1000) + "\n" + strings.Repeat("x\n", 1000), "cells"},
 		"headings":   {"a.md", strings.Repeat("# a\n", page.MaxMarks+1), "heading"},
-		"directives": {"a.md", strings.Repeat("<!-- docproof given -->\n", driver.MaxDirectives+1), "directives"},
-		"objects":    {"a.md", fenced(numbered("{apiVersion: v1, kind: Secret, metadata: {name: a%d}}\n---\n", driver.MaxObjects+1)), "objects"},
+		"directives": {"a.md", strings.Repeat("<!-- docproof given -->\n", plan.MaxDirectives+1), "directives"},
+		"objects":    {"a.md", fenced(numbered("{apiVersion: v1, kind: Secret, metadata: {name: a%d}}\n---\n", plan.MaxObjects+1)), "objects"},
 		"depth":      {"a.md", fenced(configMap + "x: " + strings.Repeat("[", 101) + strings.Repeat("]", 101) + "\n"), "100 deep"},
 		"vast depth": {"a.md", fenced(configMap + "x: " + strings.Repeat("[", 500_000) + "\n"), "100 deep"},
 		"own alias":  {"a.md", fenced(configMap + "x: &a [*a]\n"), "100 deep"},

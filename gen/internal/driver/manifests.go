@@ -1,21 +1,14 @@
 package driver
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"slices"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
-	"github.com/docproof/docproof/gen/internal/parse/args"
-	"github.com/docproof/docproof/gen/internal/parse/manifest"
-	"github.com/docproof/docproof/gen/internal/parse/page"
-	"github.com/docproof/docproof/gen/internal/project"
+	"github.com/docproof/docproof/gen/internal/driver/release"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
@@ -35,124 +28,52 @@ func Run(ctx context.Context, options Options, verb *check.Verb, sources []Sourc
 		return result, nil, err
 	}
 	defer r.files.Close()
-	if err := r.indexCRDs(nil); err != nil {
+	err = r.begin(nil)
+	if err != nil {
 		return result, nil, err
 	}
-	var checkers []*checker
-	shared := &texts{}
-	for _, source := range sources {
-		c := r.newChecker(&File{Path: source.Name, Absolute: r.Project.Absolute(source.Name), Source: source.Data}, shared)
-		if checkers = append(checkers, c); err == nil {
-			err = c.readManifests(ctx)
+	opened := make([]*plan.File, len(sources))
+	backends := make([]*release.File, len(sources))
+	for i, source := range sources {
+		opened[i], backends[i] = r.openFile(r.files, source.Name, r.Project.Absolute(source.Name), source.Data)
+	}
+	pages := plan.Loose(opened)
+	result, err = r.runLoose(ctx, pages, backends[0], verb, given)
+	for _, p := range pages {
+		file := &File{Path: p.Path, Source: p.Source}
+		file.Add(p.Scope, r.Strict, p.Findings()...)
+		findings = append(findings, file.Findings...)
+	}
+	return result, findings, diag.WithHelpInMessage(err)
+}
+
+func (r *run) runLoose(ctx context.Context, pages []*plan.Page, backends *release.File, verb *check.Verb, given *yaml.Node) (check.Result, error) {
+	pass := r.newPass(ctx, pages[0])
+	for _, p := range pages {
+		err := p.ReadLoose(ctx)
+		if err == nil && len(p.Blocks) > 0 {
+			written := &check.BlockPass{RulePass: check.RulePass{Context: ctx, Report: p.Report, Scenario: &scenario.Scenario{}}, Sources: p.Blocks[0].Sources}
+			err = written.Apply(pass.Rules)
+		}
+		if err != nil {
+			return check.Result{}, err
 		}
 	}
-	if err == nil {
-		result, err = runManifests(ctx, checkers, verb, given)
-	}
-	for _, c := range checkers {
-		c.finish()
-		findings = append(findings, c.file.Findings...)
-	}
-	return result, findings, withHelp(err)
-}
-
-// readManifests gives the checker one block: whole manifests, or else those that the text holds among other things.
-func (c *checker) readManifests(ctx context.Context) error {
-	if diagnostic, unreadable := project.Unreadable(c.file.Source); unreadable {
-		c.report(diagnostic)
-		return nil
-	}
-	text := page.WholeFile(c.file.Source)
-	held, searched, err := c.findManifests(ctx, text)
-	if err != nil {
-		return err
-	}
-	b := c.addBlock(nil, text, held)
-	c.reportIn(b.in, b.Diagnostics...)
-	if b.Braces != (diag.Span{}) {
-		c.report(bracesWarning(text.Span(b.Braces)).WithHelp("put the value in quotes or, if this is a template, render it first"))
-	}
-	for _, fragment := range b.Fragments {
-		found := diag.Newf(diag.Syntax, fragment.Span, "this cannot be applied: %s", fragment.Reason)
-		found.Uncertain = searched
-		c.reportIn(b.in, found)
-	}
-	lines := diag.NewLines(c.file.Source)
-	for _, source := range b.sources {
-		if searched {
-			source.MayBeExcerpt, source.Found = true, fmt.Sprintf("%s:%d", c.file.Path, lines.Number(b.inFile(source.Span()).Start))
-		}
-	}
-	// What `kubectl get` printed is the usual start of a bug report.
-	for _, source := range b.sources {
-		source.Document = source.AsInput()
-	}
-	return runRules(&check.Pass{Context: ctx, Report: c.report, Sources: scenario.Sources{Start: b.sources}, Scenario: &scenario.Scenario{}})
-}
-
-// findManifests reports whether it had to search the text, as for a bug report or a bare piece of a policy.
-func (c *checker) findManifests(ctx context.Context, text page.Text) (_ *content, searched bool, _ error) {
-	whole := c.readWhole(c.file.Absolute, text)
-	if whole.IsPlain() {
-		return whole, false, nil
-	}
-	if _, err := c.configured(ctx); err != nil { // it also picks the engine
-		return nil, false, err
-	}
-	found, hasProse := manifest.ReadReport(text.String)
-	placed, err := c.runner(args.Values{}, 0, nil).PlaceFragments(ctx, found, nil)
-	if err != nil {
-		return nil, false, err
-	}
-	hasPolicy := slices.ContainsFunc(placed.Documents, (*manifest.Document).IsPropagationPolicy)
-	placed = placed.Adopt(func(part *manifest.Document) bool { return !hasPolicy && isRunnablePolicy(part) })
-	if !hasProse && len(placed.Documents) == len(found.Documents) {
-		return whole, false, nil
-	}
-	for _, part := range placed.Parts {
-		placed.Fragments = append(placed.Fragments, manifest.Fragment{Span: part.Span(), Reason: "it is only " + part.TakenFor})
-	}
-	placed.Parts = nil
-	return &content{Block: placed}, true, nil
-}
-
-func runManifests(ctx context.Context, checkers []*checker, verb *check.Verb, given *yaml.Node) (check.Result, error) {
-	first, cl := checkers[0], &claim{Directive: &page.Directive{}, verb: verb}
-	hasErrors := func() bool {
-		return slices.ContainsFunc(checkers, func(c *checker) bool { return slices.ContainsFunc(c.diagnostics, isError) })
-	}
-	configured, err := first.configured(ctx)
-	if err == nil {
-		cl.args, err = args.Values{Settings: configured.Settings}.WithNode(given, verb.Args)
-	}
-	if err = cmp.Or(err, first.checkSettings(ctx, cl.args)); err != nil || hasErrors() {
+	claim, err := plan.ClaimOver(ctx, pages, &verb.Verb, given)
+	if claim == nil {
 		return check.Result{}, err
 	}
-	byName, stepped := map[string][]*scenario.Source{}, map[string]bool{}
-	for _, c := range checkers {
-		byName[c.file.Path], cl.fromFiles = c.blocks[0].sources, append(cl.fromFiles, c.blocks[0].sources...)
+	err = runCase(pass, verb.Name, verb.Case(pass.Page, claim), backends)
+	if err != nil {
+		return check.Result{}, err
 	}
-	for _, step := range cl.args.Steps {
-		var applied []*scenario.Source
-		for _, name := range step.Apply {
-			if stepped[name] = true; len(byName[name]) == 0 {
-				return check.Result{}, fmt.Errorf("a step applies %s, which must be one of the files to explain: %v", name, slices.Sorted(maps.Keys(byName)))
-			}
-			applied = append(applied, byName[name]...)
-		}
-		cl.Applied = append(cl.Applied, applied)
+	result := pass.Earlier[0]
+	switch {
+	case plan.HasErrors(pages):
+	case result.Stopped != nil:
+		err = result.Stopped
+	case result.Status == check.Unchecked:
+		err = diag.Unchecked(result.Reason)
 	}
-	for _, c := range checkers {
-		if !stepped[c.file.Path] {
-			cl.Start = append(cl.Start, c.blocks[0].sources...)
-		}
-	}
-	if len(cl.fromFiles) == 0 {
-		return check.Result{}, errors.New("found no manifest: each needs an apiVersion and a kind")
-	}
-	v, err := first.judgeClaim(ctx, cl, false)
-	if v.unchecked != nil && !hasErrors() {
-		err = v.unchecked
-	}
-	return v.Result, err
+	return result, err
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/driver/record"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/project"
+	"github.com/docproof/docproof/gen/internal/util/memo"
 )
 
 // Options say what to check and how.
@@ -40,13 +41,17 @@ type Options struct {
 	Progress func(done, total int)
 }
 
+// Cache remembers recent work, so that a block copied across versions and translations is checked once. The zero
+// value is ready to use.
+type Cache = memo.Cache
+
 // Keep says how much a report holds beyond findings and counts.
 type Keep int
 
 // The levels of detail. Each includes those before it.
 const (
 	KeepFindings Keep = iota
-	// KeepResults adds each file's source, results and blocks.
+	// KeepResults adds each file's source and results.
 	KeepResults
 	// KeepEvidence adds what a site shows: sweeps and explained evidence.
 	KeepEvidence

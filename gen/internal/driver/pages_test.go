@@ -122,17 +122,17 @@ func TestResultsAndBlocksSayWhatWasVerified(t *testing.T) {
 	file := run(t, options).Files[0]
 
 	var blocks, proofs []check.Status
-	for _, block := range file.Blocks {
+	for _, block := range file.Marked(check.BlockMark) {
 		blocks = append(blocks, block.Status)
 	}
-	for _, proof := range file.Results {
+	for _, proof := range file.Marked(check.CardMark) {
 		proofs = append(proofs, proof.Status)
 	}
 	assert.Equal(t, []check.Status{check.Admitted, check.Admitted, check.Unchecked, check.Partial, check.Skipped, check.Failed}, blocks)
 	require.Equal(t, []check.Status{check.Verified, check.Computed, check.Skipped}, proofs)
-	assert.Equal(t, driver.Counts{Objects: 4, Admitted: 2, Partial: 1, Policies: 3, PoliciesRun: 2, Claims: 1}, file.Counts)
+	assert.Equal(t, check.Counts{Objects: 4, Admitted: 2, Partial: 1, Policies: 3, PoliciesRun: 2, Claims: 1}, file.Counts)
 
-	tabled, alone := file.Results[0], file.Results[1]
+	tabled, alone := file.Marked(check.CardMark)[0], file.Marked(check.CardMark)[1]
 	assert.Equal(t, []string{"b", "a"}, tabled.Sweep.Places)
 	assert.Len(t, tabled.Sweep.Rows, 20)
 	assert.NotEmpty(t, tabled.Evidence.Result.Trials[0].Branches[0].States[0].Bindings[0].Rounds)

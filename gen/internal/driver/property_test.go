@@ -12,9 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/registry"
 	"github.com/docproof/docproof/gen/internal/diag"
-	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/plan"
 )
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -65,8 +66,8 @@ func TestPropertiesOfUpdate(t *testing.T) {
 			require.Equal(t, 2, file.Counts.Claims)
 			assert.Equal(t, updated, applyFixes(file), "a second update must change nothing")
 			assert.True(t, isSubsequence(bare, updated), "bytes outside results must not change")
-			assertDividedRowsAddUp(t, file.Results[0].Split)
-			for _, directive := range driver.Verbs.Parse([]byte(updated)).Directives {
+			assertDividedRowsAddUp(t, file.Marked(check.CardMark)[0].Split)
+			for _, directive := range plan.Grammar(registry.PlanVerbs()).Parse([]byte(updated)).Directives {
 				assertFalseCellsAreCaught(t, updated, directive.Table)
 			}
 		})

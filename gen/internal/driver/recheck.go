@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/docproof/docproof/gen/internal/project"
+	"github.com/docproof/docproof/gen/internal/util/memo"
 )
 
 // LastRun lets a run take over the outcome of each file for which nothing has changed since an earlier run: not the
@@ -15,7 +16,7 @@ import (
 // and it serves one run at a time. It shares its files with the reports, so save it before you change one.
 type LastRun struct {
 	// shared stands for what every file depends on and no trace holds: the options, and where the project is.
-	shared digest
+	shared memo.Key
 	files  map[string]remembered
 	// changed is set once there is something new to save.
 	changed bool
@@ -50,7 +51,7 @@ func (l *LastRun) SameIn(other Options) (map[string]bool, error) {
 	defer r.files.Close()
 	sources, err := r.files.Find(other.Paths)
 	if err == nil {
-		err = r.indexCRDs(sources)
+		err = r.begin(sources)
 	}
 	if err != nil {
 		return nil, err
@@ -74,7 +75,7 @@ type recheck struct {
 
 func (r *run) newRecheck() *recheck {
 	c := &recheck{run: r, listed: map[string]project.File{}}
-	for _, found := range r.found {
+	for _, found := range r.planner.Found {
 		c.listed[found.Path] = found
 	}
 	return c
@@ -122,7 +123,7 @@ func (c *recheck) complete(trace project.Trace, found project.File, file *File) 
 			trace[access] = c.repeat(access)
 		}
 	}
-	if found.Unfollowed != "" {
+	if !found.Unfollowed.IsZero() {
 		add(project.Target, found.Path)
 		return
 	}
@@ -156,7 +157,7 @@ func (c *recheck) repeat(access project.Access) project.Answer {
 	if ok {
 		return known.(project.Answer)
 	}
-	answer := c.files.Repeat(access, c.crds)
+	answer := c.files.Repeat(access, c.planner.CRDs)
 	if access.IsOfFile() {
 		answer = c.withStanding(access, answer)
 	}

@@ -6,12 +6,14 @@ import (
 	"encoding/gob"
 	"maps"
 	"os"
+
+	"github.com/docproof/docproof/gen/internal/util/memo"
 )
 
 // savedRun is a LastRun on disk. Only the build that wrote it reads it, so its format needs no version.
 type savedRun struct {
 	Build  string
-	Shared digest
+	Shared memo.Key
 	Files  map[string]remembered
 }
 

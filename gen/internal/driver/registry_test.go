@@ -13,11 +13,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/docproof/docproof/gen/internal/check"
-	"github.com/docproof/docproof/gen/internal/check/rules"
-	"github.com/docproof/docproof/gen/internal/check/verbs"
+	"github.com/docproof/docproof/gen/internal/check/registry"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/plan"
 )
 
 // firstCells returns the first cell of each row of the manual's table with some first header, and that row.
@@ -38,7 +37,7 @@ func firstCells(t *testing.T, name, header string) (names []string, rows map[str
 
 func TestTheManualListsWhatIsRegistered(t *testing.T) {
 	var verbNames []string
-	for _, verb := range verbs.All {
+	for _, verb := range registry.Verbs {
 		verbNames = append(verbNames, verb.Name)
 	}
 	for header, want := range map[string][]string{
@@ -48,15 +47,15 @@ func TestTheManualListsWhatIsRegistered(t *testing.T) {
 		assert.ElementsMatch(t, want, listed, header)
 	}
 	listed, rows := firstCells(t, "rules.md", "Rule")
-	assert.Len(t, listed, len(rules.All))
-	for _, rule := range rules.All {
+	assert.Len(t, listed, len(registry.Rules))
+	for _, rule := range registry.Rules {
 		assert.Equal(t, fmt.Sprintf("| `%s` | %s | %s |", rule.Name, rule.Severity, rule.Doc), rows[string(rule.Name)])
 	}
 }
 
 func TestEveryVerbThatRunsDeclaresWhatItReads(t *testing.T) {
-	for _, verb := range verbs.All {
-		runs := verb.Role == check.Claim || verb.Role == check.Statement || verb.Role == check.Expect
+	for _, verb := range registry.Verbs {
+		runs := verb.Role == plan.StatesResult || verb.Role == plan.Insists || verb.Role == plan.Expect
 		assert.Equal(t, runs, verb.Run != nil, "%s: Run", verb.Name)
 		assert.Equal(t, runs, len(verb.Reads) > 0, "%s: Reads", verb.Name)
 		assert.Equal(t, runs, strings.Contains(verb.Title, "%s"), "%s: Title", verb.Name)

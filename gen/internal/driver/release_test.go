@@ -87,21 +87,21 @@ func TestAPageIsJudgedByItsOwnRelease(t *testing.T) {
 	for _, release := range []string{own, own + ".0", "next"} {
 		file := checkPage(t, describing(release, weighted))
 		assert.Contains(t, applyFixes(file), "| 3 | 2 | 1 |", release)
-		assert.Equal(t, inProcess.Versions(), file.Results[0].Versions)
+		assert.Equal(t, inProcess.Versions(), file.Marked(check.CardMark)[0].Versions)
 	}
 	for _, release := range []string{"v1.2", "v1.99"} {
 		page := describing(release, weighted)
 		file := checkPage(t, page)
 		assert.Empty(t, file.Findings)
-		assert.Equal(t, driver.Counts{Objects: 1, Policies: 1}, file.Counts)
-		assert.Equal(t, check.Unchecked, file.Results[0].Status)
-		assert.Equal(t, check.Unchecked, file.Blocks[0].Status)
-		assert.Contains(t, file.Results[0].Reason, "describes Karmada "+release)
+		assert.Equal(t, check.Counts{Objects: 1, Policies: 1}, file.Counts)
+		assert.Equal(t, check.Unchecked, file.Marked(check.CardMark)[0].Status)
+		assert.Equal(t, check.Unchecked, file.Marked(check.BlockMark)[0].Status)
+		assert.Contains(t, file.Marked(check.CardMark)[0].Reason.Text, "describes Karmada "+release)
 	}
 
 	live := run(t, withOlder(optionsFor(t, map[string]string{"page.md": describing("v1.2", strings.Replace(weighted, "| 3 | 0 |", "| 2 | 1 |", 1))}))).Files[0]
 	assert.Contains(t, applyFixes(live), "| 3 | 3 | 0 |")
-	assert.Equal(t, older{}.Versions(), live.Results[0].Versions)
+	assert.Equal(t, older{}.Versions(), live.Marked(check.CardMark)[0].Versions)
 }
 
 func TestAReleaseThatCannotBeReadKeepsAPageFromBeingRewritten(t *testing.T) {
@@ -114,7 +114,7 @@ func TestAReleaseThatCannotBeReadKeepsAPageFromBeingRewritten(t *testing.T) {
 
 func TestTheReleaseOfAFolder(t *testing.T) {
 	files := map[string]string{"docproof.yaml": "defaults: {release: folder}\nexclude: [docproof.yaml]", "version-v1.99/a/page.md": weighted}
-	assert.Contains(t, run(t, optionsFor(t, files)).Files[0].Results[0].Reason, "describes Karmada v1.99")
+	assert.Contains(t, run(t, optionsFor(t, files)).Files[0].Marked(check.CardMark)[0].Reason.Text, "describes Karmada v1.99")
 	files["page.md"] = weighted
 	_, err := driver.Check(t.Context(), optionsFor(t, files))
 	assert.ErrorContains(t, err, "no folder above page.md is named for a release")
@@ -154,14 +154,14 @@ func TestARecordHoldsUntilItsExampleChanges(t *testing.T) {
 		"reformatted": strings.NewReplacer("| 3 | 3 | 0 |", "|  3 |    3 |    0 |", "[east, west]}", `["east","west"] }`, "---\n\n", "---\n\nNew words.\n\n").Replace(page),
 	} {
 		file := withRecord(t, text, same)
-		assert.Equal(t, driver.Counts{Objects: 1, Partial: 1, Policies: 1, PoliciesRun: 1, Claims: 1}, file.Counts, name)
-		assert.Equal(t, engine.Versions{Karmada: "v1.2.3", Kubernetes: "v1.20.0", Recorded: true}, file.Results[0].Versions, name)
-		assert.Equal(t, [][]string{{"3", "3", "0"}}, file.Results[0].Actual.Rows, name)
+		assert.Equal(t, check.Counts{Objects: 1, Partial: 1, Policies: 1, PoliciesRun: 1, Claims: 1}, file.Counts, name)
+		assert.Equal(t, engine.Versions{Karmada: "v1.2.3", Kubernetes: "v1.20.0", Recorded: true}, file.Marked(check.CardMark)[0].Versions, name)
+		assert.Equal(t, [][]string{{"3", "3", "0"}}, file.Marked(check.CardMark)[0].Actual.Rows, name)
 	}
 	for _, change := range [][2]string{{"weight: 2", "weight: 3"}, {"| 3 | 3 | 0 |", "| 3 | 2 | 1 |"}, {"[east, west]}", "[east, west, edge]}"}, {"v1.2}", "v1.2, gates: {Failover: true}}"}} {
 		file := withRecord(t, text, strings.Replace(page, change[0], change[1], 1))
-		assert.Equal(t, check.Unchecked, file.Results[0].Status, change)
-		assert.Contains(t, file.Results[0].Reason, "the record of v1.2.3 does not have it", change)
+		assert.Equal(t, check.Unchecked, file.Marked(check.CardMark)[0].Status, change)
+		assert.Contains(t, file.Marked(check.CardMark)[0].Reason.Text, "the record of v1.2.3 does not have it", change)
 	}
 }
 
@@ -184,7 +184,7 @@ func TestRecordedFindingsStandWhereTheLiveOnesDid(t *testing.T) {
 		want.Message, want.Fix = want.Message+" (recorded with v1.2.3)", nil
 		assert.Equal(t, want, recorded.Findings[i])
 	}
-	assert.Equal(t, check.Failed, recorded.Results[0].Status)
+	assert.Equal(t, check.Failed, recorded.Marked(check.CardMark)[0].Status)
 }
 
 func TestALivePlaneVerifiesItsRecord(t *testing.T) {
@@ -237,20 +237,20 @@ func TestOutputAndSentencesAreJudgedByTheirRelease(t *testing.T) {
 
 	file := checkPage(t, page)
 	assert.Empty(t, file.Findings)
-	assert.Equal(t, driver.Tally{Unchecked: 1}, file.Counts.Sentences)
-	assert.Equal(t, driver.Tally{Unchecked: 1}, file.Counts.Outputs)
+	assert.Equal(t, check.Tally{Unchecked: 1}, file.Tallies["sentences"])
+	assert.Equal(t, check.Tally{Unchecked: 1}, file.Tallies["outputs"])
 
 	text := recordOf(t, map[string]string{"page.md": page})
 	live := run(t, withOlder(optionsFor(t, map[string]string{"page.md": page}))).Files[0]
 	for _, same := range []string{page, strings.ReplaceAll(page, "\n", "\r\n")} {
 		file = withRecord(t, text, same)
 		assert.Equal(t, live.Counts, file.Counts)
-		assert.Equal(t, driver.Tally{Verified: 1}, file.Counts.Outputs)
-		assert.Equal(t, driver.Tally{Verified: 1}, file.Counts.Sentences, "the linked engine gives east 2")
+		assert.Equal(t, check.Tally{Verified: 1}, file.Tallies["outputs"])
+		assert.Equal(t, check.Tally{Verified: 1}, file.Tallies["sentences"], "the linked engine gives east 2")
 		assert.Equal(t, same, applyFixes(file))
-		for _, result := range file.Results {
+		for _, result := range file.Marked(check.CardMark) {
 			assert.True(t, result.Versions.Recorded, result.Verb)
 		}
 	}
-	assert.Equal(t, driver.Tally{Unchecked: 1}, withRecord(t, text, strings.Replace(page, "2/2", "3/3", 1)).Counts.Outputs)
+	assert.Equal(t, check.Tally{Unchecked: 1}, withRecord(t, text, strings.Replace(page, "2/2", "3/3", 1)).Tallies["outputs"])
 }

@@ -94,7 +94,7 @@ func TestRivalPoliciesAreOneExample(t *testing.T) {
 			assert.Empty(t, file.Findings)
 			assert.Equal(t, file.Counts.Policies, file.Counts.PoliciesRun)
 			var got []string
-			for _, result := range file.Results {
+			for _, result := range file.Marked(check.CardMark) {
 				got = append(got, summaryOf(result))
 				assertSameForAReader(t, options, result)
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/driver"
 )
 
@@ -71,7 +72,7 @@ func TestAnIncludedFileIsABlockOfItsPage(t *testing.T) {
 		options.Paths = []string{"page.md"}
 		report := run(t, options)
 		assert.Empty(t, outline(report), name)
-		assert.Equal(t, driver.Counts{Objects: 3, Admitted: 2, Policies: 1, PoliciesRun: 1, Claims: 2}, report.Summary().Counts, name)
+		assert.Equal(t, check.Counts{Objects: 3, Admitted: 2, Policies: 1, PoliciesRun: 1, Claims: 2}, report.Summary().Counts, name)
 	}
 }
 

@@ -2,14 +2,15 @@ package engine
 
 import (
 	"encoding/json"
-	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 )
 
 // Admission is what an API server makes of one object.
 type Admission struct {
 	// Unchecked, if set, is why the object cannot be judged, such as a third-party kind with no CRD.
 	// It is stored as written, and can still be propagated.
-	Unchecked string `json:"unchecked,omitempty"`
+	Unchecked reason.Reason `json:"unchecked,omitzero"`
 	// Unsupported, if set, names something that docproof does not run and that could change or reject the object,
 	// such as a webhook. The other fields then say what happens without it, and support no verdict.
 	Unsupported string `json:"unsupported,omitempty"`
@@ -25,11 +26,8 @@ type Admission struct {
 	Stages []Stage `json:"stages,omitempty"`
 }
 
-// NoCRD starts the reason for an object whose kind may be anyone's, and has no definition here.
-const NoCRD = "there is no CRD for "
-
 // LacksCRD reports whether the object is unchecked only because its kind has no definition here.
-func (a Admission) LacksCRD() bool { return strings.HasPrefix(a.Unchecked, NoCRD) }
+func (a Admission) LacksCRD() bool { return a.Unchecked.Code == reason.NoCRD }
 
 // Rejected reports whether any fault keeps the object from being stored.
 func (a Admission) Rejected() bool {

@@ -55,7 +55,7 @@ func (f *FS) IndexCRDs(checked []File, parse func(text string) *manifest.Block) 
 	}
 	paths := slices.Clone(configured)
 	for _, file := range checked {
-		if IsYAML(file.Path) && file.Unfollowed == "" && !slices.Contains(configured, file.Path) {
+		if IsYAML(file.Path) && file.Unfollowed.IsZero() && !slices.Contains(configured, file.Path) {
 			paths = append(paths, file.Path)
 		}
 	}

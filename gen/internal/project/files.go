@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 )
 
@@ -22,7 +23,7 @@ const SiteMarker = ".docproof-site"
 type File struct {
 	Path string
 	// Unfollowed, if set, says why the file is not read: it is a link that is not followed, or in another markup.
-	Unfollowed string
+	Unfollowed reason.Reason
 }
 
 // Find lists the files under some paths from the command line, in order. None means the content roots.
@@ -70,10 +71,10 @@ func (f *finder) follow(path string) error {
 	switch target, info, err := f.Resolve(path); {
 	case errors.Is(err, ErrOutside):
 		if info, err := os.Stat(path); isSource(path) || err == nil && info.IsDir() {
-			f.take(File{path, "a link that leads outside the project"})
+			f.take(File{path, reason.UnfollowedLink.With("outside the project")})
 		}
 	case err != nil && isSource(path):
-		f.take(File{path, "a link that leads nowhere"})
+		f.take(File{path, reason.UnfollowedLink.With("nowhere")})
 	case err == nil && info.IsDir() && !f.linked[target]:
 		f.linked[target] = true
 		return f.walk(path)
@@ -125,7 +126,7 @@ func (f *finder) takeOtherMarkup(path string) error {
 	}
 	source, err := f.ReadFile(path)
 	if bytes.Contains(source, []byte("apiVersion:")) {
-		f.take(File{path, "it shows a manifest, and " + filepath.Ext(path) + " files are not read"})
+		f.take(File{path, reason.OtherMarkup.With(filepath.Ext(path))})
 	}
 	return err
 }

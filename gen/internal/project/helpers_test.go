@@ -1,11 +1,6 @@
 package project
 
-import registry "github.com/docproof/docproof/gen/internal/check/rules"
+var rules Severities
 
-var rules = func() Severities {
-	severities := Severities{}
-	for _, rule := range registry.All {
-		severities[rule.Name] = rule.Severity
-	}
-	return severities
-}()
+// UseRules lets the external test package give the real rules, whose own package imports this one.
+func UseRules(all Severities) { rules = all }

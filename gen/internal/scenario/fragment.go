@@ -35,7 +35,7 @@ func (r Runner) PlaceFragments(ctx context.Context, block *manifest.Block, crds 
 // AdmitEmbedded judges the manifests inside an object that was itself judged. A server stores them unread, but
 // some controller will apply them. A fault that the outer kind's schema has found too is left to that.
 func (r Runner) AdmitEmbedded(ctx context.Context, outer *Object) (embedded []*Object, err error) {
-	if outer.Admission.Unchecked != "" {
+	if !outer.Admission.Unchecked.IsZero() {
 		return nil, nil
 	}
 	for _, inner := range outer.Source.Embedded() {

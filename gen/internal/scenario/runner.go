@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
@@ -28,7 +29,7 @@ func (r Runner) run(ctx context.Context, request engine.Request, objects []*Obje
 	for _, object := range objects {
 		kind := [2]string{object.Group(), object.Kind}
 		// A stand-in cannot guess what a schema requires, so one that was refused goes without it.
-		if defined[kind] || object.standsIn && object.Admission.Unchecked != "" {
+		if defined[kind] || object.standsIn && !object.Admission.Unchecked.IsZero() {
 			continue
 		}
 		defined[kind] = true
@@ -63,6 +64,9 @@ var problemRules = map[engine.ProblemKind]diag.Rule{
 
 func errorOf(problem engine.Problem) error {
 	err := &diag.InputError{Rule: problemRules[problem.Kind], Message: problem.Message}
+	if err.Rule == "" {
+		err.Code = reason.NotRunHere
+	}
 	if problem.Object == nil {
 		return err
 	}
@@ -92,7 +96,7 @@ func (r Runner) admitByAnyCRD(ctx context.Context, object *Object, shapeOnly boo
 		if err := r.admit(ctx, &other, shapeOnly); err != nil {
 			return err
 		}
-		if other.Admission.Unchecked == "" && (!other.Admission.Rejected() || isAccepted(&other) && !isAccepted(object)) {
+		if other.Admission.Unchecked.IsZero() && (!other.Admission.Rejected() || isAccepted(&other) && !isAccepted(object)) {
 			*object = other
 		}
 		if !object.Admission.Rejected() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
@@ -133,7 +134,7 @@ func (s *Scenario) CheckAdmitted() error {
 		case o.AtFault() && o.Source.muted:
 			return diag.Invalidf("%s is command output, and cannot be run: %s", o.Ref, FirstRejection(o.Faults))
 		case o.AtFault():
-			return diag.Uncheckedf("%s is rejected", o.Ref)
+			return diag.Unchecked(reason.FaultyExample.With(o.Ref.String() + " is rejected"))
 		default:
 			return diag.Invalidf("too much of %s is left out for it to be run: %s", o.Ref, FirstRejection(o.Admission.Faults))
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
@@ -48,9 +49,9 @@ func (s *Scenario) StandIn(ctx context.Context, policy *Object, selector jsontre
 	}
 	err := s.runner.admit(ctx, standIn, false)
 	if _, custom := s.runner.CRD(standIn.Ref); err == nil && custom && standIn.Admission.Rejected() {
-		standIn.Admission = engine.Admission{Unchecked: "a stand-in"}
+		standIn.Admission = engine.Admission{Unchecked: reason.MissingInput.With("a stand-in")}
 	}
-	if standIn.Admission.Unchecked != "" {
+	if !standIn.Admission.Unchecked.IsZero() {
 		// Most custom workloads are shaped like a Deployment, and their interpreters count on it.
 		jsontree.Set(tree, standInReplicas, "spec", "replicas")
 		completePods(tree, standIn.Kind, podTemplates["Deployment.apps"])

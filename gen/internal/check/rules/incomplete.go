@@ -13,12 +13,12 @@ import (
 const incompleteName diag.Rule = "incomplete"
 
 var incomplete = &check.Rule{
-	Name: incompleteName, Severity: diag.Warning, Run: findIncomplete,
+	Name: incompleteName, Severity: diag.Warning, OnBlock: findIncomplete,
 	Doc: "An object looks whole, and lacks a required field. It was checked as an excerpt.",
 	Fix: "Add the field, or mark the object as an excerpt with a line of `# ...`.",
 }
 
-func findIncomplete(pass *check.Pass) error {
+func findIncomplete(pass *check.BlockPass) error {
 	for _, object := range pass.Admitted {
 		lacks := object.Lacks()
 		if len(lacks) == 0 || !looksWhole(object.Source.Tree, lacks) {

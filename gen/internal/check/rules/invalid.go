@@ -15,14 +15,14 @@ import (
 )
 
 var invalid = &check.Rule{
-	Name: diag.Invalid, Severity: diag.Error, Run: failedOverrides,
+	Name: diag.Invalid, Severity: diag.Error, OnScenario: failedOverrides,
 	Doc: "A value has the wrong type, or a schema, built-in validation or a webhook rejects the object.",
 	Fix: "Correct the value. If the block is meant to fail, put a `rejected` directive before it.",
 }
 
 // failedOverrides reports a patch that fails, or whose result a member cluster rejects. A workload that is
 // elided or assumed may lack the very field that is patched, so only a whole one counts.
-func failedOverrides(pass *check.Pass) error {
+func failedOverrides(pass *check.ScenarioPass) error {
 	reported := map[*scenario.Object]bool{}
 	pass.EachBinding(func(step int, binding engine.Binding) {
 		object := pass.Scenario.FindAfter(step, binding.Object)

@@ -14,20 +14,21 @@ import (
 )
 
 var noEffect = &check.Rule{
-	Name: diag.NoEffect, Severity: diag.Warning, Run: findNoEffect,
+	Name: diag.NoEffect, Severity: diag.Warning, OnBlock: findIdleSelectors, OnScenario: findIgnoredFields, OnClaim: idleArguments,
 	Doc: "A field, a step or a stated capacity decides nothing here, or needs a feature gate or a flag that is off.",
 	Fix: "Remove it, or turn on what the message names with the `gates` and `flags` arguments.",
 }
 
-func findNoEffect(pass *check.Pass) error {
-	if pass.Directive != nil {
-		idleArguments(pass)
-	}
+func findIdleSelectors(pass *check.BlockPass) error {
 	for _, policy := range pass.Unrun {
 		if err := idleSelectors(pass, policy); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+func findIgnoredFields(pass *check.ScenarioPass) error {
 	for _, placed := range pass.Placements {
 		if err := ignoredFields(pass, placed.Policy, placed.Binding); err != nil {
 			return err
@@ -47,7 +48,7 @@ var (
 
 // ignoredFields looks for fields that the scheduler ignores. That a result is the same without a field proves
 // little, since the field may merely be satisfied. So each is also pushed to where it could not go unnoticed.
-func ignoredFields(pass *check.Pass, policy *scenario.Object, binding engine.Binding) error {
+func ignoredFields(pass *check.ScenarioPass, policy *scenario.Object, binding engine.Binding) error {
 	if binding.Failure != "" || len(binding.Targets) == 0 {
 		return nil
 	}
@@ -107,7 +108,7 @@ func withAllWeightOn(cluster string) func(jsontree.Map) {
 }
 
 // isIgnored reports whether each of some changes to a policy leaves every object where it was.
-func isIgnored(pass *check.Pass, policy *scenario.Object, changes ...func(jsontree.Map)) (bool, error) {
+func isIgnored(pass *check.ScenarioPass, policy *scenario.Object, changes ...func(jsontree.Map)) (bool, error) {
 	for _, change := range changes {
 		tree := jsontree.Clone(policy.Tree)
 		change(tree)
@@ -131,7 +132,7 @@ func startingPlaces(branches []engine.Branch) map[string]bool {
 
 // idleWeights warns of a weight that matched no cluster, unless a taint, a fallback group or an assumed
 // label could be all that is in its way.
-func idleWeights(pass *check.Pass, policy *scenario.Object, binding engine.Binding) {
+func idleWeights(pass *check.ScenarioPass, policy *scenario.Object, binding engine.Binding) {
 	fleet := pass.Scenario.Where(engine.Ref.IsCluster)
 	placement := jsontree.At[jsontree.Map](policy.Tree, placementPath...)
 	settled := placement["clusterAffinities"] == nil && len(pass.Scenario.Args.Steps) == 0 && !policy.Source.ElidesIn(namesPath) &&
@@ -151,7 +152,7 @@ func idleWeights(pass *check.Pass, policy *scenario.Object, binding engine.Bindi
 }
 
 // idleSelectors warns of each resource selector whose type no server has, so that it can select nothing.
-func idleSelectors(pass *check.Pass, policy *scenario.Object) error {
+func idleSelectors(pass *check.BlockPass, policy *scenario.Object) error {
 	for i, selector := range policy.Selectors()[:min(len(policy.Selectors()), scenario.MaxStandIns)] {
 		path := jsontree.Path{"spec", "resourceSelectors"}.Index(i)
 		if !isStated(policy, path.Child("apiVersion")) || !isStated(policy, path.Child("kind")) {

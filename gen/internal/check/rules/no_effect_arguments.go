@@ -11,14 +11,15 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/scenario"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // idleArguments warns on a directive whose result does not mean what its reader would think.
-func idleArguments(pass *check.Pass) {
+func idleArguments(pass *check.ScenarioPass, claim *plan.Claim) {
 	warn := func(detail, message, help string) {
-		pass.Report(diag.Diagnostic{Rule: diag.NoEffect, Span: pass.Directive.Span, Message: message, Help: help, Detail: detail})
+		pass.Report(diag.Diagnostic{Rule: diag.NoEffect, Span: claim.Span, Message: message, Help: help, Detail: detail})
 	}
 	for _, branch := range pass.Branches {
 		for step, state := range branch.States {
@@ -30,7 +31,7 @@ func idleArguments(pass *check.Pass) {
 			}
 		}
 	}
-	if !pass.Verb.ShowsPlacement && !pass.Args.Own(args.Clusters) {
+	if !claim.Verb.ShowsPlacement && !claim.Args.Own(args.Clusters) {
 		return
 	}
 	stated, requested := statedResources(pass.Scenario), false
@@ -48,7 +49,7 @@ func idleArguments(pass *check.Pass) {
 		warn("capacity", fmt.Sprintf("the clusters' %s decides nothing, since %s requests none", strings.Join(stated, " and "), idle.Object),
 			"show a workload with resources.requests, or state the capacity in `pods`")
 	}
-	if slices.Sort(suspended); len(suspended) > 0 && pass.Verb.ShowsPlacement && !mentionsSuspension(pass.Directive.Table) {
+	if slices.Sort(suspended); len(suspended) > 0 && claim.Verb.ShowsPlacement && !mentionsSuspension(claim.Table) {
 		warn("suspended", fmt.Sprintf("dispatching to %s is suspended, so the table shows what is scheduled and not what is sent", strings.Join(slices.Compact(suspended), ", ")),
 			"say \"dispatching is suspended\" in an `outcome` column")
 	}

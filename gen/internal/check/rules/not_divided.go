@@ -14,12 +14,12 @@ import (
 const notDividedName diag.Rule = "not-divided"
 
 var notDivided = &check.Rule{
-	Name: notDividedName, Severity: diag.Warning, Run: findNotDivided,
+	Name: notDividedName, Severity: diag.Warning, OnScenario: findNotDivided,
 	Doc: "A Divided policy selects a kind whose replicas Karmada cannot read.",
 	Fix: "Use Duplicated, or add a ResourceInterpreterCustomization for the kind.",
 }
 
-func findNotDivided(pass *check.Pass) error {
+func findNotDivided(pass *check.ScenarioPass) error {
 	for policy, binding := range pass.Claimed(pass.Scenario) {
 		warnIfCopied(pass, policy, binding)
 	}
@@ -28,7 +28,7 @@ func findNotDivided(pass *check.Pass) error {
 
 // warnIfCopied warns of a Divided policy whose object is copied whole. A Service or a ConfigMap that only
 // travels with a workload is no surprise.
-func warnIfCopied(pass *check.Pass, policy *scenario.Object, binding engine.Binding) {
+func warnIfCopied(pass *check.ScenarioPass, policy *scenario.Object, binding engine.Binding) {
 	if binding.SchedulingType != "Divided" || binding.HasReplicas || binding.HasComponents {
 		return
 	}

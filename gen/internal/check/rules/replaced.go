@@ -11,18 +11,18 @@ import (
 const replacedName diag.Rule = "replaced"
 
 var replaced = &check.Rule{
-	Name: replacedName, Severity: diag.Warning, Run: findReplaced,
+	Name: replacedName, Severity: diag.Warning, OnBlock: findReplaced,
 	Doc: "A later object of the same name in the same block overwrites an earlier one.",
 	Fix: "Give the objects different names.",
 }
 
-func findReplaced(pass *check.Pass) error {
+func findReplaced(pass *check.BlockPass) error {
 	type identity struct {
 		engine.Ref
 		destination string
 	}
 	seen, name := map[identity]bool{}, jsontree.Path{"metadata", "name"}
-	for _, source := range pass.Start {
+	for _, source := range pass.Sources {
 		id := identity{scenario.Identity(source.Ref), source.Destination}
 		if seen[id] && source.Name != "" && !source.Output && !source.IsUnknown(name) {
 			pass.Report(source.At(name, diag.Diagnostic{

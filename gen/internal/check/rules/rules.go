@@ -1,4 +1,4 @@
-// Package rules lists every kind of finding. A rule with code of its own has a file, and looks at examples that
+// Package rules lists the kinds of finding that belong to no one check. A rule with code of its own has a file, and looks at examples that
 // run for what their authors probably did not intend.
 package rules
 
@@ -7,7 +7,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 )
 
-// All lists every rule.
+// All lists them. A check may bring more.
 var All = []*check.Rule{
 	reported(diag.Diverged, diag.Error, "The page says one thing and the code does another.", "Correct the YAML, or run `docproof update` to rewrite the result."),
 	reported(diag.Directive, diag.Error, "A directive is unknown, malformed, misplaced, or lacks the inputs or the table it needs.", "Correct the directive, or give it what it lacks."),

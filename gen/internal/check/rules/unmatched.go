@@ -15,16 +15,13 @@ import (
 const unmatchedName diag.Rule = "unmatched"
 
 var unmatched = &check.Rule{
-	Name: unmatchedName, Severity: diag.Warning, Run: findUnmatched,
+	Name: unmatchedName, Severity: diag.Warning, OnScenario: findUnmatched,
 	Doc: "The example has workloads and policies, and one of them is matched by nothing.",
 	Fix: "Make the policy's resource selector name the workload.",
 }
 
 // findUnmatched warns of the written workloads and policies that never meet one of the other.
-func findUnmatched(pass *check.Pass) error {
-	if pass.Branches == nil {
-		return nil
-	}
+func findUnmatched(pass *check.ScenarioPass) error {
 	matched := map[*scenario.Object]bool{}
 	pass.EachBinding(func(_ int, binding engine.Binding) {
 		var policies []engine.Ref

@@ -13,12 +13,12 @@ import (
 const unschedulableName diag.Rule = "unschedulable"
 
 var unschedulable = &check.Rule{
-	Name: unschedulableName, Severity: diag.Warning, Run: findUnschedulable,
+	Name: unschedulableName, Severity: diag.Warning, OnScenario: findUnschedulable,
 	Doc: "A policy is accepted and can never be scheduled, and the page does not say so.",
 	Fix: "Correct the policy, or show the failure in a `placement` table with an `outcome` column.",
 }
 
-func findUnschedulable(pass *check.Pass) error {
+func findUnschedulable(pass *check.ScenarioPass) error {
 	for _, placed := range pass.Placements {
 		if !pass.Stated && placed.Binding.Failure != "" && placed.Binding.Stalled == nil && !placed.Policy.Source.ElidesIn(namesPath) {
 			if err := warnIfAtFault(pass, placed); err != nil {
@@ -31,7 +31,7 @@ func findUnschedulable(pass *check.Pass) error {
 
 // warnIfAtFault warns of a policy that failed, if it fails as well with a small Deployment and a fleet made
 // to suit it. The fault is then the policy's own.
-func warnIfAtFault(pass *check.Pass, failed check.Placement) error {
+func warnIfAtFault(pass *check.ScenarioPass, failed check.Placement) error {
 	tree := jsontree.Clone(failed.Policy.Tree)
 	jsontree.Set(tree, jsontree.List{jsontree.Map{"apiVersion": "apps/v1", "kind": "Deployment", "name": "example"}}, "spec", "resourceSelectors")
 	policy := failed.Policy.With(tree)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
@@ -110,7 +111,7 @@ func countsFor(said *timeline.Sentence, hasWorkload bool) ([]int32, error) {
 	case hasWorkload:
 		return nil, nil
 	case len(said.Shares) == 1:
-		return nil, diag.Uncheckedf("neither it nor its example says how many replicas there are in all")
+		return nil, diag.Unchecked(reason.MissingInput.With("neither it nor its example says how many replicas there are in all"))
 	}
 	return []int32{int32(total), int32(min(said.Shares[0].Count, total))}, nil
 }

@@ -11,14 +11,14 @@ import (
 
 // claim is one directive while it is being checked. Its methods are what several verbs share.
 type claim struct {
-	*check.Pass
+	*check.VerbPass
 	check.Result
 }
 
 // run makes a verb's Run of a method, which fills in the result as far as it gets.
-func run(method func(*claim) error) func(*check.Pass) (check.Result, error) {
-	return func(pass *check.Pass) (check.Result, error) {
-		c := &claim{Pass: pass}
+func run(method func(*claim) error) func(*check.VerbPass) (check.Result, error) {
+	return func(pass *check.VerbPass) (check.Result, error) {
+		c := &claim{VerbPass: pass}
 		err := method(c)
 		return c.Result, err
 	}

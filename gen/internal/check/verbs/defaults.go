@@ -7,15 +7,20 @@ import (
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 var defaults = &check.Verb{
-	Name: "defaults", Title: "Fields of %s as stored", Anchor: check.BeforeTable,
-	Args:  args.InputsAnd(args.Columns),
-	Reads: check.NamedFields,
+	Verb: plan.Verb{
+		Name: "defaults", Anchor: plan.BeforeTable,
+		Args:  args.InputsAnd(args.Columns),
+		Reads: check.NamedFields,
+	},
+	Title: "Fields of %s as stored",
 	Run:   run((*claim).defaults),
 }
 
@@ -47,7 +52,7 @@ func (c *claim) defaults() error {
 	}
 	admitted := readStages(object.Admission)
 	if len(admitted.stages) == 0 && diff.Has(setByColumn) {
-		c.Reason = "a live server does not tell what set a field; only the values were compared"
+		c.Reason = reason.HiddenLive.With("a live server does not tell what set a field; only the values were compared")
 	}
 	for _, row := range diff.StatedRows() {
 		stated := diff.Cell(row, fieldColumn)

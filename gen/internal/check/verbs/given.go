@@ -3,6 +3,7 @@ package verbs
 import (
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/plan"
 )
 
-var given = &check.Verb{Name: "given", Role: check.SetDefaults, Args: args.Defaults}
+var given = &check.Verb{Verb: plan.Verb{Name: "given", Role: plan.SetDefaults, Args: args.Defaults}}

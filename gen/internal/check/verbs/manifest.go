@@ -10,16 +10,21 @@ import (
 	"github.com/docproof/docproof/gen/internal/check/match"
 	"github.com/docproof/docproof/gen/internal/check/pasted"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 var manifestVerb = &check.Verb{
-	Name: "manifest", Title: "What becomes of %s", Anchor: check.BeforeBlock, Block: check.BlockIsText,
-	Args:  args.InputsAnd(args.Replicas, args.Steps, args.Cluster),
-	Reads: karmadaReads,
+	Verb: plan.Verb{
+		Name: "manifest", Anchor: plan.BeforeBlock, Block: plan.BlockIsText,
+		Args:  args.InputsAnd(args.Replicas, args.Steps, args.Cluster),
+		Reads: karmadaReads,
+	},
+	Title: "What becomes of %s",
 	Run:   run((*claim).manifest),
 }
 
@@ -52,7 +57,7 @@ func (c *claim) manifest() error {
 		c.fillManifest(rendered)
 		return nil
 	}
-	var unknown error = diag.Uncheckedf("the block states only values that differ from run to run")
+	var unknown error = diag.Unchecked(reason.OnlyFreeValues.With())
 	if slices.ContainsFunc(fields, func(path jsontree.Path) bool { return jsontree.LookUp(rendered[0].tree, path) != engine.Masked }) || len(fields) == 0 {
 		unknown = nil
 	}

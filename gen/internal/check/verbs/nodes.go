@@ -11,17 +11,21 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 var nodes = &check.Verb{
-	Name: "nodes", Title: "Nodes for %s", Anchor: check.BeforeTable,
-	Args: args.InputsAnd(args.Replicas, args.Columns),
-	Reads: []string{
-		"replicas", "parallelism", "completions", "minReplicas", "maxReplicas", "resources", "hard", "default", "defaultRequest", "priorityClassName",
-		"nodeSelector", "nodeName", "affinity", "tolerations", "topologySpreadConstraints", "taints", "allocatable", "allowedTopologies", "nodeAffinity",
+	Verb: plan.Verb{
+		Name: "nodes", Anchor: plan.BeforeTable,
+		Args: args.InputsAnd(args.Replicas, args.Columns),
+		Reads: []string{
+			"replicas", "parallelism", "completions", "minReplicas", "maxReplicas", "resources", "hard", "default", "defaultRequest", "priorityClassName",
+			"nodeSelector", "nodeName", "affinity", "tolerations", "topologySpreadConstraints", "taints", "allocatable", "allowedTopologies", "nodeAffinity",
+		},
 	},
-	Run: run((*claim).nodes),
+	Title: "Nodes for %s",
+	Run:   run((*claim).nodes),
 }
 
 var (

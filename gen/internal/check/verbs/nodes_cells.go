@@ -10,6 +10,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/check/table"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
@@ -90,12 +91,12 @@ func (c *claim) nodeCell(column table.Column, listed, possible []string, placeme
 	switch {
 	case column == nodeColumn || column == table.Authors:
 	case column == podsColumn && placement.Sampled:
-		c.Reason = "a live scheduler shows only some outcomes of a tie; those seen were compared"
+		c.Reason = reason.HiddenLive.With("a live scheduler shows only some outcomes of a tie; those seen were compared")
 		long.Accepts = func(stated string) bool {
 			return !slices.ContainsFunc(possible, func(value string) bool { return !offers(stated, value) })
 		}
 	case column != podsColumn && !placement.Scored:
-		c.Reason = "a live scheduler does not show its filters and scores; only the pods were compared"
+		c.Reason = reason.HiddenLive.With("a live scheduler does not show its filters and scores; only the pods were compared")
 		return table.Cell{Text: table.None, Accepts: table.Anything}
 	case short.Text == table.None:
 		return orElse(short, func(stated string) bool { return stated == "" })

@@ -13,13 +13,17 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
 var placement = &check.Verb{
-	Name: "placement", Title: check.PlacementTitle, Anchor: check.BeforeTable, ShowsPlacement: true,
-	Args:  args.InputsAnd(args.Replicas, args.Steps, args.Columns),
-	Reads: karmadaReads,
+	Verb: plan.Verb{
+		Name: "placement", Anchor: plan.BeforeTable, ShowsPlacement: true,
+		Args:  args.InputsAnd(args.Replicas, args.Steps, args.Columns),
+		Reads: karmadaReads,
+	},
+	Title: check.PlacementTitle,
 	Run:   run((*claim).placement),
 }
 

@@ -8,23 +8,28 @@ import (
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
 var rejected = &check.Verb{
-	Name: "rejected", Title: "The server rejects %s", Anchor: check.BeforeBlock, Block: check.BlockIsCounterexample,
-	Args:  args.InputsAnd(args.Because),
-	Reads: check.NamedFields,
-	Validate: func(directive *page.Directive, values args.Values) error {
-		if directive.Fence != nil && utf8.RuneCountInString(table.Squeeze(values.Because)) < table.MinQuoted {
-			return diag.Invalidf("`rejected` needs a `because` of at least %d characters", table.MinQuoted).WithHelp("quote a part of the message")
-		}
-		return need(directive.Fence != nil, "`rejected` must stand before a code block")
+	Verb: plan.Verb{
+		Name: "rejected", Anchor: plan.BeforeBlock, Block: plan.BlockIsCounterexample,
+		Args:  args.InputsAnd(args.Because),
+		Reads: check.NamedFields,
+		Validate: func(directive *page.Directive, values args.Values) error {
+			if directive.Fence != nil && utf8.RuneCountInString(table.Squeeze(values.Because)) < table.MinQuoted {
+				return diag.Invalidf("`rejected` needs a `because` of at least %d characters", table.MinQuoted).WithHelp("quote a part of the message")
+			}
+			return need(directive.Fence != nil, "`rejected` must stand before a code block")
+		},
 	},
-	Run: run((*claim).rejected),
+	Title: "The server rejects %s",
+	Run:   run((*claim).rejected),
 }
 
 func (c *claim) rejected() error {
@@ -76,7 +81,7 @@ func (c *claim) rejections() ([]string, error) {
 				return nil, diag.ErrReported
 			}
 		}
-		if unjudged = object.Admission.Unchecked; unjudged == "" {
+		if unjudged = object.Admission.Unchecked.Text; unjudged == "" {
 			judged = true
 		}
 		objects = append(objects, object)
@@ -99,7 +104,7 @@ func (c *claim) rejections() ([]string, error) {
 		messages, err = c.rejectionsOnApply(sources)
 	}
 	if len(messages) == 0 && err == nil && len(assumed) > 0 {
-		err = diag.Uncheckedf("the block is accepted if %s exists, and the example does not say whether it does", assumed[0])
+		err = diag.Unchecked(reason.MissingInput.With("the block is accepted if " + assumed[0].String() + " exists, and the example does not say whether it does"))
 	}
 	return messages, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/scenario"
@@ -28,7 +29,7 @@ type renderedObject struct {
 func (r renderedObject) checkKnown(path jsontree.Path) error {
 	for _, field := range r.unknown {
 		if unknown, _ := jsontree.ParsePath(field); path.HasPrefix(unknown) {
-			return diag.Uncheckedf("%s is written by a part of the cluster that does not run here", path)
+			return diag.Unchecked(reason.NotRunHere.With(path.String() + " is written by a part of the cluster that does not run here"))
 		}
 	}
 	return nil
@@ -52,7 +53,7 @@ func (c *claim) pickStored(written *scenario.Scenario, noun string, test func(en
 	switch {
 	case err != nil:
 		return nil, err
-	case object.Admission.Unchecked != "":
+	case !object.Admission.Unchecked.IsZero():
 		return nil, diag.Invalidf("what a server stores for %s is not known: %s", object.Ref, object.Admission.Unchecked)
 	}
 	c.Subject = object.Ref

@@ -6,13 +6,17 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
 var schedulingType = &check.Verb{
-	Name: "scheduling-type", Title: "Scheduling type of %s", Anchor: check.AfterCode,
-	Args:  args.InputsAnd(args.Replicas, args.Steps),
-	Reads: []string{"replicaSchedulingType"},
+	Verb: plan.Verb{
+		Name: "scheduling-type", Anchor: plan.AfterCode,
+		Args:  args.InputsAnd(args.Replicas, args.Steps),
+		Reads: []string{"replicaSchedulingType"},
+	},
+	Title: "Scheduling type of %s",
 	Run:   run((*claim).schedulingType),
 }
 

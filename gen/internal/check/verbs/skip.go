@@ -7,13 +7,16 @@ import (
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/plan"
 )
 
 var skip = &check.Verb{
-	Name: "skip", Anchor: check.BeforeBlock | check.BeforeTable, Role: check.Exempt, Block: check.BlockIsText,
-	Args: []*args.Arg{args.Reason},
-	Validate: func(directive *page.Directive, values args.Values) error {
-		return cmp.Or(need(directive.Fence != nil || directive.Table != nil, "`skip` must stand before a code block or a table"),
-			need(strings.TrimSpace(values.Reason) != "", "`skip` needs a `reason`"))
+	Verb: plan.Verb{
+		Name: "skip", Anchor: plan.BeforeBlock | plan.BeforeTable, Role: plan.Exempt, Block: plan.BlockIsText,
+		Args: []*args.Arg{args.Reason},
+		Validate: func(directive *page.Directive, values args.Values) error {
+			return cmp.Or(need(directive.Fence != nil || directive.Table != nil, "`skip` must stand before a code block or a table"),
+				need(strings.TrimSpace(values.Reason) != "", "`skip` needs a `reason`"))
+		},
 	},
 }

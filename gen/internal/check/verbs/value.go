@@ -8,17 +8,21 @@ import (
 	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 var value = &check.Verb{
-	Name: "value", Title: "A field of %s", Anchor: check.AfterCode,
-	Args:  args.InputsAnd(args.Replicas, args.Steps, args.Field, args.Cluster),
-	Reads: karmadaReads,
-	Validate: func(_ *page.Directive, values args.Values) error {
-		return need(values.Field != nil, "`value` needs a `field`")
+	Verb: plan.Verb{
+		Name: "value", Anchor: plan.AfterCode,
+		Args:  args.InputsAnd(args.Replicas, args.Steps, args.Field, args.Cluster),
+		Reads: karmadaReads,
+		Validate: func(_ *page.Directive, values args.Values) error {
+			return need(values.Field != nil, "`value` needs a `field`")
+		},
 	},
-	Run: run((*claim).value),
+	Title: "A field of %s",
+	Run:   run((*claim).value),
 }
 
 func (c *claim) value() error {

@@ -2,10 +2,15 @@
 // engine did, and proposes the edits that would make the page true.
 package verbs
 
-import "github.com/docproof/docproof/gen/internal/check"
+import (
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/plan"
+)
 
-// All lists every verb.
-var All = []*check.Verb{
+// Claims checks the directives that state a result of their example.
+var Claims = &check.Check{Name: "claim", Verbs: claimVerbs, Cases: claimCases}
+
+var claimVerbs = []*check.Verb{
 	placement,
 	defaults,
 	nodes,
@@ -13,10 +18,17 @@ var All = []*check.Verb{
 	value,
 	winner,
 	manifestVerb,
-	output,
-	says,
 	rejected,
-	warned,
 	skip,
 	given,
+}
+
+func claimCases(p *plan.Page) (cases []check.Case) {
+	for _, planned := range p.Claims {
+		verb, isOwn := check.VerbOf(planned, claimVerbs)
+		if isOwn {
+			cases = append(cases, verb.Case(p, planned))
+		}
+	}
+	return cases
 }

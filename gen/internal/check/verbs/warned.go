@@ -6,36 +6,41 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check"
-	"github.com/docproof/docproof/gen/internal/check/rules"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/args"
-	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 var warned = &check.Verb{
-	Name: "warned", Title: "A warning about %s", Anchor: check.BeforeBlock, Role: check.Expect,
-	Args:     []*args.Arg{args.Rule},
-	Reads:    check.NamedFields,
-	Validate: validateWarned,
-	Run:      run((*claim).warned),
+	Verb: plan.Verb{
+		Name: "warned", Anchor: plan.BeforeBlock, Role: plan.Expect,
+		Args:  []*args.Arg{args.Rule},
+		Reads: check.NamedFields,
+	},
+	Title: "A warning about %s",
+	Run:   run((*claim).warned),
 }
 
-func validateWarned(_ *page.Directive, values args.Values) error {
+func (c *claim) checkWarningRule() error {
 	var warnings []string
-	for _, rule := range rules.All {
+	for _, rule := range c.Rules {
 		// Links are checked only once a site is built.
 		if rule.Severity == diag.Warning && rule.Name != diag.BrokenLink {
 			warnings = append(warnings, string(rule.Name))
 		}
 	}
-	if values.Own(args.Rule) && !slices.Contains(warnings, values.Rule) {
-		return diag.Invalidf("rule: %q is unknown", values.Rule).WithHelp(spelling.Hint(values.Rule, warnings))
+	if c.Args.Own(args.Rule) && !slices.Contains(warnings, c.Args.Rule) {
+		return diag.Invalidf("rule: %q is unknown", c.Args.Rule).WithHelp(spelling.Hint(c.Args.Rule, warnings))
 	}
-	return need(values.Rule != "", "`warned` needs a `rule`")
+	return need(c.Args.Rule != "", "`warned` needs a `rule`")
 }
 
 func (c *claim) warned() error {
+	err := c.checkWarningRule()
+	if err != nil {
+		return err
+	}
 	spans, what := c.directivesAfter(), "directive"
 	if fence := c.Directive.Fence; fence != nil {
 		spans, what = append(spans, fence.Span), "block"

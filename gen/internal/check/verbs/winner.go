@@ -5,12 +5,16 @@ import (
 	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/plan"
 )
 
 var winner = &check.Verb{
-	Name: "winner", Title: "The policy that claims %s", Anchor: check.AfterCode,
-	Args:  args.InputsAnd(args.Replicas, args.Steps),
-	Reads: []string{"resourceSelectors", "priority", "preemption"},
+	Verb: plan.Verb{
+		Name: "winner", Anchor: plan.AfterCode,
+		Args:  args.InputsAnd(args.Replicas, args.Steps),
+		Reads: []string{"resourceSelectors", "priority", "preemption"},
+	},
+	Title: "The policy that claims %s",
 	Run:   run((*claim).winner),
 }
 

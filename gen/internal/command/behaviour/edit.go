@@ -22,12 +22,12 @@ const maxReread = 8
 
 // OfEdit is Compare for two versions of a page's text.
 func OfEdit(before, after *driver.File) []Example {
-	examples := Compare(after.Path, before.Results, after.Results)
+	examples := Compare(after.Path, before.Marked(check.CardMark), after.Marked(check.CardMark))
 	for i, example := range examples {
 		switch {
 		case example.After == nil:
-			if found, broken := errorIn(string(before.Source[example.Before.Target.Start:example.Before.Target.End]), after); broken {
-				failed := check.Result{Verb: example.Before.Verb, Status: check.Failed, Reason: found.Message, Heading: example.Before.Heading, Line: found.Line, Subject: example.Before.Subject}
+			if found, broken := errorIn(string(before.Source[example.Before.Span.Start:example.Before.Span.End]), after); broken {
+				failed := check.Result{Verb: example.Before.Verb, Status: check.Failed, Errors: []diag.Diagnostic{{Rule: found.Rule, Message: found.Message}}, Heading: example.Before.Heading, Line: found.Line, Subject: example.Before.Subject}
 				examples[i].After, examples[i].Broken = &failed, true
 			}
 		case example.Before != nil && !example.Same() && !example.Swept && example.Before.Split != nil:
@@ -60,10 +60,10 @@ func trimmedLines(text string) (lines []string) {
 
 // passagesAfter reads on from an example to the next one that places something.
 func passagesAfter(example Example, former []byte, file *driver.File) (passages []Passage) {
-	from, to := example.After.Target.End, len(file.Source)
-	for _, result := range file.Results {
-		if result.Split != nil && result.Target.Start >= from {
-			to = min(to, result.Target.Start)
+	from, to := example.After.Span.End, len(file.Source)
+	for _, result := range file.Marked(check.CardMark) {
+		if result.Split != nil && result.Span.Start >= from {
+			to = min(to, result.Span.Start)
 		}
 	}
 	places := slices.Clone(example.Before.Split.Places)
@@ -79,7 +79,7 @@ func passagesAfter(example Example, former []byte, file *driver.File) (passages 
 	old, numbers := trimmedLines(string(former)), diag.NewLines(file.Source)
 	for _, block := range page.Outline(file.Source) {
 		start := block.Text.Offset(0)
-		isInput := block.Fence != nil && slices.ContainsFunc(file.Blocks, func(b driver.Block) bool { return b.Span == block.Fence.Span && b.Status == check.Admitted })
+		isInput := block.Fence != nil && slices.ContainsFunc(file.Results, func(b check.Result) bool { return b.Span == block.Fence.Span && b.Status == check.Admitted })
 		if start < from || start >= to || isInput || block.Kind != page.ParagraphBlock && block.Kind != page.CodeBlock {
 			continue
 		}

@@ -6,12 +6,14 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check"
-	"github.com/docproof/docproof/gen/internal/check/verbs"
+	"github.com/docproof/docproof/gen/internal/check/registry"
 	"github.com/docproof/docproof/gen/internal/command/behaviour"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/driver/record"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/plan"
 )
 
 // Side is an engine, or a record with the linked engine to read the pages.
@@ -81,11 +83,11 @@ func (s Side) check(ctx context.Context, options driver.Options, explain bool) (
 
 // addResults pairs results by their places, which are the same on both sides.
 func (o *Differences) addResults(before, after *driver.File) {
-	earlier := slices.Clone(before.Results)
-	for _, result := range after.Results {
+	earlier := before.Marked(check.CardMark)
+	for _, result := range after.Marked(check.CardMark) {
 		example := behaviour.Example{File: after.Path, After: &result}
 		if at := slices.IndexFunc(earlier, func(other check.Result) bool {
-			return other.Line == result.Line && other.Target == result.Target && other.Verb == result.Verb
+			return other.Line == result.Line && other.Span == result.Span && other.Verb == result.Verb
 		}); at >= 0 {
 			example.Before = new(earlier[at])
 			earlier = slices.Delete(earlier, at, at+1)
@@ -100,18 +102,19 @@ func (o *Differences) addResults(before, after *driver.File) {
 func (o *Differences) add(example behaviour.Example) {
 	// A directive that expects a finding has docproof's words for its result, and not Karmada's.
 	latest := example.Latest()
-	if latest.Status == check.Skipped || slices.ContainsFunc(verbs.All, func(verb *check.Verb) bool { return verb.Name == latest.Verb && verb.Role == check.Expect }) {
+	if latest.Status == check.Skipped || slices.ContainsFunc(registry.Verbs, func(verb *check.Verb) bool { return verb.Name == latest.Verb && verb.Role == plan.Expect }) {
 		return
 	}
 	for i, result := range []*check.Result{example.Before, example.After} {
 		if result != nil && len(result.Actual.Rows) > 0 && result.Status != check.Unchecked {
 			continue
 		}
-		reason := []engine.Versions{o.Old, o.New}[i].Karmada + " gives no result"
-		if result != nil && result.Reason != "" {
-			reason += ": " + result.Reason
+		lead := []engine.Versions{o.Old, o.New}[i].Karmada + " gives no result"
+		why := reason.FaultyExample.With(lead)
+		if result != nil && !result.Reason.IsZero() {
+			why = result.Reason.After(lead + ": ")
 		}
-		o.Uncompared = append(o.Uncompared, driver.Unchecked{File: example.File, Line: latest.Line, Reason: reason})
+		o.Uncompared = append(o.Uncompared, driver.UncheckedAt(example.File, latest.Line, why))
 		return
 	}
 	// Where the page holds on both sides, only the wording around a quoted message can differ.

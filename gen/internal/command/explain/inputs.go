@@ -18,7 +18,7 @@ func inputsOf(evidence *scenario.Evidence) []Input {
 			continue
 		}
 		admitted := evidence.Result.Admissions[i]
-		inputs[i].Unchecked, inputs[i].Faults = admitted.Unchecked, admitted.Faults
+		inputs[i].Unchecked, inputs[i].Faults = admitted.Unchecked.Text, admitted.Faults
 		if given.Origin == scenario.Written || given.Origin == scenario.Completed {
 			inputs[i].Defaults = defaultsOf(given.JSON, admitted)
 		}

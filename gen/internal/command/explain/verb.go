@@ -11,6 +11,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
@@ -33,10 +34,12 @@ var (
 
 func newVerb(reword func(help string) string) *check.Verb {
 	return &check.Verb{
-		Name:  "explain",
-		Args:  slices.DeleteFunc(slices.Clone(args.Defaults), func(arg *args.Arg) bool { return arg == args.Use }),
-		Reads: check.NamedFields,
-		Run: func(pass *check.Pass) (check.Result, error) {
+		Verb: plan.Verb{
+			Name:  "explain",
+			Args:  slices.DeleteFunc(slices.Clone(args.Defaults), func(arg *args.Arg) bool { return arg == args.Use }),
+			Reads: check.NamedFields,
+		},
+		Run: func(pass *check.VerbPass) (check.Result, error) {
 			result, err := run(pass)
 			// The scenario's hints are about directives.
 			if input, ok := errors.AsType[*diag.InputError](err); ok {
@@ -50,7 +53,7 @@ func newVerb(reword func(help string) string) *check.Verb {
 }
 
 // run asks whichever scheduler the example is about.
-func run(pass *check.Pass) (result check.Result, err error) {
+func run(pass *check.VerbPass) (result check.Result, err error) {
 	written, err := pass.Assemble()
 	if err != nil {
 		return result, err

@@ -9,8 +9,10 @@ import (
 	"os"
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/command/behaviour"
 	"github.com/docproof/docproof/gen/internal/driver"
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/util/interrupt"
 )
 
@@ -110,7 +112,7 @@ func affectedFiles(ctx context.Context, all *driver.Report, traces *driver.LastR
 	}
 	exposed, err := then.exposed(ctx, rest, baseline)
 	for _, file := range rest {
-		showsExposed := slices.ContainsFunc(file.Includes, func(included driver.Included) bool {
+		showsExposed := slices.ContainsFunc(file.Includes, func(included plan.Included) bool {
 			return slices.ContainsFunc(included.Files, func(path string) bool { return exposed[path] })
 		})
 		if unaffected[file.Absolute] && (exposed[file.Absolute] || showsExposed) {
@@ -146,7 +148,7 @@ func examples(ctx context.Context, checked *driver.Report, then *past) ([]behavi
 	}
 	for _, path := range slices.Sorted(maps.Keys(before)) {
 		if !formers[path] {
-			examples = append(examples, behaviour.Compare(before[path].Path, before[path].Results, nil)...)
+			examples = append(examples, behaviour.Compare(before[path].Path, before[path].Marked(check.CardMark), nil)...)
 		}
 	}
 	return examples, nil

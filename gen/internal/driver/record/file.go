@@ -2,8 +2,6 @@ package record
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,15 +12,6 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 )
-
-// Key names an example by the texts that its author wrote.
-func Key(texts ...string) string {
-	sum := sha256.New()
-	for _, text := range texts {
-		fmt.Fprintf(sum, "%d:%s", len(text), text)
-	}
-	return hex.EncodeToString(sum.Sum(nil)[:16])
-}
 
 // New returns an empty record.
 func New(versions engine.Versions) *File {

@@ -10,7 +10,7 @@ type File struct {
 	Version    int    `yaml:"version"`
 	Karmada    string `yaml:"karmada"`
 	Kubernetes string `yaml:"kubernetes"`
-	// Examples are keyed by what their authors wrote: see Key.
+	// Examples are keyed by what their authors wrote: see plan/keys.go.
 	Examples map[string]Entry `yaml:"examples"`
 }
 
@@ -20,6 +20,8 @@ type Entry struct {
 	About  string `yaml:"about"`
 	Status string `yaml:"status,omitempty"`
 	Reason string `yaml:"reason,omitempty"`
+	// Code is that of the reason. The first records had none.
+	Code string `yaml:"code,omitempty"`
 	// Files are those outside the content folders that had the example. A run with no path does not check them.
 	Files []string `yaml:"files,omitempty,flow"`
 	// Counts are those of a block.
@@ -106,6 +108,7 @@ type Finding struct {
 type Gap struct {
 	At     Place  `yaml:"at,omitempty,flow"`
 	Reason string `yaml:"reason"`
+	Code   string `yaml:"code,omitempty"`
 }
 
 // Place is a part of an example that is the same in every copy. The zero value is the directive.

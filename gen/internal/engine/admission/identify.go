@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 	"github.com/docproof/docproof/gen/internal/util/spelling"
@@ -48,11 +49,11 @@ func isKarmadaGroup(group string) bool { return strings.HasSuffix("."+group, ".k
 func (r *request) identify() *resource {
 	r.gvk = gvkOf(r.written)
 	if jsontree.At[string](r.written, "apiVersion") == "" || r.gvk.Kind == "" {
-		r.unchecked = "it has no apiVersion and kind"
+		r.unchecked = reason.NotAManifest.With("it has no apiVersion and kind")
 		return nil
 	}
 	if isReference(r.written) {
-		r.unchecked = "it refers to an object and is not one"
+		r.unchecked = reason.NotAManifest.With("it refers to an object and is not one")
 		return nil
 	}
 	if (engine.Ref{APIVersion: r.gvk.GroupVersion().String(), Kind: r.gvk.Kind}).IsSchedulerConfig() {
@@ -62,7 +63,7 @@ func (r *request) identify() *resource {
 	if found != nil && isThirdParty(r.gvk.Group) && !slices.Contains(found.versions, r.gvk.Version) {
 		// Karmada ships one version of these kinds, and their makers have others.
 		if found = r.server.pageResources(r.gvk.Group)[r.gvk.GroupKind()]; found == nil {
-			r.unchecked = engine.NoCRD + r.typeName()
+			r.unchecked = reason.NoCRD.With(r.typeName())
 			return nil
 		}
 	}
@@ -75,14 +76,14 @@ func (r *request) identify() *resource {
 	default:
 		r.explainUnserved(found)
 	}
-	if r.shapeOnly && r.unchecked == "" {
-		r.unchecked = fmt.Sprintf("%s is not served, so its shape is not known", r.typeName())
+	if r.shapeOnly && r.unchecked.IsZero() {
+		r.unchecked = reason.NotServed.With(r.typeName() + " is not served, so its shape is not known")
 	}
 	return nil
 }
 
-func (r *request) markCRDUnusable(reason string) {
-	r.unchecked = fmt.Sprintf("the CRD of %s cannot be used: %s", r.gvk.Kind, oneLine(reason))
+func (r *request) markCRDUnusable(why string) {
+	r.unchecked = reason.UnusableCRD.With(r.gvk.Kind, oneLine(why))
 }
 
 func (r *request) typeName() string {
@@ -111,7 +112,7 @@ func (r *request) explainUnserved(found *resource) {
 		return
 	}
 	if _, hasMetadata := r.written["metadata"]; !hasMetadata || isNoResource(r.gvk) {
-		r.unchecked = r.typeName() + " is not a kind that an API server stores"
+		r.unchecked = reason.NotAManifest.With(r.typeName() + " is not a kind that an API server stores")
 		return
 	}
 	known := r.server.pageResources(r.gvk.Group, r.gvk.Kind)
@@ -124,7 +125,7 @@ func (r *request) explainUnserved(found *resource) {
 	} else if isFullyKnown(r.gvk.GroupVersion()) {
 		r.reportUnknownKind("")
 	} else {
-		r.unchecked = engine.NoCRD + r.typeName()
+		r.unchecked = reason.NoCRD.With(r.typeName())
 	}
 }
 

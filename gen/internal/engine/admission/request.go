@@ -20,6 +20,7 @@ import (
 	"k8s.io/apiserver/pkg/storage/names"
 	"k8s.io/apiserver/pkg/warning"
 
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
@@ -45,7 +46,7 @@ type request struct {
 	written, tree jsontree.Map
 	stages        []engine.Stage
 
-	unchecked string
+	unchecked reason.Reason
 	rawFaults []rawFault
 	// unsupported and assumed are as in engine.Admission.
 	unsupported string
@@ -76,7 +77,7 @@ func (r *request) stage(by engine.Setter) {
 }
 
 func (r *request) result() engine.Admission {
-	if r.unchecked != "" {
+	if !r.unchecked.IsZero() {
 		r.rawFaults = nil
 		r.storeAsWritten()
 	}

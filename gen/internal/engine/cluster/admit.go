@@ -100,7 +100,7 @@ func (c *Cluster) admit(resource *apiserver.Resource, old, object Object, option
 	if answer.Err != nil {
 		return nil, answer.Err
 	}
-	if answer.Unchecked != "" && !resource.Guessed && resource.Custom == nil {
+	if !answer.Unchecked.IsZero() && !resource.Guessed && resource.Custom == nil {
 		return nil, fmt.Errorf("%s cannot be admitted: %s", write.Object.Ref, answer.Unchecked)
 	}
 	admitted, err := decode(answer.Stored)

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/live/plane"
@@ -45,7 +46,7 @@ func (x *example) admitAll(ctx context.Context) error {
 		}
 		// With PlacePods, a workload is stored when its pods are placed.
 		wanted := storing && n < len(objects)-1 && (x.request.PlacePods == nil || !objects[i].IsWorkload())
-		if wanted && !admissions[i].Rejected() && admissions[i].Unchecked == "" && x.canStore(objects[i].Ref) {
+		if wanted && !admissions[i].Rejected() && admissions[i].Unchecked.IsZero() && x.canStore(objects[i].Ref) {
 			if err := x.storeForAdmission(ctx, objects[i], quotas); err != nil {
 				return err
 			}
@@ -99,8 +100,8 @@ func (x *example) admit(ctx context.Context, object engine.Object) (engine.Admis
 	if err != nil {
 		return engine.Admission{}, err
 	}
-	if reason := dependsOnCluster(reply); reason != "" {
-		return unchecked(object, kind, "a live server's answer depends on what else it holds: "+reason), nil
+	if cause := dependsOnCluster(reply); cause != "" {
+		return unchecked(object, kind, reason.MissingInput.With("a live server's answer depends on what else it holds: "+cause)), nil
 	}
 	result := engine.Admission{Faults: x.locate(object, verdict)}
 	if !result.Rejected() {
@@ -151,23 +152,23 @@ func (x *example) locate(object engine.Object, verdict admission.Verdict) []engi
 }
 
 func (x *example) admitUnserved(object engine.Object) engine.Admission {
-	reason := notServed(object.Ref)
-	if why, ok := x.unusable[object.Kind]; ok {
-		reason = fmt.Sprintf("the CRD of %s cannot be used: %s", object.Kind, why)
+	why := notServed(object.Ref)
+	if fault, ok := x.unusable[object.Kind]; ok {
+		why = reason.UnusableCRD.With(object.Kind, fault)
 	}
-	return unchecked(object, plane.Kind{Namespaced: true}, reason)
+	return unchecked(object, plane.Kind{Namespaced: true}, why)
 }
 
-func notServed(object engine.Ref) string {
-	return fmt.Sprintf("the live control plane does not serve %s %s", object.APIVersion, object.Kind)
+func notServed(object engine.Ref) reason.Reason {
+	return reason.NotServed.With(fmt.Sprintf("the live control plane does not serve %s %s", object.APIVersion, object.Kind))
 }
 
-func unchecked(object engine.Object, kind plane.Kind, reason string) engine.Admission {
+func unchecked(object engine.Object, kind plane.Kind, why reason.Reason) engine.Admission {
 	manifest := jsontree.DecodeMap(object.JSON)
 	if kind.Namespaced && jsontree.At[jsontree.Map](manifest, "metadata") != nil {
 		jsontree.Set(manifest, namespaceOf(object.Ref), "metadata", "namespace")
 	}
-	return engine.Admission{Unchecked: reason, Stored: engine.Object{Ref: refOf(manifest), JSON: jsontree.Encode(manifest)}}
+	return engine.Admission{Unchecked: why, Stored: engine.Object{Ref: refOf(manifest), JSON: jsontree.Encode(manifest)}}
 }
 
 // stored is the server's object as a result shows it, the way that kubectl prints it.

@@ -104,7 +104,7 @@ func explainAdmission(object engine.Object, live, linked engine.Admission) engin
 	switch {
 	case live.Unchecked == notServed(object.Ref) && slices.ContainsFunc(linked.Faults, aboutKind):
 		return engine.Admission{Faults: linked.Faults}
-	case linked.Unchecked != "" && (!named || live.Unchecked == notServed(object.Ref)):
+	case !linked.Unchecked.IsZero() && (!named || live.Unchecked == notServed(object.Ref)):
 		return engine.Admission{Unchecked: linked.Unchecked, Stored: linked.Stored}
 	}
 	live.Unsupported, live.Assumed = linked.Unsupported, linked.Assumed

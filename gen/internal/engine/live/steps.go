@@ -129,7 +129,7 @@ func (r *trialRun) apply(ctx context.Context, object engine.Object) error {
 		judged, err := r.admit(ctx, object)
 		if err == nil && judged.Rejected() {
 			return &engine.Rejection{Object: object.Ref, Faults: judged.Faults}
-		} else if err == nil && (object.IsCRD() || judged.Unchecked != "") {
+		} else if err == nil && (object.IsCRD() || !judged.Unchecked.IsZero()) {
 			return problemf(engine.Unanswerable, &object.Ref, "a step cannot apply a %s on a live control plane", object.Kind)
 		}
 		return err

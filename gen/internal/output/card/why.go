@@ -7,6 +7,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/command/explain"
+	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
 // Case is the answer to "Why?" for one count or one step.
@@ -66,7 +67,7 @@ func CasesOf(result check.Result) (cases []Case, first int) {
 }
 
 // dropValues removes the defaults and the changes that would quote what the page does not show.
-func dropValues(explanation *explain.Explanation, unshown check.Unshown) {
+func dropValues(explanation *explain.Explanation, unshown scenario.Unshown) {
 	for i, input := range explanation.Inputs {
 		if input.Object.Same(unshown.Object) {
 			explanation.Inputs[i].Defaults = slices.DeleteFunc(input.Defaults, func(filled explain.Default) bool { return unshown.Covers(filled.Field) })
@@ -81,7 +82,7 @@ func dropValues(explanation *explain.Explanation, unshown check.Unshown) {
 	}
 }
 
-func dropChanges(placement explain.Placement, unshown check.Unshown) {
+func dropChanges(placement explain.Placement, unshown scenario.Unshown) {
 	for _, decision := range placement.Decisions {
 		for _, split := range decision.Splits {
 			for i, delivery := range split.Deliveries {

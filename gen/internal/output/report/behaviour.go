@@ -61,7 +61,7 @@ func beforeAndAfter(example behaviour.Example) string {
 	case example.Before == nil:
 		return result("New", example.After, nil)
 	case example.Broken:
-		return result("Before", example.Before, nil) + "After: broken, by " + code(example.After.Reason) + "\n\n"
+		return result("Before", example.Before, nil) + "After: broken, by " + code(example.After.Why()) + "\n\n"
 	case example.After == nil:
 		return result("Removed", example.Before, nil)
 	}
@@ -85,8 +85,8 @@ func reread(example behaviour.Example) string {
 func result(label string, proof, other *check.Result) string {
 	table := proof.Actual
 	switch {
-	case len(table.Rows) == 0 && proof.Reason != "":
-		return fmt.Sprintf("%s: no result (%s).\n\n", label, markdownText(proof.Reason))
+	case len(table.Rows) == 0 && !proof.Reason.IsZero():
+		return fmt.Sprintf("%s: no result (%s).\n\n", label, markdownText(proof.Reason.Text))
 	case len(table.Rows) == 0:
 		return label + ": no result, since it cannot be run.\n\n"
 	case len(table.Header) == 0:

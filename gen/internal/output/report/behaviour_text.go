@@ -46,7 +46,7 @@ func (w *textWriter) behaviour(run Run) {
 
 func plainResult(result *check.Result) string {
 	if len(result.Actual.Rows) == 0 {
-		return "no result: " + cmp.Or(result.Reason, "it cannot be run")
+		return "no result: " + cmp.Or(result.Why(), "it cannot be run")
 	}
 	var out strings.Builder
 	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)

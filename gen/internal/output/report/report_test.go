@@ -26,6 +26,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/command/behaviour"
 	"github.com/docproof/docproof/gen/internal/command/since"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/escape"
@@ -50,8 +51,8 @@ func sampleRun() Run {
 	wrong := diag.Diagnostic{Rule: diag.Diverged, Message: "member1 gets 2, not 9", Stated: "9", Actual: "2"}
 	clean := &driver.File{
 		Path: "clean.md", Absolute: "/repo/docs/clean.md",
-		Counts:    driver.Counts{Objects: 3, Admitted: 1, Partial: 1, Policies: 1, PoliciesRun: 1, Claims: 1},
-		Unchecked: []driver.Unchecked{{File: "clean.md", Line: 4, Reason: "no CRD for Widget"}},
+		Counts:    check.Counts{Objects: 3, Admitted: 1, Partial: 1, Policies: 1, PoliciesRun: 1, Claims: 1},
+		Unchecked: []driver.Unchecked{{File: "clean.md", Line: 4, Reason: "no CRD for Widget", Code: reason.NoCRD}},
 	}
 	run := runOf(
 		fileWith("a, b.md", "# Title\n| 副本 | 9 |\n", diag.Error, wrong),
@@ -142,7 +143,7 @@ func hostileRun() Run {
 	run.Verbose, run.Updated = true, []string{hostile}
 	run.Baseline = &baseline.Effect{Stale: []baseline.Entry{{File: hostile, Rule: hostile, Message: hostile}}}
 	proof := func(table table.Text) *check.Result {
-		return &check.Result{Heading: hostile, Reason: hostile, Subject: engine.Ref{Kind: hostile}, Actual: table}
+		return &check.Result{Heading: hostile, Reason: reason.Skipped.With(hostile), Subject: engine.Ref{Kind: hostile}, Actual: table}
 	}
 	run.Since = &since.Narrowing{Ref: hostile, Compared: true, Examples: []behaviour.Example{
 		{File: hostile, Before: proof(table.Text{}), After: proof(table.Text{Header: []string{hostile}, Rows: [][]string{{hostile}}})},

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check"
-	"github.com/docproof/docproof/gen/internal/check/rules"
+	"github.com/docproof/docproof/gen/internal/check/registry"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/util/escape"
@@ -126,7 +126,7 @@ func renderSARIF(run Run) ([]byte, error) {
 
 func sarifRules() []sarifRule {
 	var described []sarifRule
-	for _, info := range rules.All {
+	for _, info := range registry.Rules {
 		help := info.Doc + " " + info.Fix
 		rule := sarifRule{
 			ID:               info.Name,
@@ -152,7 +152,7 @@ func sarifResults(file *driver.File, path string) []sarifResult {
 	for _, found := range file.Findings {
 		result := sarifResult{
 			RuleID:       found.Rule,
-			RuleIndex:    slices.IndexFunc(rules.All, func(rule *check.Rule) bool { return rule.Name == found.Rule }),
+			RuleIndex:    slices.IndexFunc(registry.Rules, func(rule *check.Rule) bool { return rule.Name == found.Rule }),
 			Level:        found.Severity,
 			Message:      sarifText{Text: sarifLiteral.Replace(explanation(found, path))},
 			Locations:    []sarifLocation{{sarifPlace{artifact, sarifRegion{found.Line, found.Column, found.Line, endColumn(found)}}}},

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/docproof/docproof/gen/internal/check/registry"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
 )
@@ -119,16 +120,20 @@ func (r Run) releases() string {
 	return strings.Join(names, "; ")
 }
 
-// tallied says how the outputs or the sentences came out, if there are any.
-func tallied(label string, tally driver.Tally) []note {
-	if tally == (driver.Tally{}) {
-		return nil
+// tallied says how each kind of result came out, if there are any of it.
+func tallied(tallies driver.Tallies) (lines []note) {
+	for _, kind := range registry.Tallies {
+		tally, isCounted := tallies[kind.Name]
+		if !isCounted {
+			continue
+		}
+		text := fmt.Sprintf("%d verified", tally.Verified)
+		if tally.Partial > 0 {
+			text += fmt.Sprintf(" (%d only in part)", tally.Partial)
+		}
+		lines = append(lines, note{kind.Name, fmt.Sprintf("%s, %d %s, %d unchecked", text, tally.Differing, kind.Wrong, tally.Unchecked)})
 	}
-	text := fmt.Sprintf("%d verified", tally.Verified)
-	if tally.Partial > 0 {
-		text += fmt.Sprintf(" (%d only in part)", tally.Partial)
-	}
-	return []note{{label, fmt.Sprintf("%s, %d stale, %d unchecked", text, tally.Differing, tally.Unchecked)}}
+	return lines
 }
 
 // coverage says how much was verified, only admitted, or unchecked.
@@ -148,7 +153,7 @@ func (r Run) coverage() []note {
 		notes = append(notes, note{"no CRD", count(summary.WithoutCRD, "object is", "objects are") +
 			" unchecked for lack of a CRD: list the files that define their kinds under `crds` in docproof.yaml ('docproof init' finds them)"})
 	}
-	notes = slices.Insert(notes, 1, slices.Concat(tallied("outputs", summary.Outputs), tallied("sentences", summary.Sentences))...)
+	notes = slices.Insert(notes, 1, tallied(summary.Tallies)...)
 	if r.Baseline != nil {
 		text := count(r.Baseline.Known, "known finding", "known findings") + " left out"
 		if len(r.Baseline.Stale) > 0 {

@@ -86,7 +86,7 @@ func blockID(index int) string { return "block-" + strconv.Itoa(index+1) }
 
 func (d *Draft) card(p *sitePage, index int, result check.Result) (shownCard, error) {
 	made := shownCard{
-		mark: markOf(cardID(index), result.Status, result.Reason, result.Versions),
+		mark: markOf(cardID(index), result.Status, result.Reason.Text, result.Versions),
 		Verb: result.Verb, Title: card.Title(result), Message: result.Message, Settings: result.Settings.Describe(), Notes: d.notesOf(p, result),
 	}
 	if actual := result.Actual; len(actual.Rows) > 0 && len(actual.Header) > 0 && result.Status != check.Verified {
@@ -116,7 +116,7 @@ func (d *Draft) card(p *sitePage, index int, result check.Result) (shownCard, er
 
 // MissingDownloads tells the author of a file which of its cards have no download for what that would publish.
 func MissingDownloads(file *driver.File) (notices []string) {
-	for _, result := range file.Results {
+	for _, result := range file.Marked(check.CardMark) {
 		input, isPrivate := result.PrivateInput()
 		if isPrivate && download.Exists(result) {
 			notices = append(notices, fmt.Sprintf("%s:%d: the card has no download, since it would publish %s, which the page does not show", file.Path, result.Line, input))
@@ -129,7 +129,7 @@ func MissingDownloads(file *driver.File) (notices []string) {
 // rule is turned off. It leaves out what already stands inside the card.
 func (d *Draft) notesOf(p *sitePage, result check.Result) (notes []note) {
 	add := func(n note) {
-		inside := slices.ContainsFunc(p.findingsIn(result.Target), func(f shownFinding) bool { return f.Message == n.Message })
+		inside := slices.ContainsFunc(p.findingsIn(result.Span), func(f shownFinding) bool { return f.Message == n.Message })
 		if (!inside || result.Verb == "" || result.Inline) && !slices.Contains(notes, n) {
 			notes = append(notes, n)
 		}
@@ -139,7 +139,7 @@ func (d *Draft) notesOf(p *sitePage, result check.Result) (notes []note) {
 	}
 	// Output and sentences that no directive claims have a warning for a reason, and that may be turned off.
 	if actual := result.Actual; result.Status == check.Failed && len(result.Errors) == 0 && len(actual.Header) == 0 && len(actual.Rows) == 1 &&
-		len(p.findingsIn(result.Target)) == 0 {
+		len(p.findingsIn(result.Span)) == 0 {
 		add(note{Severity: diag.Error, Message: "What happens: " + strings.Join(actual.Rows[0], " ")})
 	}
 	for _, found := range result.Warnings {

@@ -12,7 +12,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/diag"
-	"github.com/docproof/docproof/gen/internal/driver"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/output/site/download"
 	"github.com/docproof/docproof/gen/internal/scenario"
@@ -32,6 +32,9 @@ func spanOf(text string) diag.Span {
 
 func withProofs(t *testing.T, proofs ...check.Result) *fixture {
 	f := newFixture(t, map[string]string{"docs/a.md": onePage})
+	for i := range proofs {
+		proofs[i].Mark = check.CardMark
+	}
 	f.report.Files[0].Results = proofs
 	return f
 }
@@ -53,7 +56,7 @@ func placement(status check.Status, cluster string) check.Result {
 	}
 	settings := engine.Settings{Gates: map[string]bool{"Failover": true}}
 	return check.Result{
-		Verb: "placement", Title: check.PlacementTitle, Status: status, Target: spanOf(tableText), Subject: inputs[0].Ref, Versions: versions,
+		Verb: "placement", Title: check.PlacementTitle, Status: status, Span: spanOf(tableText), Subject: inputs[0].Ref, Versions: versions,
 		Settings: settings,
 		Actual:   table.Text{Header: []string{"replicas", cluster}, Rows: [][]string{{"1", "1 or 0"}}},
 		Split:    split, Sweep: split,
@@ -62,7 +65,7 @@ func placement(status check.Status, cluster string) check.Result {
 }
 
 func TestVerifiedCard(t *testing.T) {
-	f := withProofs(t, placement(check.Verified, "east"), check.Result{Verb: "scheduling-type", Title: "A field of %s", Inline: true, Status: check.Verified, Target: spanOf("`Divided`"), Versions: versions}).build()
+	f := withProofs(t, placement(check.Verified, "east"), check.Result{Verb: "scheduling-type", Title: "A field of %s", Inline: true, Status: check.Verified, Span: spanOf("`Divided`"), Versions: versions}).build()
 	page := f.page("a/")
 	for _, part := range []string{
 		"Karmada v1.0.1 · Kubernetes v1.0.2 · Failover=true", "Where Deployment/web lands", `class="bars tie"`,
@@ -79,8 +82,8 @@ func TestVerifiedCard(t *testing.T) {
 func TestOnlyWhatWasVerifiedHasTheMark(t *testing.T) {
 	for status, words := range map[check.Status]string{check.Failed: "Not verified", check.Skipped: "Skipped", check.Unchecked: "Not checked"} {
 		proof := placement(status, "east")
-		f := withProofs(t, proof, check.Result{Verb: "value", Title: "A field of %s", Inline: true, Status: status, Target: spanOf("`Divided`")})
-		f.report.Files[0].Blocks = []driver.Block{{Span: spanOf(block), Status: status, Reason: "the reason"}}
+		f := withProofs(t, proof, check.Result{Verb: "value", Title: "A field of %s", Inline: true, Status: status, Span: spanOf("`Divided`")})
+		f.report.Files[0].Results = append(f.report.Files[0].Results, check.Result{Mark: check.BlockMark, Span: spanOf(block), Status: status, Reason: reason.Skipped.With("the reason")})
 		page := f.build().page("a/")
 		assert.NotRegexp(t, `class="[^"]*verified|Verified`, page)
 		assert.Equal(t, 2, strings.Count(page, "</i>"+words), "the table and the block")
@@ -90,9 +93,9 @@ func TestOnlyWhatWasVerifiedHasTheMark(t *testing.T) {
 
 func TestPolicyWithNoDirectiveGetsACard(t *testing.T) {
 	proof := placement(check.Computed, "east")
-	proof.Verb, proof.Target = "", spanOf(block)
+	proof.Verb, proof.Span = "", spanOf(block)
 	f := withProofs(t, proof)
-	f.report.Files[0].Blocks = []driver.Block{{Span: spanOf(block), Status: check.Admitted}}
+	f.report.Files[0].Results = append(f.report.Files[0].Results, check.Result{Mark: check.BlockMark, Span: spanOf(block), Status: check.Admitted})
 	assert.Regexp(t, `(?s)</pre>.*Accepted.*Computed.*<td>1 or 0</td>.*<code>east</code>`, f.build().page("a/"))
 }
 
@@ -130,8 +133,8 @@ func TestDownloadIsReadyToApply(t *testing.T) {
 
 func TestOutputAndSentencesAreMarked(t *testing.T) {
 	f := withProofs(t,
-		check.Result{Verb: "output", Status: check.Unchecked, Reason: "helm is not followed", Target: spanOf(block)},
-		check.Result{Verb: "says", Inline: true, Status: check.Verified, Target: spanOf("is `Divided`,"), Versions: versions})
+		check.Result{Verb: "output", Status: check.Unchecked, Reason: reason.NotFollowed.With("helm is not followed"), Span: spanOf(block)},
+		check.Result{Verb: "says", Inline: true, Status: check.Verified, Span: spanOf("is `Divided`,"), Versions: versions})
 	page := f.build().page("a/")
 	assert.Regexp(t, `(?s)class="manifest output unchecked".*</pre>.*Not checked.*helm is not followed`, page)
 	assert.Regexp(t, `It <span class="sentence verified" id="result-2">is <code>Divided</code>,<span class="hint"[^>]*Verified with Karmada v1.0.1`, page)
@@ -146,9 +149,9 @@ func TestTwoBuildsAreTheSame(t *testing.T) {
 func TestEachResultGetsItsCard(t *testing.T) {
 	const page = "<p>`raw`</p>\n\n[^unused]: Text\n\n    | a |\n    |---|\n"
 	f := newFixture(t, map[string]string{"docs/a.md": page})
-	f.report.Files[0].Results = []check.Result{{Verb: "value", Title: "A field of %s", Inline: true, Status: check.Verified, Target: diag.Span{Start: 3, End: 8}}}
+	f.report.Files[0].Results = []check.Result{{Mark: check.CardMark, Verb: "value", Title: "A field of %s", Inline: true, Status: check.Verified, Span: diag.Span{Start: 3, End: 8}}}
 	assert.Contains(t, f.build().page("a/"), `id="result-1"`)
 
-	f.report.Files[0].Results = []check.Result{{Verb: "placement", Title: check.PlacementTitle, Line: 5, Target: diag.Span{Start: strings.Index(page, "|"), End: len(page)}}}
+	f.report.Files[0].Results = []check.Result{{Mark: check.CardMark, Verb: "placement", Title: check.PlacementTitle, Line: 5, Span: diag.Span{Start: strings.Index(page, "|"), End: len(page)}}}
 	require.ErrorContains(t, f.tryBuild(), "a.md:5: this result has no place")
 }

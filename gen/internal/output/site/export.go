@@ -13,6 +13,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/project"
@@ -62,7 +63,7 @@ func Export(ctx context.Context, options Options, report *driver.Report, out str
 
 	var pages []*sitePage
 	for _, file := range report.Files {
-		if source, inside := under(options.Project.Root, file.Absolute); inside && isPage(source) && len(file.Results)+len(file.Blocks) > 0 {
+		if source, inside := under(options.Project.Root, file.Absolute); inside && isPage(source) && slices.ContainsFunc(file.Results, func(result check.Result) bool { return result.Mark != check.NoMark }) {
 			pages = append(pages, &sitePage{edition: &edition{}, file: file, source: source})
 		}
 	}

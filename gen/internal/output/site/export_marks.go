@@ -8,6 +8,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/command/explain"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/output/card"
 )
@@ -30,6 +31,7 @@ type exportedMark struct {
 	Position position          `json:"position"`
 	Status   check.Status      `json:"status"`
 	Reason   string            `json:"reason,omitempty"`
+	Code     reason.Code       `json:"code,omitempty"`
 	Versions engine.Versions   `json:"versions"`
 	Verb     string            `json:"verb,omitempty"`
 	Title    string            `json:"title,omitempty"`
@@ -53,18 +55,18 @@ func (p *sitePage) marks() (marks []exportedMark) {
 		}
 		return shortcodes
 	}
-	for i, block := range p.file.Blocks {
-		if !slices.ContainsFunc(p.file.Results, func(result check.Result) bool { return result.Verb != "" && result.Target == block.Span }) {
+	for i, block := range p.blockResults {
+		if !slices.ContainsFunc(p.results, func(result check.Result) bool { return result.Verb != "" && result.Span == block.Span }) {
 			marks = append(marks, exportedMark{
-				ID: blockID(i), Start: block.Span.Start, End: block.Span.End, Position: belowBlock, Status: block.Status, Reason: block.Reason,
+				ID: blockID(i), Start: block.Span.Start, End: block.Span.End, Position: belowBlock, Status: block.Status, Reason: block.Why(), Code: block.Reason.Code,
 				Versions: block.Versions, HTML: fmt.Sprintf("{{< manifest %d />}}", i) + messages(block.Span),
 			})
 		}
 	}
-	for i, result := range p.file.Results {
+	for i, result := range p.results {
 		shown := p.cards[i]
 		made := exportedMark{
-			ID: shown.ID, Start: result.Target.Start, End: result.Target.End, Position: belowBlock, Status: result.Status, Reason: result.Reason,
+			ID: shown.ID, Start: result.Span.Start, End: result.Span.End, Position: belowBlock, Status: result.Status, Reason: result.Reason.Text, Code: result.Reason.Code,
 			Versions: result.Versions, Verb: result.Verb, Title: shown.Title, Settings: shown.Settings, Notes: shown.Notes,
 			Header: result.Actual.Header, Rows: result.Actual.Rows, Inputs: shown.Inputs, Why: shown.Why,
 		}
@@ -80,12 +82,12 @@ func (p *sitePage) marks() (marks []exportedMark) {
 		case result.Verb == "":
 			made.HTML = fmt.Sprintf("{{< result %d />}}", i)
 		case result.Verb == outputVerb:
-			made.HTML = fmt.Sprintf("{{< output %d />}}", i) + messages(result.Target)
+			made.HTML = fmt.Sprintf("{{< output %d />}}", i) + messages(result.Span)
 		// Only the other generator knows where a table's links lead, and how it draws code.
 		case isFramed && strings.HasPrefix(inner, `<div class="table"`) && !strings.Contains(inner, "<a ") && !strings.Contains(inner, "<img ") && !strings.Contains(inner, "{{< value"):
 			made.Position, made.HTML = inPlace, opening+inner+closing
 		default:
-			made.HTML = fmt.Sprintf("{{< result %d />}}", i) + messages(result.Target)
+			made.HTML = fmt.Sprintf("{{< result %d />}}", i) + messages(result.Span)
 		}
 		marks = append(marks, made)
 	}

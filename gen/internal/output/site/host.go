@@ -59,8 +59,8 @@ func shortcode(name string, index int) (before, after string) {
 
 // isSentence tells a claim about a sentence from one about a code span.
 func (h *host) isSentence(result check.Result) bool {
-	text := h.page.file.Source[result.Target.Start:result.Target.End]
-	return result.Verb == sentenceVerb && !slices.Contains(h.page.file.Directives, result.Target) && len(bytes.TrimSpace(text)) > 0
+	text := h.page.file.Source[result.Span.Start:result.Span.End]
+	return result.Verb == sentenceVerb && !slices.Contains(h.page.file.Directives, result.Span) && len(bytes.TrimSpace(text)) > 0
 }
 
 func (h *host) Frame(target markdown.Target, offset int) (before, after string) {
@@ -69,10 +69,10 @@ func (h *host) Frame(target markdown.Target, offset int) (before, after string) 
 		before, after = opening+before, after+closing
 	}
 	var computed string
-	for i, result := range h.page.file.Results {
+	for i, result := range h.page.results {
 		switch {
 		// A table's result must stay off the code spans in that table.
-		case !covers(result.Target, offset) || result.Inline != (target == markdown.CodeSpan) || h.isSentence(result):
+		case !covers(result.Span, offset) || result.Inline != (target == markdown.CodeSpan) || h.isSentence(result):
 			continue
 		case target == markdown.CodeSpan:
 			wrap("value", i)
@@ -86,7 +86,7 @@ func (h *host) Frame(target markdown.Target, offset int) (before, after string) 
 		h.placed[i] = true
 	}
 	if target == markdown.Fence && before == "" {
-		for i, block := range h.page.file.Blocks {
+		for i, block := range h.page.blockResults {
 			if covers(block.Span, offset) {
 				wrap("manifest", i)
 			}
@@ -98,10 +98,10 @@ func (h *host) Frame(target markdown.Target, offset int) (before, after string) 
 func covers(span diag.Span, offset int) bool { return span.Start <= offset && offset < span.End }
 
 func (h *host) Sentences(within diag.Span) (sentences []markdown.Sentence) {
-	for i, result := range h.page.file.Results {
-		if covers(within, result.Target.Start) && h.isSentence(result) {
+	for i, result := range h.page.results {
+		if covers(within, result.Span.Start) && h.isSentence(result) {
 			before, after := shortcode("sentence", i)
-			sentences, h.placed[i] = append(sentences, markdown.Sentence{Span: result.Target, Before: before, After: after}), true
+			sentences, h.placed[i] = append(sentences, markdown.Sentence{Span: result.Span, Before: before, After: after}), true
 		}
 	}
 	slices.SortStableFunc(sentences, func(a, b markdown.Sentence) int { return a.Span.Start - b.Span.Start })
@@ -135,7 +135,7 @@ func (h *host) Flag(span diag.Span) (worst diag.Severity) {
 			worst = found.Severity
 		}
 	}
-	for _, result := range h.page.file.Results {
+	for _, result := range h.page.results {
 		if result.Status == check.Failed && slices.ContainsFunc(result.Actual.Differences, func(cell table.Difference) bool { return covers(span, cell.Stated.Start) }) {
 			return diag.Error
 		}

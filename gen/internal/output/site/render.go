@@ -13,10 +13,13 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/output/site/markdown"
+	"github.com/docproof/docproof/gen/internal/plan"
 )
 
 // rendered is a page's body, and the data for the shortcodes in it. It does not change once it is made.
 type rendered struct {
+	// results are those that get a card, and blockResults those of the fenced blocks.
+	results, blockResults []check.Result
 	// published is the page's file, with the findings that rendering adds.
 	published *driver.File
 	// at is the link to the page, and links holds where each of its destinations led. It stays good while these do.
@@ -28,7 +31,7 @@ type rendered struct {
 	// passages is the page's text as the search index has it.
 	passages json.RawMessage
 	actions  []action
-	// cards is parallel to the file's results, and blocks to its blocks.
+	// cards is parallel to results, and blocks to blockResults.
 	cards    []shownCard
 	blocks   []mark
 	findings []shownFinding
@@ -60,7 +63,10 @@ func (d *Draft) render(p *sitePage) error {
 	}
 	published := *p.file
 	published.Findings = slices.Clone(published.Findings)
-	p.rendered = &rendered{published: &published, at: d.hrefOf(p), links: map[string]target{}, files: map[string]File{}}
+	p.rendered = &rendered{
+		published: &published, at: d.hrefOf(p), links: map[string]target{}, files: map[string]File{},
+		results: p.file.Marked(check.CardMark), blockResults: p.file.Marked(check.BlockMark),
+	}
 	add := func(found []diag.Diagnostic) {
 		if len(found) > 0 {
 			published.Add(d.options.Project.Scope(p.file.Absolute), d.options.Strict, found...)
@@ -77,7 +83,7 @@ func (d *Draft) render(p *sitePage) error {
 			return err
 		}
 	}
-	for i, result := range p.file.Results {
+	for i, result := range p.results {
 		if !first.placed[i] {
 			return fmt.Errorf("%s:%d: this result has no place on the published page; is it in a footnote that nothing refers to?", p.file.Path, result.Line)
 		}
@@ -87,8 +93,8 @@ func (d *Draft) render(p *sitePage) error {
 		}
 		p.cards = append(p.cards, made)
 	}
-	for i, block := range p.file.Blocks {
-		made := markOf(blockID(i), block.Status, block.Reason, block.Versions)
+	for i, block := range p.blockResults {
+		made := markOf(blockID(i), block.Status, block.Why(), block.Versions)
 		if block.Status == check.Failed && len(p.findingsIn(block.Span)) > 0 {
 			made.Reason = "" // it stands at its line
 		}
@@ -111,10 +117,10 @@ func (d *Draft) renderBody(p *sitePage) (_ *host, err error) {
 	p.findings, p.actions = d.findingsToShow(p), nil
 	host := &host{draft: d, page: p, seen: map[diag.Diagnostic]bool{}, placed: map[int]bool{}}
 	body, passages := p.document.Render(host, &d.cache.highlighter)
-	for i, result := range p.file.Results {
+	for i, result := range p.results {
 		// Text in raw HTML or in the title is not rendered as Markdown, a directive may lack its table, and an included file may be hidden.
-		isIncluded := slices.ContainsFunc(p.file.Includes, func(included driver.Included) bool { return included.Span == result.Target })
-		if !host.placed[i] && (result.Inline || isIncluded || slices.Contains(p.file.Directives, result.Target)) {
+		isIncluded := slices.ContainsFunc(p.file.Includes, func(included plan.Included) bool { return included.Span == result.Span })
+		if !host.placed[i] && (result.Inline || isIncluded || slices.Contains(p.file.Directives, result.Span)) {
 			body, host.placed[i] = body+fmt.Sprintf("{{< result %d />}}", i), true
 		}
 	}

@@ -77,19 +77,19 @@ func (p *sitePage) summarise() (counts tally, entries []listedResult) {
 	}
 	// idAt holds the marks by the lines that they cover.
 	idAt := map[int]string{}
-	for i, block := range p.file.Blocks {
+	for i, block := range p.blockResults {
 		for line := lines.Number(block.Span.Start); line <= lines.Number(block.Span.End); line++ {
 			idAt[line] = blockID(i)
 		}
 		// A block that a result frames has no mark of its own.
-		framed := slices.IndexFunc(p.file.Results, func(result check.Result) bool { return result.Verb != "" && result.Target == block.Span })
+		framed := slices.IndexFunc(p.results, func(result check.Result) bool { return result.Verb != "" && result.Span == block.Span })
 		if framed < 0 && block.Status == check.Failed {
 			count(&counts.Failed, &counts.FailedAt, blockID(i))
-			list(string(block.Status), block.Reason, blockID(i), lines.Number(block.Span.Start))
+			list(string(block.Status), block.Why(), blockID(i), lines.Number(block.Span.Start))
 		}
 	}
-	for i, result := range p.file.Results {
-		for line := lines.Number(result.Target.Start); result.Verb != "" && line <= lines.Number(result.Target.End); line++ {
+	for i, result := range p.results {
+		for line := lines.Number(result.Span.Start); result.Verb != "" && line <= lines.Number(result.Span.End); line++ {
 			idAt[line] = cardID(i)
 		}
 		switch result.Status {

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
@@ -227,7 +228,7 @@ func (b *Block) addObjects(p *parsed, from snippet) {
 		return
 	}
 	if itemNodes == nil || len(itemNodes.Content) != len(items) || len(items) == 0 {
-		b.skip(p.source, "a list with no items")
+		b.skip(p.source, reason.NotAManifest.With("a list with no items"))
 		return
 	}
 	for i, node := range itemNodes.Content {
@@ -237,7 +238,7 @@ func (b *Block) addObjects(p *parsed, from snippet) {
 			jsontree.Fill(item, strings.TrimSuffix(kind, "List"), "kind")
 		}
 		if !hasType(item) {
-			b.Fragments = append(b.Fragments, Fragment{Span: p.span(node), Reason: "no apiVersion and kind"})
+			b.Fragments = append(b.Fragments, Fragment{Span: p.span(node), Reason: reason.NotAManifest.With("no apiVersion and kind")})
 			continue
 		}
 		end := len(p.lines) + 1
@@ -255,9 +256,9 @@ func (b *Block) add(d *Document, from snippet) {
 	isReference := !slices.ContainsFunc(jsontree.Keys(d.Tree), func(key string) bool { return !slices.Contains(referenceKeys, key) })
 	switch {
 	case d.IsUnknown(jsontree.Path{"apiVersion"}) || d.IsUnknown(jsontree.Path{"kind"}):
-		b.Fragments = append(b.Fragments, Fragment{Span: d.Span(), Reason: "its apiVersion or kind is a placeholder"})
+		b.Fragments = append(b.Fragments, Fragment{Span: d.Span(), Reason: reason.PlaceholderValue.With("its apiVersion or kind is a placeholder")})
 	case isReference && !d.Elided:
-		b.Fragments = append(b.Fragments, Fragment{Span: d.Span(), Reason: "a reference to an object, not a manifest"})
+		b.Fragments = append(b.Fragments, Fragment{Span: d.Span(), Reason: reason.NotAManifest.With("a reference to an object, not a manifest")})
 	default:
 		d.Applied, d.Destination, d.File = from.applied, from.destination, cmp.Or(from.file, d.parsed.fileNamed())
 		d.Output = from.output || wasStored(d.Tree) || isFilled(d.Tree["status"]) && !d.IsCluster() && !d.IsNode()

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
@@ -14,7 +15,7 @@ import (
 type Fragment struct {
 	Span diag.Span
 	// Reason says why it cannot be judged as it stands.
-	Reason string
+	Reason reason.Reason
 	// untyped is set for a mapping or a list in a page, which may be a part of some object.
 	untyped *parsed
 }
@@ -26,7 +27,7 @@ func NamesSettings(text string) bool { return settingsFile.MatchString(text) }
 
 // addUntyped adds a document that lacks an apiVersion or a kind.
 func (b *Block) addUntyped(p *parsed) {
-	fragment := Fragment{Span: p.source.first(), Reason: "no apiVersion and kind"}
+	fragment := Fragment{Span: p.source.first(), Reason: reason.NotAManifest.With("no apiVersion and kind")}
 	if p.inPage && !jsontree.IsLeaf(p.value) && !NamesSettings(p.fileNamed()) {
 		fragment.untyped = p
 	}

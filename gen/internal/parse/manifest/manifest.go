@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 )
 
 // Form says what a block's label leads a reader to expect.
@@ -75,7 +76,7 @@ func Read(text string, form Form) *Block {
 		}
 	}
 	if at := slices.IndexFunc(all, func(l line) bool { return strings.HasPrefix(l.content(), "apiVersion:") }); at >= 0 && block.IsEmpty() {
-		block.skip(all[at:], "a manifest inside other code")
+		block.skip(all[at:], reason.Unfenced.With("inside other code"))
 	}
 	return block
 }
@@ -88,12 +89,12 @@ func (b *Block) read(source lines, from snippet, form Form) {
 	parsed, note := parse(source, dialect{expanded: from.expanded, inPage: form != File})
 	switch {
 	case note != nil && note.Rule == diag.Syntax && parsed.templated:
-		b.skip(source, "a template that is not YAML until it is rendered")
+		b.skip(source, reason.Template.With(" that is not YAML until it is rendered"))
 	case note != nil && (isManifest || note.Rule == diag.Limit):
 		b.Diagnostics = append(b.Diagnostics, *note)
 	case note == nil && parsed.value == nil && !parsed.isElided():
 	case note != nil:
-		b.skip(source, "no apiVersion and kind, and not YAML")
+		b.skip(source, reason.NotAManifest.With("no apiVersion and kind, and not YAML"))
 	case !parsed.isObject():
 		if isManifest && !parsed.isMapping() {
 			b.Diagnostics = append(b.Diagnostics, diag.Newf(diag.Syntax, source.first(), "the manifest is not a YAML mapping").
@@ -111,6 +112,6 @@ func (b *Block) read(source lines, from snippet, form Form) {
 	}
 }
 
-func (b *Block) skip(source lines, reason string) {
-	b.Fragments = append(b.Fragments, Fragment{Span: source.first(), Reason: reason})
+func (b *Block) skip(source lines, why reason.Reason) {
+	b.Fragments = append(b.Fragments, Fragment{Span: source.first(), Reason: why})
 }

@@ -4,11 +4,12 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 )
 
 // Orphaned is the fragment of lines whose place in their object is not known.
 func Orphaned(first diag.Span) Fragment {
-	return Fragment{Span: first, Reason: "an elision stands for the parents of these lines"}
+	return Fragment{Span: first, Reason: reason.Fragment.With("an elision stands for the parents of these lines")}
 }
 
 func (p *parsed) orphans() []Fragment {

@@ -288,6 +288,6 @@ func (r *reader) noteMaker(step Step) {
 
 func (r *reader) leaveUnfollowed(c *command, gap Gap, problem string) {
 	r.changed = true
-	r.Unfollowed = append(r.Unfollowed, manifest.Fragment{Span: c.span(), Reason: "the command is not followed: " + problem})
+	r.Unfollowed = append(r.Unfollowed, manifest.Fragment{Span: c.span(), Reason: reason.NotFollowed.With("the command is not followed: " + problem)})
 	r.addGap(gap, reason.Assumed.With(fmt.Sprintf("the command on line %d is not followed: %s", r.line(c.span()), problem)))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/project/generator"
 
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/parse/include"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 	"github.com/docproof/docproof/gen/internal/project"
@@ -32,10 +33,7 @@ type Shown struct {
 // Gap is a reference whose text is not known.
 type Gap struct {
 	include.Reference
-	// Reason is a sentence.
-	Reason string
-	// Excluded is set if the project's configuration is the reason.
-	Excluded bool
+	Reason reason.Reason
 }
 
 // Page expands the includes of one page, within that page's limits.
@@ -106,7 +104,7 @@ func (x *expansion) expand(reference include.Reference, from string) (*Text, err
 }
 
 func (x *expansion) leave(reference include.Reference, why string) {
-	x.Gaps = append(x.Gaps, Gap{Reference: reference, Reason: "the included file " + reference.Path + " " + why})
+	x.Gaps = append(x.Gaps, Gap{Reference: reference, Reason: reason.UnresolvedInclude.With(reference.Path, why)})
 }
 
 // find returns the file that a reference names, if that is known and holds text.
@@ -123,8 +121,7 @@ func (x *expansion) find(reference include.Reference, from string) (*File, error
 		x.leave(reference, why)
 		return nil, nil
 	case x.files.Excludes(path):
-		x.leave(reference, "is excluded")
-		x.Gaps[len(x.Gaps)-1].Excluded = true
+		x.Gaps = append(x.Gaps, Gap{Reference: reference, Reason: reason.ExcludedInclude.With(reference.Path)})
 		return nil, nil
 	}
 	file, err := x.load(path)
@@ -136,7 +133,7 @@ func (x *expansion) find(reference include.Reference, from string) (*File, error
 	}
 	why = whyUnreadable(file)
 	if why != "" {
-		x.leave(reference, why)
+		x.Gaps = append(x.Gaps, Gap{Reference: reference, Reason: reason.UnreadInclude.With("file", reference.Path, why)})
 		return nil, nil
 	}
 	return file, nil

@@ -36,7 +36,7 @@ func expand(t *testing.T, files map[string]string, pagePath, source string) *inc
 // outcome is an include's text with a bar for each line end, or why it has none.
 func outcome(shown *inclusion.Shown) string {
 	if shown.Text == nil {
-		return strings.TrimPrefix(shown.Gaps[0].Reason, "the included file "+shown.Gaps[0].Path+" ")
+		return strings.TrimPrefix(shown.Gaps[0].Reason.Text, "the included file "+shown.Gaps[0].Path+" ")
 	}
 	return strings.ReplaceAll(strings.TrimSuffix(shown.Text.String, "\n"), "\n", "|")
 }
@@ -133,5 +133,5 @@ func TestACycleEnds(t *testing.T) {
 	shown := expand(t, map[string]string{"a": "a\n{{#include b}}\n", "b": "b\n{{#include a}}\n"}, "page.md", "{{#include a}}")
 	assert.Equal(t, "a|b|{{#include a}}", outcome(shown))
 	require.Len(t, shown.Gaps, 1)
-	assert.Equal(t, "the included file a includes itself", shown.Gaps[0].Reason)
+	assert.Equal(t, "the included file a includes itself", shown.Gaps[0].Reason.Text)
 }

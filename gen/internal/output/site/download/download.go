@@ -89,7 +89,7 @@ type writer struct {
 	Bundle
 	stem    string
 	header  strings.Builder
-	unshown []check.Unshown
+	unshown []scenario.Unshown
 	err     error
 }
 

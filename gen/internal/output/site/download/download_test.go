@@ -67,7 +67,7 @@ func TestEachEditableExampleOfTheGuideGivesItsCardsResult(t *testing.T) {
 	options.Project = project.None(driver.Severities)
 	examples := 0
 	for _, file := range report.Files {
-		for _, result := range file.Results {
+		for _, result := range file.Marked(check.CardMark) {
 			if !download.IsEditable(result) {
 				continue
 			}
@@ -109,7 +109,7 @@ func TestEachDownloadOfTheGuideGivesItsCardsResult(t *testing.T) {
 	options, report := checkGuide(t)
 	downloads, withSteps := 0, 0
 	for _, file := range report.Files {
-		for _, result := range file.Results {
+		for _, result := range file.Marked(check.CardMark) {
 			if !download.Exists(result) {
 				continue
 			}
@@ -159,7 +159,7 @@ spec:
 	options := driver.Options{Project: own, Paths: []string{folder}, Keep: driver.KeepEvidence, Engine: func(string) (engine.Engine, error) { return linked, nil }}
 	report, err := driver.Check(t.Context(), options)
 	require.NoError(t, err)
-	results := report.Files[0].Results
+	results := report.Files[0].Marked(check.CardMark)
 	at := slices.IndexFunc(results, func(result check.Result) bool { return result.Subject.Kind == "ResourceBinding" })
 	require.NotEqual(t, -1, at, "%v", report.Files[0].Findings)
 
