@@ -52,8 +52,8 @@ func (c *comparison) document(what string, own, live engine.Document) {
 		})
 		ours, isText := change.Before.(string)
 		theirs, _ := change.After.(string)
-		bothMasked := strings.Contains(ours, engine.Masked) && strings.Contains(theirs, engine.Masked)
-		alike := isText && change.After != nil && (bothMasked || engine.MatchesMasked(ours, theirs))
+		bothMasked := engine.HasMask(ours) && engine.HasMask(theirs)
+		alike := isText && change.After != nil && (bothMasked || engine.HasMask(ours) && engine.Fits(ours, theirs))
 		if !unknown && !alike {
 			c.differ("%s: %s is %s in process and %s live", what, change.Path, jsontree.Text(change.Before), jsontree.Text(change.After))
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Reply is what a Command prints. In all of its text, Masked stands for what differs from run to run.
+// Reply is what a Command prints. In all of its text, Masked or one of its forms stands for what differs from run to run.
 type Reply struct {
 	// Unsupported, if set, is why there is no reply. A command that writes may then have changed anything that it names.
 	Unsupported string `json:"unsupported,omitempty"`
@@ -23,8 +23,14 @@ type Reply struct {
 	Lines []Line `json:"lines,omitempty"`
 	// Open is set when a real cluster may print lines about other pods than these.
 	Open bool `json:"open,omitempty"`
+	// Elsewhere are the names of pods that are sure not to be on the node that is drained.
+	Elsewhere []string `json:"elsewhere,omitempty"`
+	// Guessed are the kinds that the command deals with whose CRDs are not known, so that a real server may refuse anything of them.
+	Guessed []Ref `json:"guessed,omitempty"`
 	// Errors are the tool's error messages.
 	Errors []string `json:"errors,omitempty"`
+	// Advice are the further lines of the errors, which authors often leave out.
+	Advice []string `json:"advice,omitempty"`
 	// Rejected is set when Errors are the faults of validation. Which of them a server finds has changed between releases.
 	Rejected bool `json:"rejected,omitempty"`
 	// Missing are the objects that the command names and that do not exist. Each has an entry in Errors.
@@ -54,6 +60,8 @@ type Line struct {
 	Also []string `json:"also,omitempty"`
 	// AnyOrder is set if its words come in the order of names that are generated.
 	AnyOrder bool `json:"anyOrder,omitempty"`
+	// Ordered is set if its place among the lines that have this too is the same in every run, and has meaning.
+	Ordered bool `json:"ordered,omitempty"`
 	// Unknown is set if a real cluster may print another line in its place, or none.
 	Unknown bool `json:"unknown,omitempty"`
 	// Subject is as in a Row. It is zero if the line is about no object, or about several.
@@ -66,7 +74,7 @@ func (l Line) Matches(pasted string) bool {
 		return true
 	}
 	for _, text := range append([]string{l.Text}, l.Also...) {
-		if MatchesMasked(strings.Join(strings.Fields(text), " "), strings.Join(strings.Fields(pasted), " ")) {
+		if Fits(text, pasted) {
 			return true
 		}
 	}
@@ -78,7 +86,7 @@ func hasSameWords(text, pasted string) bool {
 	for word := range strings.FieldsSeq(pasted) {
 		at := slices.Index(words, word)
 		if at < 0 {
-			at = slices.IndexFunc(words, func(printed string) bool { return MatchesMasked(printed, word) })
+			at = slices.IndexFunc(words, func(printed string) bool { return Fits(printed, word) })
 		}
 		if at < 0 {
 			return false
@@ -140,7 +148,9 @@ const (
 // Matches reports whether a pasted cell can be this one.
 func (c Cell) Matches(pasted string) bool {
 	switch {
-	case c.Kind == CellAge, c.Kind == CellUnknown && !strings.Contains(c.Text, Masked):
+	case c.Kind == CellAge:
+		return IsAge(pasted)
+	case c.Kind == CellUnknown && !HasMask(c.Text):
 		return true
 	case c.Kind == CellLabels:
 		return c.matchesLabels(pasted)
@@ -153,7 +163,7 @@ func (c Cell) matchesLabels(pasted string) bool {
 	return !slices.ContainsFunc(c.Keys, func(key string) bool {
 		value, shown := stated[key]
 		want, has := actual[key]
-		return shown && (!has || value != want) || !shown && has && !IsElided(pasted)
+		return shown && (!has || !Fits(want, value)) || !shown && has && !IsElided(pasted) && (len(stated) > 0 || !HasPlaceholder(pasted))
 	})
 }
 
@@ -175,6 +185,7 @@ func IsElided(text string) bool {
 
 // MatchesMasked reports whether pasted is text with one word in place of each Masked. After a hyphen
 // the word has no hyphen itself, so that the pods of web are not taken for those of web-canary.
+// It finds the object that a name stands for. Whether a pasted value is right is for Fits to say.
 func MatchesMasked(text, pasted string) bool {
 	if !strings.Contains(text, Masked) {
 		return text == pasted
@@ -192,9 +203,10 @@ func MatchesMasked(text, pasted string) bool {
 type Document struct {
 	JSON json.RawMessage `json:"json"`
 	// Unknown lists the fields, like status or items[0].status.conditions, under which a real cluster may show
-	// anything. Elsewhere a real cluster shows what JSON has, and under metadata it may show more.
-	// The order of a binding's spec.clusters, and of any conditions, may differ.
+	// anything. Elsewhere a real cluster shows what JSON has. The empty path is the whole document.
 	Unknown []string `json:"unknown,omitempty"`
+	// Unordered are the lists whose items may change places.
+	Unordered []string `json:"unordered,omitempty"`
 	// Items are the objects in it.
 	Items []Item `json:"items,omitempty"`
 }
@@ -212,6 +224,8 @@ type Item struct {
 type Description struct {
 	Subject Ref     `json:"subject"`
 	Fields  []Field `json:"fields"`
+	// Open is set if a real one may have any other key at its top.
+	Open bool `json:"open,omitempty"`
 }
 
 // Field is a line of a description. The items of a list are fields with the same path.

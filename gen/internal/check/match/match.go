@@ -24,6 +24,8 @@ type Matcher struct {
 	Elided bool
 	// Unordered are the lists whose order has no meaning, and Open those that may have more or fewer items.
 	Unordered, Open []jsontree.Path
+	// Equivalent, if set, tells the messages that say the same in other words.
+	Equivalent func(stated, actual string) bool
 	// Group is the API group of the object.
 	Group string
 }
@@ -120,7 +122,7 @@ func (m Matcher) compareWritten(f field) (result Result) {
 		}
 	case engine.HasMask(text) && jsontree.IsScalar(f.stated):
 		if m.IsPlaceholder == nil || !m.IsPlaceholder(f.path) {
-			return f.compareText(text)
+			return f.compareText(withForm(f.path, text))
 		}
 	case jsontree.Equal(f.stated, f.actual), isQuantity && jsontree.Text(f.stated) == jsontree.Text(f.actual):
 		result.Agreed++

@@ -2,6 +2,7 @@ package match
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -19,6 +20,26 @@ func bookkeeping(f field) string {
 		return ""
 	}
 	return bookkeepingMasks[f.key()]
+}
+
+// withForm gives a free value of a stored object the form that its field has. Those of a reply have one already.
+func withForm(path jsontree.Path, text string) string {
+	if text != engine.Masked || len(path) == 0 {
+		return text
+	}
+	switch key := strings.ToLower(path[len(path)-1]); {
+	case strings.HasSuffix(key, "uid"), strings.HasSuffix(key, "permanent-id"):
+		return engine.MaskedID
+	case strings.HasSuffix(key, "generation"), key == "resourceversion":
+		return engine.MaskedCount
+	case strings.HasSuffix(key, "time"), strings.HasSuffix(key, "timestamp"), key == "timeadded":
+		return engine.MaskedTime
+	case strings.HasSuffix(key, "nodeport"):
+		return engine.MaskedPort
+	case key == "clusterip", slices.Contains(path, "clusterIPs"):
+		return engine.MaskedAddress
+	}
+	return text
 }
 
 var bookkeepingMasks = map[string]string{

@@ -9,11 +9,24 @@ import (
 )
 
 // Places returns the parts of an object that a fragment may show. It goes by keys and not by values, so that a wrong value
-// moves nothing. They are the top, if it has a key of the fragment's and no other part has more, or else those that have the most.
-func Places(stated jsontree.Value, object jsontree.Map) (places []jsontree.Path) {
-	most := sharedKeys(stated, object)
-	if most > 0 {
-		places = []jsontree.Path{nil}
+// moves nothing. A fragment that has a key of the top shows the top, unless a program has cut it from anywhere.
+// Else the places are those that have the most of its keys.
+func Places(stated jsontree.Value, object jsontree.Map, isCut bool) (places []jsontree.Path) {
+	fields, _ := stated.(jsontree.Map)
+	_, showsList := fields["items"]
+	_, isList := object["items"]
+	most := 0
+	for key := range fields {
+		_, isThere := object[key]
+		if (isThere || key == "status") && (showsList || !isList) {
+			places, most = []jsontree.Path{nil}, sharedKeys(stated, object)
+		}
+	}
+	if len(places) > 0 && !isCut {
+		return places
+	}
+	if len(places) == 0 && !isList && sharedKeys(stated, object) > 0 {
+		places, most = []jsontree.Path{nil}, sharedKeys(stated, object)
 	}
 	jsontree.Walk(object, func(path jsontree.Path, value jsontree.Value) {
 		switch shared := sharedKeys(stated, value); {

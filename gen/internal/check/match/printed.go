@@ -27,6 +27,8 @@ func (m Matcher) comparePrinted(f field) Result {
 		return m.compareItems(f)
 	case !jsontree.IsScalar(f.stated) || f.actual == nil:
 		return f.wrong(OtherValue)
+	case f.key() == "message" && m.Equivalent != nil && m.Equivalent(jsontree.Text(f.stated), jsontree.Text(f.actual)):
+		return Result{Agreed: 1}
 	}
 	return f.compareText(jsontree.Text(f.actual))
 }

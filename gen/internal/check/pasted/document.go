@@ -1,6 +1,8 @@
 package pasted
 
 import (
+	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
@@ -8,8 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/docproof/docproof/gen/internal/check/rewrite"
-	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/check/match"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
@@ -18,235 +19,204 @@ import (
 
 // document compares YAML or JSON. Authors trim it without saying so, so only the fields that it has count.
 func (c comparer) document() Comparison {
+	root, starts := parseDocument(c.Text)
+	if root == nil || len(c.reply.Documents) != 1 {
+		return unchecked(reason.OutputForm.With("it is not one YAML or JSON object"))
+	}
+	object, stated := jsontree.DecodeMap(c.reply.Documents[0].JSON), valueOf(root)
+	matcher := c.matcher(c.reply.Documents[0], object)
+	places := match.Places(stated, object, c.Cut)
+	if len(places) == 0 && slices.ContainsFunc(matcher.Unknown, mayHideFields) {
+		return unchecked(reason.OutputForm.With("it is not clear which part of the object it shows"))
+	}
+	if len(places) == 0 {
+		places = []jsontree.Path{nil}
+	}
+	d := &documentPair{comparer: c, root: root, starts: starts}
+	var best match.Result
+	for i, place := range places {
+		actual, _ := jsontree.Get(object, place...)
+		result := matcher.Compare(place, stated, actual)
+		if i == 0 || len(result.Mismatches) < len(best.Mismatches) {
+			best, d.place = result, place
+		}
+	}
+	d.report(best)
+	return d.concluded()
+}
+
+// mayHideFields reports whether an unknown field may hold keys that the object here has nowhere.
+func mayHideFields(unknown jsontree.Path) bool { return !slices.Contains(unknown, "metadata") }
+
+// parseDocument returns nil for anything but one mapping or list. Starts holds the offset of each line.
+func parseDocument(pasted string) (root *yaml.Node, starts []int) {
 	var text strings.Builder
-	starts := []int{0}
-	for line := range strings.Lines(c.Text) {
-		if starts = append(starts, starts[len(starts)-1]+len(line)); elision.MatchString(strings.TrimSpace(line)) {
+	starts = []int{0}
+	for line := range strings.Lines(pasted) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+		if elision.MatchString(strings.TrimSpace(line)) || warning.MatchString(line) {
 			line = "\n"
 		}
 		text.WriteString(line)
 	}
 	root, err := manifest.ParseNode(text.String())
-	if err != nil || root == nil || root.Kind != yaml.MappingNode || len(c.reply.Documents) != 1 {
-		return unchecked(reason.OutputForm.With("it is not one YAML or JSON object"))
+	if err != nil || root == nil || root.Kind != yaml.MappingNode && root.Kind != yaml.SequenceNode {
+		return nil, nil
 	}
-	printed := c.reply.Documents[0]
-	path, actual, found := locate(root, jsontree.DecodeMap(printed.JSON))
-	if !found {
-		return unchecked(reason.OutputForm.With("it is not clear which part of the object it shows"))
-	}
-	d := &documentPair{comparer: c, starts: starts, unknown: printed.Unknown}
-	d.OtherCapacity = len(c.reply.Divisions) > 0
-	d.compare(path, root, actual)
-	if d.judged == 0 {
-		return unchecked(reason.NotSimulated.With("none of its fields is simulated"))
-	}
-	return d.Comparison
+	return root, starts
 }
 
-// locate finds the part of an object that a pasted mapping shows: all of it, or the one mapping that has its keys.
-func locate(root *yaml.Node, object jsontree.Map) (at jsontree.Path, part jsontree.Value, found bool) {
-	var keys []string
-	for i := 0; i < len(root.Content); i += 2 {
-		keys = append(keys, root.Content[i].Value)
-	}
-	_, isList := object["items"]
-	if slices.Contains(keys, "items") == isList && shared(keys, append(jsontree.Keys(object), "status")) > 0 {
-		return nil, object, true
-	}
-	matches := 0
-	jsontree.Walk(object, func(path jsontree.Path, value jsontree.Value) {
-		if mapping, ok := value.(jsontree.Map); ok && shared(keys, jsontree.Keys(mapping)) == len(keys) {
-			at, part, matches = path, value, matches+1
+// valueOf keeps each scalar as it is written, so that 1.10 is not 1.1.
+func valueOf(node *yaml.Node) jsontree.Value {
+	switch {
+	case node.Kind == yaml.AliasNode:
+		return valueOf(node.Alias)
+	case node.Kind == yaml.MappingNode:
+		fields := jsontree.Map{}
+		for i := 0; i < len(node.Content); i += 2 {
+			fields[node.Content[i].Value] = valueOf(node.Content[i+1])
 		}
-	})
-	return at, part, matches == 1
+		return fields
+	case node.Kind == yaml.SequenceNode:
+		items := jsontree.List{}
+		for _, item := range node.Content {
+			items = append(items, valueOf(item))
+		}
+		return items
+	case node.Tag == "!!null":
+		return nil
+	case node.Tag == "!!bool" && node.Value == "false":
+		return false
+	case node.Tag == "!!int" && node.Value == "0":
+		return json.Number(node.Value)
+	}
+	return node.Value
+}
+
+func (c comparer) matcher(printed engine.Document, object jsontree.Map) match.Matcher {
+	m := match.Matcher{Printed: true, Elided: c.elided, Unknown: pathsOf(printed.Unknown), Unordered: pathsOf(printed.Unordered), Equivalent: sameShortage}
+	items, isList := object["items"].(jsontree.List)
+	if len(items) > 0 {
+		object, _ = items[0].(jsontree.Map)
+	}
+	m.Group = engine.Ref{APIVersion: jsontree.At[string](object, "apiVersion")}.Group()
+	if isList && len(c.reply.Uncounted) > 0 {
+		m.Open = []jsontree.Path{{"items"}}
+	}
+	return m
+}
+
+func pathsOf(fields []string) (paths []jsontree.Path) {
+	for _, field := range fields {
+		path, err := jsontree.ParsePath(field)
+		if err == nil || field == "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 type documentPair struct {
 	comparer
 	Comparison
-	// starts holds the offset of each line.
-	starts  []int
-	unknown []string
-	// judged counts the values that were compared, and agreed those that were equal.
-	judged, agreed int
+	// root is the pasted text, which shows the part of the object at place.
+	root   *yaml.Node
+	place  jsontree.Path
+	starts []int
 }
 
-var (
-	// How often an object was written, and when, differs between runs and releases.
-	bookkeeping = regexp.MustCompile(`(?i)generation$|^(?:resourceVersion|uid|managedFields|kubectl.kubernetes.io/last-applied-configuration)$`)
-	timestamp   = regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d:`)
-	emptyValues = []string{"", "0", "false", "null", "~"}
-)
+var listIndex = regexp.MustCompile(`\[\d+\]`)
 
-func (d *documentPair) compare(path jsontree.Path, stated *yaml.Node, actual jsontree.Value) {
-	list, isList := actual.(jsontree.List)
-	mapping, isMapping := actual.(jsontree.Map)
+func (d *documentPair) report(result match.Result) {
+	d.Judged = result.Agreed + len(result.Mismatches)
+	var unjudged []string
+	for _, path := range result.Unjudged {
+		unjudged = append(unjudged, cmp.Or(listIndex.ReplaceAllString(path.String(), ""), "the object"))
+	}
+	d.Partial = notSimulated(unjudged)
+	slices.SortStableFunc(result.Mismatches, func(a, b match.Mismatch) int {
+		return d.span(d.nodeAt(a.Written)).Start - d.span(d.nodeAt(b.Written)).Start
+	})
+	for _, found := range result.Mismatches {
+		d.wrong(found)
+	}
+	d.OtherCapacity, d.OtherTotal = d.fitsOtherInputs(result.Mismatches)
+}
+
+func (d *documentPair) wrong(found match.Mismatch) {
+	node, path := d.nodeAt(found.Written), found.Path
+	at, printed := d.span(node), jsontree.Text(found.Actual)
+	stated, _ := found.Stated.(jsontree.List)
+	actual, _ := found.Actual.(jsontree.List)
 	switch {
-	case slices.Contains(d.unknown, path.String()):
-		d.Partial = reason.NotSimulated.With(path.String() + " is not simulated")
-	case actual == engine.Masked, actual == nil && mayBeAdded(path):
-	case stated.Kind == yaml.MappingNode && (isMapping || actual == nil):
-		for i := 0; i < len(stated.Content); i += 2 {
-			if key := stated.Content[i].Value; !bookkeeping.MatchString(key) {
-				d.compare(path.Child(key), stated.Content[i+1], mapping[key])
-			}
-		}
-	case stated.Kind == yaml.SequenceNode && (isList || actual == nil):
-		d.compareList(path, stated, list)
-	case stated.Kind == yaml.ScalarNode:
-		d.compareScalar(path, stated, actual)
-	case stated.Kind != yaml.AliasNode:
-		d.wrong(path, stated, "", jsontree.Text(actual), "%s has another type", path)
-		d.leaveAlone("it does not change the type of " + path.String())
-	}
-}
-
-// mayBeAdded reports whether a field is metadata that a client or a controller could add. Their labels have prefixes.
-func mayBeAdded(path jsontree.Path) bool {
-	at := slices.Index(path, "metadata")
-	if at < 0 || path[len(path)-1] == "name" {
-		return false
-	}
-	return len(path) == at+1 || path[at+1] != "labels" || strings.Contains(path[len(path)-1], "/")
-}
-
-func (d *documentPair) compareScalar(path jsontree.Path, stated *yaml.Node, actual jsontree.Value) {
-	text, isString := actual.(string)
-	if !isString && actual != nil {
-		text = jsontree.Text(actual)
-	}
-	switch {
-	case stated.Tag == "!!null" && d.elided, fitsHole(stated.Value, text), timestamp.MatchString(stated.Value) && actual != nil:
-	case engine.MatchesMasked(strings.TrimSpace(text), strings.TrimSpace(stated.Value)), actual == nil && slices.Contains(emptyValues, stated.Value),
-		sameShortage(stated.Value, text):
-		d.judged++
-		d.agreed++
-	case actual == nil:
-		d.wrong(path, stated, stated.Value, "", "the command prints no %s", path)
-		d.keep(path.String())
-	default:
-		d.wrong(path, stated, stated.Value, text, "the command prints %s for %s", Readable(text), path)
-		d.correct(path, stated, actual)
-	}
-}
-
-// correct replaces a scalar that is written on one line, and holds nothing but a value.
-func (d *documentPair) correct(path jsontree.Path, stated *yaml.Node, actual jsontree.Value) {
-	at, printed := d.span(stated), Readable(jsontree.Text(actual))
-	switch {
-	case d.Text[at.Start:at.End] != stated.Value || stated.Value == "" && stated.Style == 0 || !jsontree.IsLeaf(actual),
-		stated.Style&yaml.SingleQuotedStyle != 0 && strings.Contains(printed, "\n"):
-		d.leaveAlone(path.String() + " is not one plain value on one line")
-	case d.isValue(stated.Value, printed), path[len(path)-1] == "message" && rewrite.IsMessage(stated.Value, printed):
-		d.Edits = append(d.Edits, diag.Edit{Span: at, Text: d.scalarText(stated, actual)})
-	default:
-		d.keep(stated.Value)
-	}
-}
-
-// scalarText writes a value to stand where a scalar does, inside its quotes if it has any.
-func (d *documentPair) scalarText(stated *yaml.Node, actual jsontree.Value) string {
-	text := Readable(jsontree.Text(actual))
-	switch _, isString := actual.(string); {
-	case stated.Style&yaml.SingleQuotedStyle != 0:
-		return strings.ReplaceAll(text, "'", "''")
-	case stated.Style&yaml.DoubleQuotedStyle != 0:
-		quoted := strconv.Quote(text)
-		return quoted[1 : len(quoted)-1]
-	case isString:
-		// In a flow collection, a comma or a bracket would end the value.
-		value, err := manifest.ParseValue(text)
-		if err != nil || value != actual || strings.ContainsAny(text, ",[]{}") || d.Command.Format() == "json" {
-			return strconv.Quote(text)
-		}
-	}
-	return text
-}
-
-// compareList pairs items in any order: first those that agree, and then the most alike.
-func (d *documentPair) compareList(path jsontree.Path, stated *yaml.Node, actual jsontree.List) {
-	partners, taken := map[int]int{}, map[int]bool{}
-	for _, exact := range []bool{true, false} {
-		for i, item := range stated.Content {
-			if _, paired := partners[i]; paired {
-				continue
-			}
-			best, most := -1, -1
-			for j := range actual {
-				trial := &documentPair{comparer: d.comparer, starts: d.starts, unknown: d.unknown}
-				if !taken[j] {
-					trial.compare(path.Index(j), item, actual[j])
-				}
-				if !taken[j] && trial.agreed > most && (len(trial.Differences) == 0) == exact {
-					best, most = j, trial.agreed
-				}
-			}
-			if best >= 0 {
-				partners[i], taken[best] = best, true
-			}
-		}
-	}
-	capacity, before := d.OtherCapacity, len(d.Differences)
-	inMetadata := slices.Contains(path, "metadata")
-	for i, item := range stated.Content {
-		if j, paired := partners[i]; paired {
-			d.compare(path.Index(j), item, actual[j])
-		} else if !inMetadata {
-			d.wrong(path, item, "", "", "the command prints no such item in %s", path)
-			d.leaveAlone("it would drop an item of " + path.String())
-		}
-	}
-	if len(taken) < len(actual) && !d.elided && !inMetadata {
-		d.wrong(path, stated, strconv.Itoa(len(stated.Content)), strconv.Itoa(len(actual)), "the command prints %d items in %s", len(actual), path)
+	case found.Kind == match.SurplusItem:
+		d.differ(at, "", "", "the command prints no such item in %s", path)
+		d.leaveAlone("it would drop an item of " + path.String())
+	case found.Kind == match.MissingItems:
+		d.differ(at, strconv.Itoa(len(stated)), strconv.Itoa(len(actual)), "the command prints %d items in %s", len(actual), path)
 		d.leaveAlone("it does not add items to " + path.String())
-	}
-	if last := path[len(path)-1]; len(d.Differences) > before && (last == "clusters" || last == "aggregatedStatus") {
-		d.OtherCapacity = capacity && d.couldRead(listedShares(stated), listedShares(nodeOf(actual)))
+	case found.Kind == match.OtherOrder:
+		d.differ(at, "", "", "the command prints the items of %s in another order", path)
+		d.leaveAlone("it does not move the items of " + path.String())
+	case found.Actual == nil:
+		d.differ(at, node.Value, "", "the command prints no %s", path)
+		d.keep(path.String())
+	case node.Kind == yaml.MappingNode && len(node.Content) == 0 && strings.HasPrefix(printed, "{"):
+		d.differ(at, "{}", "", "%s is not empty", path)
+		d.leaveAlone("it does not add fields to " + path.String())
+	case node.Kind != yaml.ScalarNode:
+		d.differ(at, "", printed, "%s has another type", path)
+		d.leaveAlone("it does not change the type of " + path.String())
+	case freeValues[printed] != "":
+		d.differ(at, node.Value, printed, "the command prints %s for %s", freeValues[printed], path)
+		d.keep(node.Value)
+	default:
+		d.differ(at, node.Value, printed, "the command prints %s for %s", Readable(printed), path)
+		d.correct(path, node, found.Actual)
 	}
 }
 
-func nodeOf(value jsontree.Value) *yaml.Node {
-	node, _ := manifest.ParseNode(string(jsontree.Encode(value))) // JSON is YAML
+// nodeAt returns the pasted value at a path in the object.
+func (d *documentPair) nodeAt(written jsontree.Path) *yaml.Node {
+	node := d.root
+	for _, element := range written[len(d.place):] {
+		parent := node
+		for i, child := range parent.Content {
+			if parent.Kind == yaml.SequenceNode && element == strconv.Itoa(i) || parent.Kind == yaml.MappingNode && i%2 == 1 && parent.Content[i-1].Value == element {
+				node = child
+			}
+		}
+	}
 	return node
 }
 
-// listedShares writes a binding's list of clusters as names, each with its replicas.
-func listedShares(list *yaml.Node) string {
-	var words []string
-	for _, item := range list.Content {
-		var share struct {
-			Name, Replicas string
-			ClusterName    string `yaml:"clusterName"`
-			Status         struct{ Replicas string }
+// fitsOtherInputs reports whether another capacity, and whether another load, would explain all the mismatches.
+func (d *documentPair) fitsOtherInputs(mismatches []match.Mismatch) (capacity, load bool) {
+	capacity, load = len(d.reply.Divisions) > 0, len(mismatches) > 0
+	for _, found := range mismatches {
+		isCount := len(found.Path) > 0 && strings.HasSuffix(strings.ToLower(found.Path[len(found.Path)-1]), "replicas")
+		load = load && isCount
+		end := 1 + slices.IndexFunc(found.Path, func(key string) bool { return key == "clusters" || key == "aggregatedStatus" })
+		if end > len(d.place) {
+			actual, _ := jsontree.Get(jsontree.DecodeMap(d.reply.Documents[0].JSON), found.Path[:end]...)
+			capacity = capacity && d.couldRead(listedShares(valueOf(d.nodeAt(found.Written[:end]))), listedShares(actual))
+			continue
 		}
-		if item.Decode(&share) == nil {
-			words = append(words, share.Name, share.ClusterName, share.Replicas, share.Status.Replicas)
+		capacity = capacity && (isCount && d.Command.OnMembers() || slices.Contains(found.Path, "conditions") || slices.Contains(found.Path, "gracefulEvictionTasks"))
+	}
+	return capacity, load
+}
+
+// listedShares writes a binding's list of clusters as names, each with its replicas.
+func listedShares(list jsontree.Value) string {
+	var words []string
+	for _, item := range jsontree.Maps(list) {
+		for _, path := range []jsontree.Path{{"name"}, {"clusterName"}, {"replicas"}, {"status", "replicas"}} {
+			value, _ := jsontree.Get(item, path...)
+			if value != nil {
+				words = append(words, jsontree.Text(value))
+			}
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-func (d *documentPair) wrong(path jsontree.Path, at *yaml.Node, stated, actual, format string, args ...any) {
-	d.judged++
-	isCount := len(path) > 0 && strings.HasSuffix(strings.ToLower(path[len(path)-1]), "replicas")
-	d.OtherTotal = isCount && (d.OtherTotal || len(d.Differences) == 0)
-	d.OtherCapacity = d.OtherCapacity && (isCount && d.Command.OnMembers() || slices.Contains(path, "conditions") || slices.Contains(path, "gracefulEvictionTasks"))
-	d.differ(d.span(at), stated, actual, format, args...)
-}
-
-// span is where a scalar on one line is written, without its quotes. For anything else it is where that starts.
-func (d *documentPair) span(node *yaml.Node) diag.Span {
-	start := d.starts[min(node.Line, len(d.starts))-1]
-	line, _, _ := strings.Cut(d.Text[start:], "\n")
-	runes := []rune(line)
-	start += len(string(runes[:min(node.Column-1, len(runes))]))
-	if node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
-		start++
-	}
-	if start = min(start, len(d.Text)); strings.HasPrefix(d.Text[start:], node.Value) {
-		return diag.Span{Start: start, End: start + len(node.Value)}
-	}
-	return diag.Span{Start: start, End: start}
 }

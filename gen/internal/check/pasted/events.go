@@ -5,78 +5,128 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/check/match"
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// The groups are the type, the reason, the source or the object, and the message. An age may have a count, as in "5s (x2 over 9s)".
+// An age may have a count, as in "5s (x2 over 9s)".
 var (
-	describedEvent = regexp.MustCompile(`^(Normal|Warning)\s+(\w+)\s+\S+(?: \([^)]*\))?\s+([^\s,]+)(?:, \S+)?\s+(.*)$`)
-	listedEvent    = regexp.MustCompile(`^(?:\S+\s+){1,2}(?:\([^)]*\)\s+)?(Normal|Warning)\s+(\w+)\s+(\w+/\S+)\s+(.*)$`)
+	describedEvent = regexp.MustCompile(`^(?P<type>\w+)\s+(?P<reason>\w+)\s+(?P<age>\S+)(?: \(x[^)]*\))?\s+(?P<from>[^\s,]+)(?:, \S+)?\s+(?P<message>.*)$`)
+	listedEvent    = regexp.MustCompile(`^(?:\S+\s+)??(?P<age>\S+)\s+(?:\(x[^)]*\)\s+)?(?P<type>[A-Za-z]+)\s+(?P<reason>\w+)\s+(?P<object>\w+/\S+)\s+(?P<message>.*)$`)
+	// eventHeading is what stands above events. A real list may be empty, since events expire.
+	eventHeading = regexp.MustCompile(`^(?:Events:(?:\s+<none>)?|No events\.|Type\s+Reason\s+Age\s+From\s+Message|[-\s]+|` +
+		`(?:NAMESPACE\s+)?LAST SEEN\s+TYPE\s+REASON\s+OBJECT\s+MESSAGE)$`)
+	eventTypes = []string{"Normal", "Warning"}
 )
 
 var unrecordedEvents = reason.NotSimulated.With("of its events, only the scheduler's and the workload controllers' are checked")
 
+// shownEvent is a pasted event. It has a source or an object.
+type shownEvent struct {
+	line, message                   piece
+	kind, reason, age, from, object string
+	// below are the lines up to the next event, onto which its message may be wrapped.
+	below []piece
+}
+
+func readEvent(form *regexp.Regexp, line piece) (event shownEvent, isEvent bool) {
+	found := form.FindStringSubmatch(line.text)
+	group := func(name string) string {
+		if found == nil || form.SubexpIndex(name) < 0 {
+			return ""
+		}
+		return found[form.SubexpIndex(name)]
+	}
+	event = shownEvent{line: line, kind: group("type"), reason: group("reason"), age: group("age"), from: group("from"), object: group("object")}
+	event.message = piece{group("message"), line.span().End - len(group("message"))}
+	return event, slices.Contains(eventTypes, event.kind) || match.IsMisspelt(event.kind, eventTypes)
+}
+
 func (c comparer) eventList() (result Comparison) {
-	if c.events(listedEvent, &result) == 0 {
-		return unchecked(unrecordedEvents)
-	}
-	return result
+	c.events(listedEvent, c.lines, &result)
+	return result.concluded()
 }
 
-// events judges those that the engine records, and counts them. A real list may lack some, since events expire.
-func (c comparer) events(eventLine *regexp.Regexp, result *Comparison) (judged int) {
+// events judges those that the engine records. Lines are a list of events with its headings.
+func (c comparer) events(form *regexp.Regexp, lines []piece, result *Comparison) {
 	c.elided = false // what is left out is whole events
-	for _, line := range c.lines {
-		match := eventLine.FindStringSubmatch(line.text)
-		if match == nil {
-			continue
+	var shown []shownEvent
+	for _, line := range lines {
+		switch event, isEvent := readEvent(form, line); {
+		case isEvent:
+			shown = append(shown, event)
+		case eventHeading.MatchString(line.text):
+		case len(shown) > 0:
+			shown[len(shown)-1].below = append(shown[len(shown)-1].below, line)
+		default:
+			result.passOver(unreadEvents)
 		}
-		isAlike := func(event engine.Event) bool {
-			return event.Type == match[1] && event.Reason == match[2] && event.From == match[3]
-		}
-		isKnown := true
-		if eventLine == listedEvent {
-			kind, name, _ := strings.Cut(match[3], "/")
-			isKnown = c.namesKnown(name)
-			isAlike = func(event engine.Event) bool {
-				return event.Type == match[1] && event.Reason == match[2] && strings.EqualFold(event.Object.Kind, kind) && engine.MatchesMasked(event.Object.Name, name)
-			}
-		}
-		if !isKnown || !slices.Contains(c.reply.EventReasons, match[2]) {
-			result.Partial = unrecordedEvents
-			continue
-		}
-		judged++
-		alike := slices.DeleteFunc(slices.Clone(c.reply.Events), func(event engine.Event) bool { return !isAlike(event) })
-		c.event(line, match, alike, result)
 	}
-	return judged
+	for _, event := range shown {
+		if c.isRecorded(event) {
+			c.event(event, result)
+		} else {
+			result.passOver(unrecordedEvents)
+		}
+	}
 }
 
-func (c comparer) event(line piece, match []string, alike []engine.Event, result *Comparison) {
-	message := piece{match[4], line.span().End - len(match[4])}
-	if slices.ContainsFunc(alike, func(event engine.Event) bool { return sameMessage(message.text, event.Message) }) {
+var unreadEvents = reason.OutputForm.With("some lines among its events are not in the form of one")
+
+// isRecorded reports whether the engine has all the events of a pasted one's sort.
+func (c comparer) isRecorded(event shownEvent) bool {
+	_, name, _ := strings.Cut(event.object, "/")
+	isOfOtherForm := event.reason == "FailedScheduling" && otherSchedulingFailure.MatchString(event.message.text)
+	return (name == "" || c.namesKnown(name)) && !isOfOtherForm &&
+		(slices.Contains(c.reply.EventReasons, event.reason) || match.IsMisspelt(event.reason, c.reply.EventReasons))
+}
+
+func (e shownEvent) isLike(event engine.Event) bool {
+	kind, name, isListed := strings.Cut(e.object, "/")
+	isAbout := isListed && strings.EqualFold(event.Object.Kind, kind) && engine.Fits(event.Object.Name, name)
+	return event.Type == e.kind && event.Reason == e.reason && (isAbout || !isListed && engine.Fits(event.From, e.from))
+}
+
+func (c comparer) event(shown shownEvent, result *Comparison) {
+	result.Judged++
+	line, message := shown.line, shown.message
+	if !engine.IsAge(shown.age) {
+		result.differ(line.span(), shown.age, "", "the command prints an age for the event %s", shown.reason)
+		result.keep(shown.age)
 		return
 	}
-	if len(alike) > 0 && match[2] == "FailedScheduling" && !strings.HasPrefix(message.text, "0/") {
-		result.Partial = reason.NotSimulated.With("a message of the scheduler's is in a form that is not compared")
+	alike := slices.DeleteFunc(slices.Clone(c.reply.Events), func(event engine.Event) bool { return !shown.isLike(event) })
+	for wrapped := len(shown.below); wrapped >= 0; wrapped-- {
+		text := joined(slices.Concat([]piece{message}, shown.below[:wrapped]))
+		at := slices.IndexFunc(alike, func(event engine.Event) bool { return sameMessage(text, event.Message) })
+		if at < 0 {
+			continue
+		}
+		if wrapped < len(shown.below) {
+			result.passOver(unreadEvents)
+		}
+		if strings.Contains(alike[at].Message, engine.MaskedUnknown) {
+			result.passOver(notSimulated([]string{"the node in the event " + shown.reason}))
+		}
+		result.passOver(uncomparedIn(text, alike[at].Message))
 		return
 	}
-	possible := len(alike) == 0 && len(c.reply.Divisions) > 0 && !slices.ContainsFunc(c.reply.Events, func(event engine.Event) bool { return event.Reason == match[2] }) ||
+	possible := len(alike) == 0 && len(c.reply.Divisions) > 0 && slices.Contains(c.reply.EventReasons, shown.reason) &&
+		!slices.ContainsFunc(c.reply.Events, func(event engine.Event) bool { return event.Reason == shown.reason }) ||
 		slices.ContainsFunc(alike, func(event engine.Event) bool { return c.couldRead(message.text, event.Message) })
 	result.OtherCapacity = possible && (result.OtherCapacity || len(result.Differences) == 0)
 	if len(alike) == 0 {
-		result.differ(line.span(), line.text, "", "%s records no %s event %s", match[3], match[1], match[2])
+		result.differ(line.span(), line.text, "", "%s records no %s event %s", shown.from+shown.object, shown.kind, shown.reason)
 		result.keep(line.text)
 		return
 	}
 	latest := alike[len(alike)-1].Message
-	result.differ(message.span(), message.text, latest, "no %s event has this message", match[2])
+	result.differ(message.span(), message.text, latest, "no %s event has this message", shown.reason)
 	result.Edits = append(result.Edits, diag.Edit{Span: message.span(), Text: Readable(latest)})
-	if !rewrite.IsMessage(message.text, Readable(latest)) {
+	if !rewrite.IsMessage(message.text, Readable(latest)) || len(shown.below) > 0 {
 		result.keep(message.text)
 	}
 }

@@ -3,10 +3,12 @@ package pasted
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/clipperhouse/displaywidth"
 
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
@@ -136,31 +138,77 @@ func (r row) isSpaced() bool {
 
 func isEmpty(text string) bool { return text == "" }
 
+// tablesAmongNotices judges the tables of an output that may have other lines too.
+func (c comparer) tablesAmongNotices() Comparison {
+	grids, notices := c.readGrids(c.filtered())
+	if len(grids) == 0 || len(notices) == 0 {
+		return c.tables()
+	}
+	c.lines = slices.DeleteFunc(slices.Clone(c.lines), func(line piece) bool { return slices.Contains(notices, line) })
+	// A row that cannot be cut into cells is not missing.
+	c.elided = c.elided || slices.ContainsFunc(notices, c.mayBeRow)
+	result := c.tables()
+	why := reason.NotCompared.With("its line " + strconv.Quote(squeezed(notices[0].text)) + " is no row of the table, and is not compared")
+	if !result.Unchecked.IsZero() && slices.ContainsFunc(notices, c.mayBeRow) {
+		return unchecked(reason.OutputForm.With("a row does not fit its columns"))
+	}
+	result.passOver(why)
+	result.keep(notices[0].text)
+	return result
+}
+
+// mayBeRow reports whether a line starts with the first cell of a printed row.
+func (c comparer) mayBeRow(line piece) bool {
+	first := cut(line, plainCell)
+	return len(first) > 0 && slices.ContainsFunc(c.reply.Tables, func(table engine.Table) bool {
+		return slices.ContainsFunc(table.Rows, func(r engine.Row) bool { return len(r.Cells) > 0 && r.Cells[0].Matches(first[0].text) })
+	})
+}
+
 // grids reads the pasted tables, or says why it cannot.
 func (c comparer) grids(tables []engine.Table) (grids []*grid, problem string) {
+	grids, notices := c.readGrids(tables)
+	if len(notices) > 0 {
+		return nil, "it is not a table, which its command prints"
+	}
+	return grids, ""
+}
+
+// readGrids also returns the lines that belong to no table.
+func (c comparer) readGrids(tables []engine.Table) (grids []*grid, notices []piece) {
 	var printed []string
 	for _, table := range tables {
 		printed = append(printed, table.Columns...)
 	}
+	isHeadless := len(tables) == 1 && (c.Filter != nil || c.Command.Has("no-headers"))
+	var empty []piece
 	for i, line := range c.lines {
 		first := strings.Fields(line.text)[0]
+		isFirst := len(grids) == 0 && (slices.Contains(printed, first) || i == 0 && headerLine.MatchString(line.text) && !c.isHeaderBelow(printed))
 		switch {
-		case strings.HasPrefix(line.text, noResources):
-			continue
+		case strings.HasPrefix(line.text, noResources) && replyLine.MatchString(line.text), strings.HasPrefix(line.text, noResources) && len(c.lines) == 1:
+			empty = append(empty, line)
 		case len(grids) > 0 && c.Command.Format() == "custom-columns" && squeezed(line.text) == squeezed(grids[0].header.line.text):
-			continue // karmadactl repeats the header for each cluster
-		case headerLine.MatchString(line.text) && (i == 0 || strings.HasPrefix(first, nameColumn)) || i == 0 && slices.Contains(printed, first):
+			// karmadactl repeats the header for each cluster.
+		case isFirst, headerLine.MatchString(line.text) && (strings.HasPrefix(first, nameColumn) || len(grids) == 0 && shared(strings.Fields(line.text), printed) > 1):
 			grids = append(grids, newGrid(line, printed))
-			continue
-		case len(grids) == 0 && len(tables) == 1 && (c.Filter != nil || c.Command.Has("no-headers")):
-			grids = append(grids, &grid{columns: tables[0].Columns})
-		}
-		if len(grids) == 0 {
-			return nil, "it is not a table, which its command prints"
-		}
-		if !grids[len(grids)-1].add(line) {
-			return nil, "a row does not fit its columns"
+		default:
+			if len(grids) == 0 && isHeadless {
+				grids = append(grids, &grid{columns: tables[0].Columns})
+			}
+			if len(grids) == 0 || !grids[len(grids)-1].add(line) {
+				notices = append(notices, line)
+			}
 		}
 	}
-	return grids, ""
+	if len(grids) > 0 {
+		notices = append(notices, empty...)
+	}
+	return grids, notices
+}
+
+// isHeaderBelow reports whether the first line has none of the printed columns, and a later one starts with one.
+func (c comparer) isHeaderBelow(printed []string) bool {
+	return shared(strings.Fields(c.lines[0].text), printed) == 0 &&
+		slices.ContainsFunc(c.lines[1:], func(line piece) bool { return slices.Contains(printed, strings.Fields(line.text)[0]) })
 }

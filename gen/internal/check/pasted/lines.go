@@ -2,9 +2,11 @@ package pasted
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
@@ -20,7 +22,7 @@ var elision = regexp.MustCompile(`^(?:#|//|-)?\s*[(\[<]?(?:\.{3,}|…+)`)
 
 // isPassedOver reports whether a line is blank, a comment, a warning or an elision.
 func isPassedOver(line string) bool {
-	return line == "" || line[0] == '#' || strings.HasPrefix(line, "Warning: ") || elision.MatchString(line)
+	return line == "" || line[0] == '#' || warning.MatchString(line) || elision.MatchString(line)
 }
 
 func splitLines(text string) (lines []piece, elided bool) {
@@ -37,22 +39,74 @@ func splitLines(text string) (lines []piece, elided bool) {
 	return lines, elided
 }
 
+// split takes comments for output if there is nothing else, and a template may have printed them.
+func (o Output) split() (lines []piece, elided bool) {
+	lines, elided = splitLines(o.Text)
+	if len(lines) > 0 || elided || o.Command.Format() != "jsonpath" {
+		return lines, elided
+	}
+	return cut(piece{text: o.Text}, commentLine), false
+}
+
+var commentLine = regexp.MustCompile(`#(?:.*\S)?`)
+
+// joined writes lines with only the breaks between them.
+func joined(lines []piece) string {
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = line.text
+	}
+	return strings.Join(texts, "\n")
+}
+
+// without returns the comparer for an output that has spaces in place of some lines.
+func (c comparer) without(lines []piece) comparer {
+	text := []byte(c.Text)
+	for _, line := range lines {
+		copy(text[line.offset:], strings.Repeat(" ", len(line.text)))
+	}
+	c.Text = string(text)
+	c.lines = slices.DeleteFunc(slices.Clone(c.lines), func(line piece) bool { return text[line.offset] == ' ' })
+	return c
+}
+
+// onlyLines returns the text with spaces in place of all that is passed over.
+func (c comparer) onlyLines() string {
+	text := []byte(c.Text)
+	for i := range text {
+		if text[i] != '\n' {
+			text[i] = ' '
+		}
+	}
+	for _, line := range c.lines {
+		copy(text[line.offset:], line.text)
+	}
+	return string(text)
+}
+
+// Warnings turn on the releases of the tool and the server, and on the cluster's policies.
 var (
-	hole    = regexp.MustCompile(`[xX]{3,}|\.{3,}|…|\*{3,}|<[\w -]+>`)
-	notHole = regexp.MustCompile(`<(?:none|nil|pending|unknown|unset|invalid)>`)
+	warning            = regexp.MustCompile(`^(?:Warning: |WARNING: |warning: \S+ \S+ |[IW]\d{4} \d\d:\d\d:\d\d|Flag --[\w-]+ has been deprecated)`)
+	uncomparedWarnings = reason.NotCompared.With("its warnings are not compared")
 )
 
-// fitsHole reports whether a pasted value has a placeholder, and agrees with the true one up to there.
-func fitsHole(stated, actual string) bool {
-	at := hole.FindStringIndex(stated)
-	if at == nil || notHole.MatchString(stated) {
-		return false
+// withWarnings notes those that the output shows.
+func (c comparer) withWarnings(result Comparison) Comparison {
+	for line := range strings.Lines(c.Text) {
+		if warning.MatchString(strings.TrimSpace(line)) && result.Unchecked.IsZero() {
+			result.passOver(uncomparedWarnings)
+		}
 	}
-	fixed, _, masked := strings.Cut(actual, engine.Masked)
-	return strings.HasPrefix(fixed, stated[:at[0]]) || masked && strings.HasPrefix(stated, fixed)
+	return result
+}
+
+// freeValues says in words what each mask stands for.
+var freeValues = map[string]string{
+	engine.MaskedTime: "a time", engine.MaskedID: "an id", engine.MaskedCount: "a number", engine.MaskedAddress: "an address",
+	engine.MaskedPort: "a port from 30000 to 32767", engine.MaskedSuffix: "a hash",
 }
 
 // Readable writes what differs from run to run as authors do.
-func Readable(text string) string { return strings.ReplaceAll(text, engine.Masked, "xxxxx") }
+func Readable(text string) string { return engine.ReplaceMasks(text, "xxxxx") }
 
 func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -5,7 +5,6 @@ package pasted
 import (
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
@@ -40,6 +39,8 @@ type Comparison struct {
 	LeftAlone string
 	// Unchecked says why there is no verdict, and Partial which part of the output was not judged.
 	Unchecked, Partial reason.Reason
+	// Judged counts the values that were compared, other than free ones.
+	Judged int
 	// OtherCapacity is set when clusters with other free capacity could give the output.
 	OtherCapacity bool
 	// Omitted is set when the output differs only by having no row at all of these objects.
@@ -69,9 +70,9 @@ const maxLines = 1_000
 // Compare judges an output by one reply.
 func Compare(output Output, reply engine.Reply) Comparison {
 	c := comparer{Output: output, reply: reply}
-	c.lines, c.elided = splitLines(output.Text)
+	c.lines, c.elided = output.split()
 	c.elided = c.elided || output.Cut
-	result := c.compare()
+	result := c.withWarnings(c.compare())
 	if result.LeftAlone != "" {
 		result.Edits = nil
 	}
@@ -87,14 +88,14 @@ func (c comparer) compare() Comparison {
 		return unchecked(reason.OutputForm.With("all of it is left out"))
 	case len(c.lines) > maxLines:
 		return unchecked(reason.OutputForm.With(fmt.Sprintf("it has more than %d lines", maxLines)))
-	case len(reply.Errors) > 0 || slices.ContainsFunc(c.lines, c.isError) && !output.Command.Reads() || c.isError(c.lines[0]):
+	case c.hasErrors():
 		return c.errors()
 	case output.Command.Verb == engine.VerbDescribe:
 		return c.descriptions()
 	case reply.EventReasons != nil:
 		return c.eventList()
 	case output.Command.PrintsTable():
-		return c.tables()
+		return c.tablesAmongNotices()
 	case output.Filter != nil:
 		return unchecked(reason.OutputForm.With("it is filtered, and is no table"))
 	case output.Command.PrintsDocument():

@@ -121,11 +121,11 @@ func TestEditsKeepAlignmentAgesAndNames(t *testing.T) {
 }
 
 func TestDocuments(t *testing.T) {
-	reply := engine.Reply{Divisions: divided, Documents: []engine.Document{{Unknown: []string{"status.load"}, JSON: []byte(`{"kind": "ResourceBinding",
+	reply := engine.Reply{Divisions: divided, Documents: []engine.Document{{Unknown: []string{"status.load"}, Unordered: []string{"spec.clusters"}, JSON: []byte(`{"kind": "ResourceBinding",
 		"metadata": {"name": "web", "uid": "(generated)"}, "spec": {"cpu": "1", "clusters": [{"name": "east", "replicas": 2}, {"name": "west", "replicas": 1}]}}`)}}}
 	command := printing("yaml")
 	for text, want := range map[string]string{
-		"metadata: {name: web, uid: abc, labels: {example.com/a: b}}\nspec: {cpu: 1, paused: false}": "holds",
+		"metadata: {name: web, uid: <uid>}\nspec: {cpu: 1}":                    "holds",
 		`{"kind": "ResourceBinding"}`:                                          "holds",
 		"clusters:\n- {name: west, replicas: 1}\n- {name: east, replicas: 2}":  "holds",
 		"spec:\n  clusters:\n  - {name: west, replicas: 1}\n  ...":             "holds",
@@ -155,15 +155,15 @@ func TestReplies(t *testing.T) {
 		reply engine.Reply
 		want  string
 	}{
-		{"Warning: old\na/c created\na/b created", created, "holds"},
+		{"a/c created\na/b created", created, "holds"},
 		{"a/c created\na/b configured", created, "differs"},
 		{"a/c created", created, "differs"},
 		{"a/c created", denied, "differs"},
 		{`Error from server (NotFound): deployments.apps "web" not found`, denied, "holds"},
 		{`Error from server (NotFound): deployments.apps "web" not found`, created, "differs"},
 		{`Error from server (Forbidden): no`, created, "unchecked"},
-		{`The Job "a" is invalid: b is required`, engine.Reply{Rejected: true, Errors: []string{"a is too long", "b is required"}}, "holds"},
-		{`The Job "a" is invalid: c is required`, engine.Reply{Rejected: true, Errors: []string{"a is too long", "b is required"}}, "differs"},
+		{`The Job "a" is invalid: b is required`, engine.Reply{Rejected: true, Errors: []string{`The Job "a" is invalid: a is too long`, `The Job "a" is invalid: b is required`}}, "holds"},
+		{`The Job "a" is invalid: c is required`, engine.Reply{Rejected: true, Errors: []string{`The Job "a" is invalid: a is too long`, `The Job "a" is invalid: b is required`}}, "differs"},
 	} {
 		assert.Equal(t, c.want, verdict(Compare(output(c.text, apply), c.reply)), c.text)
 	}

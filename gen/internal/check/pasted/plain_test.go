@@ -90,7 +90,7 @@ func TestDescriptions(t *testing.T) {
 		"Name:  web\nLabels:  tier=top\n         app=web":                      "holds",
 		"Limits:\n  cpu:  1":                                                   "holds",
 		"Name:  web\nLabels:  app=web\nMounts:  any":                           "partial",
-		"Name:  web\nLabels:  app=web\nOlder Key:  any":                        "partial",
+		"Name:  web\nLabels:  app=web\nPriorityClassName:  any":                "partial",
 		"Labels:  app=web\nReplicas:  2 desired | 0 available | 2 unavailable": "partial",
 		"Labels:  app=web\nReplicas:  3 desired | 0 available | 3 unavailable": "differs",
 		"Name:  api\nLabels:  app=web":                                         "differs",

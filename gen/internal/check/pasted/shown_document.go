@@ -8,7 +8,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -50,14 +49,8 @@ func treeOf(printed string) jsontree.Map {
 }
 
 func (t trimmer) document(printed string) string {
-	var text strings.Builder
-	for line := range strings.Lines(t.Text) {
-		if !elision.MatchString(strings.TrimSpace(line)) {
-			text.WriteString(line)
-		}
-	}
-	root, err := manifest.ParseNode(text.String())
-	if err != nil || root == nil {
+	root, _ := parseDocument(t.Text)
+	if root == nil {
 		return leftOut
 	}
 	stated, object := statedValues{}, treeOf(printed)

@@ -92,5 +92,5 @@ func (s Shown) goesPastPage(found diag.Diagnostic) bool {
 
 // hasHole reports whether the page has a placeholder where the true value has more than a generated part.
 func hasHole(found diag.Diagnostic) bool {
-	return hole.MatchString(found.Stated) && !notHole.MatchString(found.Stated) && !strings.Contains(found.Actual, Readable(engine.Masked))
+	return engine.HasPlaceholder(found.Stated) && !strings.Contains(found.Actual, Readable(engine.Masked))
 }

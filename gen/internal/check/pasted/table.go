@@ -152,7 +152,7 @@ type tablePair struct {
 func (p *tablePair) wrongCells(stated row, actual engine.Row) (wrong []int) {
 	for i, column := range p.grid.columns {
 		cell, printed := p.printed(actual, column)
-		if text := stated.cells[i].text; printed && !cell.Matches(text) && !fitsHole(text, cell.Text) {
+		if text := stated.cells[i].text; printed && !cell.Matches(text) {
 			wrong = append(wrong, i)
 		}
 	}

@@ -1,87 +1,148 @@
 package pasted
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
-	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// text compares lines, in any order.
-func (c comparer) text() (result Comparison) {
-	var wrong []piece
+// text compares lines. They may come in any order, unless the reply gives them one.
+func (c comparer) text() Comparison {
+	t := textPair{comparer: c, printed: distinctLines(c.reply.Lines)}
 	var texts []string
-	missing := slices.DeleteFunc(slices.Clone(c.reply.Lines), func(line engine.Line) bool { return strings.TrimSpace(line.Text) == "" })
-	for _, line := range missing {
+	for _, line := range t.printed {
 		texts = append(texts, line.Text)
 	}
-	for i, line := range missing {
-		// Any order will do here, so a line that another order gives in this place would count twice.
-		missing[i].Also = slices.DeleteFunc(slices.Clone(line.Also), func(also string) bool { return slices.Contains(texts, also) })
+	t.whole = strings.Join(texts, "\n")
+	isKnown := !slices.ContainsFunc(t.printed, func(line engine.Line) bool { return line.Unknown }) && len(c.reply.Elsewhere) == 0
+	if isKnown && len(c.lines) != len(t.printed) && engine.Fits(t.whole, joined(c.lines)) {
+		// It is only broken into other lines.
+		t.agrees(t.whole, joined(c.lines))
+		return t.concluded()
 	}
-	for _, stated := range c.lines {
-		at := slices.IndexFunc(missing, func(line engine.Line) bool {
-			return line.Matches(stated.text) || fitsHole(stated.text, line.Text) || sameShortage(stated.text, line.Text)
-		})
-		switch {
-		case at >= 0:
-			missing = slices.Delete(missing, at, at+1)
-		case waitingLine.MatchString(stated.text) && c.Command.Name() == "rollout status":
-			result.Partial = takenTooEarly
-		case c.Command.Verb == engine.VerbDrain && !strings.HasPrefix(stated.text, "node/") && (c.reply.Open || !slices.ContainsFunc(nameInText.FindAllString(stated.text, -1), c.namesKnown)):
-			result.Partial = reason.OtherObjects.With("it tells of pods that the page does not place on the node")
-		default:
-			wrong = append(wrong, stated)
-		}
+	t.pair()
+	t.report()
+	t.OtherCapacity = c.couldRead(c.Text, t.whole)
+	return t.concluded()
+}
+
+// distinctLines drops the blank ones. A line that another order gives in some place would count twice, so that goes too.
+func distinctLines(lines []engine.Line) []engine.Line {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line engine.Line) bool { return strings.TrimSpace(line.Text) == "" })
+	isPrinted := map[string]bool{}
+	for _, line := range lines {
+		isPrinted[line.Text] = true
 	}
-	missing = slices.DeleteFunc(missing, c.isOptional)
-	if !slices.ContainsFunc(c.lines, func(line piece) bool { return !waitingLine.MatchString(line.text) }) {
-		return unchecked(takenTooEarly)
+	for i, line := range lines {
+		lines[i].Also = slices.DeleteFunc(slices.Clone(line.Also), func(also string) bool { return isPrinted[also] })
 	}
-	missing = slices.DeleteFunc(missing, c.standsAsComment)
-	printed := strings.Join(texts, "\n")
-	// Only its place tells a value of one word from a note, so a line too many or too few leaves it in doubt.
-	inPlace := c.Command.Format() == "jsonpath" && c.isUnbroken(c.lines) && (len(c.lines) == 1 || len(wrong) == len(missing))
-	var removed []piece
-	for _, stated := range wrong {
-		if len(missing) == 0 {
-			result.differ(stated.span(), stated.text, "", "the command does not print this line")
-			removed = append(removed, stated)
-			if !c.isUnbroken(c.lines) || !c.isLike(stated, printed) {
-				result.keep(stated.text)
+	return lines
+}
+
+// textPair is pasted lines and those that the command prints.
+type textPair struct {
+	comparer
+	Comparison
+	printed []engine.Line
+	whole   string
+	// partners holds the printed line of each pasted one that has one, and texts the pasted line with those that it is wrapped onto.
+	partners map[int]int
+	texts    map[int]string
+	// done holds the pasted lines that are no differences, and taken the printed ones that are shown.
+	done, taken map[int]bool
+}
+
+func (t *textPair) agrees(printed, stated string) {
+	if engine.IsJudged(printed, stated) {
+		t.Judged++
+	}
+	t.passOver(uncomparedIn(stated, printed))
+}
+
+// pair gives a line with a placeholder its turn after those that have none, since it could take their partners.
+func (t *textPair) pair() {
+	t.partners, t.texts = map[int]int{}, map[int]string{}
+	t.done, t.taken = map[int]bool{}, map[int]bool{}
+	for _, vague := range []bool{false, true} {
+		for i, stated := range t.lines {
+			if !t.done[i] && engine.HasPlaceholder(stated.text) == vague && !t.isElsewhere(stated) {
+				t.pairLine(i)
 			}
-			continue
-		}
-		text := strings.TrimSpace(Readable(missing[0].Text))
-		result.differ(stated.span(), stated.text, missing[0].Text, "the command prints %q", Readable(missing[0].Text))
-		result.Edits = append(result.Edits, diag.Edit{Span: stated.span(), Text: text})
-		isRecognised := c.isLike(stated, printed) || inPlace && c.isValue(stated.text, text)
-		if !isRecognised {
-			result.keep(stated.text)
-		}
-		missing = missing[1:]
-	}
-	if len(removed) == len(c.lines) {
-		result.leaveAlone("no output would be left")
-	}
-	result.Edits = append(result.Edits, c.removals(removed)...)
-	last := c.lines[len(c.lines)-1]
-	var added []string
-	for _, line := range missing {
-		if !c.elided {
-			result.differ(last.span(), "", line.Text, "the command also prints %q", Readable(line.Text))
-			added = append(added, Readable(line.Text))
 		}
 	}
-	if len(added) > 0 {
-		result.Edits = append(result.Edits, c.insertion(last, added))
+	for i, stated := range t.lines {
+		why := t.whyLineIsNotJudged(i)
+		if !t.done[i] && !t.isElsewhere(stated) && !why.IsZero() {
+			t.done[i] = true
+			t.passOver(why)
+		}
 	}
-	result.OtherCapacity = c.couldRead(c.Text, printed)
-	return result
+	t.pairUnknown()
+}
+
+func (t *textPair) pairLine(i int) {
+	for end := i + 1; end <= min(len(t.lines), i+maxWrapped) && !t.done[end-1]; end++ {
+		text := joined(t.lines[i:end])
+		for j, line := range t.printed {
+			// Only the start of a line can be wrapped.
+			if t.taken[j] || line.Unknown || end > i+1 && len(line.Text) <= len(t.lines[i].text) || !line.Matches(text) && !sameShortage(text, line.Text) {
+				continue
+			}
+			t.partners[i], t.texts[i], t.taken[j] = j, text, true
+			for n := i; n < end; n++ {
+				t.done[n] = true
+			}
+			t.agrees(line.Text, text)
+			return
+		}
+	}
+}
+
+// pairUnknown lets each line that is not known stand for a pasted one, first for one that names its object. A template
+// may print any number of lines for one object.
+func (t *textPair) pairUnknown() {
+	for _, byName := range []bool{true, false} {
+		for i, stated := range t.lines {
+			for j, line := range t.printed {
+				isFree := !t.taken[j] || t.Command.Format() == "jsonpath"
+				isNamed := slices.ContainsFunc(nameInText.FindAllString(stated.text, -1), func(word string) bool { return IsNamedAfter(word, line.Subject) })
+				if line.Unknown && !t.done[i] && isFree && (isNamed || !byName) {
+					t.done[i], t.taken[j] = true, true
+					t.passOver(notSimulated([]string{"what it prints of " + cmp.Or(line.Subject.Name, "some objects")}))
+				}
+			}
+		}
+	}
+}
+
+// drainLine matches what drain prints of a pod, whose name is the group.
+var drainLine = regexp.MustCompile(`^(?:evicting pod (?:"|[\w-]+/)|pod(?:/| "))([^\s"]+)"?(?: (?:evicted|deleted))?(?: \(.*dry run\))?$`)
+
+// isElsewhere reports whether a line of a drain names a pod of another node.
+func (t *textPair) isElsewhere(stated piece) bool {
+	found := drainLine.FindStringSubmatch(stated.text)
+	return found != nil && !engine.HasPlaceholder(found[1]) && slices.ContainsFunc(t.reply.Elsewhere, func(name string) bool { return engine.Fits(name, found[1]) })
+}
+
+// whyLineIsNotJudged goes by the form of a line that the command does not print here.
+func (t *textPair) whyLineIsNotJudged(i int) reason.Reason {
+	stated := t.lines[i]
+	pod := drainLine.FindStringSubmatch(stated.text)
+	above, _, _ := strings.Cut(t.Text[t.lineStart(max(t.lineStart(stated.offset)-1, 0)):], "\n")
+	switch {
+	case waitingLine.MatchString(stated.text) && t.Command.Name() == "rollout status":
+		return takenTooEarly
+	case t.Command.Verb == engine.VerbDrain && (pod != nil && (t.reply.Open || !t.namesKnown(pod[1])) || strings.HasPrefix(stated.text, "error when evicting")):
+		return reason.OtherObjects.With("it tells of pods that the page does not place on the node")
+	case warning.MatchString(strings.TrimSpace(above)) && !replyStart.MatchString(stated.text) && t.Command.Format() == "":
+		return uncomparedWarnings // it is wrapped
+	}
+	return reason.Reason{}
 }
 
 // isOptional reports whether a real run may lack a line. Older releases of drain print less, and the garbage collector
@@ -107,7 +168,9 @@ var (
 		`exposed|restarted|paused|resumed|drained|evicted|(?:image|env|selector|subjects|serviceaccount|resource requirements) updated|rolled back|condition met|successfully rolled out)` +
 		`(?: from [\w-]+ namespace| \((?:no change|dry run|server dry run)\))?` +
 		`|label "\S+" not found\.|Switched to context "\S+"\.|` + noResources + `(?: in [\w-]+ namespace)?\.?)$`)
-	nameLine = regexp.MustCompile(`^[a-z][\w.-]*/[\w.:-]+$`)
+	// replyStart is how any reply starts, true or not.
+	replyStart = regexp.MustCompile(`^[a-z][\w.-]*(?:/[\w.:-]+| "[\w.:-]+")(?: [a-z-]+){0,3}$`)
+	nameLine   = regexp.MustCompile(`^[a-z][\w.-]*/[\w.:-]+$`)
 )
 
 // isLike reports whether a line has the form of those that the command prints.

@@ -177,6 +177,8 @@ func (o outcome) replies(steps []int) (joined engine.Reply) {
 		default:
 			joined.Lines, joined.Errors = slices.Concat(joined.Lines, reply.Lines), slices.Concat(joined.Errors, reply.Errors)
 			joined.Rejected, joined.Open = joined.Rejected || reply.Rejected, joined.Open || reply.Open
+			joined.Guessed = slices.Concat(joined.Guessed, reply.Guessed)
+			joined.Advice = slices.Concat(joined.Advice, reply.Advice)
 			joined.Kinds, joined.Missing = slices.Concat(joined.Kinds, reply.Kinds), slices.Concat(joined.Missing, reply.Missing)
 		}
 	}

@@ -2,8 +2,19 @@ package reason
 
 // The reasons that come from comparing an output with what its command prints.
 var (
-	// OutputForm: the text does not have the form that its command prints.
+	// OutputForm means that the text does not have the form that its command prints, so that its values cannot be found. Paste the
+	// output as the command prints it, and write ... for what you leave out.
 	OutputForm = define("output-form", "%s")
-	// NotSimulated: the values come from something that does not run in memory.
+	// NotSimulated means that some values come from what does not run in memory, such as a kubelet or a third party's controller.
+	// Leave them out to have the rest verified in full.
 	NotSimulated = define("not-simulated", "%s")
+	// NotCompared means that the output has a warning, a notice, or a part of a message that each release words in its own way.
+	// Leave it out, or write ... in its place, to have the rest verified in full.
+	NotCompared = define("not-compared", "%s")
+	// OnlyFreeValues means that the output has nothing but placeholders and values that differ from run to run, such as ages and ids.
+	// Their form is checked. Show a value that the example decides.
+	OnlyFreeValues = define("only-free-values", "it shows no value that is the same in every run")
+	// ErrorWithoutCRD means that the output has an error about a custom kind whose rules are not known. Show the CRD on the page, or
+	// list it under `crds` in docproof.yaml.
+	ErrorWithoutCRD = define("error-without-crd", "its error is about the kind %s, whose CRD is not known")
 )

@@ -73,7 +73,7 @@ func (r *run) cell(t target, column, text string) engine.Cell {
 var ageCell = engine.Cell{Text: engine.Masked, Kind: engine.CellAge}
 
 func textCell(text string) engine.Cell {
-	if strings.Contains(text, engine.Masked) {
+	if engine.HasMask(text) {
 		return engine.Cell{Text: text, Kind: engine.CellGenerated}
 	}
 	return engine.Cell{Text: text}

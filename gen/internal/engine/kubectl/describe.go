@@ -37,6 +37,9 @@ var describedWordings = []struct {
 	{regexp.MustCompile(`^(\d+/\w+) \(\S+\)$`), "$1"},
 }
 
+// anyOtherKey stands for a key of which nothing is said here.
+const anyOtherKey = "?"
+
 func (r *run) readDescriptions(out printed) error {
 	mask, waiting := r.textMask(r.targets...), r.distinctTargets()
 	var subjects []target
@@ -47,7 +50,7 @@ func (r *run) readDescriptions(out printed) error {
 		}
 		t := waiting[at]
 		waiting, subjects = slices.Delete(waiting, at, at+1), append(subjects, t)
-		description := engine.Description{Subject: subjectOf(t)}
+		description := engine.Description{Subject: subjectOf(t), Open: !r.knowsDescribed(t, []string{anyOtherKey})}
 		for _, line := range lines {
 			description.Fields = append(description.Fields, engine.Field{Path: line.Path, Cell: r.describedCell(t, line.Path, mask(line.Value))})
 		}
@@ -79,7 +82,7 @@ func (r *run) describedCell(t target, path []string, text string) engine.Cell {
 	case !r.knowsDescribed(t, path):
 		return unknownCell
 	case t.resource.GroupKind() == podKind && path[0] == "Node" && text != "<none>":
-		cell := textCell(text + engine.Masked) // its address follows
+		cell := textCell(text + engine.MaskedAddress) // its address follows
 		cell.Also = []string{text, strings.TrimSuffix(text, "/")}
 		return cell
 	}

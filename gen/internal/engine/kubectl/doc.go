@@ -16,9 +16,10 @@
 // Reading its output:
 //
 //	seen.go          the objects that the servers have shown it
-//	lines.go         replies and errors; table.go, template.go, describe.go and events.go the other forms
+//	lines.go         replies and errors; table.go, template.go, describe.go, events.go and drain.go the other forms
 //	subject.go       which object a row, a line or an item is about
 //	mask.go          which values are free
+//	order.go         which may change places
 //	known.go         which are unknown, with columns.go
 //	capacity.go      which turn on the room in Karmada's clusters
 package kubectl

@@ -102,7 +102,7 @@ func (r *run) addEvents(reasons []string) {
 			Namespace: jsontree.At[string](about, "namespace"), Name: jsontree.At[string](about, "name"),
 		}}
 		if event.Reason == scheduled && (r.unplaced || !r.placesAll(t.cluster)) {
-			event.Message = event.Message[:strings.LastIndex(event.Message, " ")+1] + engine.Masked
+			event.Message = event.Message[:strings.LastIndex(event.Message, " ")+1] + engine.MaskedUnknown
 		}
 		if !r.isControlPlane(t.cluster) {
 			event.Message, event.Object.Name = mask(event.Message), mask(event.Object.Name)

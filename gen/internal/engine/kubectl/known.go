@@ -168,7 +168,7 @@ func (r *run) hasUnsimulatedOwner(c call) bool {
 var (
 	// unknownMetadata is written by clients and controllers that the page does not show.
 	unknownMetadata = []jsontree.Path{
-		{"metadata", "managedFields"}, {"metadata", "finalizers"}, {"metadata", "selfLink"}, {"metadata", "annotations", corev1.LastAppliedConfigAnnotation},
+		{"metadata", "managedFields"}, {"metadata", "selfLink"}, {"metadata", "annotations", corev1.LastAppliedConfigAnnotation},
 	}
 	unknownOfWorkload = []string{
 		"status.conditions", "status.collisionCount", "status.currentRevision", "status.updateRevision", "status.terminatingReplicas",
@@ -218,6 +218,9 @@ func (r *run) unknownFields(t target) []jsontree.Path {
 		fields = unknownOfWorkload
 	}
 	paths := slices.Clone(unknownMetadata)
+	if mayGetFinalizers(t) {
+		paths = append(paths, jsontree.Path{"metadata", "finalizers"})
+	}
 	if r.isControlPlane(t.cluster) || t.cluster != "" {
 		// How many revisions a member has seen turns on how fast Karmada was.
 		paths = append(paths, jsontree.Path{"metadata", "annotations", "deployment.kubernetes.io/revision"})
@@ -227,6 +230,16 @@ func (r *run) unknownFields(t target) []jsontree.Path {
 		paths = append(paths, path)
 	}
 	return paths
+}
+
+// finalizedElsewhere are the kinds that a controller of storage, of a cloud or of Karmada's networking holds on to.
+var finalizedElsewhere = []string{"Node", "PersistentVolume", "PersistentVolumeClaim", "Ingress", "MultiClusterService", "MultiClusterIngress", "ServiceExport"}
+
+// mayGetFinalizers reports whether a controller that does not run here may add one to an object.
+func mayGetFinalizers(t target) bool {
+	isThirdParty := (t.resource.Custom != nil || t.resource.Guessed) && !t.resource.IsKarmada()
+	isBalanced := t.resource.GroupKind() == serviceKind && jsontree.At[string](t.object.Object, "spec", "type") == string(corev1.ServiceTypeLoadBalancer)
+	return isThirdParty || isBalanced || slices.Contains(finalizedElsewhere, t.resource.Kind)
 }
 
 // isToken reports whether an object is a Secret that a controller fills in.

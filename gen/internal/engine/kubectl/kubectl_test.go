@@ -102,7 +102,7 @@ func checkTranscripts(t *testing.T, pattern string, on setting) {
 // write prints * for what is generated, and ? for a cell that is not known.
 func write(out *strings.Builder, reply engine.Reply, withOtherOrders bool) {
 	line := func(format string, args ...any) {
-		out.WriteString(strings.ReplaceAll(fmt.Sprintf(format, args...), engine.Masked, "*") + "\n")
+		out.WriteString(engine.ReplaceMasks(fmt.Sprintf(format, args...), "*") + "\n")
 	}
 	if reply.Unsupported != "" {
 		line("not supported: %s", reply.Unsupported)

@@ -55,26 +55,17 @@ func (r *run) readLines(text string) error {
 		if line != "" && !strings.HasPrefix(strings.ToLower(line), "warning: ") && !strings.HasPrefix(line, "Flag --") {
 			read := lineOf(mask(line))
 			read.Subject = r.subjectIn(line)
+			read.Ordered = r.Name() == "rollout history" || r.sortsByKnownField() && !engine.HasMask(read.Text)
 			r.reply.Lines = append(r.reply.Lines, read)
 		}
 	}
 	switch {
 	case r.Verb == engine.VerbDrain:
-		r.orderDrain()
+		r.readDrain()
 	case r.Has("list") && (r.Verb == engine.VerbLabel || r.Verb == engine.VerbAnnotate): // they print in the order of a map
 		slices.SortFunc(r.reply.Lines, func(a, b engine.Line) int { return cmp.Compare(a.Text, b.Text) })
 	}
 	return nil
-}
-
-// orderDrain sorts the lines about pods, which come in any order, or leaves them out if it is not known which pods the node has.
-func (r *run) orderDrain() {
-	r.reply.Open = len(r.doubtsOf(r.Member).Counted) > 0 || !r.placesAll(r.Member)
-	rank := func(line engine.Line) int {
-		return slices.IndexFunc([]string{"cordoned", "evicting ", "pod/", "drained"}, func(word string) bool { return strings.Contains(line.Text, word) })
-	}
-	r.reply.Lines = slices.DeleteFunc(r.reply.Lines, func(line engine.Line) bool { return r.reply.Open && !strings.HasPrefix(line.Text, "node/") })
-	slices.SortStableFunc(r.reply.Lines, func(a, b engine.Line) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Text, b.Text)) })
 }
 
 // checkWait refuses to say that a wait has ended if the status that it saw may be otherwise.
@@ -109,7 +100,7 @@ func (r *run) readErrors(failure string) error {
 	}
 	mask, head := r.textMask(r.targets...), ""
 	for line := range strings.Lines(appliedPatch.ReplaceAllString(failure, "")) {
-		line = mask(dumpedValue.ReplaceAllString(strings.TrimSpace(line), "${1}${3}"+engine.Masked+"${2}"))
+		line = mask(dumpedValue.ReplaceAllString(strings.TrimSpace(line), "${1}${3}"+engine.MaskedUnknown+"${2}"))
 		cause, isCause := strings.CutPrefix(line, "* ")
 		switch {
 		case strings.HasSuffix(line, " is invalid:"):
@@ -118,6 +109,8 @@ func (r *run) readErrors(failure string) error {
 			r.reply.Errors, r.reply.Rejected = append(r.reply.Errors, head+" "+cause), true
 		case errorStart.MatchString(line), len(r.reply.Errors) == 0:
 			r.reply.Errors = append(r.reply.Errors, line)
+		case line != "" && !strings.HasSuffix(r.reply.Errors[len(r.reply.Errors)-1], engine.MaskedUnknown):
+			r.reply.Advice = append(r.reply.Advice, line)
 		}
 	}
 	return nil

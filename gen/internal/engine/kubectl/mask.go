@@ -19,18 +19,18 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// This file says which values are free: they differ from run to run, and engine.Masked stands for them.
+// This file says which values are free: they differ from run to run, and a mask of their form stands for them.
 
 // counters go up with every write, and controllers write more or less often from run to run.
 var counters = []string{
-	"generation", "observedGeneration", "schedulerObservedGeneration", "resourceTemplateGeneration", "resourceVersion", "uid",
+	"generation", "observedGeneration", "schedulerObservedGeneration", "resourceTemplateGeneration", "resourceVersion",
 	"resourcetemplate.karmada.io/generation",
 }
 
 // hashLabels hold a hash of a pod template, which changes with the release that computes it.
 var hashLabels = []string{appsv1.DefaultDeploymentUniqueLabelKey, appsv1.ControllerRevisionHashLabelKey, "controller.kubernetes.io/hash"}
 
-// mask returns a copy of an object with engine.Masked in place of all that is free.
+// mask returns a copy of an object with a mask in place of all that is free.
 func (r *run) mask(t target) *unstructured.Unstructured {
 	masked, inText := t.object.DeepCopy(), r.textMask(t)
 	// Only the reader changes the spec of Karmada's other kinds.
@@ -43,9 +43,16 @@ func (r *run) mask(t target) *unstructured.Unstructured {
 		text, isText := value.(string)
 		_, isNoTime := time.Parse(time.RFC3339, text)
 		switch {
-		case isNoTime == nil, slices.Contains(counters, key) && (!countsEdits || isText), key == workv1alpha2.WorkNameAnnotation,
-			(key == "nodePort" || key == "healthCheckNodePort") && !r.says(fmt.Sprint(value)):
-			jsontree.Set(masked.Object, engine.Masked, path...)
+		case isNoTime == nil && !r.says(text):
+			jsontree.Set(masked.Object, engine.MaskedTime, path...)
+		case slices.Contains(counters, key) && (!countsEdits || isText) && engine.HasForm(engine.MaskedCount, fmt.Sprint(value)):
+			jsontree.Set(masked.Object, engine.MaskedCount, path...)
+		case key == "uid" && isText && !r.says(text):
+			jsontree.Set(masked.Object, engine.MaskedID, path...)
+		case key == workv1alpha2.WorkNameAnnotation:
+			jsontree.Set(masked.Object, text[:strings.LastIndex(text, "-")+1]+engine.Masked, path...)
+		case (key == "nodePort" || key == "healthCheckNodePort") && !r.says(fmt.Sprint(value)):
+			jsontree.Set(masked.Object, engine.MaskedPort, path...)
 		case isText && key != corev1.LastAppliedConfigAnnotation:
 			jsontree.Set(masked.Object, inText(text), path...)
 		}
@@ -56,7 +63,19 @@ func (r *run) mask(t target) *unstructured.Unstructured {
 }
 
 // drawn matches an id, and the name of the volume that holds a pod's token.
-var drawn = regexp.MustCompile(`\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|(kube-api-access-)\w{5}\b`)
+var drawn = regexp.MustCompile(`\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|` + tokenVolume + `\w{5}\b`)
+
+const tokenVolume = "kube-api-access-"
+
+func (p *page) maskDrawn(value string) string {
+	switch {
+	case strings.HasPrefix(value, tokenVolume):
+		return tokenVolume + engine.Masked
+	case p.says(value):
+		return value
+	}
+	return engine.MaskedID
+}
 
 // textMask returns what masks the free values of some objects in text.
 func (r *run) textMask(targets ...target) func(string) string {
@@ -66,9 +85,9 @@ func (r *run) textMask(targets ...target) func(string) string {
 		free[t.object.GetName()] = maskedName(t.object)
 		for _, label := range hashLabels {
 			hash := jsontree.At[string](content, "metadata", "labels", label)
-			free[hash[strings.LastIndex(hash, "-")+1:]] = engine.Masked
+			free[hash[strings.LastIndex(hash, "-")+1:]] = engine.MaskedSuffix
 		}
-		free[jsontree.At[string](content, "status", "podIP")] = engine.Masked
+		free[jsontree.At[string](content, "status", "podIP")] = engine.MaskedAddress
 		if t.resource.GroupKind() != serviceKind {
 			continue
 		}
@@ -78,7 +97,10 @@ func (r *run) textMask(targets ...target) func(string) string {
 		}
 		for _, value := range allocated {
 			if value != corev1.ClusterIPNone && value != "null" && !r.says(value) {
-				free[value] = engine.Masked
+				free[value] = engine.MaskedPort
+				if strings.ContainsAny(value, ".:") {
+					free[value] = engine.MaskedAddress
+				}
 			}
 		}
 	}
@@ -92,7 +114,7 @@ func (r *run) textMask(targets ...target) func(string) string {
 	replacer := strings.NewReplacer(pairs...)
 	return func(text string) string {
 		if strings.Count(text, "-") >= 3 {
-			text = drawn.ReplaceAllString(text, "${1}"+engine.Masked)
+			text = drawn.ReplaceAllStringFunc(text, r.maskDrawn)
 		}
 		return r.withoutSuffixes(replacer.Replace(text))
 	}

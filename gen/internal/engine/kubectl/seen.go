@@ -89,6 +89,10 @@ func (r *run) noteKinds() {
 		if !r.isIncidental(c.Resource) {
 			add(c.Resource.Kind)
 		}
+		kind := engine.Ref{APIVersion: c.ref().APIVersion, Kind: c.Resource.Kind}
+		if c.Resource.Guessed && !slices.Contains(r.reply.Guessed, kind) {
+			r.reply.Guessed = append(r.reply.Guessed, kind)
+		}
 	}
 	for _, object := range slices.Concat(r.Objects, r.Makes()) {
 		add(object.Kind)

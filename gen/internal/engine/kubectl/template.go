@@ -55,14 +55,11 @@ func (r *run) checkOrder() error {
 			return fmt.Errorf("it is not known which pods %s has", subjectOf(t))
 		}
 	}
-	if r.Flag("sort-by") != "" && (r.Format() != "jsonpath" || readsUnknown("{"+strings.Trim(r.Flag("sort-by"), "{}")+"}", freeToSort)) {
+	if r.Flag("sort-by") != "" && (r.Format() != "jsonpath" || !r.sortsByKnownField()) {
 		return fmt.Errorf("--sort-by=%s is not supported with -o %s", r.Flag("sort-by"), r.Format())
 	}
 	return nil
 }
-
-// freeToSort are the fields that are masked or may be unknown, and that people sort by.
-var freeToSort = []jsontree.Path{{"metadata", "creationTimestamp"}, {"status"}, {"spec", "nodeName"}}
 
 func (r *run) readDocuments(text string) error {
 	if strings.TrimSpace(text) == "" {
@@ -103,6 +100,9 @@ func (r *run) addDocument(printed shown) {
 	for _, path := range printed.unknown {
 		document.Unknown = append(document.Unknown, path.String())
 	}
+	for _, path := range unorderedLists(printed.content) {
+		document.Unordered = append(document.Unordered, path.String())
+	}
 	r.reply.Documents = append(r.reply.Documents, document)
 }
 
@@ -129,8 +129,12 @@ func (r *run) readTemplate(text string) error {
 	if err != nil || unquoted(text) == "" {
 		return err
 	}
-	for i, text := range strings.Split(unquoted(text), "\n") {
-		line := engine.Line{Text: text, AnyOrder: len(generatedIn(whole.content)) > 1, Subject: r.onlySubject()}
+	lines, subject := strings.Split(unquoted(text), "\n"), r.onlySubject()
+	moves := len(generatedIn(whole.content)) > 1 || readsInAnyOrder.MatchString(r.Template())
+	// If each object has lines of its own, it is those that change places, and not their words.
+	hasOwnLines := strings.Contains(r.Template(), "range") && len(lines) >= max(len(r.targets), 2)
+	for i, text := range lines {
+		line := engine.Line{Text: text, AnyOrder: moves && !hasOwnLines, Ordered: !moves && len(others) == 1, Subject: subject}
 		for _, other := range others[1:] {
 			if lines := strings.Split(other, "\n"); i < len(lines) && lines[i] != text && !slices.Contains(line.Also, lines[i]) {
 				line.Also = append(line.Also, lines[i])
@@ -143,7 +147,10 @@ func (r *run) readTemplate(text string) error {
 
 // unquoted undoes that a masked number has become a string.
 func unquoted(text string) string {
-	return strings.TrimRight(strings.ReplaceAll(text, strconv.Quote(engine.Masked), engine.Masked), "\n")
+	for _, mask := range []string{engine.MaskedCount, engine.MaskedPort} {
+		text = strings.ReplaceAll(text, strconv.Quote(mask), mask)
+	}
+	return strings.TrimRight(text, "\n")
 }
 
 // generatedIn returns the indexes of a list's items that have generated names, by which they are sorted.

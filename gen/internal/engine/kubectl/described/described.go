@@ -14,6 +14,8 @@ type Line struct {
 	Value string
 	// Offset is where the value starts in the text.
 	Offset int
+	// Keyless is set for an item, and for the rest of a value that is wrapped.
+	Keyless bool
 }
 
 var (
@@ -47,7 +49,7 @@ func Read(text string) (objects [][]Line) {
 		}
 		indent := strings.Index(whole, line)
 		parents = slices.DeleteFunc(parents, func(p parent) bool { return p.indent >= indent })
-		read := Line{Value: line, Offset: end - len(whole) + indent}
+		read := Line{Value: line, Offset: end - len(whole) + indent, Keyless: true}
 		for _, p := range parents {
 			read.Path = append(read.Path, p.key)
 		}
@@ -58,6 +60,7 @@ func Read(text string) (objects [][]Line) {
 		isItem := len(parents) > 0 && parents[len(parents)-1].value > 0 && indent >= parents[len(parents)-1].value
 		if match != nil && !isItem {
 			read.Path, read.Value, read.Offset = append(read.Path, match[1]), line[len(match[0]):], read.Offset+len(match[0])
+			read.Keyless = false
 			own := parent{key: match[1], indent: indent}
 			if read.Value != "" {
 				own.value = indent + len(match[0])

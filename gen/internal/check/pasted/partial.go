@@ -1,0 +1,52 @@
+package pasted
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/docproof/docproof/gen/internal/diag/reason"
+)
+
+// passOver notes that a part of the output is not judged. The first reason gives the code, and each one its words.
+func (c *Comparison) passOver(why reason.Reason) {
+	switch {
+	case c.Partial.IsZero():
+		c.Partial = why
+	case !strings.Contains(c.Partial.Text, why.Text):
+		c.Partial.Text += "; " + why.Text
+	}
+}
+
+// concluded leaves an output unchecked if none of its values could have been wrong.
+func (c Comparison) concluded() Comparison {
+	if c.Judged == 0 && len(c.Differences) == 0 {
+		return unchecked(cmp.Or(c.Unchecked, c.Partial, reason.OnlyFreeValues.With()))
+	}
+	return c
+}
+
+// maxNamed bounds the values that a reason names.
+const maxNamed = 4
+
+// notSimulated names some values. It is no reason if there are none.
+func notSimulated(values []string) reason.Reason {
+	var names []string
+	for _, value := range values {
+		if !slices.Contains(names, value) {
+			names = append(names, value)
+		}
+	}
+	if len(names) > maxNamed {
+		names = append(names[:maxNamed-1], fmt.Sprintf("%d more", len(names)-maxNamed+1))
+	}
+	switch last := len(names) - 1; last {
+	case -1:
+		return reason.Reason{}
+	case 0:
+		return reason.NotSimulated.With(names[0] + " is not simulated")
+	default:
+		return reason.NotSimulated.With(strings.Join(names[:last], ", ") + " and " + names[last] + " are not simulated")
+	}
+}
