@@ -10,7 +10,6 @@ import (
 )
 
 var (
-	errorLine = regexp.MustCompile(`^(?:[Ee]rror(?: from server|:)|The \w+ (?:".*" )?is invalid|Unable to connect|The connection to the server)`)
 	// An error of no such form may come from anything, so a command that succeeds here does not contradict it.
 	simulatedError = regexp.MustCompile(`\((?:NotFound|AlreadyExists)\)|" (?:not found|already exists)|is invalid|karmada\.io" denied|(?:exceeded|failed) quota|` +
 		`m(?:ax|in)imum \S+ usage per|--overwrite|it is being terminated`)
@@ -23,7 +22,7 @@ var (
 
 // isError also knows the errors that the tool prints with nothing before them, as it does when it has several.
 func (c comparer) isError(line piece) bool {
-	return errorLine.MatchString(line.text) || slices.ContainsFunc(c.reply.Errors, func(message string) bool {
+	return startsError(line.text) || slices.ContainsFunc(c.reply.Errors, func(message string) bool {
 		return strings.HasPrefix(message+" ", line.text+" ") && strings.Contains(line.text, " ")
 	})
 }
@@ -55,7 +54,7 @@ func (c comparer) shownErrors() (shown [][]piece) {
 }
 
 func (c comparer) isOtherOutput(line piece) bool {
-	return replyLine.MatchString(line.text) || nextOutput.MatchString(line.text) || line.text == "{" && c.Command.Format() == "json" ||
+	return isReply(line.text) || nextOutput.MatchString(line.text) || line.text == "{" && c.Command.Format() == "json" ||
 		len(c.reply.Tables) > 0 && (headerLine.MatchString(line.text) || len(cut(line, spacedCell)) > 2) ||
 		slices.ContainsFunc(c.reply.Lines, func(printed engine.Line) bool { return printed.Text == line.text })
 }
@@ -144,7 +143,7 @@ func (c comparer) whyNotJudged(text string) reason.Reason {
 	for _, kind := range c.reply.Guessed {
 		isNamed := strings.Contains(text, kind.Kind+` "`) || strings.Contains(text, `"`+kind.Kind+`"`) || strings.Contains(text, kind.Group())
 		if isNamed {
-			return reason.ErrorWithoutCRD.With(kind.Kind)
+			return reason.NoCRD.With(kind.Kind)
 		}
 	}
 	for _, object := range c.unknownObjects() {

@@ -186,7 +186,7 @@ func (c comparer) readGrids(tables []engine.Table) (grids []*grid, notices []pie
 		first := strings.Fields(line.text)[0]
 		isFirst := len(grids) == 0 && (slices.Contains(printed, first) || i == 0 && headerLine.MatchString(line.text) && !c.isHeaderBelow(printed))
 		switch {
-		case strings.HasPrefix(line.text, noResources) && replyLine.MatchString(line.text), strings.HasPrefix(line.text, noResources) && len(c.lines) == 1:
+		case strings.HasPrefix(line.text, noResources) && isReply(line.text), strings.HasPrefix(line.text, noResources) && len(c.lines) == 1:
 			empty = append(empty, line)
 		case len(grids) > 0 && c.Command.Format() == "custom-columns" && squeezed(line.text) == squeezed(grids[0].header.line.text):
 			// karmadactl repeats the header for each cluster.

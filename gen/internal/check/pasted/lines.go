@@ -8,6 +8,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/kubectl/printed"
 )
 
 // piece is a line or a cell, with no white space around it.
@@ -49,6 +50,10 @@ func (o Output) split() (lines []piece, elided bool) {
 }
 
 var commentLine = regexp.MustCompile(`#(?:.*\S)?`)
+
+func isReply(line string) bool { return printed.IsReply(line) }
+
+func startsError(line string) bool { return printed.StartsError(line) }
 
 // joined writes lines with only the breaks between them.
 func joined(lines []piece) string {

@@ -26,7 +26,7 @@ func (s Shown) Trim(printed string, differences []diag.Diagnostic) (string, []di
 	var errors []string
 	var rest strings.Builder
 	for line := range strings.Lines(printed) {
-		if errorLine.MatchString(line) || len(errors) > 0 {
+		if startsError(line) || len(errors) > 0 {
 			errors = append(errors, line)
 		} else {
 			rest.WriteString(line)

@@ -29,7 +29,7 @@ func (s Shown) withhold(differences []diag.Diagnostic, printed string) []diag.Di
 	differences = slices.Clone(differences)
 	mayFix := true
 	for i, found := range differences {
-		if found.Actual == "" || strings.Contains(s.Page, found.Actual) || errorLine.MatchString(found.Actual) {
+		if found.Actual == "" || strings.Contains(s.Page, found.Actual) || startsError(found.Actual) {
 			continue
 		}
 		isSecret := s.picksFromSecrets() || slices.ContainsFunc(secrets, func(secret string) bool { return strings.Contains(found.Actual, secret) })

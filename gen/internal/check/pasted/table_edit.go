@@ -21,7 +21,7 @@ func (p *tablePair) correct(result *Comparison, texts, added [][]string) {
 		}
 		result.Edits = []diag.Edit{{Span: p.whole(), Text: p.reply.Lines[0].Text}}
 	case strings.HasPrefix(p.lines[0].text, noResources) && len(p.lines) == 1:
-		if !replyLine.MatchString(p.lines[0].text) {
+		if !isReply(p.lines[0].text) {
 			result.keep(p.lines[0].text)
 		}
 		result.Edits = []diag.Edit{{Span: p.whole(), Text: Printed(p.reply)}}

@@ -162,12 +162,6 @@ func (c comparer) standsAsComment(printed engine.Line) bool {
 
 var (
 	waitingLine = regexp.MustCompile(`^Waiting for .*\.\.\.$`)
-	// replyLine is a reply with nothing before it or after it.
-	replyLine = regexp.MustCompile(`^(?:[a-z][\w.-]*(?:/[\w.:-]+| "[\w.:-]+"| cluster) (?:not |already |force )?` +
-		`(?:created|configured|unchanged|serverside-applied|replaced|patched|(?:auto)?scaled|deleted|(?:un)?(?:labeled|tainted|cordoned)|annotated|modified|` +
-		`exposed|restarted|paused|resumed|drained|evicted|(?:image|env|selector|subjects|serviceaccount|resource requirements) updated|rolled back|condition met|successfully rolled out)` +
-		`(?: from [\w-]+ namespace| \((?:no change|dry run|server dry run)\))?` +
-		`|label "\S+" not found\.|Switched to context "\S+"\.|` + noResources + `(?: in [\w-]+ namespace)?\.?)$`)
 	// replyStart is how any reply starts, true or not.
 	replyStart = regexp.MustCompile(`^[a-z][\w.-]*(?:/[\w.:-]+| "[\w.:-]+")(?: [a-z-]+){0,3}$`)
 	nameLine   = regexp.MustCompile(`^[a-z][\w.-]*/[\w.:-]+$`)
@@ -182,5 +176,5 @@ func (c comparer) isLike(stated piece, printed string) bool {
 	case "name":
 		return nameLine.MatchString(stated.text)
 	}
-	return replyLine.MatchString(squeezed(stated.text))
+	return isReply(squeezed(stated.text))
 }

@@ -11,10 +11,4 @@ var (
 	// NotCompared means that the output has a warning, a notice, or a part of a message that each release words in its own way.
 	// Leave it out, or write ... in its place, to have the rest verified in full.
 	NotCompared = define("not-compared", "%s")
-	// OnlyFreeValues means that the output has nothing but placeholders and values that differ from run to run, such as ages and ids.
-	// Their form is checked. Show a value that the example decides.
-	OnlyFreeValues = define("only-free-values", "it shows no value that is the same in every run")
-	// ErrorWithoutCRD means that the output has an error about a custom kind whose rules are not known. Show the CRD on the page, or
-	// list it under `crds` in docproof.yaml.
-	ErrorWithoutCRD = define("error-without-crd", "its error is about the kind %s, whose CRD is not known")
 )

@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	forms "github.com/docproof/docproof/gen/internal/engine/kubectl/printed"
 )
 
 // wordings are those that other releases of the tools have for a line.
@@ -82,7 +83,6 @@ func (r *run) checkWait() error {
 }
 
 var (
-	errorStart = regexp.MustCompile(`^(?:[Ee]rror(?: from server|:)|The \w+ (?:".*" )?is invalid)`)
 	// A failed apply repeats its patch, which holds the whole manifest.
 	appliedPatch = regexp.MustCompile(`(?s)error when applying patch:.*?\nfor: "[^"]*": `)
 	// How a value of several fields is written has changed between releases, and so has the list of a pod's fields that may change.
@@ -107,7 +107,7 @@ func (r *run) readErrors(failure string) error {
 			head = line
 		case isCause && head != "":
 			r.reply.Errors, r.reply.Rejected = append(r.reply.Errors, head+" "+cause), true
-		case errorStart.MatchString(line), len(r.reply.Errors) == 0:
+		case forms.StartsError(line), len(r.reply.Errors) == 0:
 			r.reply.Errors = append(r.reply.Errors, line)
 		case line != "" && !strings.HasSuffix(r.reply.Errors[len(r.reply.Errors)-1], engine.MaskedUnknown):
 			r.reply.Advice = append(r.reply.Advice, line)

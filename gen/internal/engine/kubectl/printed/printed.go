@@ -12,7 +12,7 @@ const done = `(?:not |already |force )?(?:created|configured|unchanged|serversid
 	`(?:image|env|selector|subjects|serviceaccount|resource requirements) updated|rolled back|condition met|successfully rolled out)`
 
 var (
-	errorStart = regexp.MustCompile(`^(?:[Ee]rror(?: from server|:)|The \w+ (?:".*" )?is invalid|Unable to connect)`)
+	errorStart = regexp.MustCompile(`^(?:[Ee]rror(?: from server|:)|The \w+ (?:".*" )?is invalid|Unable to connect|The connection to the server)`)
 	reply      = regexp.MustCompile(`^(?:[a-z][\w.-]*(?:/[\w.:-]+| "[\w.:-]+"| cluster) ` + done + `(?: from [\w-]+ namespace| \((?:no change|dry run|server dry run)\))?` +
 		`|label "\S+" not found\.|Switched to context "\S+"\.|No resources found(?: in [\w-]+ namespace)?\.?)$`)
 	likeReply = regexp.MustCompile(`^(?:[a-z][\w.-]*(?:/\S+| "[^"\s]+"| cluster| set "\S+") ` + done + `(?: from \S+ namespace)?(?: \(.*\))?|` +
