@@ -1,6 +1,7 @@
 package driver_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,7 +21,11 @@ import (
 )
 
 // A line of a test page that ends in `@@ RULE "part of the message"` must get that finding, and no other
-// line may get any. The rule `unchecked` stands for an entry in the list of what was not checked.
+// line may get any. Three words stand for what is no finding, so that a page cannot pass by being overlooked:
+//
+//	unchecked  an entry in the list of what was not checked; its text ends in its [code]
+//	verified   a claim, an output, a sentence or any other statement that held
+//	unnoticed  a line with an apiVersion that no result is about
 var wantMark = regexp.MustCompile(` *@@ ([\w-]+)(?: "([^"]*)")?`)
 
 type remark struct {
@@ -37,13 +42,28 @@ func readMarks(marked string) (page string, wanted []remark) {
 	return wantMark.ReplaceAllString(marked, ""), wanted
 }
 
+var typeKey = regexp.MustCompile(`apiVersion:`)
+
 func remarksOf(file *driver.File) []remark {
 	var got []remark
 	for _, found := range file.Findings {
 		got = append(got, remark{found.Line, string(found.Rule), found.Message + " " + found.Help})
 	}
 	for _, unchecked := range file.Unchecked {
-		got = append(got, remark{unchecked.Line, "unchecked", unchecked.Reason})
+		got = append(got, remark{unchecked.Line, "unchecked", fmt.Sprintf("%s [%s]", unchecked.Reason, unchecked.Code)})
+	}
+	lines := diag.NewLines(file.Source)
+	for result := range check.Leaves(file.Results) {
+		if result.Status == check.Verified && result.Mark != check.BlockMark {
+			got = append(got, remark{lines.Number(cmp.Or(result.ClaimedBy, result.Span).Start), "verified", result.Check})
+		}
+	}
+	for _, at := range typeKey.FindAllIndex(file.Source, -1) {
+		isAbout := func(result check.Result) bool { return result.Span.Contains(at[1] - 1) }
+		line := lines.Number(at[1] - 1)
+		if !slices.ContainsFunc(file.Results, isAbout) && !slices.ContainsFunc(got, func(r remark) bool { return r.line == line }) {
+			got = append(got, remark{line, "unnoticed", ""})
+		}
 	}
 	return got
 }

@@ -2,6 +2,7 @@ package driver_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -13,10 +14,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/check/registry"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/plan"
+	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // firstCells returns the first cell of each row of the manual's table with some first header, and that row.
@@ -90,4 +96,56 @@ func TestEveryStepReachesTheEngine(t *testing.T) {
 		assert.Len(t, recorder.kinds, 1, name)
 		assert.NotContains(t, recorder.kinds, engine.StepKind(""), name)
 	}
+}
+
+func TestOneLineOfTheRegistryAddsACheck(t *testing.T) {
+	const page = "# Prose\n\ntrue\n\nfalse\n\nmaybe\n"
+	at := func(word string) diag.Span {
+		return diag.Span{Start: strings.Index(page, word), End: strings.Index(page, word) + len(word)}
+	}
+	why := reason.MissingInput.With("nobody knows")
+	words := &check.Check{Name: "word", Concerns: func(*plan.File) bool { return true }, Cases: func(*plan.Page) []check.Case {
+		return []check.Case{{Run: func(*check.Pass) ([]check.Result, error) {
+			return []check.Result{
+				{Span: at("true"), Tally: "words", Status: check.Verified},
+				{Span: at("false"), Tally: "words", Status: check.Failed, Diagnostics: []diag.Diagnostic{diag.Newf(diag.Diverged, at("false"), "untrue")}},
+				{Span: at("maybe"), Tally: "words", Status: check.Unchecked, Reason: why, Gaps: []plan.Gap{{Span: at("maybe"), Reason: why}}},
+			}, nil
+		}}}
+	}}
+	registered := registry.Checks
+	t.Cleanup(func() { registry.Checks = registered })
+	registry.Checks = append(slices.Clone(registered), words)
+
+	report := run(t, optionsFor(t, map[string]string{"page.md": page}))
+	assertRemarks(t, "page.md", []remark{{3, "verified", "word"}, {5, "diverged", "untrue"}, {7, "unchecked", "[missing-input]"}}, remarksOf(report.Files[0]))
+	summary, err := json.Marshal(report.Summary())
+	require.NoError(t, err)
+	assert.JSONEq(t, `{
+		"files": 1, "objects": 0, "admitted": 0, "partial": 0, "policies": 0, "policiesRun": 0, "claims": 0, "errors": 1, "warnings": 0,
+		"unchecked": 1, "reasons": {"missing-input": 1}, "words": {"verified": 1, "partial": 0, "differing": 1, "unchecked": 1}
+	}`, string(summary))
+}
+
+func TestNoTwoChecksBringTheSameName(t *testing.T) {
+	var names []string
+	for _, c := range registry.Checks {
+		names = append(names, "check "+c.Name)
+	}
+	for _, verb := range registry.Verbs {
+		names = append(names, "verb "+verb.Name)
+	}
+	for _, rule := range registry.Rules {
+		names = append(names, "rule "+string(rule.Name))
+	}
+	for _, tally := range registry.Tallies {
+		names = append(names, "key "+tally.Name)
+	}
+	encoded, err := json.Marshal(driver.Summary{Counts: check.Counts{WithoutCRD: 1}, Reasons: map[reason.Code]int{reason.NoCRD: 1}})
+	require.NoError(t, err)
+	for key := range jsontree.DecodeMap(encoded) {
+		names = append(names, "key "+key)
+	}
+	slices.Sort(names)
+	assert.Equal(t, slices.Compact(slices.Clone(names)), names)
 }

@@ -42,8 +42,8 @@ var (
 	MissingInput = define("missing-input", "%s")
 	// FaultyExample: an input of the claim cannot be read, or is rejected. It has a finding of its own: correct that.
 	FaultyExample = define("faulty-example", "%s")
-	// IdlePolicy: the policy is accepted, and no workload reached the scheduler through it. Show a workload that it
-	// selects, and whatever it waits for.
+	// IdlePolicy: the policy is accepted, and no workload reached Karmada's scheduler through it, as when it names
+	// another scheduler. Show a workload that it selects, and whatever it waits for.
 	IdlePolicy = define("idle-policy", "%s")
 	// OnlyFreeValues: every value that the block states differs from run to run, as a UID does. State one that does not.
 	OnlyFreeValues = define("only-free-values", "the block states only values that differ from run to run")

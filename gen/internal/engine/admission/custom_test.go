@@ -63,7 +63,7 @@ func TestUnusableCRDLeavesObjectsUnchecked(t *testing.T) {
 		{"served: true", "served: false", "serves no version"},
 	} {
 		admitted := server(t, strings.ReplaceAll(cacheCRD, c.old, c.broken)).Create(object(t, cache("shards: 3, image: a, range: {}")))
-		assert.Contains(t, admitted.Unchecked, c.reason)
+		assert.Contains(t, admitted.Unchecked.Text, c.reason)
 		assert.Empty(t, admitted.Faults)
 		assert.Equal(t, "a", field(t, admitted.Stored.JSON, "spec.image"))
 	}
