@@ -114,7 +114,7 @@ func (c Comparison) text() []byte {
 			verdict += " (--verbose says why)"
 			break
 		}
-		w.line(w.paint(bold, fmt.Sprintf("%s:%d:", item.File, item.Line)), " ", w.paint(blue, "not compared:"), " ", w.paint("", item.Reason))
+		w.line(w.paint(bold, fmt.Sprintf("%s:%d:", item.File, item.Line)), " ", w.paint(blue, "not compared:"), " ", w.paint("", withCode(item)))
 	}
 	w.line(w.paint(bold, verdict))
 	w.line("  old  ", w.paint("", c.Old.String()))

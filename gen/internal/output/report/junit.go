@@ -85,7 +85,7 @@ func junitSuiteOf(file *driver.File, path string) junitSuite {
 		add(c)
 	}
 	for _, item := range file.Unchecked {
-		add(junitCase{Name: fmt.Sprintf("unchecked at %s:%d", name, item.Line), Line: item.Line, Skipped: &junitProblem{Message: escape.Line(item.Reason)}})
+		add(junitCase{Name: fmt.Sprintf("unchecked at %s:%d", name, item.Line), Line: item.Line, Skipped: &junitProblem{Message: escape.Line(withCode(item))}})
 		suite.Skipped++
 	}
 	if suite.Failures == 0 {

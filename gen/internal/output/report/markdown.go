@@ -68,7 +68,7 @@ func markdownSections(run Run) []section {
 		stale = append(stale, fmt.Sprintf("- %s, %s: %s\n\n", code(entry.File), code(string(entry.Rule)), code(entry.Message)))
 	}
 	for _, item := range run.unchecked() {
-		unchecked = append(unchecked, fmt.Sprintf("- %s: %s\n\n", code(fmt.Sprintf("%s:%d", item.File, item.Line)), code(item.Reason)))
+		unchecked = append(unchecked, fmt.Sprintf("- %s: %s\n\n", code(fmt.Sprintf("%s:%d", item.File, item.Line)), code(withCode(item))))
 	}
 	changed, same := behaviourSections(run)
 	return []section{

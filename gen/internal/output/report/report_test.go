@@ -217,3 +217,9 @@ func TestSARIFKeepsErrorsWithinGitHubsLimit(t *testing.T) {
 	assert.Equal(t, diag.Error, log.Runs[0].Results[0].Level)
 	assert.Contains(t, log.Runs[0].Invocations[0].Notices[0].Message.Text, "of the 25001 findings")
 }
+
+func TestTheSummaryNamesTheCommonestReasons(t *testing.T) {
+	counts := map[reason.Code]int{"a": 1, "b": 9, "c": 2, "d": 2, "e": 5, "f": 1, "g": 3}
+	assert.Equal(t, "9 b, 5 e, 3 g, 2 c, 2 d, and 2 others", byCode(counts, false))
+	assert.Equal(t, "9 b, 5 e, 3 g, 2 c, 2 d, 1 a, 1 f", byCode(counts, true))
+}

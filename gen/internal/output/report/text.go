@@ -115,7 +115,7 @@ func (w *textWriter) summary(run Run) {
 			if item.Skipped {
 				label = "skipped"
 			}
-			w.line(w.paint(bold, fmt.Sprintf("%s:%d:", item.File, item.Line)), " ", w.paint(blue, label+":"), " ", w.paint("", item.Reason))
+			w.line(w.paint(bold, fmt.Sprintf("%s:%d:", item.File, item.Line)), " ", w.paint(blue, label+":"), " ", w.paint("", withCode(item)))
 		}
 		w.line("")
 	}

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check/registry"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/driver"
 )
 
@@ -136,6 +139,30 @@ func tallied(tallies driver.Tallies) (lines []note) {
 	return lines
 }
 
+// commonReasons is how many fit on a line.
+const commonReasons = 5
+
+// byCode counts what is unchecked, the commonest reason first.
+func byCode(counts map[reason.Code]int, all bool) string {
+	codes := slices.SortedFunc(maps.Keys(counts), func(a, b reason.Code) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	var items []string
+	others := 0
+	for i, code := range codes {
+		if all || i < commonReasons {
+			items = append(items, fmt.Sprint(counts[code], " ", code))
+		} else {
+			others += counts[code]
+		}
+	}
+	if others > 0 {
+		items = append(items, "and "+count(others, "other", "others"))
+	}
+	return strings.Join(items, ", ")
+}
+
+// withCode is a reason as a list of them shows it.
+func withCode(item driver.Unchecked) string { return fmt.Sprintf("%s [%s]", item.Reason, item.Code) }
+
 // coverage says how much was verified, only admitted, or unchecked.
 func (r Run) coverage() []note {
 	summary := r.Summary()
@@ -148,6 +175,9 @@ func (r Run) coverage() []note {
 		{"run", fmt.Sprintf("%d of %s", summary.PoliciesRun, count(summary.Policies, "policy", "policies"))},
 		{"admitted", admitted},
 		{"unchecked", fmt.Sprint(summary.Unchecked)},
+	}
+	if summary.Unchecked > 0 {
+		notes = append(notes, note{"reasons", byCode(summary.Reasons, r.Verbose)})
 	}
 	if 2*summary.WithoutCRD > summary.Objects {
 		notes = append(notes, note{"no CRD", count(summary.WithoutCRD, "object is", "objects are") +
