@@ -148,19 +148,6 @@ func (p *tablePair) fitsDivision(division engine.Division) bool {
 	return len(shares) == 0 && !p.Placed || CouldShare(division, shares, p.shows)
 }
 
-func (p *tablePair) hasOtherTotal() bool {
-	difference := 0
-	for i, stated := range p.grid.rows {
-		if !slices.Contains(p.foreign, i) {
-			difference += p.statedCounts(stated).desired
-		}
-	}
-	for _, actual := range p.table.Rows {
-		difference -= p.actualCounts(actual).desired
-	}
-	return difference != 0 && p.differsOnlyInCounts()
-}
-
 var textWord = regexp.MustCompile(`[\w.-]*\w`)
 
 // textShares is free text taken as clusters, each with the first number after it.

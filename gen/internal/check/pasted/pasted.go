@@ -23,6 +23,9 @@ type Output struct {
 	Cut bool
 	// Known are the page's objects that the command could list. A row of any other name is not the page's business.
 	Known []engine.Ref
+	// Of those, the Open ones may have any further rows, and the Earlier ones none, since another section made them. The pods of
+	// the Changed ones may be on their way to others.
+	Open, Earlier, Changed []engine.Ref
 	// Clusters are the names of the fleet.
 	Clusters []string
 	// Placed is set once the page has shown the workloads to fit, so that no lack of room explains an empty result.
@@ -43,8 +46,6 @@ type Comparison struct {
 	Judged int
 	// OtherCapacity is set when clusters with other free capacity could give the output.
 	OtherCapacity bool
-	// Omitted is set when the output differs only by having no row at all of these objects.
-	Omitted []engine.Ref
 	// OtherTotal is set when the output differs only in how many replicas there are in all.
 	OtherTotal bool
 }
@@ -83,7 +84,7 @@ func (c comparer) compare() Comparison {
 	output, reply := c.Output, c.reply
 	switch {
 	case reply.Unsupported != "":
-		return unchecked(reason.NotFollowed.With(reply.Unsupported))
+		return unchecked(reason.UnsupportedCommand.With(reply.Unsupported))
 	case len(c.lines) == 0:
 		return unchecked(reason.OutputForm.With("all of it is left out"))
 	case len(c.lines) > maxLines:

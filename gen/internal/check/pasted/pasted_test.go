@@ -99,7 +99,7 @@ func TestPods(t *testing.T) {
 		"web-xxx  1/1  Running  1h":                                              "holds",
 		"web-canary-5d8f7c-x2x9k  1/1  Running  1h":                              "differs",
 		"web-5d8f7c-x2x9k  0/1  Running  1h":                                     "differs",
-		"web-5d8f7c-x2x9k  0/1  ContainerCreating  1h":                           "unchecked",
+		"web-5d8f7c-x2x9k  0/1  ContainerCreating  1h":                           "partial",
 		"web-5d8f7c-x2x9k  1/1  Running  1h\nweb-5d8f7c-bbbbb  1/1  Running  1h": "differs",
 	} {
 		assert.Equal(t, want, verdict(Compare(output("NAME  READY  STATUS  AGE\n"+row, get), reply)), row)

@@ -15,9 +15,10 @@ import (
 
 var takenTooEarly = reason.InProgress.With()
 
-// unsettled returns the page's workloads that some row shows to be behind.
+// unsettled returns the page's workloads that some row shows to be behind, and marks such rows of pods.
 func unsettled(pairs []*tablePair) (workloads []engine.Ref) {
 	for _, p := range pairs {
+		p.passing = map[int]bool{}
 		for _, stated := range p.grid.rows {
 			name := p.grid.cell(stated, nameColumn)
 			namesakes := slices.DeleteFunc(slices.Clone(p.table.Rows), func(actual engine.Row) bool {
@@ -25,6 +26,9 @@ func unsettled(pairs []*tablePair) (workloads []engine.Ref) {
 			})
 			if !p.isBehind(stated, namesakes) {
 				continue
+			}
+			if p.isOfPods() {
+				p.passing[stated.line.offset] = true
 			}
 			named := slices.DeleteFunc(slices.Clone(p.Known), func(object engine.Ref) bool { return !IsNamedAfter(name, object) })
 			for _, actual := range namesakes {
@@ -136,30 +140,59 @@ func (p *tablePair) agreesOnProgress(stated row, actual engine.Row) bool {
 	})
 }
 
-// loosen takes from the printed table what is not sure of some workloads, and lets them have more or fewer pods.
+func (p *tablePair) isOfPods() bool { return shared([]string{"READY", "STATUS"}, p.table.Columns) == 2 }
+
+// isLeaving reports whether a row is of a pod that no longer counts towards its workload's replicas.
+func (p *tablePair) isLeaving(stated row) bool {
+	status := p.grid.cell(stated, "STATUS")
+	return p.passing[stated.line.offset] && (status == "Terminating" || endedStatus.MatchString(status))
+}
+
+var endedStatus = regexp.MustCompile(`^(?:Evicted|Error|Unknown|OOMKilled|ContainerStatusUnknown|Completed)$`)
+
+// atAnyMoment takes from a cell what changes while its pods start, stop or fail.
+func (p *tablePair) atAnyMoment(cell engine.Cell, column string) engine.Cell {
+	_, wanted, isFraction := strings.Cut(cell.Text, "/")
+	switch {
+	case isFraction && (column == "READY" || column == "COMPLETIONS") && (p.Plain || p.isOfPods()):
+		return engine.Cell{Text: engine.Masked + "/" + wanted, Kind: engine.CellUnknown}
+	case slices.Contains(progressColumns, column):
+		return engine.Cell{Text: engine.Masked, Kind: engine.CellUnknown}
+	case column == "NODE":
+		cell.Also = []string{"<none>"}
+	}
+	return cell
+}
+
+// loosen takes from the printed table what is not sure of the workloads that are behind. A Deployment makes all of its
+// pods at once, so after its first second it has more or fewer only if it has changed.
 func (p *tablePair) loosen(behind []engine.Ref) {
-	isDerived := shared([]string{"READY", "STATUS"}, p.table.Columns) == 2 || slices.Contains(p.table.Columns, "DESIRED") && !slices.Contains(p.table.Columns, "NODE SELECTOR")
+	uncounted := slices.Clone(p.reply.Uncounted)
+	isJustMade := slices.ContainsFunc(p.grid.rows, func(stated row) bool { return p.passing[stated.line.offset] && p.isYounger(stated, schedulingTime) })
+	for _, workload := range behind {
+		if workload.Kind != "Deployment" || slices.ContainsFunc(p.Changed, workload.Same) {
+			uncounted = append(uncounted, workload)
+		}
+	}
+	isDerived := p.isOfPods() || slices.Contains(p.table.Columns, "DESIRED") && !slices.Contains(p.table.Columns, "NODE SELECTOR")
 	p.table.Rows = slices.Clone(p.table.Rows)
 	for i, actual := range p.table.Rows {
 		isBehind := slices.ContainsFunc(behind, actual.Subject.Same)
-		actual.Optional = actual.Optional || isDerived && (isBehind || slices.ContainsFunc(p.reply.Uncounted, actual.Subject.Same))
-		actual.Cells = slices.Clone(actual.Cells)
-		for n, column := range p.table.Columns {
-			_, wanted, isFraction := strings.Cut(actual.Cells[n].Text, "/")
-			switch {
-			case !isBehind:
-			case isFraction && (column == "READY" || column == "COMPLETIONS") && p.Plain:
-				actual.Cells[n] = engine.Cell{Text: engine.Masked + "/" + wanted, Kind: engine.CellUnknown}
-			case slices.Contains(progressColumns, column), column == "DESIRED" && actual.Subject.Kind == "Deployment":
-				actual.Cells[n] = engine.Cell{Text: engine.Masked, Kind: engine.CellUnknown}
-			case column == "NODE":
-				actual.Cells[n].Also = []string{"<none>"}
+		actual.Optional = actual.Optional || isDerived && slices.ContainsFunc(uncounted, actual.Subject.Same) || isBehind && isJustMade
+		if isBehind && !p.isOfPods() {
+			actual.Cells = slices.Clone(actual.Cells)
+			for n, column := range p.table.Columns {
+				actual.Cells[n] = p.atAnyMoment(actual.Cells[n], column)
+				if column == "DESIRED" && actual.Subject.Kind == "Deployment" && actual.Optional {
+					actual.Cells[n] = engine.Cell{Text: engine.Masked, Kind: engine.CellUnknown}
+				}
 			}
 		}
 		p.table.Rows[i] = actual
 	}
+	p.open = p.Open
 	if isDerived || p.unprinted {
-		p.open = slices.Concat(behind, p.reply.Uncounted)
+		p.open = slices.Concat(p.Open, uncounted)
 	}
 }
 

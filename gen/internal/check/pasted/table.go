@@ -50,7 +50,7 @@ func (c comparer) tables() Comparison {
 	for _, table := range tables {
 		pairs = append(pairs, &tablePair{comparer: c, grid: &grid{columns: table.Columns}, table: table})
 	}
-	result := Comparison{OtherCapacity: true, OtherTotal: true}
+	result := Comparison{OtherCapacity: true}
 	behind := unsettled(pairs)
 	judged := len(grids) == 0
 	for _, pair := range pairs {
@@ -62,33 +62,15 @@ func (c comparer) tables() Comparison {
 		judged = judged || pair.judgesSomething()
 		if len(result.Differences) > before {
 			result.OtherCapacity = result.OtherCapacity && pair.fitsOtherCapacity()
-			result.OtherTotal = result.OtherTotal && pair.hasOtherTotal()
 		}
 	}
 	if len(behind) > 0 {
 		result.Partial = takenTooEarly
 	}
-	result.Omitted = omitted(pairs, len(result.Differences))
 	if !judged && len(result.Differences) == 0 {
 		return unchecked(cmp.Or(result.Partial, reason.NotSimulated.With("it has no rows")))
 	}
 	return result
-}
-
-// omitted returns the objects of which no table has a row, if their missing rows are all the differences.
-func omitted(pairs []*tablePair, differences int) (objects []engine.Ref) {
-	for _, p := range pairs {
-		for _, actual := range p.missing {
-			isShown := slices.ContainsFunc(p.grid.rows, func(stated row) bool { return IsNamedAfter(p.grid.cell(stated, nameColumn), actual.Subject) })
-			if !isShown {
-				objects = append(objects, actual.Subject)
-			}
-		}
-	}
-	if len(objects) < differences {
-		return nil
-	}
-	return objects
 }
 
 // judgesSomething reports whether more than names could be compared, of all that the table shows.
@@ -98,6 +80,8 @@ func (p *tablePair) judgesSomething() bool {
 		for _, column := range p.grid.columns {
 			switch cell, _ := p.printed(actual, column); {
 			case slices.Contains(incidentalColumns, column):
+			case cell.Kind == engine.CellUnknown && strings.HasPrefix(cell.Text, engine.Masked+"/"):
+				known++
 			case cell.Kind == engine.CellUnknown && column != "NODE":
 				unknown++
 			case cell.Kind == engine.CellExact && column != nameColumn:
@@ -146,12 +130,19 @@ type tablePair struct {
 	missing []engine.Row
 	// open are the workloads that may have more rows than are printed.
 	open []engine.Ref
+	// passing holds the rows of pods that are starting, stopping or failing, by the offset of their line.
+	passing map[int]bool
+	// absent are the objects of earlier sections that the pasted table has no row of.
+	absent []engine.Ref
 }
 
 // wrongCells lists the columns of the pasted table in which two rows differ.
 func (p *tablePair) wrongCells(stated row, actual engine.Row) (wrong []int) {
 	for i, column := range p.grid.columns {
 		cell, printed := p.printed(actual, column)
+		if p.passing[stated.line.offset] {
+			cell = p.atAnyMoment(cell, column)
+		}
 		if text := stated.cells[i].text; printed && !cell.Matches(text) {
 			wrong = append(wrong, i)
 		}
@@ -184,19 +175,40 @@ func (p *tablePair) match() {
 			}
 		}
 	}
-	pairUp(func(stated row, actual engine.Row) bool { return len(p.wrongCells(stated, actual)) == 0 })
+	// A pod that is stopping or has failed is mostly one too many, so it gets only a row that is left over.
 	pairUp(func(stated row, actual engine.Row) bool {
-		return p.sameName(stated, actual) && !slices.Contains(p.wrongCells(stated, actual), slices.Index(p.grid.columns, clusterColumn))
+		return !p.passing[stated.line.offset] && len(p.wrongCells(stated, actual)) == 0
 	})
-	pairUp(p.sameName)
-	p.missing = slices.DeleteFunc(p.missing, func(r engine.Row) bool { return r.Optional || p.elided })
-	isOpen := func(stated row) bool { return isNamedAfterAny(p.grid.cell(stated, nameColumn), p.open) }
+	pairUp(func(stated row, actual engine.Row) bool {
+		return !p.isLeaving(stated) && len(p.wrongCells(stated, actual)) == 0
+	})
+	pairUp(func(stated row, actual engine.Row) bool {
+		return !p.isLeaving(stated) && p.sameName(stated, actual) && !slices.Contains(p.wrongCells(stated, actual), slices.Index(p.grid.columns, clusterColumn))
+	})
+	pairUp(func(stated row, actual engine.Row) bool {
+		return p.isLeaving(stated) && len(p.wrongCells(stated, actual)) == 0
+	})
+	pairUp(func(stated row, actual engine.Row) bool { return !p.isLeaving(stated) && p.sameName(stated, actual) })
+	p.missing = slices.DeleteFunc(p.missing, func(r engine.Row) bool { return r.Optional || p.elided || p.isAbsent(r.Subject) })
+	isOpen := func(stated row) bool {
+		return p.isLeaving(stated) || isNamedAfterAny(p.grid.cell(stated, nameColumn), p.open)
+	}
 	pairUp(func(stated row, _ engine.Row) bool { return !isOpen(stated) })
 	for i, stated := range p.grid.rows {
 		if _, paired := p.partners[i]; !paired && (!p.isKnown(stated) || isOpen(stated)) {
 			p.foreign = append(p.foreign, i)
 		}
 	}
+}
+
+// isAbsent reports whether the table has no row at all of an object that an earlier section made, and notes that.
+func (p *tablePair) isAbsent(object engine.Ref) bool {
+	isShown := slices.ContainsFunc(p.grid.rows, func(stated row) bool { return IsNamedAfter(p.grid.cell(stated, nameColumn), object) })
+	if isShown || !slices.ContainsFunc(p.Earlier, object.Same) {
+		return false
+	}
+	p.absent = append(p.absent, object)
+	return true
 }
 
 // generatedSuffix is what controllers add to a workload's name. Kubernetes leaves vowels out of it.
@@ -239,6 +251,9 @@ func (p *tablePair) report(result *Comparison) {
 		default:
 			result.differ(stated.line.span(), squeezed(stated.line.text), "", "the command does not list this row")
 		}
+	}
+	if len(p.absent) > 0 {
+		result.Partial = reason.FreshStart.With(p.absent[0])
 	}
 	var added [][]string
 	last := p.lines[len(p.lines)-1]

@@ -29,9 +29,7 @@ func cases(p *plan.Page) (all []check.Case) {
 		return nil
 	}
 	s := newStatements(p, readTimeline(p))
-	if len(s.Statements) > 0 {
-		all = append(all, commandsCase(p, s.Timeline))
-	}
+	all = append(all, s.commandsCase())
 	for i := range s.Statements {
 		all = append(all, s.caseOf(i))
 	}
@@ -48,13 +46,22 @@ func cases(p *plan.Page) (all []check.Case) {
 }
 
 // commandsCase reports the faults of a page's commands, and counts those that are not carried out.
-func commandsCase(p *plan.Page, told *timeline.Timeline) check.Case {
-	whole := diag.Span{End: len(p.Source)}
-	return check.Case{Span: whole, Release: p.Defaults.Release, Run: func(*check.Pass) (results []check.Result, _ error) {
-		for _, found := range p.Backend(p.Defaults.Release).InDoubt(told.Diagnostics) {
+func (s *statements) commandsCase() check.Case {
+	p := s.planned
+	return check.Case{Span: diag.Span{End: len(p.Source)}, Release: p.Defaults.Release, Run: func(pass *check.Pass) (results []check.Result, _ error) {
+		page := s.Page
+		page.Runner = p.Runner(p.Defaults, len(p.Source), nil)
+		failing, err := failingSteps(pass.Context, page)
+		if err != nil {
+			return nil, err
+		}
+		for _, found := range p.Backend(p.Defaults.Release).InDoubt(slices.Concat(s.Diagnostics, failing)) {
 			results = append(results, check.Result{Span: found.Span, Status: check.Failed, Diagnostics: []diag.Diagnostic{found}})
 		}
-		for _, command := range told.Unfollowed {
+		if len(s.Statements) == 0 {
+			return results, nil // no verdict rests on the commands
+		}
+		for _, command := range s.Unfollowed {
 			gap := plan.Gap{Span: command.Span, Reason: command.Reason}
 			results = append(results, check.Result{Span: gap.Span, Status: check.Unchecked, Reason: gap.Reason, Gaps: []plan.Gap{gap}})
 		}
@@ -76,9 +83,6 @@ type statements struct {
 
 func newStatements(p *plan.Page, told *timeline.Timeline) *statements {
 	s := &statements{planned: p, Page: Page{Timeline: told, Source: p.Source}}
-	if len(told.Statements) == 0 {
-		return s
-	}
 	s.ArgsIn = func(span diag.Span) args.Values {
 		for _, given := range slices.Backward(p.Givens) {
 			if span.Contains(given.Span.Start) {
@@ -86,6 +90,9 @@ func newStatements(p *plan.Page, told *timeline.Timeline) *statements {
 			}
 		}
 		return p.Defaults
+	}
+	if len(told.Statements) == 0 {
+		return s
 	}
 	s.HasClaims = func(section diag.Span) bool {
 		return slices.ContainsFunc(p.Claims, func(claim *plan.Claim) bool { return claim.Verb.ShowsPlacement && section.Contains(claim.Span.Start) })
@@ -101,16 +108,12 @@ func newStatements(p *plan.Page, told *timeline.Timeline) *statements {
 func (s *statements) caseOf(i int) check.Case {
 	statement := s.Statements[i]
 	release := s.ArgsIn(statement.Section).Release
-	about := "sentence"
-	if statement.Output != nil {
-		about = "output"
-	}
 	return check.Case{
 		Span:    statement.Span,
 		Release: release,
 		Key:     func() (string, error) { return s.keyAt(statement.Span.Start), nil },
 		Recording: check.Recording{
-			About: about, Stated: statement.Span,
+			About: nounOf(statement), Stated: statement.Span,
 			Trim: func(recorded check.Result) check.Result { return s.trimRecorded(statement, recorded) },
 		},
 		Run: func(pass *check.Pass) ([]check.Result, error) {
@@ -125,6 +128,13 @@ func (s *statements) caseOf(i int) check.Case {
 			return nil, nil
 		},
 	}
+}
+
+func nounOf(statement *timeline.Statement) string {
+	if statement.Output != nil {
+		return "output"
+	}
+	return "sentence"
 }
 
 // verdictsOf runs the whole page once for a release.
@@ -159,7 +169,7 @@ func (s *statements) label(statement *timeline.Statement, result check.Result) c
 		result.Settings = s.planned.Defaults.Settings
 	}
 	if result.Status == check.Partial {
-		result.Gaps = []plan.Gap{{Span: result.Span, Reason: result.Reason.After("the output is verified only in part: ")}}
+		result.Gaps = []plan.Gap{{Span: result.Span, Reason: result.Reason.After("the " + nounOf(statement) + " is verified only in part: ")}}
 	}
 	return result
 }

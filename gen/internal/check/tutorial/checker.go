@@ -1,15 +1,16 @@
-// Package tutorial runs a page's history on the engine, and judges each pasted output and each sentence by it.
+// Package tutorial runs a page's timeline on the engine, and judges each pasted output and each sentence by it.
 package tutorial
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/check/pasted"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/timeline"
@@ -32,21 +33,18 @@ type Verdict struct {
 	*timeline.Statement
 	// Differences have the rule stale-output or stale-prose, and the edits that would make the statement true.
 	Differences []diag.Diagnostic
-	// Unchecked says why there is no verdict. If Differences is set too, they hold only on assumed inputs.
-	Unchecked string
-	// Partial says which part of a statement that holds was not judged.
-	Partial string
+	// Unchecked says why there is no verdict, and Partial why some of the statement was not judged.
+	Unchecked, Partial reason.Reason
 	// Actual is the true result as text, and Subject is what a sentence is about.
 	Actual   string
 	Subject  engine.Ref
 	Settings engine.Settings
-	// The driver sets Versions to what judged it, unless that is set already, and OtherRelease if nothing could, since it describes another release.
-	Versions     engine.Versions
-	OtherRelease bool
+	// Versions are those of the engine, if that is another than the runner's.
+	Versions engine.Versions
 }
 
 // Holds reports whether the statement is verified.
-func (v Verdict) Holds() bool { return len(v.Differences) == 0 && v.Unchecked == "" }
+func (v Verdict) Holds() bool { return len(v.Differences) == 0 && v.Unchecked.IsZero() }
 
 // closerThan reports whether a verdict is kinder to the page than another.
 func (v Verdict) closerThan(other Verdict) bool {
@@ -54,7 +52,7 @@ func (v Verdict) closerThan(other Verdict) bool {
 		switch {
 		case v.Holds():
 			return 0
-		case v.Unchecked != "":
+		case !v.Unchecked.IsZero():
 			return 1
 		}
 		return 1 + len(v.Differences)
@@ -65,9 +63,20 @@ func (v Verdict) closerThan(other Verdict) bool {
 // MaxStatements bounds the statements of a page that are judged.
 const MaxStatements = 300
 
-// Judge returns a verdict for each statement, in order. Of the premises that a page leaves open, it takes those on which
-// more of the page holds and less of it differs.
+// Judge returns a verdict for each statement, in order.
 func Judge(ctx context.Context, page Page) ([]Verdict, error) {
+	verdicts, err := judgeOnBestPremise(ctx, page)
+	for i, verdict := range verdicts {
+		// The command does not print this output as it is written.
+		if verdict.Fault != nil && verdict.Holds() {
+			verdicts[i].Differences = []diag.Diagnostic{*verdict.Fault}
+		}
+	}
+	return verdicts, err
+}
+
+// judgeOnBestPremise takes, of the premises that a page leaves open, those on which more of it holds and less of it differs.
+func judgeOnBestPremise(ctx context.Context, page Page) ([]Verdict, error) {
 	var taken premise
 	best, err := judgeOn(ctx, page, taken)
 	if err != nil || page.scoreOf(best).differing == 0 {
@@ -78,8 +87,10 @@ func Judge(ctx context.Context, page Page) ([]Verdict, error) {
 		if err != nil {
 			return nil, err
 		}
-		if before, after := page.scoreOf(best), page.scoreOf(tried); after.holding > before.holding && after.differing < before.differing {
-			best, taken = tried, change(taken)
+		before, after := page.scoreOf(best), page.scoreOf(tried)
+		if after.holding > before.holding && after.differing < before.differing {
+			best = tried
+			taken = change(taken)
 		}
 	}
 	return best, nil
@@ -100,21 +111,22 @@ func (p Page) scoreOf(verdicts []Verdict) (s score) {
 }
 
 func judgeOn(ctx context.Context, page Page, taken premise) ([]Verdict, error) {
-	c := &checker{Page: page, ctx: ctx, premise: taken, runs: map[string]*run{}}
+	c := newChecker(ctx, page, taken)
+	c.needed = c.neededSteps()
 	verdicts := make([]Verdict, len(page.Statements))
 	for i, statement := range page.Statements {
 		var err error
 		switch {
 		case !statement.Unchecked.IsZero():
-			verdicts[i].Unchecked = statement.Unchecked.Text
+			verdicts[i].Unchecked = statement.Unchecked
 		case i >= MaxStatements:
-			verdicts[i].Unchecked = fmt.Sprintf("the page states more than %d results", MaxStatements)
+			verdicts[i].Unchecked = reason.TutorialLimit.With(fmt.Sprintf("the page states more than %d results", MaxStatements))
 		case statement.Sentence != nil && statement.Sentence.Example != nil:
 			verdicts[i], err = c.byExample(statement)
 		case len(statement.Steps) == 0:
-			verdicts[i] = c.compareOutput(statement, engine.Command{}, *statement.Output.Reply)
+			verdicts[i] = c.compareOutput(statement, engine.Command{}, masked{Reply: *statement.Output.Reply}, nil)
 		default:
-			verdicts[i], err = c.byHistory(statement)
+			verdicts[i], err = c.byTimeline(statement)
 		}
 		if verdicts[i].Statement = statement; err != nil {
 			return nil, err
@@ -136,45 +148,57 @@ type checker struct {
 	// inputs is nil until the first statement needs a run.
 	inputs *inputs
 	runs   map[string]*run
+	// needed is how many steps are run.
+	needed int
 	// waits holds the seconds that pass before a step, since the page has shown a later moment there.
 	waits map[int]int64
-	// held are the statements that the history has given so far. All must come from one outcome of each tie.
+	// held are the statements that the timeline has given so far. All must come from one branch.
 	held []*timeline.Statement
 }
 
-func (c *checker) byHistory(statement *timeline.Statement) (Verdict, error) {
-	if reason := c.whyNotRun(statement); reason != "" {
-		return Verdict{Unchecked: reason}, nil
+func newChecker(ctx context.Context, page Page, taken premise) *checker {
+	return &checker{Page: page, ctx: ctx, premise: taken, runs: map[string]*run{}}
+}
+
+func (c *checker) byTimeline(statement *timeline.Statement) (Verdict, error) {
+	why := c.whyNotRun(statement)
+	if !why.IsZero() {
+		return Verdict{Unchecked: why}, nil
 	}
-	if err := c.assume(statement); err != nil {
+	err := c.assume(statement.Span)
+	if err != nil {
 		return Verdict{}, err
 	}
 	c.everyTie = c.everyTie || statement.Sentence != nil && statement.Sentence.OfNodes
-	verdict, waits, err := c.closest(statement, asGiven)
+	verdict, waits, err := c.closest(statement, assumptions{})
 	if err == nil && verdict.Unchecked == tooManyTies && !c.everyTie {
 		c.everyTie = true
-		verdict, waits, err = c.closest(statement, asGiven)
+		verdict, waits, err = c.closest(statement, assumptions{})
 	}
 	if err != nil {
 		return verdict, err
 	}
-	verdict.Settings, verdict.Versions = c.inputs.settings, c.by
-	if c.waits = waits; verdict.Holds() {
-		c.held = append(c.held, statement)
-	}
-	if verdict.Unchecked != "" || verdict.Holds() || statement.Claim != nil {
-		return verdict, nil
-	}
-	for _, other := range otherReadings {
-		tried, _, err := c.closest(statement, other)
+	c.waits = waits
+	holdsAsUsual := verdict.Holds()
+	for _, other := range c.variantsOf(statement) {
+		if !other.isLikely && len(verdict.Differences) == 0 || !verdict.Unchecked.IsZero() && other.steps == nil {
+			continue
+		}
+		asked := *statement
+		if other.steps != nil {
+			asked.Steps = other.steps
+		}
+		tried, _, err := c.closest(&asked, other.assumptions)
 		if err != nil {
 			return verdict, err
 		}
-		if tried.Holds() || other.prepared && len(tried.Differences) == 0 {
-			verdict.Unchecked = other.doubt
-			break
-		}
+		verdict = across(verdict, tried, other.reason)
 	}
+	if holdsAsUsual {
+		c.held = append(c.held, statement)
+	}
+	verdict.Settings = c.inputs.settings
+	verdict.Versions = c.by
 	return verdict, nil
 }
 
@@ -182,14 +206,15 @@ func (c *checker) byHistory(statement *timeline.Statement) (Verdict, error) {
 const maxMoments = 8
 
 // closest compares a statement with now, and then with each later moment, and returns the best of them.
-func (c *checker) closest(statement *timeline.Statement, how reading) (best Verdict, waits map[int]int64, err error) {
+func (c *checker) closest(statement *timeline.Statement, how assumptions) (best Verdict, waits map[int]int64, err error) {
 	step := statement.Steps[len(statement.Steps)-1]
 	now, err := c.run(how, c.waits)
 	if err != nil {
 		return best, nil, err
 	}
-	best, waits = c.inRun(statement, now), c.waits
-	later, open := now.laterMoments(step)
+	best = c.inRun(statement, now)
+	waits = c.waits
+	later := now.laterMoments(step)
 	for _, seconds := range later[:min(len(later), maxMoments)] {
 		if best.Holds() {
 			break
@@ -201,86 +226,89 @@ func (c *checker) closest(statement *timeline.Statement, how reading) (best Verd
 		if err != nil {
 			return best, nil, err
 		}
-		if verdict := c.inRun(statement, then); verdict.closerThan(best) {
-			if best = verdict; verdict.Holds() || verdict.Unchecked == "" {
+		verdict := c.inRun(statement, then)
+		if verdict.closerThan(best) {
+			best = verdict
+			if verdict.Unchecked.IsZero() {
 				waits = longer
 			}
 		}
 	}
-	if len(later) > maxMoments {
-		open = "it may be of a later moment than those that were tried"
-	}
-	if !best.Holds() {
-		best.Unchecked = cmp.Or(best.Unchecked, open)
-	}
 	return best, waits, nil
 }
 
-const tooManyTies = "the scheduler's ties can go more ways than are followed"
+var tooManyTies = reason.TutorialLimit.With("the scheduler's ties can go more ways than are followed")
 
-// inRun compares a statement with each outcome that agrees with the page so far.
+// inRun compares a statement with each branch that agrees with the page so far.
 func (c *checker) inRun(statement *timeline.Statement, r *run) (best Verdict) {
-	if last := statement.Steps[len(statement.Steps)-1]; !r.reaches(last) {
+	if !r.reaches(statement.Steps[len(statement.Steps)-1]) {
 		return Verdict{Unchecked: r.problem}
 	}
 	c.narrow(r)
 	if statement.Sentence != nil && statement.Sentence.OfNodes {
-		return c.inEveryOutcome(statement, r)
+		return c.inEveryBranch(statement, r)
 	}
 	alike := true
-	for i, outcome := range r.agreeing {
-		verdict := c.compare(statement, outcome)
+	for i, o := range r.agreeing {
+		verdict := c.compare(statement, o)
 		alike = alike && (i == 0 || verdict.Actual == best.Actual)
 		if i == 0 || verdict.closerThan(best) {
 			best = verdict
 		}
 	}
-	// Past the ways that are followed, a difference stands if it is the same in all of them.
-	if len(best.Differences) > 0 && best.Unchecked == "" && r.isUntried(statement.Steps[0]) && (!c.everyTie || !alike) {
-		best.Unchecked = tooManyTies
-	}
-	if len(best.Differences) > 0 && slices.ContainsFunc(r.outcomes, func(other outcome) bool { return c.compare(statement, other).Holds() }) {
+	switch {
+	case len(best.Differences) == 0:
+	case r.isUntried(statement.Steps[0]) && !c.everyTie:
+		return Verdict{Unchecked: tooManyTies}
+	case r.isUntried(statement.Steps[0]) && !alike:
+		// The search has run out, so a way that was not followed may put the pods where the page has them.
+		return c.compare(statement, r.agreeing[0], withheld{Reason: tooManyTies, values: timeline.Placement})
+	case slices.ContainsFunc(r.branches, func(other branch) bool { return c.compare(statement, other).Holds() }):
 		first := &best.Differences[0]
 		first.Help = strings.TrimSuffix("a tie can go that way, but not in the run that the page shows above; "+first.Help, "; ")
 	}
 	return best
 }
 
-// narrow drops the outcomes of a run that do not give what has held so far.
+// narrow drops the branches of a run that do not give what has held so far.
 func (c *checker) narrow(r *run) {
 	for ; r.narrowed < len(c.held); r.narrowed++ {
 		statement := c.held[r.narrowed]
-		agreeing := slices.DeleteFunc(slices.Clone(r.agreeing), func(o outcome) bool { return len(r.agreeing) > 1 && !c.compare(statement, o).Holds() })
+		agreeing := slices.DeleteFunc(slices.Clone(r.agreeing), func(o branch) bool { return len(r.agreeing) > 1 && !c.compare(statement, o).Holds() })
 		if len(agreeing) > 0 {
 			r.agreeing = agreeing
 		}
 	}
 }
 
-func (c *checker) compare(statement *timeline.Statement, o outcome) Verdict {
-	step := statement.Steps[len(statement.Steps)-1]
-	var verdict Verdict
-	var subjects []timeline.Object
+// compare judges a statement by one branch. What more is withheld goes for each of its subjects.
+func (c *checker) compare(statement *timeline.Statement, o branch, more ...withheld) Verdict {
 	if statement.Sentence != nil {
-		if statement.Sentence.OfNodes {
-			verdict = c.comparePlacement(statement, o.replies(statement.Steps))
-		} else {
-			verdict = c.compareSentenceWithHistory(statement, o)
-		}
-		subjects = slices.DeleteFunc(c.ObjectsAfter(step), func(object timeline.Object) bool { return !object.Same(verdict.Subject) })
-	} else {
-		command, reply := *c.Steps[step].Command, o.replies(statement.Steps)
-		if subjects = c.subjectsOf(statement, reply); len(subjects) == 0 && reply.Unsupported == "" {
-			return Verdict{Unchecked: c.whyNoObjects(statement)}
-		}
-		verdict = c.compareOutput(statement, command, reply, subjects...)
+		return c.compareSentence(statement, o)
 	}
-	gap, doubt := c.gapBefore(statement, o, subjects)
-	switch {
-	case gap != "":
-		return Verdict{Unchecked: gap}
-	case len(verdict.Differences) > 0:
-		verdict.Unchecked = cmp.Or(verdict.Unchecked, statement.Doubt.Text, doubt, c.doubtAbout(step, subjects))
+	command := *c.Steps[statement.Steps[len(statement.Steps)-1]].Command
+	reply := o.replies(statement.Steps)
+	subjects := c.subjectsOf(statement, reply)
+	if len(subjects) == 0 && reply.Unsupported == "" {
+		return Verdict{Unchecked: c.whyNoObjects(statement)}
 	}
+	all := c.withheldFrom(statement, o, subjects)
+	for _, subject := range subjects {
+		for _, w := range more {
+			w.object = subject.Ref
+			all = append(all, w)
+		}
+	}
+	m := mask(command, reply, all)
+	// The page's error may be true of an object that is not known.
+	at := slices.IndexFunc(all, func(w withheld) bool { return w.coversAll(where{onMember: command.OnMembers()}) })
+	if at >= 0 && statement.Output.ShowsError() {
+		m.takeAll(all[at])
+	}
+	if m.whole && reply.Unsupported == "" {
+		return Verdict{Unchecked: m.why}
+	}
+	verdict := c.compareOutput(statement, command, m, subjects)
+	verdict.Actual = pasted.Printed(reply)
 	return verdict
 }

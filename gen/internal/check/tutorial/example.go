@@ -18,7 +18,7 @@ import (
 func (c *checker) byExample(statement *timeline.Statement) (Verdict, error) {
 	verdict, err := c.runExample(statement)
 	if input, ok := errors.AsType[*diag.InputError](err); ok {
-		return Verdict{Unchecked: input.Message}, nil
+		return Verdict{Unchecked: reason.UnclearExample.With(input.Message)}, nil
 	}
 	return verdict, err
 }
@@ -65,30 +65,49 @@ func (c *checker) runExample(statement *timeline.Statement) (best Verdict, err e
 	if err != nil {
 		return best, err
 	}
+	best = c.closestTrial(statement, example, evidence, counts)
+	best.Settings = runner.Settings
+	return best, nil
+}
+
+// closestTrial compares a sentence with each count that its example was run with, and each way that its ties go.
+func (c *checker) closestTrial(statement *timeline.Statement, example *scenario.Scenario, evidence *scenario.Evidence, totals []int32) (best Verdict) {
+	said, values := statement.Sentence, c.argsOf(statement)
 	in := inputsOf(example, values)
+	var objects []engine.Object
+	for _, object := range example.Objects {
+		objects = append(objects, object.Object)
+	}
+	why := c.whySentenceUnclear(statement, objects)
+	if statement.Claim == nil {
+		why = cmp.Or(in.whyExampleUnclear(said, example), why)
+	}
+	if !why.IsZero() {
+		return Verdict{Unchecked: why}
+	}
+	noTotal := reason.UnclearExample.With("it does not say how many replicas there are in all")
 	for _, trial := range evidence.Result.Trials {
-		for _, history := range trial.Branches {
-			state := history.States[len(history.States)-1]
-			var divisions []engine.Division
+		for _, taken := range trial.Branches {
+			state := taken.States[len(taken.States)-1]
+			counts := statedCounts{Sentence: said, named: example.Args.Object, isClaim: statement.Claim != nil}
 			if state.Reply != nil && !in.hasCapacity {
-				divisions = state.Reply.Divisions
+				counts.divisions = state.Reply.Divisions
 			}
-			verdict := compareSentence(said, state, values.Object, divisions)
-			if binding, _ := state.Binding(workload.Ref); len(verdict.Differences) > 0 && len(counts) > 1 && len(binding.Targets) > len(said.Shares) {
-				verdict.Unchecked = "it does not say how many replicas there are in all"
+			verdict := counts.compare(state)
+			binding, _ := state.Binding(verdict.Subject)
+			switch {
+			case len(totals) < 2 || counts.isClaim:
+			case len(binding.Targets) > len(said.Shares):
+				verdict = Verdict{Subject: verdict.Subject, Unchecked: noTotal}
+			default:
+				verdict.Partial = cmp.Or(verdict.Partial, noTotal)
 			}
 			if best.Subject == (engine.Ref{}) || verdict.closerThan(best) {
 				best = verdict
 			}
 		}
 	}
-	if best.Settings = runner.Settings; len(best.Differences) > 0 {
-		best.Unchecked = cmp.Or(best.Unchecked, in.doubtAboutExample(said, example))
-		if c.HasClaims(statement.Section) {
-			best.Unchecked = cmp.Or(best.Unchecked, aboutTable)
-		}
-	}
-	return best, nil
+	return best
 }
 
 func refsOf(documents []*manifest.Document) (refs []engine.Ref) {
@@ -127,24 +146,4 @@ func inputsOf(example *scenario.Scenario, values args.Values) *inputs {
 			slices.ContainsFunc(values.Clusters, func(place args.Place) bool { return place.Name == cluster.Name && len(place.Resources) > 0 }))
 	}
 	return in
-}
-
-func (in *inputs) doubtAboutExample(said *timeline.Sentence, example *scenario.Scenario) (doubt string) {
-	if len(example.Where(engine.Ref.IsPropagationPolicy)) > max(len(example.Where(engine.Ref.IsWorkload)), 1) {
-		return "its section has more policies than workloads"
-	}
-	if slices.ContainsFunc(said.Example, func(document *manifest.Document) bool {
-		return document.Elided && !document.IsPiece() && document.IsKarmada() || len(document.Placeholders) > 0
-	}) {
-		return "its example is not shown whole"
-	}
-	for _, share := range said.Shares {
-		if !slices.Contains(in.names(), share.Cluster) {
-			return share.Cluster + " is not in the example's fleet"
-		}
-	}
-	for _, object := range example.Objects {
-		doubt = cmp.Or(doubt, in.doubtAboutPolicy(object.Object, false), overridesCount(object.Object))
-	}
-	return doubt
 }

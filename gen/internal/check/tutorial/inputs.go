@@ -15,7 +15,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// inputs are the fleet and the settings that a history is run with.
+// inputs are the fleet and the settings that a timeline is run with.
 type inputs struct {
 	settings engine.Settings
 	places   []args.Place
@@ -24,7 +24,7 @@ type inputs struct {
 	// isGiven is set if the project or the page says which clusters there are, hasTraits if it gives them labels or
 	// locations, and hasCapacity if it says how much room all have.
 	isGiven, hasTraits, hasCapacity bool
-	// objects are all that the history applies, and workload is the one that a directive's steps act on.
+	// objects are all that the timeline applies, and workload is the one that a directive's steps act on.
 	objects  []timeline.Object
 	workload engine.Ref
 }
@@ -33,11 +33,11 @@ type inputs struct {
 var namedSetting = regexp.MustCompile(`\b([A-Z][A-Za-z]+)=true\b|--((?:enable|allow)-[a-z-]+)(?:=true|[^=a-z-])`)
 
 // assume settles the inputs, once.
-func (c *checker) assume(first *timeline.Statement) error {
+func (c *checker) assume(first diag.Span) error {
 	if c.inputs != nil {
 		return nil
 	}
-	in, values := &inputs{objects: c.ObjectsAfter(len(c.Steps))}, c.ArgsIn(diag.Span{Start: c.Begins, End: first.Span.Start})
+	in, values := &inputs{objects: c.ObjectsAfter(len(c.Steps))}, c.ArgsIn(diag.Span{Start: c.Begins, End: first.Start})
 	for _, statement := range c.Statements {
 		if statement.Claim != nil && len(statement.Claim.Steps) > 0 {
 			values.Object = cmp.Or(statement.Claim.Object, values.Object)
@@ -134,9 +134,9 @@ func (in *inputs) names() (names []string) {
 	return names
 }
 
-// fleet returns the clusters. Roomy ones have plenty of everything that the page's pods ask for.
-func (in *inputs) fleet(roomy bool) []args.Place {
-	if !roomy {
+// fleet returns the clusters. Unlimited ones have plenty of everything that the page's pods ask for.
+func (in *inputs) fleet(unlimited bool) []args.Place {
+	if !unlimited {
 		return in.places
 	}
 	plenty := map[string]string{"pods": "100000", "cpu": "1M", "memory": "1Pi"}

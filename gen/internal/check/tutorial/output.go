@@ -11,44 +11,74 @@ import (
 	"github.com/docproof/docproof/gen/internal/check/pasted"
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/shell"
 	"github.com/docproof/docproof/gen/internal/parse/timeline"
 )
 
-const otherCapacity = "it differs from the result on the assumed clusters, and other free capacity could give it"
-
-func (c *checker) compareOutput(statement *timeline.Statement, command engine.Command, reply engine.Reply, subjects ...timeline.Object) Verdict {
+func (c *checker) compareOutput(statement *timeline.Statement, command engine.Command, reply masked, subjects []timeline.Object) Verdict {
 	shown := statement.Output
-	output := pasted.Output{Text: shown.Text(), Block: shown.Fence.Text.String, Command: command, Filter: shown.Filter, Cut: shown.Cut, Placed: c.hasShownPods(statement)}
-	output.Plain, output.Failing = c.isPlain(), c.showsFailure()
+	compared := pasted.Compare(c.describeOutput(statement, command, reply, subjects), reply.Reply)
+	verdict := Verdict{Unchecked: compared.Unchecked, Partial: cmp.Or(statement.Partial, compared.Partial), Actual: pasted.Printed(reply.Reply)}
+	// The comparer knows only that a value is unknown, and the mask knows why.
+	for _, why := range []*reason.Reason{&verdict.Unchecked, &verdict.Partial} {
+		if why.Code == reason.NotSimulated || why.Code == reason.OtherObjects {
+			*why = cmp.Or(reply.why, *why)
+		}
+	}
+	if len(reply.open) > 0 || !command.Reads() {
+		verdict.Partial = cmp.Or(verdict.Partial, reply.why)
+	}
+	// The shares are then one of a set: all that add up, on clusters that may have some.
+	if len(reply.Divisions) > 0 && command.Reads() && !c.inputs.hasCapacity && statement.Claim == nil {
+		verdict.Partial = cmp.Or(verdict.Partial, reason.UnknownCapacity.With())
+		if compared.OtherCapacity {
+			return verdict
+		}
+	}
+	fix, help := c.fixOf(statement, compared)
+	if !reply.why.IsZero() && fix != nil && strings.Contains(fmt.Sprint(fix.Edits), pasted.Readable(engine.Masked)) {
+		fix = nil
+		help = rewrite.LeftAlone("block", reply.why.Text)
+	}
+	for _, difference := range compared.Differences {
+		found := diag.Newf(diag.StaleOutput, c.inPage(shown, diag.Edit{Span: difference.Span}).Span, "%s", difference.Message)
+		found.Stated = difference.Stated
+		found.Actual = difference.Actual
+		found.Fix = fix
+		found.Help = help
+		verdict.Differences = append(verdict.Differences, found)
+	}
+	return verdict
+}
+
+// describeOutput tells the comparer what the page says about an output.
+func (c *checker) describeOutput(statement *timeline.Statement, command engine.Command, reply masked, subjects []timeline.Object) pasted.Output {
+	shown := statement.Output
+	output := pasted.Output{
+		Text: shown.Text(), Block: shown.Fence.Text.String, Command: command, Filter: shown.Filter, Cut: shown.Cut,
+		Placed: c.hasShownPods(statement), Plain: c.isPlain(), Failing: c.showsFailure(), Open: reply.open,
+	}
+	if len(statement.Steps) == 0 {
+		return output
+	}
+	output.Clusters = c.inputs.names()
+	if c.isPlain() {
+		output.Clusters = c.Nodes.Names()
+	}
+	isAtHand := c.isAtHand(statement)
 	for _, subject := range subjects {
 		output.Failing = output.Failing || bytes.Contains(subject.JSON, []byte(`Probe":`))
 		output.Known = append(output.Known, subject.Ref)
+		if subject.IsWorkload() && c.isChanged(subject, statement.Steps[0]) {
+			output.Changed = append(output.Changed, subject.Ref)
+		}
+		if c.isPlain() && statement.Claim == nil && subject.Kind != "Node" && !isAtHand(subject.Ref) {
+			output.Earlier = append(output.Earlier, subject.Ref)
+		}
 	}
-	if c.inputs != nil && c.isPlain() {
-		output.Clusters = c.Nodes.Names()
-	} else if c.inputs != nil {
-		output.Clusters = c.inputs.names()
-	}
-	compared := pasted.Compare(output, reply)
-	verdict := Verdict{Unchecked: compared.Unchecked.Text, Partial: compared.Partial.Text, Actual: pasted.Printed(reply)}
-	fix, help := c.fixOf(statement, compared)
-	for _, difference := range compared.Differences {
-		found := diag.Newf(diag.StaleOutput, c.inPage(shown, diag.Edit{Span: difference.Span}).Span, "%s", difference.Message)
-		found.Stated, found.Actual, found.Fix, found.Help = difference.Stated, difference.Actual, fix, help
-		verdict.Differences = append(verdict.Differences, found)
-	}
-	switch {
-	case len(verdict.Differences) == 0 || len(statement.Steps) == 0:
-	case compared.OtherCapacity && !c.inputs.hasCapacity:
-		verdict.Unchecked = otherCapacity
-	case len(compared.Omitted) > 0 && c.isPlain() && !slices.ContainsFunc(compared.Omitted, c.isAtHand(statement)):
-		verdict.Unchecked = fmt.Sprintf("it lacks %s, which this section may not start from", compared.Omitted[0])
-	case compared.OtherTotal && c.isAutoscaled(statement.Steps[0]):
-		verdict.Unchecked = "its counts turn on the load that an autoscaler sees"
-	}
-	return verdict
+	return output
 }
 
 // showsFailure reports whether any of the page's outputs has a container that does not work.
@@ -57,19 +87,6 @@ func (c *checker) showsFailure() bool {
 		c.failing = new(slices.ContainsFunc(c.Statements, func(s *timeline.Statement) bool { return s.Output != nil && pasted.ShowsFailure(s.Output.Text()) }))
 	}
 	return *c.failing
-}
-
-// isAtHand returns the test for an object that a command of a statement's own section has dealt with, or its output listed.
-func (c *checker) isAtHand(statement *timeline.Statement) func(engine.Ref) bool {
-	return func(object engine.Ref) bool {
-		isNamed := slices.ContainsFunc(c.Steps[:statement.Steps[0]], func(step timeline.Step) bool {
-			return step.Section == statement.Section && !step.Implied && step.Command != nil && slices.Contains(timeline.NamesIn(*step.Command), object.Name)
-		})
-		return isNamed || object.IsNode() || slices.ContainsFunc(c.held, func(earlier *timeline.Statement) bool {
-			return earlier.Section == statement.Section && earlier.Output != nil &&
-				slices.ContainsFunc(strings.Fields(earlier.Output.Text()), func(word string) bool { return pasted.IsNamedAfter(word, object) })
-		})
-	}
 }
 
 // fixOf returns the fix of an output that has a directive, or else the help that says why it has none.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/timeline"
 )
@@ -18,13 +19,16 @@ const noNode = "<none>"
 
 // comparePlacement judges a sentence about nodes by the list of all pods.
 func (c *checker) comparePlacement(statement *timeline.Statement, reply engine.Reply) Verdict {
-	subject, reason := c.placedWorkload(statement)
-	if reason = cmp.Or(reply.Unsupported, reason); reason != "" {
-		return Verdict{Unchecked: reason}
+	if reply.Unsupported != "" {
+		return Verdict{Unchecked: reason.UnsupportedCommand.With(reply.Unsupported)}
+	}
+	subject, problem := c.placedWorkload(statement)
+	if problem != "" {
+		return Verdict{Unchecked: reason.UnclearWorkload.With(problem)}
 	}
 	counts, known := podsByNode(subject, reply)
 	if !known {
-		return Verdict{Unchecked: fmt.Sprintf("the page does not say enough of its nodes to tell where the pods of %s go", subject)}
+		return Verdict{Unchecked: reason.UnknownNodes.With(fmt.Sprintf("the page does not say enough of its nodes to tell where the pods of %s go", subject))}
 	}
 	var parts []string
 	for _, node := range slices.Sorted(maps.Keys(counts)) {
@@ -49,7 +53,7 @@ func (c *checker) comparePlacement(statement *timeline.Statement, reply engine.R
 }
 
 // placedWorkload returns the one that `object` or the sentence names, or else the last that has been made.
-func (c *checker) placedWorkload(statement *timeline.Statement) (_ engine.Ref, reason string) {
+func (c *checker) placedWorkload(statement *timeline.Statement) (_ engine.Ref, problem string) {
 	workloads := slices.DeleteFunc(c.ObjectsAfter(statement.Steps[0]), func(object timeline.Object) bool { return !object.IsWorkload() })
 	isMeant := func(ref engine.Ref) bool { return slices.Contains(statement.Sentence.Words, ref.Name) }
 	named := statement.Claim.Object
@@ -112,8 +116,8 @@ func placementDifferences(said *timeline.Sentence, subject engine.Ref, counts ma
 	return []diag.Diagnostic{found}
 }
 
-// inEveryOutcome judges a sentence about nodes. It tells what the reader will find, so no tie may go against it.
-func (c *checker) inEveryOutcome(statement *timeline.Statement, r *run) Verdict {
+// inEveryBranch judges a sentence about nodes. It tells what the reader will find, so no tie may go against it.
+func (c *checker) inEveryBranch(statement *timeline.Statement, r *run) Verdict {
 	first := c.compare(statement, r.agreeing[0])
 	for _, other := range r.agreeing[1:] {
 		verdict := c.compare(statement, other)

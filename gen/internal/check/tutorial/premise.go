@@ -58,7 +58,7 @@ func (p Page) mayBeOnKarmada() bool {
 	return p.Plain && len(p.Nodes.All) == 0 && (p.speaksOfKarmada() || len(p.ArgsIn(p.Statements[0].Section).Clusters) > 0)
 }
 
-// isPlain reports whether the history is run on one cluster.
+// isPlain reports whether the timeline is run on one cluster.
 func (c *checker) isPlain() bool { return c.Plain && !c.premise.onKarmada }
 
 // nodes returns the page's, as they are before its first step.
@@ -135,8 +135,8 @@ func neededBy(object engine.Object) (needed []engine.Ref) {
 	return needed
 }
 
-// start returns what a history is run from.
-func (c *checker) start(how reading) scenario.Start {
+// start returns what a timeline is run from.
+func (c *checker) start(how assumptions) scenario.Start {
 	needs := needsOf(c.Steps)
 	start := scenario.Start{Absent: slices.Concat(needs.made, c.premise.absent)}
 	for _, object := range needs.unmade {
@@ -147,7 +147,7 @@ func (c *checker) start(how reading) scenario.Start {
 	if c.isPlain() {
 		start.Nodes = c.nodes()
 	} else {
-		start.Clusters, start.Written = c.inputs.fleet(how.roomy), c.inputs.written
+		start.Clusters, start.Written = c.inputs.fleet(how.unlimitedCapacity), c.inputs.written
 	}
 	return start
 }

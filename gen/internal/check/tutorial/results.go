@@ -8,23 +8,21 @@ import (
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/diag"
-	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/plan"
 )
 
-// resultOf is where a verdict leaves this package. An unchecked result keeps the differences that hold on assumed
-// inputs, since a directive insists on those.
+// resultOf is where a verdict leaves this package.
 func resultOf(v Verdict) check.Result {
 	result := check.Result{Status: check.Verified, Diagnostics: v.Differences, Actual: oneCell(v.Actual), Subject: v.Subject, Settings: v.Settings, Versions: v.Versions}
 	switch {
-	case v.Unchecked != "":
+	case !v.Unchecked.IsZero():
 		result.Status = check.Unchecked
-		result.Reason = reason.Assumed.With(v.Unchecked)
+		result.Reason = v.Unchecked
 	case len(v.Differences) > 0:
 		result.Status = check.Failed
-	case v.Partial != "":
+	case !v.Partial.IsZero():
 		result.Status = check.Partial
-		result.Reason = reason.Assumed.With(v.Partial)
+		result.Reason = v.Partial
 	}
 	return result
 }
@@ -111,7 +109,7 @@ func withoutDirective(part check.Result) check.Result {
 			lead = "the output is not checked: "
 		}
 		part.Gaps = []plan.Gap{{Span: part.Span, Reason: part.Reason.After(lead)}}
-		part.Diagnostics = nil
+		part.Diagnostics = nil // an older record has the differences that held only on assumed inputs
 	}
 	part.Diagnostics = slices.Clone(part.Diagnostics[:min(len(part.Diagnostics), maxDifferences)])
 	for i := range part.Diagnostics {

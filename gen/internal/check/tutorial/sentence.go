@@ -1,7 +1,6 @@
 package tutorial
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -10,54 +9,63 @@ import (
 	"github.com/docproof/docproof/gen/internal/check/pasted"
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/timeline"
 )
 
-const aboutTable = "it may be about a row of a table in its section"
-
-// compareSentenceWithHistory also tries the moments before and after, where the sentence may mean one of those.
-func (c *checker) compareSentenceWithHistory(statement *timeline.Statement, o outcome) Verdict {
-	said, step := statement.Sentence, statement.Steps[0]
-	named := c.argsOf(statement).Object
-	var divisions []engine.Division
-	if !c.inputs.hasCapacity {
-		divisions = o.replies(statement.Steps).Divisions
+// compareSentence judges a sentence by one branch, unless the counts of its workload are withheld.
+func (c *checker) compareSentence(statement *timeline.Statement, o branch) Verdict {
+	var verdict Verdict
+	if statement.Sentence.OfNodes {
+		verdict = c.comparePlacement(statement, o.replies(statement.Steps))
+	} else {
+		verdict = c.compareWithMoments(statement, o)
 	}
-	best := compareSentence(said, o[step], named, divisions)
-	var others []int
-	if said.Past {
-		for earlier := range step {
-			others = append(others, earlier)
+	subjects := slices.DeleteFunc(c.ObjectsAfter(statement.Steps[0]), func(object timeline.Object) bool { return !object.Same(verdict.Subject) })
+	for _, w := range c.withheldFrom(statement, o, subjects) {
+		if w.values == timeline.AllValues || w.values == timeline.Placement || w.values == timeline.Counts {
+			return Verdict{Unchecked: w.Reason}
 		}
+	}
+	return verdict
+}
+
+// compareWithMoments also tries the moments before and after, where the sentence may mean one of those.
+func (c *checker) compareWithMoments(statement *timeline.Statement, o branch) Verdict {
+	said, step := statement.Sentence, statement.Steps[0]
+	var objects []engine.Object
+	for _, object := range c.ObjectsAfter(step) {
+		objects = append(objects, object.Object)
+	}
+	why := c.whySentenceUnclear(statement, objects)
+	var others []int
+	for earlier := 0; said.Past && earlier < step; earlier++ {
+		others = append(others, earlier)
 	}
 	for next := step + 1; said.Announces && next < len(o) && !c.Steps[next].Reads(); next++ {
 		others = append(others, next)
 	}
+	if said.Announces && len(others) == 0 && statement.Claim == nil {
+		why = cmp.Or(why, reason.UnclearExample.With("it may be about a change that is not followed"))
+	}
+	if !why.IsZero() {
+		return Verdict{Unchecked: why}
+	}
+	counts := statedCounts{Sentence: said, named: c.argsOf(statement).Object, isClaim: statement.Claim != nil}
+	if !c.inputs.hasCapacity {
+		counts.divisions = o.replies(statement.Steps).Divisions
+	}
+	best := counts.compare(o[step])
 	for _, other := range others {
-		verdict := compareSentence(said, o[other], named, divisions)
-		if verdict.Holds() || best.Subject == (engine.Ref{}) && other > step || verdict.Unchecked == otherCapacity {
-			best = verdict
-		}
 		if best.Holds() {
 			break
 		}
-	}
-	if len(best.Differences) == 0 {
-		return best
-	}
-	for _, object := range c.ObjectsAfter(step) {
-		if timeline.IsAutoscaler(object.Ref) {
-			best.Unchecked = "its counts may turn on the load that an autoscaler sees"
+		verdict := counts.compare(o[other])
+		if verdict.Holds() || best.Subject == (engine.Ref{}) && other > step {
+			best = verdict
 		}
-		best.Unchecked = cmp.Or(best.Unchecked, overridesCount(object.Object))
-	}
-	if c.HasClaims(statement.Section) {
-		best.Unchecked = cmp.Or(best.Unchecked, aboutTable)
-	}
-	if said.Announces && len(others) == 0 {
-		best.Unchecked = cmp.Or(best.Unchecked, "it may be about a change that is not followed")
 	}
 	return best
 }
@@ -69,13 +77,6 @@ func (c *checker) argsOf(statement *timeline.Statement) args.Values {
 		values.Object = statement.Claim.Object
 	}
 	return values
-}
-
-func overridesCount(object engine.Object) string {
-	if object.IsOverridePolicy() && bytes.Contains(bytes.ToLower(object.JSON), []byte("replica")) {
-		return object.String() + " may change the counts that the clusters get"
-	}
-	return ""
 }
 
 // workloadOf returns the binding that a sentence is about: the one that `object` or the sentence names, or the only one.
@@ -95,41 +96,61 @@ func workloadOf(said *timeline.Sentence, state engine.State, named args.Name) (e
 	return engine.Binding{}, "it is not clear which workload it is about"
 }
 
-func compareSentence(said *timeline.Sentence, state engine.State, named args.Name, divisions []engine.Division) Verdict {
-	binding, reason := workloadOf(said, state, named)
-	switch {
-	case reason != "":
-		return Verdict{Unchecked: reason}
-	case said.Total != nil && *said.Total != int(binding.Replicas):
-		return Verdict{Unchecked: fmt.Sprintf("it is about %d replicas, and %s has %d", *said.Total, binding.Object, binding.Replicas)}
+// statedCounts is a sentence with what decides how much of it is judged.
+type statedCounts struct {
+	*timeline.Sentence
+	named   args.Name
+	isClaim bool
+	// divisions are the workloads whose shares turn on a capacity that is not given.
+	divisions []engine.Division
+}
+
+func (s statedCounts) compare(state engine.State) Verdict {
+	binding, problem := workloadOf(s.Sentence, state, s.named)
+	if problem == "" && s.Total != nil && *s.Total != int(binding.Replicas) {
+		problem = fmt.Sprintf("it is about %d replicas, and %s has %d", *s.Total, binding.Object, binding.Replicas)
+	}
+	if problem != "" {
+		return Verdict{Unchecked: reason.UnclearWorkload.With(problem)}
 	}
 	actual, stated := map[string]int{}, map[string]int{}
 	var parts []string
 	for _, target := range binding.Targets {
-		actual[target.Cluster], parts = int(target.Replicas), append(parts, fmt.Sprintf("%s %d", target.Cluster, target.Replicas))
+		actual[target.Cluster] = int(target.Replicas)
+		parts = append(parts, fmt.Sprintf("%s %d", target.Cluster, target.Replicas))
 	}
 	verdict := Verdict{Subject: binding.Object, Actual: cmp.Or(strings.Join(parts, ", "), binding.Failure)}
-	onlyArrivals, exact := true, true
-	fix, help := fixCounts(said, actual)
-	for _, share := range said.Shares {
+	for _, share := range s.Shares {
+		stated[share.Cluster] = share.Count
+		if share.Moved && !s.isClaim {
+			verdict.Partial = reason.MovedReplicas.With()
+		}
+	}
+	at := slices.IndexFunc(s.divisions, func(division engine.Division) bool { return division.Workload.Same(binding.Object) })
+	if at >= 0 && !s.isClaim {
+		isExact := verdict.Partial.IsZero()
+		verdict.Partial = reason.UnknownCapacity.With()
+		isStated := func(cluster string) bool {
+			_, has := stated[cluster]
+			return has && isExact
+		}
+		if pasted.CouldShare(s.divisions[at], stated, isStated) {
+			return verdict
+		}
+	}
+	fix, help := fixCounts(s.Sentence, actual)
+	for _, share := range s.Shares {
 		count := actual[share.Cluster]
-		if stated[share.Cluster], exact = share.Count, exact && !share.Moved; count == share.Count {
+		if count == share.Count || share.Moved && !s.isClaim && share.Count < count {
 			continue
 		}
-		onlyArrivals = onlyArrivals && share.Moved && share.Count < count
 		found := diag.Newf(diag.StaleProse, share.Span, "%s gets %d of the replicas of %s, and the sentence says %d", share.Cluster, count, binding.Object, share.Count)
-		found.Stated, found.Actual, found.Detail = fmt.Sprintf("%s %d", share.Cluster, share.Count), verdict.Actual, share.Cluster
-		found.Fix, found.Help = fix, help
+		found.Stated = fmt.Sprintf("%s %d", share.Cluster, share.Count)
+		found.Actual = verdict.Actual
+		found.Detail = share.Cluster
+		found.Fix = fix
+		found.Help = help
 		verdict.Differences = append(verdict.Differences, found)
-	}
-	switch {
-	case len(verdict.Differences) == 0:
-	case onlyArrivals:
-		verdict.Unchecked = "it may count only the replicas that moved"
-	case slices.ContainsFunc(divisions, func(division engine.Division) bool {
-		return division.Workload.Same(binding.Object) && pasted.CouldShare(division, stated, func(cluster string) bool { _, has := stated[cluster]; return has && exact })
-	}):
-		verdict.Unchecked = otherCapacity
 	}
 	return verdict
 }

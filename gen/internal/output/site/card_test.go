@@ -133,7 +133,7 @@ func TestDownloadIsReadyToApply(t *testing.T) {
 
 func TestOutputAndSentencesAreMarked(t *testing.T) {
 	f := withProofs(t,
-		check.Result{Verb: "output", Status: check.Unchecked, Reason: reason.NotFollowed.With("helm is not followed"), Span: spanOf(block)},
+		check.Result{Verb: "output", Status: check.Unchecked, Reason: reason.UnsupportedCommand.With("helm is not followed"), Span: spanOf(block)},
 		check.Result{Verb: "says", Inline: true, Status: check.Verified, Span: spanOf("is `Divided`,"), Versions: versions})
 	page := f.build().page("a/")
 	assert.Regexp(t, `(?s)class="manifest output unchecked".*</pre>.*Not checked.*helm is not followed`, page)

@@ -1,7 +1,7 @@
 package timeline
 
 import (
-	"fmt"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +10,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/kubectl/cmdline"
-	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/sentence"
 	"github.com/docproof/docproof/gen/internal/parse/shell"
 )
@@ -22,12 +21,13 @@ func (r *reader) followCommand(c *command) {
 	}
 	r.reportFaults(c)
 	asked := &c.Invocation.Command
+	var about Statement
 	if c.output != nil {
-		r.readAsMeant(c)
+		about.Fault = r.readAsMeant(c)
 	}
 	if c.Target != cmdline.Host && (c.Writes || asked.Reads()) {
 		// What stands in an earlier section, before anything is applied, only illustrates.
-		applies := c.Writes && (len(c.Files) > 0 && creates(*asked) || r.Plain && len(asked.Makes()) > 0)
+		applies := c.Writes && (len(c.Files) > 0 && creates(*asked) || r.Plain && len(asked.Makes()) > 0 && !buildsOnAnother(*asked))
 		r.pending = slices.DeleteFunc(r.pending, func(f *file) bool { return applies && !r.started && f.in.section != c.in.section })
 		r.applyPending(applies)
 	}
@@ -36,95 +36,131 @@ func (r *reader) followCommand(c *command) {
 	if c.output != nil && asked.Reads() || r.claimOf(c.output) != nil {
 		r.prepare(r.claimOf(c.output))
 	}
-	switch line := r.line(c.span()); {
-	case unsupported != "" && c.Writes:
-		r.leaveUnfollowed(c, c.effect(), unsupported)
-		if r.Plain && len(c.Files) > 0 && creates(*asked) {
-			r.addGap(Gap{Doubt: true, Lasting: true}, reason.Assumed.With(fmt.Sprintf("the command on line %d applies what is not known", line)))
-		}
-	case unsupported != "":
+	misnamed, isMisnamed := r.findMisnamed(c)
+	isMisnamed = isMisnamed && unsupported.IsZero()
+	step := Step{Step: engine.Step{Command: asked}, Line: r.line(c.span())}
+	switch {
+	case !unsupported.IsZero() && c.Writes:
+		r.noteUnfollowedWrite(c, unsupported.Text)
+	case !unsupported.IsZero():
 		if slices.Contains([]engine.Verb{"exec", "run", "port-forward"}, asked.Verb) {
-			r.noteLoad(c)
+			r.noteLoad()
 		}
 	case c.Writes:
-		r.noteFreshStart(c)
-		if alternative.MatchString(c.in.lead) && c == c.in.commands[0] {
-			r.addGap(Gap{Doubt: true, Names: NamesIn(*asked)}, reason.Assumed.With(fmt.Sprintf("the command on line %d may be an alternative to the one before", line)))
-		}
-		c.step = r.addStep(Step{Step: engine.Step{Command: asked}, Line: line, ShowsError: c.output != nil && isError(c.output.Text())})
+		about.Partial = r.startAfresh(c)
+		step.ShowsError = c.output != nil && isError(c.output.Text())
+		// Neither what an alternative finds nor what it leaves is known.
+		r.noteAlternative(c)
+		c.step = r.addStep(step)
+		r.noteAlternative(c)
 		if creates(*asked) {
-			r.noteIncomplete(c.documents, line)
+			r.noteIncomplete(c.documents, step.Line)
 		}
-		if c.in.inTab {
-			r.addGap(Gap{Doubt: true}, reason.Assumed.With(fmt.Sprintf("the command on line %d may be an alternative to one in another tab", line)))
-		}
-	case (c.output != nil || c.sharesOutput) && c.Reply == nil:
-		c.step, r.changed = r.addStep(Step{Step: engine.Step{Command: asked}, Line: line}), false
+	case (c.output != nil || c.sharesOutput || isMisnamed) && c.Reply == nil:
+		c.step = r.addStep(step)
+		r.changed = r.changed && isMisnamed
+	default:
+		isMisnamed = false
+	}
+	if isMisnamed {
+		misnamed.Step = c.step
+		r.Misnamed = append(r.Misnamed, misnamed)
 	}
 	if c.output != nil {
-		r.stateOutput(c)
+		r.stateOutput(c, about)
 	}
 }
 
-var alternative = regexp.MustCompile(`(?i)^\W*(?:or\b|alternatively\b|或)`)
+func buildsOnAnother(asked engine.Command) bool {
+	return asked.Verb == engine.VerbExpose || asked.Verb == engine.VerbAutoscale
+}
 
 // unsupported says why a command cannot be followed, if it cannot.
-func (c *command) unsupported() string {
+func (c *command) unsupported() reason.Reason {
 	switch {
 	case c.Unsupported != "":
-		return c.Unsupported
+		return reason.UnsupportedCommand.With(c.Unsupported)
 	case c.missing == "-":
-		return "the page does not show its input"
+		return reason.InputNotShown.With("its input")
 	case c.missing == ".":
-		return "it is not known what the reader's folder holds"
+		return reason.InputNotShown.With("what the reader's folder holds")
 	case c.missing != "":
-		return "the page does not show " + c.missing
+		return reason.InputNotShown.With(c.missing)
 	case c.Writes && slices.ContainsFunc(c.Calls[c.call].Words, func(word shell.Word) bool {
 		return word.Unknown && c.Invocation.Command.Flag("patch") != "" && word.Text[0] != '$'
 	}):
-		return "its patch has a placeholder"
+		return reason.InputNotShown.With("all of its patch")
 	}
-	return ""
+	return reason.Reason{}
 }
 
-func (r *reader) stateOutput(c *command) {
+// stateOutput adds a command's output to the statements, with what is known about it already.
+func (r *reader) stateOutput(c *command, about Statement) {
 	statement := r.state(c.output, c.in)
+	statement.Fault = about.Fault
+	statement.Partial = about.Partial
 	printers := c.printers
 	if printers == nil {
 		printers = []*command{c}
 	}
 	for _, printer := range printers {
-		if problem := printer.unsupported(); problem != "" {
-			statement.Unchecked = reason.NotFollowed.With(problem)
-		} else if printer.Reply == nil {
+		statement.Unchecked = cmp.Or(printer.unsupported(), statement.Unchecked)
+		if printer.unsupported().IsZero() && printer.Reply == nil {
 			statement.Steps = append(statement.Steps, printer.step)
 		}
 	}
 	c.output.Reply = c.Reply
-	problem := c.readPipe()
-	if statement.Unchecked.IsZero() && problem != "" {
-		statement.Unchecked = reason.NotFollowed.With(problem)
-	}
-	asked := c.Invocation.Command
-	named := sentence.Clusters(c.in.lead+"\n"+c.Comment+"\n"+c.Host, r.fleet())
+	filter := c.readPipe()
+	choice := r.conditionOn(c.output)
 	switch {
-	case c.unsure:
-		statement.Doubt = reason.Assumed.With("it may be the output of another command of the block")
-	case r.conditionOn(c.output) != "":
-		statement.Doubt = reason.Assumed.With("its section is for readers who have chosen " + r.conditionOn(c.output))
-	case c.Assumed && asked.Tool == engine.Kubectl && asked.Reads() && len(named) > 0 && !readsKarmadaKind(asked):
-		statement.Doubt = reason.Assumed.With("the command does not say which cluster it reads, and the page may mean " + named[0])
-	}
-	if readsClusters(asked) && r.Listed == nil && !r.started && len(r.Steps) <= 1 && statement.Unchecked.IsZero() {
+	case !statement.Unchecked.IsZero():
+	case filter != "":
+		statement.Unchecked = reason.Filtered.With(filter)
+	case readsClusters(c.Invocation.Command) && r.Listed == nil && !r.started && len(r.Steps) <= 1:
 		r.Listed = listedIn(c.output.Text())
-		statement.Unchecked = reason.Assumed.With("it tells which clusters there are, and is taken as given")
-	}
-	if c.givesNodes && statement.Claim == nil {
-		statement.Unchecked = reason.Assumed.With("it tells what nodes there are, and is taken as given")
+		statement.Unchecked = reason.TakenAsGiven.With("clusters")
+	case statement.Claim != nil:
+	case c.givesNodes:
+		statement.Unchecked = reason.TakenAsGiven.With("nodes")
+	case choice != "":
+		statement.Unchecked = reason.ReadersChoice.With(choice)
+	default:
+		r.addOthers(statement, c)
 	}
 }
 
-// readPipe follows an output through a plain grep, and says why it cannot be followed through anything else.
+// addOthers adds a step for each other command that may have printed an output.
+func (r *reader) addOthers(statement *Statement, c *command) {
+	add := func(asked engine.Command, why reason.Reason) {
+		step := r.addStep(Step{Step: engine.Step{Command: &asked}, Line: r.line(c.span())})
+		statement.Others = append(statement.Others, OtherStep{Step: step, Reason: why})
+	}
+	asked := c.Invocation.Command
+	if !asked.Reads() {
+		return
+	}
+	for _, other := range c.in.commands {
+		its := other.Invocation.Command
+		if !c.unsure || other == c || !its.Reads() || other.output != nil || its.PrintsTable() != asked.PrintsTable() {
+			continue
+		}
+		if !other.unsupported().IsZero() || len(other.Calls) > 1 {
+			statement.Unchecked = reason.AmbiguousCommand.With()
+			return
+		}
+		add(its, reason.AmbiguousCommand.With())
+	}
+	if !c.Assumed || asked.Tool != engine.Kubectl || readsKarmadaKind(asked) {
+		return
+	}
+	named := sentence.Clusters(c.in.lead+"\n"+c.Comment+"\n"+c.Host, r.fleet())
+	for _, member := range slices.Compact(slices.Sorted(slices.Values(named))) {
+		asked.Member = member
+		add(asked, reason.AmbiguousCluster.With(member))
+	}
+}
+
+// readPipe follows an output through a plain grep, and returns the name of any other program that it goes through.
 func (c *command) readPipe() string {
 	rest := c.Calls[c.call+1:]
 	if len(rest) == 0 {
@@ -141,7 +177,7 @@ func (c *command) readPipe() string {
 		words, flags = []string{words[0], words[2]}, "(?i)"
 	}
 	if len(rest) > 1 || words[0] != "grep" || len(words) != 2 || !plainPattern.MatchString(words[1]) {
-		return "it goes through " + rest[len(rest)-1].Program()
+		return rest[len(rest)-1].Program()
 	}
 	c.output.Filter = regexp.MustCompile(flags + words[1])
 	return ""
@@ -174,9 +210,11 @@ var karmadaType = regexp.MustCompile(`(?i)^(?:c?(?:rb|pp|op)|(?:cluster)?resourc
 
 // readsKarmadaKind reports whether a command names a type that only the control plane serves.
 func readsKarmadaKind(asked engine.Command) bool {
-	return slices.ContainsFunc(asked.Resources(), func(resource engine.Resource) bool {
-		return karmadaType.MatchString(resource.Type) && !strings.HasPrefix(resource.Type, "network")
-	})
+	return slices.ContainsFunc(asked.Resources(), func(resource engine.Resource) bool { return isKarmadaType(resource.Type) })
+}
+
+func isKarmadaType(typed string) bool {
+	return karmadaType.MatchString(typed) && !strings.HasPrefix(typed, "network")
 }
 
 func readsClusters(asked engine.Command) bool {
@@ -196,26 +234,29 @@ func listedIn(table string) (names []string) {
 
 var clusterColumn = regexp.MustCompile(`^\s*NAME(?:SPACE +NAME)? +CLUSTER\b`)
 
-// readAsMeant makes a command ask for what its output plainly shows.
-func (r *reader) readAsMeant(c *command) {
+// readAsMeant makes a command ask for what its output plainly shows, and returns the fault if it did not.
+func (r *reader) readAsMeant(c *command) *diag.Diagnostic {
 	asked, text := &c.Invocation.Command, c.output.Text()
 	if c.Target == cmdline.Member && readsKarmadaKind(*asked) && !slices.ContainsFunc(c.Calls[c.call].Arguments(), isContextFlag) {
 		asked.Member = "" // the reader has switched back
 	}
 	if asked.Tool != engine.Karmadactl || asked.Verb != engine.VerbGet || asked.Scope() != "" || asked.Format() == "custom-columns" ||
 		!clusterColumn.MatchString(text) || len(sentence.Clusters(text, r.fleet())) == 0 || readsKarmadaKind(*asked) {
-		return
+		return nil
 	}
 	scope := engine.ScopeMembers
 	if slices.Contains(strings.Fields(text), "Karmada") {
 		scope = engine.ScopeAll
 	}
 	*asked = asked.WithFlag("operation-scope", string(scope))
-	if !r.scopeIsNamed && !c.in.held.Skipped {
-		r.scopeIsNamed = true
-		r.Diagnostics = append(r.Diagnostics, diag.Newf(diag.Command, c.span(), "karmadactl get shows member clusters only with --operation-scope").
-			WithHelp("add --operation-scope "+string(scope)+" here, and to the like commands below"))
+	words := c.Calls[c.call].Words
+	written := c.in.Text.String[words[0].Span.Start:words[len(words)-1].Span.End]
+	fault := diag.Newf(diag.Command, c.span(), "karmadactl get shows member clusters only with --operation-scope").
+		WithHelp("write " + strings.Join(strings.Fields(strings.ReplaceAll(written, "\\\n", " ")), " ") + " --operation-scope " + string(scope))
+	if !c.in.held.Skipped {
+		r.Diagnostics = append(r.Diagnostics, fault)
 	}
+	return &fault
 }
 
 func isContextFlag(word string) bool { return strings.HasPrefix(word, "--context") }
@@ -234,41 +275,6 @@ func (r *reader) reportFaults(c *command) {
 	}
 }
 
-// effect is what a command that cannot be followed may have changed.
-func (c *command) effect() Gap {
-	gap := EffectOf(c.Invocation.Command, Gap{})
-	if c.Target == cmdline.Host || c.Invocation.Command.Verb == "join" || len(c.Files) > 0 && len(gap.Names) > 0 {
-		return Gap{}
-	}
-	return gap
-}
-
-// EffectOf narrows or widens a gap to what a command that is not followed may have changed.
-func EffectOf(asked engine.Command, gap Gap) Gap {
-	switch {
-	case asked.NamesNodes() || readsKarmadaKind(asked) || slices.ContainsFunc(asked.Objects, func(object engine.Object) bool { return object.IsKarmada() }):
-		gap.Lasting = true
-	case len(asked.Objects) == 0 && !slices.ContainsFunc(asked.Resources(), engine.Resource.IsPod):
-		gap.Names = NamesIn(asked)
-		gap.Lasting = len(gap.Names) > 0
-	}
-	return gap
-}
-
-// noteFreshStart deals with a section that shows an object to be created which an earlier one has left in place.
-func (r *reader) noteFreshStart(c *command) {
-	if c.output == nil || !r.Plain {
-		return
-	}
-	for _, object := range c.Invocation.Command.Makes() {
-		earlier, exists := r.makers[object.Name][object.Kind]
-		isShownNew := strings.Contains(c.output.Text(), "/"+object.Name+" created") || strings.Contains(c.output.Text(), `"`+object.Name+`" created`)
-		if exists && (earlier.Section != r.section || earlier.Implied) && isShownNew {
-			r.addGap(Gap{Doubt: true, Names: []string{object.Name}}, reason.Assumed.With(fmt.Sprintf("the command on line %d may start afresh, without the %s of line %d", r.line(c.span()), object.Kind, earlier.Line)))
-		}
-	}
-}
-
 // noteMaker keeps makers up to date.
 func (r *reader) noteMaker(step Step) {
 	if step.Command != nil && step.Command.Verb == engine.VerbDelete {
@@ -284,10 +290,4 @@ func (r *reader) noteMaker(step Step) {
 			r.makers[object.Name][object.Kind] = step
 		}
 	}
-}
-
-func (r *reader) leaveUnfollowed(c *command, gap Gap, problem string) {
-	r.changed = true
-	r.Unfollowed = append(r.Unfollowed, manifest.Fragment{Span: c.span(), Reason: reason.NotFollowed.With("the command is not followed: " + problem)})
-	r.addGap(gap, reason.Assumed.With(fmt.Sprintf("the command on line %d is not followed: %s", r.line(c.span()), problem)))
 }

@@ -1,8 +1,6 @@
 package timeline
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,13 +29,12 @@ type progress struct {
 	// toldFailure is a failure that the prose has asked for, and that no command has yet stood in for.
 	toldFailure string
 	// taken holds the claims whose steps are in the history.
-	taken        []*Claim
-	scopeIsNamed bool
+	taken []*Claim
 }
 
 func (r *reader) follow() {
 	r.choices, r.makers = map[string]bool{}, map[string]map[string]Step{}
-	if r.Start = r.withoutClusters(r.Page.Start); len(r.Start) > 0 {
+	if r.Start = r.withoutClusters(r.Page.Start, 1); len(r.Start) > 0 {
 		r.apply(r.Start, 1)
 	}
 	for i, it := range r.items {
@@ -52,7 +49,7 @@ func (r *reader) follow() {
 			r.followProse(it, r.items[i+1:])
 			continue
 		}
-		r.followLoose(it)
+		r.followLoose(it, r.items[i+1:])
 		for _, f := range it.files {
 			if !f.used && !it.held.Aside {
 				r.pending = append(r.pending, f)
@@ -81,27 +78,18 @@ func (r *reader) addStep(step Step) int {
 	return len(r.Steps) - 1
 }
 
-func (r *reader) addGap(gap Gap, why reason.Reason) {
-	gap.Step = len(r.Steps)
-	gap.Reason = why
-	r.Gaps = append(r.Gaps, gap)
-}
-
-var changeKey = regexp.MustCompile(`(?m)^\s*(?:- )?(?:spec|placement|replicas|replicaScheduling|clusterAffinit\w+|clusterNames|overrideRules|taints|failover):`)
-
 // followLoose deals with text that is no command, no manifest and no command's output.
-func (r *reader) followLoose(it *item) {
+func (r *reader) followLoose(it *item, later []*item) {
 	text := it.Text.String[it.loose.Start:it.loose.End]
 	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	switch {
 	case it.held.Unreadable && !it.held.Aside:
-		r.addGap(Gap{Lasting: true}, reason.Assumed.With(fmt.Sprintf("the manifest on line %d cannot be read", r.line(it.Fence.Span))))
+		r.addGap(Gap{Lasting: true}, reason.IncompleteManifest.With("a manifest that cannot be read", r.line(it.Fence.Span)))
 	case it.held.Aside || len(it.held.Documents) > 0:
 	case strings.HasPrefix(first, "NAME ") || printed.LooksLikeReply(first):
 		r.state(&Output{Fence: it.Fence, InFence: it.loose}, it).Unchecked = reason.NoCommand.With()
-	case changeKey.MatchString(text) && !strings.Contains(text, "status:") && (r.started || len(r.pending) > 0):
-		r.applyPending(false)
-		r.addGap(Gap{Doubt: true}, reason.Assumed.With(fmt.Sprintf("line %d shows part of a manifest, which may be a change", r.line(it.Fence.Span))))
+	default:
+		r.noteFragment(it, text, later)
 	}
 }
 
@@ -114,28 +102,30 @@ func (r *reader) applyPending(passedOver bool) {
 	for _, f := range pending {
 		line := r.line(f.in.Fence.Span)
 		if passedOver {
-			r.addGap(Gap{Doubt: true, Lasting: true}, reason.Assumed.With(fmt.Sprintf("no command applies the manifest on line %d", line)))
+			for _, document := range f.documents {
+				r.noteUnapplied(document, line)
+			}
 			continue
 		}
-		repeats := slices.ContainsFunc(f.documents, func(document *manifest.Document) bool { return slices.ContainsFunc(seen, document.Same) })
-		if documents := r.withoutClusters(f.documents); len(documents) > 0 {
+		documents := r.withoutClusters(f.documents, line)
+		if len(documents) > 0 {
 			r.apply(documents, line)
 		}
-		if repeats || f.in.inTab {
-			r.addGap(Gap{Doubt: true}, reason.Assumed.With(fmt.Sprintf("the manifest on line %d may be an alternative to an earlier one", line)))
-		}
 		for _, document := range f.documents {
+			if f.in.inTab || slices.ContainsFunc(seen, document.Same) {
+				r.addDoubts(effectsOn(document.Ref), reason.Alternative.With(line))
+			}
 			seen = append(seen, document.Ref)
 		}
 	}
 }
 
 // withoutClusters moves the clusters among some manifests to the fleet. Nobody applies those: they describe what there is.
-func (r *reader) withoutClusters(documents []*manifest.Document) (rest []*manifest.Document) {
+func (r *reader) withoutClusters(documents []*manifest.Document, line int) (rest []*manifest.Document) {
 	for _, document := range documents {
 		switch {
 		case r.Plain && (document.IsNode() || document.IsSchedulerConfig()):
-			r.addGap(Gap{Doubt: true, Lasting: true}, reason.Assumed.With(fmt.Sprintf("the page shows %s, which no command applies", document.Ref)))
+			r.noteUnapplied(document, line)
 		case !document.IsCluster():
 			rest = append(rest, document)
 		case !document.Elided && len(document.Placeholders) == 0:
@@ -155,21 +145,6 @@ func objectsOf(documents []*manifest.Document) (objects []engine.Object) {
 		objects = append(objects, document.Object)
 	}
 	return objects
-}
-
-// noteIncomplete follows a step that applied manifests, which may not be all that the reader's files hold.
-func (r *reader) noteIncomplete(documents []*manifest.Document, line int) {
-	for _, document := range documents {
-		gap := Gap{Doubt: !document.Elided && !document.ShapeOnly()}
-		if document.IsTemplate() {
-			gap.Names = []string{document.Name}
-		} else {
-			gap.Lasting = true
-		}
-		if !gap.Doubt || len(document.Placeholders) > 0 {
-			r.addGap(gap, reason.Assumed.With(fmt.Sprintf("%s, applied on line %d, is not shown whole", document.Ref, line)))
-		}
-	}
 }
 
 // state adds an output to the statements.

@@ -93,8 +93,8 @@ func podsShownBy(c *command) (shown []engine.PodOnNode) {
 	return shown
 }
 
-// customColumns returns the field that each header of a command stands for.
-func customColumns(asked engine.Command) map[string]string {
+// CustomColumns returns the field that each header of a command stands for.
+func CustomColumns(asked engine.Command) map[string]string {
 	fields := map[string]string{}
 	for spec := range strings.SplitSeq(asked.Template(), ",") {
 		if header, field, found := strings.Cut(spec, ":"); found && asked.Format() == "custom-columns" {
@@ -105,7 +105,7 @@ func customColumns(asked engine.Command) map[string]string {
 }
 
 func columnOf(asked engine.Command, field, usual string) string {
-	for header, shown := range customColumns(asked) {
+	for header, shown := range CustomColumns(asked) {
 		if shown == field {
 			return header
 		}

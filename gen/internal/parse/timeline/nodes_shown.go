@@ -69,7 +69,7 @@ func (s *survey) learnRow(node *Node, asked engine.Command, row map[string]strin
 			}
 		}
 	}
-	for header, field := range customColumns(asked) {
+	for header, field := range CustomColumns(asked) {
 		match := countedField.FindStringSubmatch(field)
 		switch {
 		case match != nil && s.gives(field+node.Name) && (match[1] == "allocatable" || node.Resources[match[2]] == ""):
@@ -108,7 +108,7 @@ func labelsIn(asked engine.Command, row map[string]string) map[string]string {
 			}
 		}
 	}
-	for header, field := range customColumns(asked) {
+	for header, field := range CustomColumns(asked) {
 		if key, isLabel := strings.CutPrefix(field, ".metadata.labels."); isLabel {
 			labels[key] = row[header]
 		}

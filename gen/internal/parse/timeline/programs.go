@@ -1,12 +1,11 @@
 package timeline
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/shell"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
@@ -26,7 +25,7 @@ var (
 func (r *reader) followProgram(c *command) {
 	if c.Problem != "" {
 		r.applyPending(false)
-		r.leaveUnfollowed(c, Gap{}, c.Problem)
+		r.leaveUnfollowed(c, c.Problem, Gap{})
 		return
 	}
 	for _, call := range c.Calls {
@@ -35,13 +34,17 @@ func (r *reader) followProgram(c *command) {
 			r.sleep(call.Words[1].Text, r.line(c.span()))
 		case slices.Contains(localPrograms, program) || isDocker(call, "cp", "pull", "build", "push", "tag", "images", "ps") || isListing(call):
 		case slices.Contains(loadPrograms, program) || isDocker(call, "exec") && slices.ContainsFunc(call.Arguments(), isLoadProgram):
-			r.noteLoad(c)
+			r.noteLoad()
 		case r.started || len(r.pending) > 0:
 			r.applyPending(false)
-			r.leaveUnfollowed(c, Gap{Lasting: slices.Contains(machinePrograms, program)}, program+" is not run")
+			gaps := []Gap{{}}
+			if slices.Contains(machinePrograms, program) {
+				gaps = append(gaps, Gap{Values: Placement, Lasting: true})
+			}
+			r.leaveUnfollowed(c, program+" is not run", gaps...)
 			return
 		case r.Plain && (program == "helm" || program == "istioctl" || len(r.Steps) > 0):
-			r.addGap(Gap{Doubt: true, Lasting: true}, reason.Assumed.With(fmt.Sprintf("the command on line %d runs %s, which may change the cluster", r.line(c.span()), program)))
+			r.noteAddOn(c, "what line %d installs")
 		}
 	}
 }
@@ -64,14 +67,9 @@ func IsAutoscaler(object engine.Ref) bool {
 	return object.Kind == "FederatedHPA" || object.Kind == "HorizontalPodAutoscaler"
 }
 
-func (r *reader) noteLoad(c *command) {
-	r.applyPending(false)
-	for _, object := range r.ObjectsAfter(len(r.Steps)) {
-		if IsAutoscaler(object.Ref) {
-			target := jsontree.At[string](jsontree.DecodeMap(object.JSON), "spec", "scaleTargetRef", "name")
-			r.addGap(Gap{Names: []string{object.Name, target}}, reason.Assumed.With(fmt.Sprintf("the command on line %d may put load on an autoscaler", r.line(c.span()))))
-		}
-	}
+// ScaledBy returns the name of the workload that an autoscaler scales. One that is made from flags is named after it.
+func ScaledBy(autoscaler engine.Object) string {
+	return cmp.Or(jsontree.At[string](jsontree.DecodeMap(autoscaler.JSON), "spec", "scaleTargetRef", "name"), autoscaler.Name)
 }
 
 func (r *reader) sleep(length string, line int) {

@@ -5,7 +5,6 @@ package timeline
 import (
 	"iter"
 	"regexp"
-	"slices"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
@@ -75,8 +74,8 @@ type Timeline struct {
 	Gaps       []Gap
 	// Clusters are those that the page names, and Listed those that its first `get clusters` shows.
 	Clusters, Listed []string
-	// Unfollowed lists the commands that are not carried out, and may have changed something.
-	Unfollowed []manifest.Fragment
+	Unfollowed       []Unfollowed
+	Misnamed         []Misnamed
 	// Diagnostics are the faults of its commands.
 	Diagnostics []diag.Diagnostic
 }
@@ -100,12 +99,21 @@ type Statement struct {
 	Claim   *Claim
 	// Steps are those that print the output, or the one that reads the bindings for a sentence.
 	Steps []int
-	// Unchecked says why it cannot be compared. Doubt says why a difference would prove nothing.
-	Unchecked, Doubt reason.Reason
-
+	// Others are the steps that may have printed it instead.
+	Others []OtherStep
+	// Unchecked says why it cannot be compared, and Partial why a part of it proves nothing.
+	Unchecked, Partial reason.Reason
+	// Fault is set if the command lacks a flag that the output needs. The step has that flag.
+	Fault *diag.Diagnostic
 	// Exactly one of these is set.
 	Output   *Output
 	Sentence *Sentence
+}
+
+// OtherStep is another command that an output may be of, with the reason to think so.
+type OtherStep struct {
+	Step   int
+	Reason reason.Reason
 }
 
 // Target is the sentence, or the block that holds the output.
@@ -133,6 +141,9 @@ type Output struct {
 // Text returns the output.
 func (o *Output) Text() string { return o.Fence.Text.String[o.InFence.Start:o.InFence.End] }
 
+// ShowsError reports whether the output has an error of the tool's.
+func (o *Output) ShowsError() bool { return isError(o.Text()) }
+
 // Sentence is one that pairs clusters with counts or, on a plain page, says where pods are.
 type Sentence struct {
 	sentence.Sentence
@@ -143,21 +154,10 @@ type Sentence struct {
 	OfNodes   bool
 }
 
-// Gap is a point at which the history may not be what the reader's clusters went through.
-type Gap struct {
-	// Step is the number of steps before it.
-	Step   int
+// Unfollowed is a command that is not carried out, and may have changed something.
+type Unfollowed struct {
+	Span   diag.Span
 	Reason reason.Reason
-	// Names are the objects that it affects. With none it affects all that exist, and if it is Lasting, later ones too.
-	Names   []string
-	Lasting bool
-	// Doubt is set if the history may well be right, so that a statement which agrees with it still counts.
-	Doubt bool
-}
-
-// Affects reports whether the gap bears on an object after some steps.
-func (g Gap) Affects(object Object, steps int) bool {
-	return g.Step <= steps && (g.Lasting || object.Created < g.Step) && (len(g.Names) == 0 || slices.Contains(g.Names, object.Name))
 }
 
 // Read follows a page.

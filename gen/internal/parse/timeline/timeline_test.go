@@ -81,9 +81,9 @@ func TestHistory(t *testing.T) {
 		"project file":       {"'''sh\nkubectl create -f examples/web.yaml\n'''\nGET", "create web, get*"},
 		"described name":     {"'''yaml\nWEB\n'''\n'''\nkubectl apply -f web-deployment.yaml\n'''\nGET", "apply web, get*"},
 		"block just above":   {"'''yaml\nWEB\n'''\nApply it:\n" + apply + "GET", "apply web, get*"},
-		"another kind":       {"'''yaml\nWEB\n'''\n'''\nkubectl apply -f policy.yaml\n'''\nGET", "doubt, gap, doubt, get*"},
+		"another kind":       {"'''yaml\nWEB\n'''\n'''\nkubectl apply -f policy.yaml\n'''\nGET", "doubt:web, gap, doubt, get*"},
 		"revised file":       {"Save a.yaml:\n'''yaml\nWEB\n---\nPOLICY\n'''\n" + apply + "Now:\n'''yaml\nWEB\n'''\n" + apply + "GET", "apply web spread, apply web spread, get*"},
-		"another folder":     {"Save x/a.yaml:\n'''yaml\nWEB\n'''\n'''\nkubectl apply -f y/a.yaml\n'''\nGET", "doubt, gap, doubt, get*"},
+		"another folder":     {"Save x/a.yaml:\n'''yaml\nWEB\n'''\n'''\nkubectl apply -f y/a.yaml\n'''\nGET", "doubt:web, gap, doubt, get*"},
 		"edited file":        {"Save a.yaml:\n'''yaml\nWEB\n'''\n" + apply + "'''\nsed -i s/2/3/ a.yaml\n'''\n" + apply + "GET", "apply web, gap, doubt, get*"},
 		"next fence":         {"'''yaml\nWEB\n'''\n'''sh\nkubectl get deploy\n'''\nYou see:\n'''\nNAME   READY\n'''", "apply web, get*"},
 		"replies together":   {"'''yaml\nWEB\n'''\n'''sh\nkubectl scale deploy a --replicas 1\nkubectl delete deploy b\n'''\n'''\nx/a scaled\nx \"b\" deleted\n'''", "apply web, scale a, delete b**"},
@@ -94,11 +94,11 @@ func TestHistory(t *testing.T) {
 		"load":               {"'''yaml\nWEB\n'''\n'''\ncurl a\n'''\n'''yaml\nSCALER\n'''\n'''\nhey a\n'''\nGET", "apply web, apply auto, gap:auto:web, get*"},
 		"sleep":              {"'''yaml\nWEB\n'''\n'''\nsleep 30\n'''\nGET", "apply web, wait, get*"},
 		"elided":             {"'''yaml\nWEB\n# ...\n'''\nGET", "apply web, gap:web, get*"},
-		"alternatives":       {"'''yaml\nWEB\n'''\nor\n'''yaml\nWEB\n'''\nGET", "apply web, apply web, doubt, get*"},
+		"alternatives":       {"'''yaml\nWEB\n'''\nor\n'''yaml\nWEB\n'''\nGET", "apply web, apply web, doubt:web, get*"},
 		"change in prose":    {"'''yaml\nWEB\n'''\nGET\nNow scale it to 5.\nGET", "apply web, get*, doubt, get*"},
 		"change as told":     {"'''yaml\nWEB\n'''\nGET\nNow scale it.\n'''\nkubectl scale deploy web --replicas=5\n'''\nGET", "apply web, get*, scale web, get*"},
 		"a table each":       {"'''yaml\nWEB\n'''\n'''\n$ for c in member1 member2; do kubectl --context $c get po; done\nNAME   AGE\na  1s\nNo resources found\n'''", "apply web, get member1*, get member2*"},
-		"failure in prose":   {"'''yaml\nWEB\n'''\nNow shut down member1.\nGET", "apply web, doubt, get*"},
+		"failure in prose":   {"'''yaml\nWEB\n'''\nNow shut down member1.\nGET", "apply web, doubt, get*, get member1"},
 		"failure as told":    {"'''yaml\nWEB\n'''\n模拟集群宕机：\n'''\nkarmadactl taint cluster a b:NoExecute\n'''\nGET", "apply web, taint a, get*"},
 		"part of a document": {"'''yaml\nWEB\n'''\n'''\n$ kubectl get rb a -o yaml | grep -A2 spec\nspec:\n'''", "apply web, get a*"},
 		"pipe":               {"'''yaml\nWEB\n'''\n'''\n$ kubectl get po | wc -l\n3\n'''", "apply web, get, unchecked"},
@@ -137,9 +137,9 @@ func TestNamesGate(t *testing.T) {
 func TestCommandFaults(t *testing.T) {
 	const scoped = "'''\n$ karmadactl get po\nNAME  CLUSTER\nweb   member1\n'''\n"
 	found := read(scoped + scoped + "'''\nkubectl get po --namespce a\n'''\n").Diagnostics
-	if assert.Len(t, found, 2) {
+	if assert.Len(t, found, 3) {
 		assert.Contains(t, found[0].Message, "--operation-scope")
-		assert.Equal(t, "did you mean --namespace?", found[1].Help)
+		assert.Equal(t, "did you mean --namespace?", found[2].Help)
 	}
 }
 

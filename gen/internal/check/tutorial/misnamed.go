@@ -1,0 +1,38 @@
+package tutorial
+
+import (
+	"context"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
+)
+
+// failingSteps reports the commands that miss an object which the page has made, once a run has shown them to fail.
+func failingSteps(ctx context.Context, page Page) (findings []diag.Diagnostic, err error) {
+	if len(page.Misnamed) == 0 {
+		return nil, nil
+	}
+	c := newChecker(ctx, page, premise{})
+	c.needed = page.Misnamed[len(page.Misnamed)-1].Step + 1
+	err = c.assume(page.Misnamed[0].Span)
+	if err != nil {
+		return nil, err
+	}
+	r, err := c.run(assumptions{}, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, misnamed := range page.Misnamed {
+		if !r.reaches(misnamed.Step) {
+			break
+		}
+		reply := r.branches[0].replies([]int{misnamed.Step})
+		if slices.ContainsFunc(reply.Missing, func(missing engine.Ref) bool { return missing.Name == misnamed.Name }) && len(reply.Errors) > 0 {
+			found := diag.Newf(diag.Command, misnamed.Span, "the command fails: %s", reply.Errors[0]).WithHelp(misnamed.Help)
+			found.Uncertain = !misnamed.Certain
+			findings = append(findings, found)
+		}
+	}
+	return findings, nil
+}
