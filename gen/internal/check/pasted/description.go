@@ -21,7 +21,6 @@ func (c comparer) descriptions() (result Comparison) {
 		result.passOver(pair.Partial)
 		result.leaveAlone(pair.LeftAlone)
 		result.OtherCapacity = result.OtherCapacity || pair.OtherCapacity
-		result.OtherTotal = result.OtherTotal || pair.OtherTotal
 	}
 	c.events(describedEvent, events, &result)
 	return result.concluded()

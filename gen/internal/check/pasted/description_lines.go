@@ -31,7 +31,7 @@ type descriptionPair struct {
 func (p *descriptionPair) compare() {
 	isBehind := p.isBehind()
 	p.reached = map[string]int{}
-	p.OtherCapacity, p.OtherTotal = len(p.reply.Divisions) > 0, true
+	p.OtherCapacity = len(p.reply.Divisions) > 0
 	for i := 0; i < len(p.stated); i++ {
 		line := p.stated[i]
 		fields := p.fieldsOf(i)
@@ -50,7 +50,7 @@ func (p *descriptionPair) compare() {
 		}
 	}
 	p.passOver(notSimulated(p.unknown))
-	p.OtherCapacity, p.OtherTotal = p.OtherCapacity && len(p.Differences) > 0, p.OtherTotal && len(p.Differences) > 0
+	p.OtherCapacity = p.OtherCapacity && len(p.Differences) > 0
 }
 
 func (p *descriptionPair) isUnknown(field int) bool {
@@ -245,7 +245,7 @@ func (p *descriptionPair) wrong(line described.Line, actual, format string) {
 	p.Judged++
 	at, key := piece{line.Value, line.Offset}.span(), cmp.Or(strings.Join(line.Path, "."), "its data")
 	isProgress := len(line.Path) > 0 && progressKey.MatchString(line.Path[0])
-	p.OtherCapacity, p.OtherTotal = p.OtherCapacity && isProgress, p.OtherTotal && isProgress
+	p.OtherCapacity = p.OtherCapacity && isProgress
 	if line.Value == "" {
 		at = diag.Span{Start: p.lineStart(line.Offset), End: line.Offset}
 	}

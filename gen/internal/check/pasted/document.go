@@ -140,7 +140,7 @@ func (d *documentPair) report(result match.Result) {
 	for _, found := range result.Mismatches {
 		d.wrong(found)
 	}
-	d.OtherCapacity, d.OtherTotal = d.fitsOtherInputs(result.Mismatches)
+	d.OtherCapacity = d.fitsOtherCapacity(result.Mismatches)
 }
 
 func (d *documentPair) wrong(found match.Mismatch) {
@@ -190,12 +190,11 @@ func (d *documentPair) nodeAt(written jsontree.Path) *yaml.Node {
 	return node
 }
 
-// fitsOtherInputs reports whether another capacity, and whether another load, would explain all the mismatches.
-func (d *documentPair) fitsOtherInputs(mismatches []match.Mismatch) (capacity, load bool) {
-	capacity, load = len(d.reply.Divisions) > 0, len(mismatches) > 0
+// fitsOtherCapacity reports whether other free capacity would explain all the mismatches.
+func (d *documentPair) fitsOtherCapacity(mismatches []match.Mismatch) bool {
+	capacity := len(d.reply.Divisions) > 0
 	for _, found := range mismatches {
 		isCount := len(found.Path) > 0 && strings.HasSuffix(strings.ToLower(found.Path[len(found.Path)-1]), "replicas")
-		load = load && isCount
 		end := 1 + slices.IndexFunc(found.Path, func(key string) bool { return key == "clusters" || key == "aggregatedStatus" })
 		if end > len(d.place) {
 			actual, _ := jsontree.Get(jsontree.DecodeMap(d.reply.Documents[0].JSON), found.Path[:end]...)
@@ -204,7 +203,7 @@ func (d *documentPair) fitsOtherInputs(mismatches []match.Mismatch) (capacity, l
 		}
 		capacity = capacity && (isCount && d.Command.OnMembers() || slices.Contains(found.Path, "conditions") || slices.Contains(found.Path, "gracefulEvictionTasks"))
 	}
-	return capacity, load
+	return capacity
 }
 
 // listedShares writes a binding's list of clusters as names, each with its replicas.

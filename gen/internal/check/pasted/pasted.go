@@ -44,10 +44,8 @@ type Comparison struct {
 	Unchecked, Partial reason.Reason
 	// Judged counts the values that were compared, other than free ones.
 	Judged int
-	// OtherCapacity is set when clusters with other free capacity could give the output.
+	// OtherCapacity is set when the output is among those that some free capacity gives.
 	OtherCapacity bool
-	// OtherTotal is set when the output differs only in how many replicas there are in all.
-	OtherTotal bool
 }
 
 // Holds reports whether the output is what the command prints.

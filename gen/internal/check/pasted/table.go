@@ -52,47 +52,49 @@ func (c comparer) tables() Comparison {
 	}
 	result := Comparison{OtherCapacity: true}
 	behind := unsettled(pairs)
-	judged := len(grids) == 0
+	if len(grids) == 0 {
+		result.Judged++ // that there is nothing
+	}
 	for _, pair := range pairs {
 		before := len(result.Differences)
 		pair.loosen(behind)
 		pair.match()
 		pair.report(&result)
 		pair.checkOrder(&result)
-		judged = judged || pair.judgesSomething()
+		result.Judged += pair.judgedCells()
 		if len(result.Differences) > before {
 			result.OtherCapacity = result.OtherCapacity && pair.fitsOtherCapacity()
 		}
 	}
 	if len(behind) > 0 {
+		others := result.Partial
 		result.Partial = takenTooEarly
+		if others.Code == reason.OtherObjects {
+			result.passOver(others)
+		}
 	}
-	if !judged && len(result.Differences) == 0 {
-		return unchecked(cmp.Or(result.Partial, reason.NotSimulated.With("it has no rows")))
-	}
-	return result
+	return result.concluded()
 }
 
-// judgesSomething reports whether more than names could be compared, of all that the table shows.
-func (p *tablePair) judgesSomething() bool {
-	for _, actual := range p.partners {
+// judgedCells counts those that could have been wrong. A name counts only beside another, or if the row has nothing unknown.
+func (p *tablePair) judgedCells() (count int) {
+	for i, actual := range p.partners {
 		known, unknown := 0, 0
-		for _, column := range p.grid.columns {
-			switch cell, _ := p.printed(actual, column); {
-			case slices.Contains(incidentalColumns, column):
-			case cell.Kind == engine.CellUnknown && strings.HasPrefix(cell.Text, engine.Masked+"/"):
-				known++
-			case cell.Kind == engine.CellUnknown && column != "NODE":
+		for n, column := range p.grid.columns {
+			cell := p.expected(p.grid.rows[i], actual, column)
+			switch {
+			case column == nameColumn || isIncidental(cell, column, p.grid.rows[i].cells[n].text) || cell.Kind == engine.CellAge:
+			case cell.Kind == engine.CellUnknown && !strings.HasPrefix(cell.Text, engine.Masked+"/"):
 				unknown++
-			case cell.Kind == engine.CellExact && column != nameColumn:
+			case engine.IsJudged(cell.Text, p.grid.rows[i].cells[n].text):
 				known++
 			}
 		}
 		if known > 0 || unknown == 0 {
-			return true
+			count += known + 1
 		}
 	}
-	return false
+	return count
 }
 
 func shared(stated, printed []string) int {
@@ -132,6 +134,8 @@ type tablePair struct {
 	open []engine.Ref
 	// passing holds the rows of pods that are starting, stopping or failing, by the offset of their line.
 	passing map[int]bool
+	// unknown names the columns that are shown and not judged.
+	unknown []string
 	// absent are the objects of earlier sections that the pasted table has no row of.
 	absent []engine.Ref
 }
@@ -139,15 +143,20 @@ type tablePair struct {
 // wrongCells lists the columns of the pasted table in which two rows differ.
 func (p *tablePair) wrongCells(stated row, actual engine.Row) (wrong []int) {
 	for i, column := range p.grid.columns {
-		cell, printed := p.printed(actual, column)
-		if p.passing[stated.line.offset] {
-			cell = p.atAnyMoment(cell, column)
-		}
-		if text := stated.cells[i].text; printed && !cell.Matches(text) {
+		if !p.expected(stated, actual, column).Matches(stated.cells[i].text) && slices.Contains(p.table.Columns, column) {
 			wrong = append(wrong, i)
 		}
 	}
 	return wrong
+}
+
+// expected returns the cell that a pasted row is held to.
+func (p *tablePair) expected(stated row, actual engine.Row, column string) engine.Cell {
+	cell, _ := p.printed(actual, column)
+	if p.passing[stated.line.offset] {
+		return p.atAnyMoment(cell, column)
+	}
+	return cell
 }
 
 func (p *tablePair) printed(r engine.Row, column string) (engine.Cell, bool) {
@@ -244,16 +253,16 @@ func (p *tablePair) report(result *Comparison) {
 			texts[i] = p.corrected(stated, actual, result)
 		case slices.Contains(p.foreign, i):
 			texts[i] = stated.texts()
-			result.Partial = reason.OtherObjects.With("it lists " + p.grid.cell(stated, nameColumn) + ", which the page does not create")
-			if isNamedAfterAny(p.grid.cell(stated, nameColumn), p.open) {
-				result.Partial = reason.OtherObjects.With("it is not known how many pods there are like " + p.grid.cell(stated, nameColumn))
+			if i == p.foreign[0] {
+				result.passOver(p.whyForeign(p.grid.cell(stated, nameColumn)))
 			}
 		default:
 			result.differ(stated.line.span(), squeezed(stated.line.text), "", "the command does not list this row")
 		}
 	}
+	result.passOver(notSimulated(p.unknown))
 	if len(p.absent) > 0 {
-		result.Partial = reason.FreshStart.With(p.absent[0])
+		result.passOver(reason.FreshStart.With(p.absent[0]))
 	}
 	var added [][]string
 	last := p.lines[len(p.lines)-1]
@@ -269,15 +278,35 @@ func (p *tablePair) report(result *Comparison) {
 	}
 }
 
-// incidentalColumns are ignored as ages are: they tell of one installation, and not of what the page teaches.
-var incidentalColumns = []string{"RESTARTS", "IP", "NOMINATED NODE", "READINESS GATES", "EXTERNAL-IP"}
+func (p *tablePair) whyForeign(name string) reason.Reason {
+	if isNamedAfterAny(name, p.open) || p.namesKnown(name) {
+		return reason.OtherObjects.With("it is not known how many rows there are like " + name)
+	}
+	return reason.OtherObjects.With("it lists " + name + ", which the page does not create")
+}
+
+// incidentalForms holds the columns that tell of one installation, and not of what the page teaches. As with an age, a value
+// of the usual form is ignored.
+var incidentalForms = map[string]*regexp.Regexp{
+	"RESTARTS":       regexp.MustCompile(`^\d+(?: \(\S+ ago\))?$`),
+	"IP":             addresses,
+	"EXTERNAL-IP":    addresses,
+	"NOMINATED NODE": regexp.MustCompile(`^<none>$`),
+}
+
+var addresses = regexp.MustCompile(`^(?:<\w+>|[\w,-]*[.:][\w.:,-]*|localhost)$`)
+
+func isIncidental(cell engine.Cell, column, stated string) bool {
+	return cell.Kind == engine.CellUnknown && incidentalForms[column] != nil && incidentalForms[column].MatchString(stated)
+}
 
 // corrected reports a row's wrong cells as one difference, and returns the row as it should be.
 func (p *tablePair) corrected(stated row, actual engine.Row, result *Comparison) []string {
 	texts, wrong := stated.texts(), p.wrongCells(stated, actual)
-	for _, column := range p.grid.columns {
-		if cell, _ := p.printed(actual, column); cell.Kind == engine.CellUnknown && !slices.Contains(incidentalColumns, column) && (column != "NODE" || p.Plain) {
-			result.Partial = reason.NotSimulated.With("its column " + column + " is not simulated")
+	for i, column := range p.grid.columns {
+		cell, _ := p.printed(actual, column)
+		if cell.Kind == engine.CellUnknown && !isIncidental(cell, column, texts[i]) {
+			p.unknown = append(p.unknown, "its column "+column)
 		}
 	}
 	var was, is []string

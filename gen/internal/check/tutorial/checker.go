@@ -35,6 +35,8 @@ type Verdict struct {
 	Differences []diag.Diagnostic
 	// Unchecked says why there is no verdict, and Partial why some of the statement was not judged.
 	Unchecked, Partial reason.Reason
+	// Judged counts the values of an output that were compared.
+	Judged int
 	// Actual is the true result as text, and Subject is what a sentence is about.
 	Actual   string
 	Subject  engine.Ref

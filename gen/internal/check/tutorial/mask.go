@@ -16,8 +16,9 @@ type masked struct {
 	engine.Reply
 	// open are the objects that may have any further rows.
 	open []engine.Ref
-	// why is the reason for the first value that was taken out, and whole is set if nothing is left to judge.
+	// why is the reason for the first values that were taken out, and what names those. Whole is set if nothing is left to judge.
 	why   reason.Reason
+	what  string
 	whole bool
 }
 
@@ -105,7 +106,25 @@ func mask(command engine.Command, reply engine.Reply, all []withheld) masked {
 	return m
 }
 
-func (m *masked) note(w withheld) { m.why = cmp.Or(m.why, w.Reason) }
+var valueNames = map[timeline.Values]string{
+	timeline.Status: "the status of ", timeline.Placement: "the placement of ", timeline.Counts: "the replicas of ", timeline.Traits: "the traits of ",
+	timeline.Contents: "the fields of ", timeline.MemberContents: "the members' copies of ", timeline.PodContents: "the containers of ",
+}
+
+func (m *masked) note(w withheld) {
+	if m.why.IsZero() {
+		m.why = w.Reason
+		m.what = valueNames[w.values] + w.object.String()
+	}
+}
+
+// partial is the reason for an output of which the rest is judged.
+func (m *masked) partial() reason.Reason {
+	if m.why.IsZero() {
+		return m.why
+	}
+	return m.why.After("there is no verdict on " + m.what + ", since ")
+}
 
 func (m *masked) takeAll(w withheld) {
 	if !m.whole {

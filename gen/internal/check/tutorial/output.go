@@ -20,15 +20,16 @@ import (
 func (c *checker) compareOutput(statement *timeline.Statement, command engine.Command, reply masked, subjects []timeline.Object) Verdict {
 	shown := statement.Output
 	compared := pasted.Compare(c.describeOutput(statement, command, reply, subjects), reply.Reply)
-	verdict := Verdict{Unchecked: compared.Unchecked, Partial: cmp.Or(statement.Partial, compared.Partial), Actual: pasted.Printed(reply.Reply)}
+	verdict := Verdict{Unchecked: compared.Unchecked, Partial: cmp.Or(statement.Partial, compared.Partial), Judged: compared.Judged, Actual: pasted.Printed(reply.Reply)}
 	// The comparer knows only that a value is unknown, and the mask knows why.
-	for _, why := range []*reason.Reason{&verdict.Unchecked, &verdict.Partial} {
-		if why.Code == reason.NotSimulated || why.Code == reason.OtherObjects {
-			*why = cmp.Or(reply.why, *why)
-		}
+	isUnknown := func(why reason.Reason) bool {
+		return why.Code == reason.NotSimulated || why.Code == reason.OtherObjects
 	}
-	if len(reply.open) > 0 || !command.Reads() {
-		verdict.Partial = cmp.Or(verdict.Partial, reply.why)
+	if isUnknown(verdict.Unchecked) || verdict.Unchecked.Code == reason.OnlyFreeValues {
+		verdict.Unchecked = cmp.Or(reply.why, verdict.Unchecked)
+	}
+	if isUnknown(verdict.Partial) || verdict.Partial.IsZero() && (len(reply.open) > 0 || !command.Reads()) {
+		verdict.Partial = cmp.Or(reply.partial(), verdict.Partial)
 	}
 	// The shares are then one of a set: all that add up, on clusters that may have some.
 	if len(reply.Divisions) > 0 && command.Reads() && !c.inputs.hasCapacity && statement.Claim == nil {
