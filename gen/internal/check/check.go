@@ -7,7 +7,6 @@ package check
 
 import (
 	"context"
-	"slices"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -83,11 +82,12 @@ type Options struct {
 
 // ResultOf returns the earlier result of a directive. It is empty if there is none.
 func (p *Pass) ResultOf(claim *plan.Claim) Result {
-	at := slices.IndexFunc(p.Earlier, func(result Result) bool { return result.ClaimedBy == claim.Span })
-	if at < 0 {
-		return Result{}
+	for i := range p.Earlier {
+		if p.Earlier[i].ClaimedBy == claim.Span {
+			return p.Earlier[i]
+		}
 	}
-	return p.Earlier[at]
+	return Result{}
 }
 
 // Reporting makes a case that can be wrong, and verifies nothing. It has a result only if it finds something.

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -114,4 +115,31 @@ func TestARecordKeepsCodesAndOpensWithoutThem(t *testing.T) {
 	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.HasSuffix(line, "code: no-crd") })
 	coded[0].Code = reason.Recorded
 	assert.Equal(t, coded, withRecord(t, strings.Join(lines, "\n"), page).Unchecked)
+}
+
+func TestADirectiveLeavesNoneOfItsIncludesUncounted(t *testing.T) {
+	const block = "```yaml\n{{#include a.yaml}}\n---\n{{#include b.yaml}}\n```\n"
+	files := map[string]string{"a.yaml": webPolicy + "  conflictResolution: Sometimes\n", "b.yaml": webDeployment}
+	for directive, want := range map[string]reason.Code{"skip {reason: old}": reason.Skipped, "rejected {because: Unsupported value}": reason.UnreadInclude} {
+		files["page.md"] = "<!-- docproof " + directive + " -->\n\n" + block
+		options := optionsFor(t, files)
+		options.Paths = []string{"page.md"}
+		assert.Equal(t, []reason.Code{want}, codesOf(run(t, options)), directive)
+	}
+}
+
+func TestAnOutputWhoseStepsCannotBeTakenHasNoVerdict(t *testing.T) {
+	file := checkPage(t, fenced(webDeployment)+"<!-- docproof output {steps: [{apply: absent}]} -->\n\n"+
+		"```console\n$ kubectl get deployment web\nNAME   READY\nweb    9/9\n```\n")
+	require.Len(t, file.Findings, 1)
+	assert.Equal(t, diag.Directive, file.Findings[0].Rule)
+	assert.Equal(t, check.Tally{Unchecked: 1}, file.Tallies["outputs"])
+}
+
+func TestOutputHidesOnlyTheYAMLThatItIs(t *testing.T) {
+	file := checkPage(t, fenced(webDeployment)+"```console\n$ kubectl get deployment web -o yaml\napiVersion: apps/v1\nspec:\n  replicas: 4\n"+
+		"$ kubectl apply -f - <<EOF\napiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\nEOF\n```\n")
+	assert.Equal(t, check.Tally{Verified: 1}, file.Tallies["outputs"])
+	require.Len(t, file.Unchecked, 1)
+	assert.Equal(t, reason.NoCRD, file.Unchecked[0].Code)
 }

@@ -138,7 +138,7 @@ func (p *Page) WholeFile(part *Block, file *inclusion.File) *Block {
 // ErrorsIn returns the errors that have been reported in a fence's block so far, or in the text that it includes.
 func (p *Page) ErrorsIn(b *Block) (errors []diag.Diagnostic) {
 	for _, found := range p.Diagnostics {
-		if p.IsError(found) && b.Fence.Span.Contains(found.Span.Start) {
+		if b.Fence.Span.Contains(found.Span.Start) && p.IsError(found) {
 			errors = append(errors, found)
 		}
 	}

@@ -20,13 +20,18 @@ type Claim struct {
 	*page.Directive
 	Verb *Verb
 	Args args.Values
-	// Inputs are those of a verb that StatesResult, and Steps those of one that Insists.
-	Inputs
-	Steps []engine.Step
 	// Fault is why it cannot be run.
 	Fault error
+	// Inputs are those of a verb that StatesResult.
+	Inputs
+	// Steps are those of a verb that Insists. StepsFault is why they cannot be taken; the claim keeps its statement then.
+	Steps      []engine.Step
+	StepsFault error
 	// Implied is set if no page holds the directive, so that a missing input is nobody's fault.
 	Implied bool
+
+	// key is empty until it is asked for.
+	key string
 }
 
 // planClaims reads a page's directives, and decides which blocks feed which claim. It runs no example.
@@ -89,7 +94,7 @@ func (p *Page) planClaims(ctx context.Context, pageDefaults args.Values) (claims
 	}
 	for _, planned := range claims {
 		if planned.Fault == nil && planned.Verb.Role == Insists {
-			planned.Steps, planned.Fault = p.stepsOf(planned)
+			planned.Steps, planned.StepsFault = p.stepsOf(planned)
 		}
 	}
 	return claims

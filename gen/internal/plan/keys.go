@@ -32,6 +32,13 @@ func key(texts ...string) string {
 
 // ClaimKey covers a directive's arguments, its example, and what the page states under it.
 func (p *Page) ClaimKey(cl *Claim) string {
+	if cl.key == "" {
+		cl.key = p.makeClaimKey(cl)
+	}
+	return cl.key
+}
+
+func (p *Page) makeClaimKey(cl *Claim) string {
 	parts := append([]string{"directive", cl.Verb.Name}, writtenArguments(cl.Args, cl.Verb.Args)...)
 	for _, arg := range cl.Verb.Args {
 		if arg != args.Release && arg != args.Use && cl.Args.Own(arg) {
@@ -45,7 +52,7 @@ func (p *Page) ClaimKey(cl *Claim) string {
 			parts = append(parts, p.written(id))
 		}
 	}
-	all := slices.Concat(cl.Start, slices.Concat(cl.Applied...), p.BlockOf(cl.Fence).Sources)
+	all := slices.Concat(cl.All(), p.BlockOf(cl.Fence).Sources)
 	parts = append(parts, p.definitionsOf(all, cl.Span.Start, cl.FromFiles)...)
 	return key(append(append(parts, "states"), p.statedBy(cl)...)...)
 }

@@ -24,6 +24,8 @@ type checker struct {
 	holders []*plan.Block
 	// applied gives the documents that the page's commands apply.
 	applied func() []*manifest.Document
+	// outputs holds the spans of the stated results that earlier checks have counted. It is nil until it is needed.
+	outputs []diag.Span
 }
 
 func cases(p *plan.Page) (all []check.Case) {
@@ -31,7 +33,7 @@ func cases(p *plan.Page) (all []check.Case) {
 	c.holders = slices.DeleteFunc(slices.Clone(p.Blocks), func(b *plan.Block) bool { return len(b.Documents) == 0 })
 	c.applied = sync.OnceValue(func() []*manifest.Document { return appliedBy(p) })
 	for _, line := range p.Parsed.Unfenced {
-		all = append(all, unfenced(line))
+		all = append(all, c.unfenced(line))
 	}
 	for _, b := range p.Blocks {
 		all = append(all, c.caseOf(b))
@@ -39,9 +41,9 @@ func cases(p *plan.Page) (all []check.Case) {
 	return all
 }
 
-func unfenced(line diag.Span) check.Case {
+func (c *checker) unfenced(line diag.Span) check.Case {
 	return check.Case{Span: line, Run: func(pass *check.Pass) ([]check.Result, error) {
-		if isOutput(pass, line) {
+		if c.isOutput(pass, line) {
 			return nil, nil
 		}
 		why := reason.Unfenced.With("outside a code fence")
@@ -50,13 +52,16 @@ func unfenced(line diag.Span) check.Case {
 }
 
 // isOutput reports whether some YAML is a stated result that another check has counted, and so no example.
-func isOutput(pass *check.Pass, yaml diag.Span) bool {
-	for result := range check.Leaves(pass.Earlier) {
-		if result.IsOutput && result.Span.Start < yaml.End && yaml.Start < result.Span.End {
-			return true
+func (c *checker) isOutput(pass *check.Pass, yaml diag.Span) bool {
+	if c.outputs == nil {
+		c.outputs = []diag.Span{}
+		for result := range check.Leaves(pass.Earlier) {
+			if result.IsOutput {
+				c.outputs = append(c.outputs, result.Span)
+			}
 		}
 	}
-	return false
+	return slices.ContainsFunc(c.outputs, func(output diag.Span) bool { return output.Start < yaml.End && yaml.Start < output.End })
 }
 
 func (c *checker) caseOf(b *plan.Block) check.Case {
@@ -81,10 +86,13 @@ func hasObjects(b *plan.Block) bool { return len(b.Documents)+len(b.Parts) > 0 }
 
 // owned gives a block the status of the directive that has made it its own.
 func (c *checker) owned(pass *check.Pass, b *plan.Block) check.Result {
-	var result check.Result
-	if c.page.BlockOf(b.Fence) == b {
-		claimed := pass.ResultOf(b.Owner)
-		result = check.Result{Status: claimed.Status, Reason: claimed.Reason, Versions: claimed.Versions}
+	claimed := pass.ResultOf(b.Owner)
+	result := check.Result{Status: claimed.Status, Reason: claimed.Reason, Versions: claimed.Versions}
+	// Of the files that one fence includes, a verb gets only the first.
+	if claimed.Status != check.Skipped && b.Include != nil && c.page.BlockOf(b.Fence) != b {
+		result.Status = check.Unchecked
+		result.Reason = reason.UnreadInclude.With("file", b.Include.Path, "is not the first text of its directive's block")
+		result.Gaps = []plan.Gap{{Span: b.Include.Span, Reason: result.Reason}}
 	}
 	if b.Owner.Verb.Block == plan.BlockIsCounterexample {
 		result.Counts.Objects = len(b.Documents)
@@ -138,7 +146,7 @@ func (c *checker) finish(pass *check.Pass, b *plan.Block, results []check.Result
 	var gaps []plan.Gap
 	for _, gap := range own.Gaps {
 		gap.Span = b.InFile(gap.Span)
-		if !isOutput(pass, gap.Span) {
+		if !c.isOutput(pass, gap.Span) {
 			gaps = append(gaps, gap)
 		}
 	}

@@ -53,10 +53,23 @@ func (s *statements) claimCase(verb *check.Verb, claim *plan.Claim) check.Case {
 			group = append(group, i)
 		}
 	}
-	if len(group) > 0 {
+	switch {
+	case claim.StepsFault != nil:
+		verb = verb.With(func(*check.VerbPass) (check.Result, error) {
+			return check.Result{Parts: s.withoutVerdicts(group, reason.FaultyExample.With("the directive's steps cannot be taken"))}, claim.StepsFault
+		})
+	case len(group) > 0:
 		verb = verb.With(func(pass *check.VerbPass) (check.Result, error) { return insist(pass, s.together(group)) })
 	}
 	return verb.Case(s.planned, claim)
+}
+
+// withoutVerdicts counts some statements as unchecked, however they came out.
+func (s *statements) withoutVerdicts(group []int, why reason.Reason) (parts []check.Result) {
+	for _, i := range group {
+		parts = append(parts, s.label(s.Statements[i], check.Result{Status: check.Unchecked, Reason: why}))
+	}
+	return parts
 }
 
 // insist makes errors of what would be warnings, or be left unchecked, without the directive.

@@ -59,7 +59,7 @@ var (
 	// it in a form that the manual lists.
 	UnresolvedInclude = define("unresolved-include", "the included file %s %s")
 	// UnreadInclude: the included file was found, and is not read as manifests. Name it .yaml, keep it small and in
-	// UTF-8 or, if it is a page, add it to the checked paths.
+	// UTF-8, give it a block of its own under a directive or, if it is a page, add it to the checked paths.
 	UnreadInclude = define("unread-include", "the included %s %s %s")
 	// ExcludedInclude: the included file is listed under `exclude` in docproof.yaml. Take it off that list to have it checked.
 	ExcludedInclude = define("excluded-include", "the included file %s is excluded")
