@@ -52,6 +52,13 @@ func TestTheManualListsWhatIsRegistered(t *testing.T) {
 		listed, _ := firstCells(t, "directives.md", header)
 		assert.ElementsMatch(t, want, listed, header)
 	}
+	var checkNames []string
+	for _, c := range registry.Checks {
+		checkNames = append(checkNames, c.Name)
+	}
+	inOrder, _ := firstCells(t, "architecture.md", "Check")
+	assert.Equal(t, checkNames, inOrder)
+
 	listed, rows := firstCells(t, "rules.md", "Rule")
 	assert.Len(t, listed, len(registry.Rules))
 	for _, rule := range registry.Rules {
