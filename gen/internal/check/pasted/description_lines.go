@@ -207,8 +207,10 @@ func (p *descriptionPair) agrees(line described.Line, fields []int) {
 
 var (
 	progressKey = regexp.MustCompile(`^(?:Replicas|Status|Pods Status(?:es)?|NewReplicaSet|Conditions|IP|Completed Indexes|Number of Nodes.*)$`)
-	// underway matches the counts of pods that are not as they should be yet.
-	underway = regexp.MustCompile(`\b(\d+) (?:unavailable|Waiting|Failed|Active)\b`)
+	// These match the counts of pods that are as they should be, that are not yet, and that have failed.
+	settled  = regexp.MustCompile(`\b(\d+) (?:updated|available|Running|Succeeded)\b`)
+	underway = regexp.MustCompile(`\b(\d+) (?:unavailable|Waiting|Active)\b`)
+	failed   = regexp.MustCompile(`\b(\d+) Failed\b`)
 	desired  = regexp.MustCompile(`^\d+ desired`)
 )
 
@@ -217,13 +219,18 @@ func (p *descriptionPair) isBehind() bool {
 	return slices.ContainsFunc(p.stated, func(line described.Line) bool {
 		key := strings.Join(line.Path, ".")
 		fields := p.fieldsAt(line.Path)
-		return progressKey.MatchString(key) && p.Plain && len(fields) > 0 && countUnderway(line.Value) > countUnderway(p.printed.Fields[fields[0]].Text) ||
+		return progressKey.MatchString(key) && p.Plain && len(fields) > 0 && countsLess(line.Value, p.printed.Fields[fields[0]].Text) ||
 			strings.HasSuffix(key, ".State") && line.Value != "Running" || strings.HasSuffix(key, ".State.Reason")
 	})
 }
 
-func countUnderway(text string) (total int) {
-	for _, found := range underway.FindAllStringSubmatch(text, -1) {
+// countsLess reports whether some counts of pods tell of less progress than others.
+func countsLess(stated, actual string) bool {
+	return sumOf(failed, stated) > sumOf(failed, actual) || sumOf(underway, stated) > 0 && sumOf(settled, stated) < sumOf(settled, actual)
+}
+
+func sumOf(counts *regexp.Regexp, text string) (total int) {
+	for _, found := range counts.FindAllStringSubmatch(text, -1) {
 		count, _ := strconv.Atoi(found[1]) // too many digits count as the largest number
 		total += count
 	}

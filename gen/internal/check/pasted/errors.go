@@ -16,13 +16,15 @@ var (
 	// These come from authorization, a webhook or the network, which would have stopped the command before anything that runs here.
 	foreignError = regexp.MustCompile(`User "[^"]*" cannot|Unauthorized|Unable to connect|connection to the server|failed calling webhook|` +
 		`admission webhook "[^"]*" denied|\((?:Timeout|ServerTimeout|ServiceUnavailable|TooManyRequests)\)`)
+	// memberError is how karmadactl lists the errors of several members.
+	memberError = regexp.MustCompile(`^cluster\([\w.-]+\): `)
 	// nextOutput is how YAML, JSON or a description starts.
 	nextOutput = regexp.MustCompile(`^(?:apiVersion: |Name:\s)`)
 )
 
 // isError also knows the errors that the tool prints with nothing before them, as it does when it has several.
 func (c comparer) isError(line piece) bool {
-	return startsError(line.text) || slices.ContainsFunc(c.reply.Errors, func(message string) bool {
+	return startsError(line.text) || memberError.MatchString(line.text) || slices.ContainsFunc(c.reply.Errors, func(message string) bool {
 		return strings.HasPrefix(message+" ", line.text+" ") && strings.Contains(line.text, " ")
 	})
 }

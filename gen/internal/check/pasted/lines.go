@@ -40,16 +40,16 @@ func splitLines(text string) (lines []piece, elided bool) {
 	return lines, elided
 }
 
-// split takes comments for output if there is nothing else, and a template may have printed them.
+// split takes what looks like comments and warnings for output if there is nothing else, and a template may have printed it.
 func (o Output) split() (lines []piece, elided bool) {
 	lines, elided = splitLines(o.Text)
 	if len(lines) > 0 || elided || o.Command.Format() != "jsonpath" {
 		return lines, elided
 	}
-	return cut(piece{text: o.Text}, commentLine), false
+	return cut(piece{text: o.Text}, wholeLine), false
 }
 
-var commentLine = regexp.MustCompile(`#(?:.*\S)?`)
+var wholeLine = regexp.MustCompile(`\S(?:.*\S)?`)
 
 func isReply(line string) bool { return printed.IsReply(line) }
 
@@ -98,7 +98,11 @@ var (
 // withWarnings notes those that the output shows.
 func (c comparer) withWarnings(result Comparison) Comparison {
 	for line := range strings.Lines(c.Text) {
-		if warning.MatchString(strings.TrimSpace(line)) && result.Unchecked.IsZero() {
+		if !c.Command.PrintsDocument() {
+			line = strings.TrimSpace(line) // in a document, what is indented is a part of it
+		}
+		isCompared := func(other piece) bool { return other.text == line }
+		if warning.MatchString(line) && result.Unchecked.IsZero() && !slices.ContainsFunc(c.lines, isCompared) {
 			result.passOver(uncomparedWarnings)
 		}
 	}

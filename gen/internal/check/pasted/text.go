@@ -163,7 +163,7 @@ func (c comparer) standsAsComment(printed engine.Line) bool {
 var (
 	waitingLine = regexp.MustCompile(`^Waiting for .*\.\.\.$`)
 	// replyStart is how any reply starts, true or not.
-	replyStart = regexp.MustCompile(`^[a-z][\w.-]*(?:/[\w.:-]+| "[\w.:-]+")(?: [a-z-]+){0,3}$`)
+	replyStart = regexp.MustCompile(`^[a-z][\w.-]*(?:/[\w.:-]+| "[\w.:-]+")(?: [a-z-]+){1,3}$`)
 	nameLine   = regexp.MustCompile(`^[a-z][\w.-]*/[\w.:-]+$`)
 )
 

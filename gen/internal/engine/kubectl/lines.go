@@ -87,6 +87,8 @@ var (
 	appliedPatch = regexp.MustCompile(`(?s)error when applying patch:.*?\nfor: "[^"]*": `)
 	// How a value of several fields is written has changed between releases, and so has the list of a pod's fields that may change.
 	dumpedValue = regexp.MustCompile(`(Invalid value: )(?:null|[\[{].*[\]}]|".{60,}")(: )|(may not change fields other than ).*`)
+	// Several errors are printed one on a line, with nothing before them. Those of one command start alike.
+	firstWord   = regexp.MustCompile(`^\w*\W`)
 	unknownType = regexp.MustCompile(`doesn't have a resource type "([^"]*)"`)
 )
 
@@ -107,7 +109,7 @@ func (r *run) readErrors(failure string) error {
 			head = line
 		case isCause && head != "":
 			r.reply.Errors, r.reply.Rejected = append(r.reply.Errors, head+" "+cause), true
-		case forms.StartsError(line), len(r.reply.Errors) == 0:
+		case forms.StartsError(line), len(r.reply.Errors) == 0, firstWord.FindString(line) == firstWord.FindString(r.reply.Errors[0]) && line != "":
 			r.reply.Errors = append(r.reply.Errors, line)
 		case line != "" && !strings.HasSuffix(r.reply.Errors[len(r.reply.Errors)-1], engine.MaskedUnknown):
 			r.reply.Advice = append(r.reply.Advice, line)
