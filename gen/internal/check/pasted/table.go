@@ -5,7 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/docproof/docproof/gen/internal/check/match"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -198,6 +200,7 @@ func (p *tablePair) match() {
 		return p.isLeaving(stated) && len(p.wrongCells(stated, actual)) == 0
 	})
 	pairUp(func(stated row, actual engine.Row) bool { return !p.isLeaving(stated) && p.sameName(stated, actual) })
+	pairUp(p.isMisspelt)
 	p.missing = slices.DeleteFunc(p.missing, func(r engine.Row) bool { return r.Optional || p.elided || p.isAbsent(r.Subject) })
 	isOpen := func(stated row) bool {
 		return p.isLeaving(stated) || isNamedAfterAny(p.grid.cell(stated, nameColumn), p.open)
@@ -208,6 +211,19 @@ func (p *tablePair) match() {
 			p.foreign = append(p.foreign, i)
 		}
 	}
+}
+
+// isMisspelt reports whether a row is a printed one but for a slip in its name, and so no row of another object.
+func (p *tablePair) isMisspelt(stated row, actual engine.Row) bool {
+	const shortest = 6
+	cell, _ := p.printed(actual, nameColumn)
+	name := p.grid.cell(stated, nameColumn)
+	fixed, _, _ := strings.Cut(engine.ReplaceMasks(cell.Text, "\x00"), "\x00")
+	if len(fixed) < shortest || len(name) < len(fixed) || p.isKnown(stated) || len(p.wrongCells(stated, actual)) != 1 {
+		return false
+	}
+	start := name[:len(fixed)]
+	return !strings.ContainsFunc(start, unicode.IsDigit) && match.IsMisspelt(start, []string{fixed}) && cell.Matches(fixed+name[len(fixed):])
 }
 
 // isAbsent reports whether the table has no row at all of an object that an earlier section made, and notes that.

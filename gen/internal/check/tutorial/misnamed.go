@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/check/pasted"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 )
@@ -29,7 +30,7 @@ func failingSteps(ctx context.Context, page Page) (findings []diag.Diagnostic, e
 		}
 		reply := r.branches[0].replies([]int{misnamed.Step})
 		if slices.ContainsFunc(reply.Missing, func(missing engine.Ref) bool { return missing.Name == misnamed.Name }) && len(reply.Errors) > 0 {
-			found := diag.Newf(diag.Command, misnamed.Span, "the command fails: %s", reply.Errors[0]).WithHelp(misnamed.Help)
+			found := diag.Newf(diag.Command, misnamed.Span, "the command fails: %s", pasted.Readable(reply.Errors[0])).WithHelp(misnamed.Help)
 			found.Uncertain = !misnamed.Certain
 			findings = append(findings, found)
 		}

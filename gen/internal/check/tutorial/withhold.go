@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/check/pasted"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
@@ -108,7 +109,7 @@ func whyFailed(step timeline.Step, state engine.State) reason.Reason {
 	case step.ShowsError && len(reply.Errors) == 0:
 		return reason.StepSucceeds.With(step.Line)
 	case len(reply.Errors) > 0 && !step.ShowsError && (step.Command.Verb != engine.VerbDelete || len(reply.Missing) < len(reply.Errors)):
-		return reason.StepFails.With(step.Line, strings.Join(strings.Fields(reply.Errors[0]), " "))
+		return reason.StepFails.With(step.Line, strings.Join(strings.Fields(pasted.Readable(reply.Errors[0])), " "))
 	}
 	return reason.Reason{}
 }

@@ -25,7 +25,8 @@ const (
 // exportedMark is a result, or the status of a block.
 type exportedMark struct {
 	ID string `json:"id"`
-	// Start and End are the byte offsets of the table, block, code span or sentence that it is about.
+	// Start and End are the byte offsets of the table, block, code span or sentence that it is about. For pasted output,
+	// Start is where the first output of the block begins.
 	Start    int               `json:"start"`
 	End      int               `json:"end"`
 	Position position          `json:"position"`
@@ -83,6 +84,9 @@ func (p *sitePage) marks() (marks []exportedMark) {
 			made.HTML = fmt.Sprintf("{{< result %d />}}", i)
 		case result.Verb == outputVerb:
 			made.HTML = fmt.Sprintf("{{< output %d />}}", i) + messages(result.Span)
+			if len(result.Parts) > 0 {
+				made.Start = result.Parts[0].Span.Start // the commands above it are input
+			}
 		// Only the other generator knows where a table's links lead, and how it draws code.
 		case isFramed && strings.HasPrefix(inner, `<div class="table"`) && !strings.Contains(inner, "<a ") && !strings.Contains(inner, "<img ") && !strings.Contains(inner, "{{< value"):
 			made.Position, made.HTML = inPlace, opening+inner+closing
