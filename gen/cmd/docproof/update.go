@@ -50,7 +50,7 @@ With --diff it writes no page, and exits with 1 if the patch is not empty or err
 		},
 	}
 	s.addCheckFlags(cmd)
-	cmd.Flags().BoolVar(&prose, "prose", false, "rewrite values in sentences too; read those sentences afterwards")
+	cmd.Flags().BoolVar(&prose, "prose", false, "rewrite values and names in sentences too; read those sentences afterwards")
 	cmd.Flags().BoolVar(&captions, "captions", false, "write a line under each table with the release, the settings and the inputs that the page does not show")
 	cmd.Flags().BoolVar(&diff, "diff", false, "print a patch for git apply, and change no page")
 	return cmd

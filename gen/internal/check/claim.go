@@ -128,7 +128,7 @@ func (d directive) label(result *Result) {
 	result.ClaimedBy = d.claim.Span
 	result.Heading = d.claim.Section.Heading
 	d.verb.Label(result)
-	if d.verb.Role == plan.SetDefaults {
+	if d.verb.Role == plan.SetDefaults || d.claim.Fault == nil && d.verb.Role == plan.Exempt && result.Span == d.claim.Span {
 		result.Mark = NoMark
 	}
 	if d.claim.Fault == nil && d.verb.Run != nil && d.verb.Role != plan.Insists {

@@ -43,7 +43,14 @@ const (
 	CardMark
 	// BlockMark is the status under a fenced block.
 	BlockMark
+	// TipMark shows nothing until the reader points at a name.
+	TipMark
 )
+
+// Tip describes a field, a flag or a feature gate.
+type Tip struct {
+	Name, Type, Default, Description string
+}
 
 // Result is how one thing on a page came out. A check sets the fields that it has a use for.
 type Result struct {
@@ -69,6 +76,7 @@ type Result struct {
 	Unanswered bool
 
 	Mark Mark
+	Tip  *Tip
 	// ClaimedBy is the directive that claims the result, and Verb its first word. An output or a sentence with no
 	// directive has the verb that would claim it.
 	ClaimedBy diag.Span

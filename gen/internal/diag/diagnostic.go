@@ -19,6 +19,9 @@ type Diagnostic struct {
 	Fix                  *Fix
 	// Uncertain is set if the finding rests on a guess of what the author meant. It is then at most a warning.
 	Uncertain bool
+	// MayBeNewer is set if it is Uncertain only because the page describes a later release. A severity that the user has
+	// given its rule by name then holds.
+	MayBeNewer bool
 	// About and Detail tell apart faults on lines that read alike, such as by naming the object and the field.
 	// Only fingerprints use them, so neither may hold wording.
 	About, Detail string
@@ -41,6 +44,19 @@ func Newf(rule Rule, span Span, format string, args ...any) Diagnostic {
 func (d Diagnostic) WithHelp(help string) Diagnostic {
 	d.Help = help
 	return d
+}
+
+// InNextRelease returns the diagnostic of an unknown name on a page about a later release of Karmada than the one that
+// judged it. What is a word for the name.
+func (d Diagnostic) InNextRelease(judgedBy, what string) Diagnostic {
+	d.MayBeNewer = !d.Uncertain
+	d.Uncertain = true
+	d.Message += " in Karmada " + judgedBy
+	advice := "the page describes the next release, so check that it has " + what
+	if d.Help != "" {
+		advice += "; " + d.Help
+	}
+	return d.WithHelp(advice)
 }
 
 // Moved returns the diagnostic with its span and its edits translated, as from a block's text to its file.

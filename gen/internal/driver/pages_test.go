@@ -54,7 +54,8 @@ func remarksOf(file *driver.File) []remark {
 	}
 	lines := diag.NewLines(file.Source)
 	for result := range check.Leaves(file.Results) {
-		if result.Status == check.Verified && result.Mark != check.BlockMark {
+		// Nearly every page names a field in passing, so references have tests of their own.
+		if result.Status == check.Verified && result.Mark != check.BlockMark && result.Check != "reference" {
 			got = append(got, remark{lines.Number(cmp.Or(result.ClaimedBy, result.Span).Start), "verified", result.Check})
 		}
 	}

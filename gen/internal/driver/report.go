@@ -102,7 +102,7 @@ func (f *File) Add(scope project.Scope, strict bool, diagnostics ...diag.Diagnos
 		}
 		if seen[key] = true; strict {
 			severity = diag.Error
-		} else if diagnostic.Uncertain {
+		} else if diagnostic.Uncertain && (!diagnostic.MayBeNewer || !scope.Names(diagnostic.Rule)) {
 			severity = diag.Warning
 		}
 		f.Findings = append(f.Findings, lines.Place(f.Path, severity, diagnostic))

@@ -1,8 +1,11 @@
 package plan
 
 import (
+	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/docproof/docproof/gen/internal/util/memo"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
@@ -58,6 +61,26 @@ func (p *Page) Runner(values args.Values, offset int, used []*scenario.Source) s
 func (p *Page) projectCRDs() crdSet {
 	p.Files.Note(project.Access{Question: project.Definitions})
 	return p.allCRDs()
+}
+
+// AllCRDs returns the CRDs of the project and of the page, and a hash of them.
+func (p *Page) AllCRDs() ([]engine.Object, memo.Key) {
+	var own []project.CRD
+	for _, b := range p.Blocks {
+		own = appendCRDs(own, b.Sources)
+	}
+	all := p.allCRDs().with(own)
+	return all.objects, all.digest
+}
+
+// NoteNamedKinds has the file depend on the project's CRDs, and read those whose kinds its text names.
+func (p *Page) NoteNamedKinds() {
+	p.Files.Note(project.Access{Question: project.Definitions})
+	for _, crd := range p.CRDs.All() {
+		if bytes.Contains(p.Source, []byte(crd.Defines)) && !slices.Contains(p.Reads, crd.Path) {
+			p.Reads = append(p.Reads, crd.Path)
+		}
+	}
 }
 
 func (p *Page) noteGroup(ref engine.Ref) {

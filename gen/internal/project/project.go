@@ -182,3 +182,8 @@ func (s Scope) Severity(rule diag.Rule) (severity diag.Severity) {
 	}
 	return severity
 }
+
+// Names reports whether the user has set a rule's severity by its name.
+func (s Scope) Names(rule diag.Rule) bool {
+	return slices.ContainsFunc(s.rules[1:], func(rules Severities) bool { return rules[rule] != "" })
+}

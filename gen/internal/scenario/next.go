@@ -20,8 +20,7 @@ func (o *Object) HasOnlyNewFields() bool {
 
 func (o *Object) allowingNewFields(fault engine.Fault, diagnostic diag.Diagnostic) diag.Diagnostic {
 	if o.mayBeNewField(fault) && diagnostic.Help == "" {
-		diagnostic.Uncertain, diagnostic.Message = true, diagnostic.Message+" in Karmada "+o.newerThan
-		diagnostic.Help = "the page describes the next release, so check that it has this field"
+		return diagnostic.InNextRelease(o.newerThan, "this field")
 	}
 	return diagnostic
 }

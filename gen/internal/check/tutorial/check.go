@@ -158,6 +158,10 @@ func (s *statements) trimRecorded(statement *timeline.Statement, recorded check.
 }
 
 func (s *statements) label(statement *timeline.Statement, result check.Result) check.Result {
+	skipped := s.planned.SkippedAt(statement.Span)
+	if statement.Output == nil && !skipped.IsZero() {
+		result = check.Result{Status: check.Skipped, Reason: skipped}
+	}
 	result.Span = statement.Span
 	result.Heading = statement.Heading
 	result.IsOutput = statement.Output != nil

@@ -15,7 +15,7 @@ var skip = &check.Verb{
 		Name: "skip", Anchor: plan.BeforeBlock | plan.BeforeTable, Role: plan.Exempt, Block: plan.BlockIsText,
 		Args: []*args.Arg{args.Reason},
 		Validate: func(directive *page.Directive, values args.Values) error {
-			return cmp.Or(need(directive.Fence != nil || directive.Table != nil, "`skip` must stand before a code block or a table"),
+			return cmp.Or(need(directive.Fence != nil || directive.Table != nil || directive.Prose.End > 0, "`skip` must stand before a code block, a table, a paragraph or a list"),
 				need(strings.TrimSpace(values.Reason) != "", "`skip` needs a `reason`"))
 		},
 	},

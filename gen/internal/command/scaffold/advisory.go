@@ -5,16 +5,15 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/docproof/docproof/gen/internal/project/era"
 )
 
 var (
-	proposalsName = regexp.MustCompile(`(?i)^(?:(?:design[-_])?proposals?|designs?|design[-_]docs|enhancements|[kg]eps|rfcs?|adrs?|decisions)$`)
-	blogName      = regexp.MustCompile(`(?i)^(?:blogs?|_?posts|news)$`)
-	archiveName   = regexp.MustCompile(`(?i)^_?archived?$`)
-	versionName   = regexp.MustCompile(`^(?:(?:docs|release|version)-)?v?\d+[.-]\d+(?:[.-](?:\d+|x))?(?:-docs)?$`)
-	currentName   = regexp.MustCompile(`^(?:docs|latest|main|master|next|edge|dev|devel|development|current|head)$`)
-	dateInName    = regexp.MustCompile(`\b(?:19|20)\d\d[-/]\d\d\b`)
-	dateInMatter  = regexp.MustCompile(`(?m)^date\s*[:=]`)
+	versionName  = regexp.MustCompile(`^(?:(?:docs|release|version)-)?v?\d+[.-]\d+(?:[.-](?:\d+|x))?(?:-docs)?$`)
+	currentName  = regexp.MustCompile(`^(?:docs|latest|main|master|next|edge|dev|devel|development|current|head)$`)
+	dateInName   = regexp.MustCompile(`\b(?:19|20)\d\d[-/]\d\d\b`)
+	dateInMatter = regexp.MustCompile(`(?m)^date\s*[:=]`)
 )
 
 // notCurrent returns the folders among the content whose pages do not describe today's release.
@@ -23,7 +22,7 @@ func (r *repository) notCurrent(content []string) []string {
 	for _, dir := range r.pageFolders {
 		switch name := path.Base(dir); {
 		case !isWithinAny(dir, content) || isWithinAny(dir, found):
-		case proposalsName.MatchString(name), archiveName.MatchString(name), blogName.MatchString(name) && r.hasDatedPosts(dir),
+		case era.HoldsProposals(name), era.HoldsPosts(name) && r.hasDatedPosts(dir),
 			versionName.MatchString(name) && r.isFrozen(dir):
 			found = append(found, dir)
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/docproof/docproof/gen/internal/engine"
 )
 
 //go:embed generated/*.json
@@ -47,6 +49,9 @@ var Kinds = sync.OnceValue(func() []*Kind {
 	}
 	return kinds
 })
+
+// Versions names the releases that the catalog is of.
+var Versions = sync.OnceValue(func() engine.Versions { return read[engine.Versions]("versions")[0] })
 
 // GoNames holds the exported types and constants of the packages that define those kinds.
 var GoNames = sync.OnceValue(func() map[string]bool {

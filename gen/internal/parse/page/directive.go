@@ -49,6 +49,8 @@ type Directive struct {
 	Code  *Code
 	Table *Table
 	Fence *Fence
+	// Prose is the paragraph or the list just after it.
+	Prose diag.Span
 	// LaterTable is the section's next table, if only prose follows the directive and no other one stands before that table.
 	LaterTable *Table
 	// BrokenTable is set when what follows has pipes, and would not be rendered as a table.

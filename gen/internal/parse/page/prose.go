@@ -33,6 +33,11 @@ func (proseParser) Open(parent ast.Node, reader text.Reader, context parser.Cont
 	if scanned, _ := context.Get(scannedTo).(int); parent.Kind() != ast.KindDocument || position.Start < scanned {
 		return nil, parser.NoChildren
 	}
+	// A directive may be about the paragraph that follows it.
+	last := parent.LastChild()
+	if last != nil && last.Kind() == KindMarkup {
+		return nil, parser.NoChildren
+	}
 	offset, end, afterBlank := position.Start, 0, false
 	for source := reader.Source(); offset < len(source); {
 		line := firstLine(source[offset:])

@@ -4,6 +4,8 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/yuin/goldmark/text"
+
 	"github.com/docproof/docproof/gen/internal/diag"
 )
 
@@ -67,3 +69,6 @@ func (b *textBuilder) text() Text { return Text{String: b.out.String(), lines: b
 func TextAt(text string, inFile int) Text {
 	return Text{String: text, lines: []lineOrigin{{inFile: inFile, padding: len(text)}}}
 }
+
+// TextOf returns the lines of a node of a Tree.
+func TextOf(source []byte, lines *text.Segments) Text { return (&walker{source: source}).text(lines) }

@@ -95,10 +95,38 @@ func (w *walker) paragraph(block ast.Node) {
 		table := readTable(paragraph)
 		for _, directive := range w.waiting {
 			directive.Table, directive.BrokenTable = table, table == nil && looksLikeTable(paragraph)
+			if table == nil {
+				directive.Prose = w.proseAfter(directive, block)
+			}
 		}
 		w.waiting = nil
 	}
 	w.scan(paragraph, false)
+}
+
+// proseAfter returns the span of a paragraph, or of the list that it opens if the directive stands before that.
+// It is empty if anything but markup stands between them.
+func (w *walker) proseAfter(directive *Directive, paragraph ast.Node) diag.Span {
+	outermost := paragraph
+	for outermost.PreviousSibling() == nil && outermost.Parent() != nil {
+		outermost = outermost.Parent()
+	}
+	if outermost.PreviousSibling() == nil || outermost.PreviousSibling().Kind() != KindMarkup {
+		return diag.Span{}
+	}
+	whole := paragraph
+	item := paragraph.Parent()
+	if item.Kind() == ast.KindListItem && item.PreviousSibling() == nil && w.base+item.Pos() >= directive.Span.End {
+		whole = item.Parent()
+	}
+	span := w.trimmed(paragraph.Lines().At(0))
+	_ = ast.Walk(whole, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
+		if node.Type() == ast.TypeBlock && node.Lines().Len() > 0 {
+			span.End = max(span.End, w.base+node.Lines().At(node.Lines().Len()-1).Stop)
+		}
+		return ast.WalkContinue, nil
+	})
+	return span
 }
 
 func (w *walker) lastDirective() *Directive {

@@ -10,10 +10,18 @@ import (
 	"sync"
 )
 
-// folders hold posts, notes on releases, upgrade guides and proposals.
-var folders = strings.Fields(`blog blogs _posts posts news announcements docusaurus-plugin-content-blog
-	changelog changelogs release-notes releasenotes releases upgrade upgrades upgrading migrations
-	proposal proposals keps enhancements rfcs designs design-proposals`)
+var (
+	proposals = regexp.MustCompile(`(?i)^(?:(?:design[-_])?proposals?|designs?|design[-_]docs|enhancements|[kg]eps|rfcs?|adrs?|decisions|_?archived?)$`)
+	posts     = regexp.MustCompile(`(?i)^(?:blogs?|_?posts|news)$`)
+	// notes are the folders of notes on releases and of upgrade guides.
+	notes = strings.Fields("announcements changelog changelogs migrations release-notes releasenotes releases upgrade upgrades upgrading")
+)
+
+// HoldsProposals reports whether a folder's name says that it holds proposals, or pages that are kept for the record.
+func HoldsProposals(folder string) bool { return proposals.MatchString(folder) }
+
+// HoldsPosts reports whether a folder's name is that of a blog.
+func HoldsPosts(folder string) bool { return posts.MatchString(folder) }
 
 var (
 	// A name says so with a date, a release, a pair of API versions, or a word.
@@ -28,12 +36,14 @@ var (
 // IsPast reports whether a page is a dated post, release notes, an upgrade guide or a proposal. Its path is
 // relative to the project, with slashes.
 func IsPast(file string, source []byte) bool {
-	for part := range strings.SplitSeq(strings.ToLower(strings.TrimSuffix(file, path.Ext(file))), "/") {
-		if slices.Contains(folders, part) && part != strings.TrimSuffix(path.Base(file), path.Ext(file)) || name().MatchString(part) {
+	file = strings.ToLower(file)
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		isBlog := HoldsPosts(strings.TrimPrefix(folder, "docusaurus-plugin-content-"))
+		if isBlog || HoldsProposals(folder) || slices.Contains(notes, folder) || name().MatchString(folder) {
 			return true
 		}
 	}
-	return title().Match(titleOf(source))
+	return name().MatchString(path.Base(file)) || title().Match(titleOf(source))
 }
 
 // titleOf returns the line of the front matter's title or of the first heading.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-logr/logr"
 	operatorv1alpha1 "github.com/karmada-io/karmada/operator/pkg/apis/operator/v1alpha1"
 	searchv1alpha1 "github.com/karmada-io/karmada/pkg/apis/search/v1alpha1"
 	initconfig "github.com/karmada-io/karmada/pkg/karmadactl/cmdinit/config"
@@ -21,12 +22,11 @@ import (
 	aggregatorv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 	schedulerv1 "k8s.io/kube-scheduler/config/v1"
 
-	"github.com/go-logr/logr"
-
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/catalog"
 	"github.com/docproof/docproof/gen/internal/engine/catalog/describe"
+	"github.com/docproof/docproof/gen/internal/engine/local"
 	"github.com/docproof/docproof/gen/internal/engine/settings"
 )
 
@@ -60,7 +60,11 @@ func run() error {
 		kinds = append(kinds, kind)
 	}
 	return errors.Join(
-		describe.Emit("generated/kinds.json", kinds), describe.Emit("generated/types.json", types), describe.Emit("generated/names.json", names))
+		describe.Emit("generated/kinds.json", kinds),
+		describe.Emit("generated/types.json", types),
+		describe.Emit("generated/names.json", names),
+		describe.Emit("generated/versions.json", []engine.Versions{local.New().Versions()}),
+	)
 }
 
 func preferredFirst(a, b schema.GroupVersionKind) int {

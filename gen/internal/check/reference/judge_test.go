@@ -1,0 +1,93 @@
+package reference
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/docproof/docproof/gen/internal/check/reference/prose"
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine/catalog"
+)
+
+var widgets = newKindIndex(catalog.FromCRD(json.RawMessage(`{"spec": {"group": "example.com", "names": {"kind": "Widget"}, "versions": [
+	{"name": "v1", "schema": {"openAPIV3Schema": {"properties": {"spec": {"properties": {
+		"extra": {"type": "object", "x-kubernetes-preserve-unknown-fields": true},
+		"retryLimit": {"type": "integer", "default": 4},
+		"maxSurge": {"type": "string"},
+		"surfaceFinish": {"type": "string", "enum": ["Matt", "Gloss"], "default": "Matt"}}}}}}}]}}`)))
+
+// read takes ' for a backtick, which a raw string cannot hold.
+func read(markdown string) ([]byte, []verdict) {
+	source := []byte(strings.ReplaceAll(strings.ReplaceAll(markdown, "'", "`"), "’", "'"))
+	return source, judgePage(prose.Read(source), widgets)
+}
+
+func faultsOf(verdicts []verdict) (faults []string) {
+	for _, v := range verdicts {
+		if v.fault != nil {
+			severity := diag.Error
+			if v.fault.Uncertain || v.fault.Rule == diag.Deprecated {
+				severity = diag.Warning
+			}
+			faults = append(faults, fmt.Sprintf("%s %s", severity, v.fault.Rule))
+		}
+	}
+	return faults
+}
+
+// statement is a page with «true|false» in it. The true page must have that part verified and no finding, and the false
+// page the one finding that is wanted. If mends is set, its fix must give the true page.
+type statement struct {
+	want  string
+	mends bool
+	page  string
+}
+
+var alternatives = regexp.MustCompile(`«(.*?)\|(.*?)»`)
+
+func testStatements(t *testing.T, statements []statement) {
+	t.Helper()
+	for _, s := range statements {
+		for _, page := range []string{s.page, "\ufeff" + strings.ReplaceAll(s.page, "\n", "\r\n")} {
+			right, verdicts := read(alternatives.ReplaceAllString(page, "$1"))
+			assert.Empty(t, faultsOf(verdicts), s.page)
+			start := len(strings.ReplaceAll(page[:strings.Index(page, "«")], "’", "'"))
+			end := start + len(alternatives.FindStringSubmatch(page)[1])
+			verified := false
+			for _, v := range verdicts {
+				verified = verified || v.span.Start < end && start < v.span.End && v.fault == nil && v.reason.IsZero()
+			}
+			assert.True(t, verified, "not verified: %s", s.page)
+
+			wrong, verdicts := read(alternatives.ReplaceAllString(page, "$2"))
+			assert.Equal(t, []string{s.want}, faultsOf(verdicts), s.page)
+			var edits []diag.Edit
+			for _, v := range verdicts {
+				if v.fault != nil && v.fault.Fix != nil && v.fault.Fix.Kind == diag.FixProse {
+					edits = append(edits, v.fault.Fix.Edits...)
+				}
+			}
+			if s.mends {
+				assert.Equal(t, string(right), string(diag.Apply(wrong, edits)))
+			} else {
+				assert.Empty(t, edits, s.page)
+			}
+			if t.Failed() {
+				break
+			}
+		}
+	}
+}
+
+func testSilence(t *testing.T, pages ...string) {
+	t.Helper()
+	for _, page := range pages {
+		_, verdicts := read(page)
+		assert.Empty(t, faultsOf(verdicts), page)
+	}
+}
