@@ -108,6 +108,17 @@ func (h *host) Sentences(within diag.Span) (sentences []markdown.Sentence) {
 	return sentences
 }
 
+func (h *host) Tip(of diag.Span) *markdown.Tip {
+	// A flag's result starts after its dashes.
+	for _, start := range []int{of.Start, of.Start + len("--")} {
+		result := h.page.tips[start]
+		if result != nil && result.Span.End <= of.End {
+			return (*markdown.Tip)(result.Tip)
+		}
+	}
+	return nil
+}
+
 // Includes leaves out a text that is not known or is from a hidden file, so the page then shows how it names it.
 func (h *host) Includes(within diag.Span) (includes []markdown.Include) {
 	hasFile := false

@@ -20,6 +20,8 @@ import (
 type rendered struct {
 	// results are those that get a card, and blockResults those of the fenced blocks.
 	results, blockResults []check.Result
+	// tips holds the results that have one, by their offsets.
+	tips map[int]*check.Result
 	// published is the page's file, with the findings that rendering adds.
 	published *driver.File
 	// at is the link to the page, and links holds where each of its destinations led. It stays good while these do.
@@ -65,7 +67,7 @@ func (d *Draft) render(p *sitePage) error {
 	published.Findings = slices.Clone(published.Findings)
 	p.rendered = &rendered{
 		published: &published, at: d.hrefOf(p), links: map[string]target{}, files: map[string]File{},
-		results: p.file.Marked(check.CardMark), blockResults: p.file.Marked(check.BlockMark),
+		results: p.file.Marked(check.CardMark), blockResults: p.file.Marked(check.BlockMark), tips: tipsOf(p.file),
 	}
 	add := func(found []diag.Diagnostic) {
 		if len(found) > 0 {
@@ -167,4 +169,14 @@ func (r *rendered) findingsIn(span diag.Span) []shownFinding {
 		return at
 	}
 	return r.findings[index(span.Start):index(max(span.Start, span.End))]
+}
+
+func tipsOf(file *driver.File) map[int]*check.Result {
+	tips := map[int]*check.Result{}
+	for result := range check.All(file.Results) {
+		if result.Mark == check.TipMark {
+			tips[result.Span.Start] = result
+		}
+	}
+	return tips
 }

@@ -129,6 +129,7 @@ func (h includedHost) Image(destination string, _ diag.Span) (string, bool) {
 }
 
 func (includedHost) Frame(Target, int) (before, after string) { return "", "" }
+func (includedHost) Tip(diag.Span) *Tip                       { return nil }
 func (includedHost) Sentences(diag.Span) []Sentence           { return nil }
 func (includedHost) Includes(diag.Span) []Include             { return nil }
 func (includedHost) Flag(diag.Span) diag.Severity             { return "" }

@@ -34,6 +34,8 @@ func (r *recorder) Frame(target Target, offset int) (string, string) {
 	return "", ""
 }
 
+func (r *recorder) Tip(diag.Span) *Tip { return nil }
+
 func (r *recorder) Sentences(diag.Span) []Sentence { return r.sentences }
 func (*recorder) Includes(diag.Span) []Include     { return nil }
 func (*recorder) Flag(diag.Span) diag.Severity     { return "" }

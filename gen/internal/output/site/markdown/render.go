@@ -37,6 +37,8 @@ type Host interface {
 	Frame(target Target, offset int) (before, after string)
 	// Sentences returns the sentences to frame that start in a span, in order.
 	Sentences(within diag.Span) []Sentence
+	// Tip returns that of the name which starts a span, or nil.
+	Tip(of diag.Span) *Tip
 	// Includes returns the files that are named in a span, in order.
 	Includes(within diag.Span) []Include
 	// Flag returns the severity of the worst finding that points into a span, if any does.
@@ -159,7 +161,9 @@ func (r *rendering) node(node ast.Node) {
 	case *ast.CodeBlock:
 		r.writeCodeBlock(node, fenceInfo{})
 	case *ast.CodeSpan:
-		r.framed(CodeSpan, node.Pos(), func() { r.writeStandard(node) })
+		r.framed(CodeSpan, node.Pos(), func() { r.withTip(node) })
+	case *ast.Emphasis:
+		r.withTip(node)
 	case *ast.Link:
 		r.writeLink(node, unescape(node.Destination), unescape(node.Title), func() { r.children(node) })
 	case *ast.AutoLink:
