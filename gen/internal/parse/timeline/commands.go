@@ -268,9 +268,8 @@ func (r *reader) reportFaults(c *command) {
 			continue
 		}
 		diagnostic := diag.Newf(diag.Command, c.in.Text.Span(word.Span), "%s", fault.Message)
-		if fault.Suggestion != "" {
-			diagnostic.Help = "did you mean " + fault.Suggestion + "?"
-		}
+		diagnostic.Help = fault.Help
+		diagnostic.Uncertain = fault.Uncertain
 		r.Diagnostics = append(r.Diagnostics, diagnostic)
 	}
 }

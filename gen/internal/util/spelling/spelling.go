@@ -49,3 +49,13 @@ func Hint(word string, candidates []string) string {
 	}
 	return "expected one of: " + strings.Join(candidates, ", ")
 }
+
+// IsSlip reports whether two different words are so alike that one is most likely a typo of the other: they differ by
+// case, by one letter or one swap, or by two letters if they are long.
+func IsSlip(a, b string) bool {
+	allowed := 1
+	if min(len(a), len(b)) >= 10 {
+		allowed = 2
+	}
+	return a != b && (IsSwap(a, b) || levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b)) <= allowed)
+}

@@ -34,15 +34,6 @@ type Invocation struct {
 	Faults []Fault
 }
 
-// Fault is a mistake in a command line.
-type Fault struct {
-	// Word is an index into the command's words.
-	Word    int
-	Message string
-	// Suggestion is the flag that was probably meant, with its dashes.
-	Suggestion string
-}
-
 // Parse reads a command, whose first word is the program. It returns false for any other program than
 // kubectl and karmadactl. Variables and placeholders may be left in the words as they were written.
 func (s *Session) Parse(words []string) (Invocation, bool) {

@@ -73,18 +73,58 @@ func TestOtherProgramsAreLeftAlone(t *testing.T) {
 	}
 }
 
-func TestUnknownFlags(t *testing.T) {
+func TestFaults(t *testing.T) {
 	for line, want := range map[string]cmdline.Fault{
-		"kubectl get pods --namepsace=a":           {Word: 3, Message: "kubectl get has no flag --namepsace", Suggestion: "--namespace"},
-		"kubectl karmada get pods --context a":     {Word: 4, Message: "karmadactl get has no flag --context", Suggestion: "--karmada-context"},
-		"karmadactl promote deploy web -c east":    {Word: 4, Message: "karmadactl promote has no flag -c", Suggestion: "-C"},
+		"kubectl get pods --namepsace=a":           {Word: 3, Message: "kubectl get has no flag --namepsace", Help: "did you mean --namespace?"},
 		"kubectl rollout status deploy/web --fast": {Word: 4, Message: "kubectl rollout status has no flag --fast"},
-		"karmadactl exec -C east web -- sh":        {Word: 2, Message: "karmadactl exec has no flag -C", Suggestion: "--cluster"},
-		"kubectl apply -f a.yaml -dry-run":         {Word: 4, Message: "kubectl apply has no flag -d", Suggestion: "--dry-run"},
+		"kubectl apply -f a.yaml -dry-run":         {Word: 4, Message: "kubectl apply has no flag -d", Help: "did you mean --dry-run?"},
+		"kubectl aply -f a.yaml":                   {Word: 1, Message: "kubectl has no subcommand aply", Help: "did you mean apply?"},
+		"kubectl -n a gte pods":                    {Word: 3, Message: "kubectl has no subcommand gte", Help: "did you mean get?"},
+		"kubectl create deploymnet a --image=b":    {Word: 2, Message: "kubectl create has no subcommand deploymnet", Help: "did you mean deployment?"},
+		"kubectl rollout revert deploy/web":        {Word: 2, Message: "kubectl rollout has no subcommand revert", Uncertain: true},
+		"kubectl karmada scale deploy web":         {Word: 2, Message: "karmadactl has no subcommand scale", Help: "only kubectl has it"},
+		"karmadactl enrol east --kubeconfig=a":     {Word: 1, Message: "karmadactl has no subcommand enrol"},
 	} {
 		inv := parse(t, newSession(), line)
 		assert.Equal(t, []cmdline.Fault{want}, inv.Faults, line)
 		assert.Equal(t, want.Message, inv.Unsupported, line)
+	}
+}
+
+func TestHelpNamesOnlyAFlagThatDoesWhatWasMeant(t *testing.T) {
+	for line, want := range map[string]string{
+		"karmadactl get pods --context karmada-apiserver":      "--karmada-context",
+		"karmadactl get pods --context member1":                "--clusters, with --operation-scope members",
+		"karmadactl get pods --cluster east -s members":        "--clusters",
+		"karmadactl exec -C east web -- sh":                    "--cluster, with --operation-scope members",
+		"karmadactl promote deploy web -c east":                "--cluster",
+		"karmadactl get pods --selector app=web":               "--labels",
+		"kubectl get pods --karmada-context karmada-apiserver": "--context",
+		"karmadactl get pods --context kind-east":              "",
+		"karmadactl delete deploy web --context member1":       "",
+		"karmadactl describe pods --clusters east,west":        "",
+		"kubectl get pods -C east":                             "",
+		"kubectl get pods --clusters east":                     "",
+		"kubectl get pods -a":                                  "",
+		"kubectl get pods --labels":                            "",
+		"kubectl run web --image=a --selector app=web":         "",
+		"kubectl get pods --namespaces":                        "",
+		"kubectl get pods --export":                            "",
+	} {
+		faults := parse(t, newSession(), line).Faults
+		if assert.Len(t, faults, 1, line) {
+			assert.Equal(t, want, strings.TrimSuffix(strings.TrimPrefix(faults[0].Help, "did you mean "), "?"), line)
+		}
+	}
+}
+
+func TestSynopsesAndPluginsAreNoFault(t *testing.T) {
+	for _, line := range []string{
+		"kubectl create <type> web --image=a", "kubectl create plugin-kind --its-flag", "kubectl get pods --flag=value", "kubectl get pods --OPTION",
+		"kubectl run web ... -c date", "kubectl tap on web", "kubectl argo rollouts get --watch", "kubectl rollout SUBCOMMAND", "kubectl help get",
+		"karmadactl [command] --any", "karmadactl command", "karmadactl controls a Kubernetes Cluster Federation.", "karmadactl --any get pods",
+	} {
+		assert.Empty(t, parse(t, newSession(), line).Faults, line)
 	}
 }
 
@@ -159,7 +199,7 @@ func FuzzParse(f *testing.F) {
 			words := append([]string{tool}, strings.Split(line, " ")...)
 			inv, _ := newSession().Parse(words)
 			for _, fault := range inv.Faults {
-				assert.True(t, strings.HasPrefix(words[fault.Word], "-"))
+				assert.Equal(t, strings.Contains(fault.Message, " has no flag "), strings.HasPrefix(words[fault.Word], "-"))
 			}
 		}
 	})

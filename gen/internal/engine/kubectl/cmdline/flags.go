@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +16,6 @@ import (
 	"k8s.io/utils/lru"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/util/spelling"
 )
 
 // The tables are written by ../derive.
@@ -83,17 +81,19 @@ func readLine(tool engine.Tool, words []string) *line {
 // parseLine has cobra find the subcommand and parse its flags. The commands that it builds cannot be run.
 func parseLine(tool engine.Tool, words []string) *line {
 	l := &line{tool: tool, values: map[string][]string{}}
-	command, rest, err := l.tree(words).Find(words)
+	root := l.tree(words)
+	command, rest, err := root.Find(words)
 	if err != nil {
 		l.path, l.err = []string{"(plugin)"}, fmt.Errorf("this subcommand of %s is not supported", tool)
 		if !strings.HasPrefix(words[0], "-") {
 			l.path = words[:1]
 		}
+		l.blame(l.unknownSubcommand(root, firstArgument(words), words))
 		return l
 	}
 	l.path = strings.Fields(command.CommandPath())[1:]
-	if l.err = command.ParseFlags(rest); l.err != nil {
-		l.fault = l.explain(command, words)
+	l.err = command.ParseFlags(rest)
+	if l.err != nil {
 		// The other flags still say where the command was meant to run.
 		l.given, l.values, command.FParseErrWhitelist.UnknownFlags = nil, map[string][]string{}, true
 		_ = command.ParseFlags(rest)
@@ -102,17 +102,33 @@ func parseLine(tool engine.Tool, words []string) *line {
 	if dash := command.ArgsLenAtDash(); dash >= 0 && dash <= len(l.args) {
 		l.args, l.trailing = l.args[:dash], l.args[dash:]
 	}
+	// These three have subcommands, and also run alone.
+	if command.HasSubCommands() && len(l.args) > 0 && !slices.Contains([]string{"alpha", "apply", "cluster-info"}, l.name()) {
+		l.blame(l.unknownSubcommand(command, l.args[0], words))
+	} else {
+		l.blame(l.unknownFlag(command, words, l.err))
+	}
 	return l
+}
+
+func (l *line) blame(fault *Fault) {
+	if fault != nil {
+		l.fault = fault
+		l.err = errors.New(fault.Message)
+	}
+}
+
+func definitionsOf(tool engine.Tool) []definition {
+	if tool == engine.Karmadactl {
+		return karmadactlCommands()
+	}
+	return kubectlCommands()
 }
 
 // tree builds the tool's commands. Only those that the words mention get their flags.
 func (l *line) tree(words []string) *cobra.Command {
-	definitions := kubectlCommands
-	if l.tool == engine.Karmadactl {
-		definitions = karmadactlCommands
-	}
 	built := map[string]*cobra.Command{}
-	for _, d := range definitions() {
+	for _, d := range definitionsOf(l.tool) {
 		cut := strings.LastIndex(d.Path, " ")
 		command := &cobra.Command{Use: d.Path[cut+1:], Aliases: d.Aliases}
 		if cut < 0 || slices.Contains(words, command.Use) || slices.ContainsFunc(words, command.HasAlias) {
@@ -139,57 +155,6 @@ func (l *line) define(set *pflag.FlagSet, flags []flagDefinition) {
 		})
 		set.Lookup(flag.Name).NoOptDefVal = flag.Bare
 	}
-}
-
-// explain returns the fault of an unknown flag. It returns nil for what only looks like one, such as --<option>.
-func (l *line) explain(command *cobra.Command, words []string) *Fault {
-	var unknown *pflag.NotExistError
-	if !errors.As(l.err, &unknown) || command.HasSubCommands() && l.subcommand(0) != "create" && l.subcommand(0) != "apply" {
-		return nil
-	}
-	name, short := unknown.GetSpecifiedName(), unknown.GetSpecifiedShortnames()
-	written := "--" + name
-	if short != "" {
-		written = "-" + name
-	}
-	at := slices.IndexFunc(words, func(word string) bool {
-		if short != "" {
-			return strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.HasSuffix(word, short)
-		}
-		return word == written || strings.HasPrefix(word, written+"=")
-	})
-	if at < 0 || !flagName().MatchString(name) {
-		return nil
-	}
-	fault := &Fault{Word: at, Message: fmt.Sprintf("%s has no flag %s", l.title(), written)}
-	fault.Suggestion = suggest(command.Flags(), name, words[at])
-	l.err = errors.New(fault.Message)
-	return fault
-}
-
-var flagName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z]([\w-]*\w)?$`) })
-
-// counterparts are flags that the other tool, or another subcommand, has under another name.
-var counterparts = map[string]string{"context": "karmada-context", "karmada-context": "context", "selector": "labels", "labels": "selector", "C": "cluster"}
-
-func suggest(flags *pflag.FlagSet, name, word string) string {
-	if other := counterparts[name]; flags.Lookup(other) != nil {
-		return "--" + other
-	}
-	if len(name) == 1 {
-		for _, other := range []string{strings.ToUpper(name), strings.ToLower(name)} {
-			if flags.ShorthandLookup(other) != nil {
-				return "-" + other
-			}
-		}
-		name, _, _ = strings.Cut(strings.TrimLeft(word, "-"), "=") // a long flag with one dash
-	}
-	var names []string
-	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	if nearest, ok := spelling.Nearest(name, names); ok && len(name) > 1 {
-		return "--" + nearest
-	}
-	return ""
 }
 
 func (l *line) subcommand(depth int) string {
