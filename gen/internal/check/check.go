@@ -17,9 +17,6 @@ import (
 // Check is one kind of thing that pages state: a claim, a block, a tutorial, a caption, a translation.
 type Check struct {
 	Name string
-	// Concerns is a quick test for a page that can hold no manifest and no directive. Such a page is planned only if
-	// it concerns some check, and only those checks get it. If it is nil, no such page concerns this one.
-	Concerns func(*plan.File) bool
 	// Cases runs no example. It is called for every check before the first case is run.
 	Cases func(*plan.Page) []Case
 

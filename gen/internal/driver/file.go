@@ -10,7 +10,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/check/registry"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver/release"
-	"github.com/docproof/docproof/gen/internal/parse/page"
 	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/project"
 )
@@ -31,17 +30,13 @@ func (r *run) checkFileIn(ctx context.Context, files *project.FS, found project.
 		return nil, err
 	}
 	opened, backends := r.openFile(files, path, found.Path, source)
-	checks := checksOf(opened)
-	if len(checks) == 0 {
-		return r.unplanned(opened), nil
-	}
 	planned, err := opened.Plan(ctx)
 	if err != nil {
 		return nil, err
 	}
 	pass := r.newPass(ctx, planned)
 	if !planned.Refused {
-		err = runChecks(pass, checks, backends)
+		err = runChecks(pass, registry.Checks, backends)
 	}
 	return r.fileOf(pass, backends), err
 }
@@ -59,32 +54,6 @@ func (r *run) openFile(files *project.FS, path, absolute string, source []byte) 
 	backends := r.backends.For(opened)
 	opened.Choose = backends.Choose
 	return opened, backends
-}
-
-// checksOf spares most pages of a site from being parsed.
-func checksOf(opened *plan.File) (checks []*check.Check) {
-	if opened.MayHoldExamples() {
-		return registry.Checks
-	}
-	for _, c := range registry.Checks {
-		if c.Concerns != nil && c.Concerns(opened) {
-			checks = append(checks, c)
-		}
-	}
-	return checks
-}
-
-// unplanned is the report on a page that concerns no check. It must still be text that a site could show.
-func (r *run) unplanned(opened *plan.File) *File {
-	file := &File{Path: opened.Path, Absolute: opened.Absolute, Source: opened.Source}
-	diagnostic, unreadable := page.Refuse(opened.Source)
-	if unreadable {
-		file.Add(opened.Scope, r.Strict, diagnostic)
-	}
-	if r.Keep < KeepResults {
-		file.Source = nil
-	}
-	return file
 }
 
 func (r *run) newPass(ctx context.Context, planned *plan.Page) *check.Pass {

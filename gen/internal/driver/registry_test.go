@@ -111,7 +111,7 @@ func TestOneLineOfTheRegistryAddsACheck(t *testing.T) {
 		return diag.Span{Start: strings.Index(page, word), End: strings.Index(page, word) + len(word)}
 	}
 	why := reason.MissingInput.With("nobody knows")
-	words := &check.Check{Name: "word", Concerns: func(*plan.File) bool { return true }, Cases: func(*plan.Page) []check.Case {
+	words := &check.Check{Name: "word", Cases: func(*plan.Page) []check.Case {
 		return []check.Case{{Run: func(*check.Pass) ([]check.Result, error) {
 			return []check.Result{
 				{Span: at("true"), Tally: "words", Status: check.Verified},

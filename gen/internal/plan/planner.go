@@ -63,8 +63,3 @@ type File struct {
 	// Choose finds what answers for a release. The empty release is that of the file's own engine.
 	Choose func(engine.Release) (Backend, error)
 }
-
-// MayHoldExamples is a quick test. A page that fails it has no manifest, no include, no directive and no caption.
-func (f *File) MayHoldExamples() bool {
-	return project.IsYAML(f.Absolute) || f.grammar.MayHoldExamples(f.Source)
-}

@@ -105,7 +105,8 @@ func (p *descriptionPair) fieldsOf(line int) []int {
 		})
 	}
 	fields := p.fieldsAt(path)
-	if p.Cut || len(fields) == 0 && !p.hasSureParent(line) {
+	// A custom resource's status may repeat the keys of its spec.
+	if p.Cut || len(fields) == 0 && !p.hasSureParent(line) && path[0] != "Status" {
 		return p.fieldsWhere(func(own []string) bool { return lastKey(own) == lastKey(path) })
 	}
 	return fields

@@ -27,7 +27,7 @@ var All = []*check.Rule{
 	reported(diag.Deprecated, diag.Warning, "Upstream warns about the API or the field.", "Follow upstream's advice in the message."),
 	reported(diag.StaleOutput, diag.Error, "Pasted output differs from what its command gives.", "Paste the output again, or put an `output` directive before it and run `docproof update`."),
 	reported(diag.StaleProse, diag.Warning, "A sentence states counts that the example does not give.", "Correct the counts, or the example."),
-	reported(diag.Command, diag.Warning, "A command has a flag that does not exist, or lacks one that its output needs.", "Correct the command."),
+	reported(diag.Command, diag.Error, "A command has a subcommand or a flag that does not exist, lacks one that its output needs, or must fail for a reader.", "Correct the command."),
 	reported(diag.Renderer, diag.Warning, "A directive would break the page on the site that publishes it.", "Write the directive as the message says."),
 	reported(diag.BrokenLink, diag.Warning, "An internal link, anchor or image leads nowhere.", "Correct the link's target."),
 	reported(diag.FrontMatter, diag.Warning, "A site cannot read a page's front matter.", "Correct its YAML or TOML."),

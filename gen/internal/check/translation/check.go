@@ -6,17 +6,11 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
-	"github.com/docproof/docproof/gen/internal/parse/timeline"
 	"github.com/docproof/docproof/gen/internal/plan"
 )
 
 // Check compares a page that is a translation with the page that it was translated from.
-var Check = &check.Check{Name: "translation", Concerns: concerns, Cases: cases}
-
-// concerns takes a translated tutorial too, which may have lost all of its manifests.
-func concerns(f *plan.File) bool {
-	return len(f.Project.SourcePages(f.Absolute)) > 0 && timeline.MayStateResults(f.Source, nil)
-}
+var Check = &check.Check{Name: "translation", Cases: cases}
 
 func cases(p *plan.Page) []check.Case {
 	if p.IsYAML || p.Scope.Severity(diag.Translation) == diag.Off || len(p.Parsed.Diagnostics) > 0 {

@@ -13,11 +13,10 @@ import (
 
 // Check follows a page's timeline, and compares its pasted outputs and its sentences with what happened.
 var Check = &check.Check{
-	Name:     "tutorial",
-	Concerns: func(f *plan.File) bool { return timeline.MayStateResults(f.Source, nil) },
-	Cases:    cases,
-	Verbs:    verbs,
-	Tallies:  []check.Tallied{{Name: outputTally, Wrong: "stale"}, {Name: sentenceTally, Wrong: "stale"}},
+	Name:    "tutorial",
+	Cases:   cases,
+	Verbs:   verbs,
+	Tallies: []check.Tallied{{Name: outputTally, Wrong: "stale"}, {Name: sentenceTally, Wrong: "stale"}},
 }
 
 const outputTally, sentenceTally = "outputs", "sentences"
@@ -55,7 +54,7 @@ func (s *statements) commandsCase() check.Case {
 		if err != nil {
 			return nil, err
 		}
-		for _, found := range p.Backend(p.Defaults.Release).InDoubt(slices.Concat(s.Diagnostics, failing)) {
+		for _, found := range p.Backend(p.Defaults.Release).InDoubt(slices.Concat(unknownWords(p, s.UnknownWords), s.Diagnostics, failing)) {
 			results = append(results, check.Result{Span: found.Span, Status: check.Failed, Diagnostics: []diag.Diagnostic{found}})
 		}
 		if len(s.Statements) == 0 {

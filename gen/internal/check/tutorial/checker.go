@@ -2,6 +2,7 @@
 package tutorial
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -125,6 +126,7 @@ func judgeOn(ctx context.Context, page Page, taken premise) ([]Verdict, error) {
 			verdicts[i].Unchecked = reason.TutorialLimit.With(fmt.Sprintf("the page states more than %d results", MaxStatements))
 		case statement.Sentence != nil && statement.Sentence.Example != nil:
 			verdicts[i], err = c.byExample(statement)
+			verdicts[i].Partial = cmp.Or(verdicts[i].Partial, statement.Partial)
 		case len(statement.Steps) == 0:
 			verdicts[i] = c.compareOutput(statement, engine.Command{}, masked{Reply: *statement.Output.Reply}, nil)
 		default:

@@ -14,7 +14,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/memo"
 )
 
-// readTimeline reads a page with what its plan adds. The timeline is shared, and is empty if the page states no result.
+// readTimeline reads a page with what its plan adds. The timeline is shared.
 func readTimeline(p *plan.Page) *timeline.Timeline {
 	read := timeline.Page{
 		Source: p.Source, Nodes: p.Defaults.Nodes, File: p.ManifestsNamed, Text: p.TextOf,
@@ -34,9 +34,6 @@ func readTimeline(p *plan.Page) *timeline.Timeline {
 		if claim.Verb.Role == plan.Insists && claim.Fault == nil {
 			read.Claims = append(read.Claims, &timeline.Claim{Directive: claim.Directive, Steps: claim.Steps, Object: claim.Args.Object})
 		}
-	}
-	if len(read.Claims) == 0 && !timeline.MayStateResults(read.Source, read.Clusters) {
-		return &timeline.Timeline{}
 	}
 	for _, b := range p.Blocks {
 		if b.Include != nil {

@@ -23,6 +23,7 @@ func (c *checker) compareSentence(statement *timeline.Statement, o branch) Verdi
 	} else {
 		verdict = c.compareWithMoments(statement, o)
 	}
+	verdict.Partial = cmp.Or(verdict.Partial, statement.Partial)
 	subjects := slices.DeleteFunc(c.ObjectsAfter(statement.Steps[0]), func(object timeline.Object) bool { return !object.Same(verdict.Subject) })
 	for _, w := range c.withheldFrom(statement, o, subjects) {
 		if w.values == timeline.AllValues || w.values == timeline.Placement || w.values == timeline.Counts {

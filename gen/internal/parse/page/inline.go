@@ -19,6 +19,37 @@ type Code struct {
 // CellText is Text as a table shows it.
 func (c *Code) CellText() string { return strings.ReplaceAll(c.Text, `\|`, "|") }
 
+// CodeSpans returns what stands between the backticks of each code span of a text, outside its comments.
+func CodeSpans(text string) (spans []diag.Span) {
+	block := Text{String: text + "\n", lines: []lineOrigin{{}}}
+	unclosed := map[string]bool{}
+	for i := 0; i < len(text); {
+		style, isComment := commentAt(text[i:])
+		switch {
+		case isComment && !unclosed[style.open]:
+			body, _, closed := strings.Cut(text[i:], style.close)
+			unclosed[style.open] = !closed
+			if closed {
+				i += len(body)
+			}
+		case text[i] == '`':
+			var code *Code
+			code, i = readCode(block, i, unclosed)
+			if code != nil {
+				written := text[code.Span.Start:code.Span.End]
+				inside := strings.TrimLeft(written, "` \n")
+				start := code.Span.End - len(inside)
+				spans = append(spans, diag.Span{Start: start, End: start + len(strings.TrimRight(inside, "` \n"))})
+			}
+		case text[i] == '\\':
+			i += 2
+		default:
+			i++
+		}
+	}
+	return spans
+}
+
 type commentStyle struct{ open, close string }
 
 var commentStyles = []commentStyle{{"<!--", "-->"}, {"{/*", "*/}"}}

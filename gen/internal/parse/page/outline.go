@@ -1,8 +1,12 @@
 package page
 
 import (
+	"sync"
+
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 )
@@ -24,12 +28,19 @@ const (
 type Block struct {
 	Kind BlockKind
 	Text Text
-	// Fence is set for a CodeBlock. For indented code it has only a span and the text.
+	// Fence is set for a CodeBlock. For code with no fence it has only a span and the text.
 	Fence *Fence
 }
 
+// CodeOf makes a block of code of a text that stands in no fence.
+func CodeOf(code Text) Block {
+	return Block{Kind: CodeBlock, Text: code, Fence: &Fence{Span: code.Span(diag.Span{End: len(code.String)}), Text: code}}
+}
+
+var outlineParser = sync.OnceValue(func() parser.Parser { return newOutlineParser(util.Prioritized(verbatimParser{}, 860)) })
+
 // Outline returns every block of a page in order, prose included. It parses the page again, without the
-// shortcuts that Parse takes, so it is for the few pages that need it.
+// shortcuts that Parse takes.
 func Outline(source []byte) []Block {
 	if _, refused := Refuse(source); refused {
 		return nil
@@ -38,7 +49,7 @@ func Outline(source []byte) []Block {
 	_, body := splitFrontMatter(fed)
 	w := walker{page: &Page{Source: source}, source: fed, base: body, section: &Section{}}
 	var blocks []Block
-	_ = ast.Walk(newOutlineParser().Parse(text.NewReader(fed[body:])), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(outlineParser().Parse(text.NewReader(fed[body:])), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}
@@ -53,8 +64,7 @@ func Outline(source []byte) []Block {
 			fence := w.fence(block)
 			blocks = append(blocks, Block{Kind: CodeBlock, Text: fence.Text, Fence: fence})
 		case *ast.CodeBlock:
-			code := w.text(block.Lines())
-			blocks = append(blocks, Block{Kind: CodeBlock, Text: code, Fence: &Fence{Span: code.Span(diag.Span{End: len(code.String)}), Text: code}})
+			blocks = append(blocks, CodeOf(w.text(block.Lines())))
 		}
 		return ast.WalkContinue, nil
 	})

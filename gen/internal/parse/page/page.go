@@ -4,7 +4,6 @@ package page
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -74,48 +73,6 @@ func (v Verbs) parseWith(blocks parser.Parser, source []byte) *Page {
 }
 
 const typeKey = "apiVersion"
-
-// MayHoldExamples is a quick test that spares most pages of a site from being parsed.
-func (v Verbs) MayHoldExamples(source []byte) bool {
-	return bytes.Contains(source, []byte(typeKey)) || bytes.Contains(source, []byte(toolName)) || anyLineFrom(source, exampleFence, "```", "~~~") ||
-		v.anyNearDirective(source) || anyLineFrom(source, possibleKey, "\ndoc", "\nDoc") || include.MayBeIn(source)
-}
-
-var (
-	exampleFence = regexp.MustCompile("(?i)^(```|~~~)[`~]*([ \t{.]*ya?ml|.*\\b(at|id)=)")
-	possibleKey  = regexp.MustCompile(`(?i)^\ndoc\w*pr`)
-)
-
-func (v Verbs) anyNearDirective(source []byte) bool {
-	for _, style := range commentStyles {
-		opening := []byte(style.open)
-		for _, rest, found := bytes.Cut(source, opening); found; _, rest, found = bytes.Cut(rest, opening) {
-			if v.nearlyNamesUs(rest) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// anyLineFrom reports whether pattern matches the rest of a line from one of the marks on.
-func anyLineFrom(source []byte, pattern *regexp.Regexp, marks ...string) bool {
-	const enough = 80
-	for _, mark := range marks {
-		for rest := source; ; rest = rest[len(mark):] {
-			i := bytes.Index(rest, []byte(mark))
-			if i < 0 {
-				break
-			}
-			rest = rest[i:]
-			line, _, _ := bytes.Cut(rest[1:min(len(rest), enough)], []byte("\n"))
-			if pattern.Match(rest[:1+len(line)]) {
-				return true
-			}
-		}
-	}
-	return false
-}
 
 // withLineFeeds turns each carriage return that ends a line alone into a line feed. CommonMark counts
 // it as a line end and goldmark does not. Offsets are unchanged.

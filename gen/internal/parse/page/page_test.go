@@ -27,7 +27,6 @@ func TestAFenceKeepsItsPlaceInAnyContainer(t *testing.T) {
 		"old Mac line ends":      "text\r\r```yaml id=a\rkey: value\r```\r",
 	} {
 		t.Run(name, func(t *testing.T) {
-			require.True(t, verbs.MayHoldExamples([]byte(source)))
 			p := verbs.Parse([]byte(source))
 			require.Empty(t, p.Diagnostics)
 			require.Len(t, p.Fences, 1)
@@ -83,19 +82,6 @@ func TestCommentsThatAreNotOursAreLeftAlone(t *testing.T) {
 	}
 }
 
-// The quick test may let a dull page through, but must never hold back one that has something to check.
-func requireQuickTestIsSound(t *testing.T, p *Page) {
-	t.Helper()
-	if _, refused := Refuse(p.Source); refused || verbs.MayHoldExamples(p.Source) {
-		return
-	}
-	require.Empty(t, p.Directives)
-	require.Empty(t, p.Diagnostics)
-	for _, fence := range p.Fences {
-		require.False(t, fence.IsYAML())
-	}
-}
-
 func FuzzDirectives(f *testing.F) {
 	for _, seed := range []string{
 		"`a`<!-- docproof value {field: b} -->", "> - {/* docproof placement */}\n>\n>   a | b\n>   -|-\n>   1 | 2",
@@ -105,7 +91,6 @@ func FuzzDirectives(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		p := verbs.Parse([]byte(source))
-		requireQuickTestIsSound(t, p)
 		lines := diag.NewLines(p.Source)
 		for _, note := range p.Diagnostics {
 			require.Positive(t, lines.Place("", diag.Error, note).Column)

@@ -51,6 +51,38 @@ func (t Text) Span(inText diag.Span) diag.Span {
 	return diag.Span{Start: t.Offset(inText.Start), End: t.Offset(inText.End)}
 }
 
+// Edited returns the text with some edits, which are in order and apart. Offsets still lead to the file.
+func (t Text) Edited(edits []diag.Edit) Text {
+	var out strings.Builder
+	var origins []lineOrigin
+	keep := func(start, end int) {
+		origins = append(origins, lineOrigin{inText: out.Len(), inFile: t.Offset(start)})
+		first := sort.Search(len(t.lines), func(i int) bool { return t.lines[i].inText >= start })
+		for _, line := range t.lines[first:] {
+			if line.inText >= end {
+				break
+			}
+			line.inText += out.Len() - start
+			origins = append(origins, line)
+		}
+		out.WriteString(t.String[start:end])
+	}
+	done := 0
+	for _, edit := range edits {
+		keep(done, edit.Start)
+		origins = append(origins, lineOrigin{inText: out.Len(), inFile: t.Offset(edit.Start), padding: len(edit.Text)})
+		out.WriteString(edit.Text)
+		done = edit.End
+	}
+	keep(done, len(t.String))
+	return Text{String: out.String(), lines: origins}
+}
+
+// Part returns a span of the text as a text of its own, which ends in a line feed.
+func (t Text) Part(span diag.Span) Text {
+	return t.Edited([]diag.Edit{{Span: diag.Span{End: span.Start}}, {Span: diag.Span{Start: span.End, End: len(t.String)}, Text: "\n"}})
+}
+
 type textBuilder struct {
 	out   strings.Builder
 	lines []lineOrigin

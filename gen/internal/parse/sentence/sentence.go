@@ -15,7 +15,9 @@ import (
 type Sentence struct {
 	Span diag.Span
 	// Doubt, if set, says why the sentence cannot be taken as a statement. It then has no Shares.
-	Doubt  string
+	Doubt string
+	// Vague is set if its number may not be a count of replicas at all.
+	Vague  bool
 	Shares []Share
 	// Placement is set in place of Shares for a sentence about nodes that has no counts.
 	Placement *Placement
@@ -25,6 +27,10 @@ type Sentence struct {
 	Past bool
 	// AfterEvent is set when it, or its paragraph before it, tells of a failure, a taint or a change of scale.
 	AfterEvent bool
+	// Owners are the words that say whose replicas it counts, if they may name something else than the page's workload.
+	Owners []string
+	// SaysMore is set if a clause states something else than counts.
+	SaysMore bool
 	// Words are its words in Latin letters, among which a workload's name may be.
 	Words []string
 }
@@ -72,6 +78,8 @@ func Find(paragraph string, clusters []string) []Sentence {
 		words.markCounts()
 		if words.count(cluster) > 0 && words.count(count) > 0 {
 			found = append(found, read(written, words, before))
+		} else if slices.ContainsFunc(words.clauses(), tokens.mayCountReplicas) {
+			found = append(found, Sentence{Span: written, Doubt: "it is not clear what its number counts", Vague: true})
 		}
 		before = append(before, words...)
 	}
@@ -79,7 +87,7 @@ func Find(paragraph string, clusters []string) []Sentence {
 }
 
 func read(span diag.Span, words, before tokens) Sentence {
-	s := Sentence{Span: span, Past: words.find(pastWords) != "", AfterEvent: slices.Concat(before, words).find(eventWords) != ""}
+	s := Sentence{Span: span, Past: words.isPast(), AfterEvent: slices.Concat(before, words).find(eventWords) != ""}
 	for _, word := range words {
 		s.Words = append(s.Words, word.text)
 	}
@@ -99,7 +107,52 @@ func read(span diag.Span, words, before tokens) Sentence {
 	} else if s.Shares = pair(stating, clauses); s.Shares == nil {
 		s.Doubt = "it is not clear which count belongs to which cluster"
 	}
+	for _, clause := range clauses {
+		s.Owners = append(s.Owners, clause.owners()...)
+	}
+	s.SaysMore = saysMore(clauses)
 	return s
+}
+
+// isPast takes "first" only where it tells of a time.
+func (t tokens) isPast() bool {
+	first := slices.IndexFunc(t, func(word token) bool { return word.text == "first" })
+	return t.find(pastWords) != "" || first >= 0 && !determiners[t.at(first-1).text]
+}
+
+// mayCountReplicas reports whether a clause gives a cluster a number of something that it does not call replicas.
+func (t tokens) mayCountReplicas() bool {
+	name := slices.IndexFunc(t, func(word token) bool { return word.kind == cluster })
+	at := slices.IndexFunc(t, func(word token) bool { return word.kind == number })
+	if name < 0 || at < 0 || t.find(asideWords) != "" {
+		return false
+	}
+	_, isSpelt := numberWords[t[at].text]
+	if isSpelt && t.at(at+1).kind != unit && (t[at].text == "one" || t[at].text == "一个") {
+		return false
+	}
+	// It is like "east has 9" or "9 copies go to east", and not like "step 2 is run in east".
+	return name < at && at >= len(t)-3 && !determiners[t.at(at+1).text] || at < name && t[at].text != "one" && (t.at(at+1).kind == unit || afterBareWords[t.at(at+1).text] || afterBareWords[t.at(at+2).text])
+}
+
+// saysMore reports whether a clause after the counts has none. What stands before them only sets the scene.
+func saysMore(clauses []tokens) bool {
+	counted := false
+	for _, clause := range clauses {
+		counted = counted || clause.count(count) > 0
+		if counted && clause.count(count)+clause.count(cluster) == 0 && len(clause) > 2 {
+			return true
+		}
+	}
+	return false
+}
+
+// Clusters returns the clusters that a text names.
+func Clusters(text string, clusters []string) []string {
+	if !mayName(text, clusters) {
+		return nil
+	}
+	return tokenize(text, diag.Span{End: len(text)}, clusters).all(cluster).texts()
 }
 
 // givesTotal reports whether a clause is like "with 3 replicas".

@@ -76,9 +76,39 @@ func TestDoubts(t *testing.T) {
 		"east 最多容纳 6 个副本。",
 		"在 east 和 west 部署 2 个副本。",
 		"east 减少 1 个副本。",
+		"So east ends up with 9.",
+		"east runs nine pods.",
+		"9 copies go to east.",
 	} {
 		assert.Equal(t, "doubt", describe(paragraph), paragraph)
 	}
+}
+
+func TestOwners(t *testing.T) {
+	for paragraph, want := range map[string]string{
+		"The karmada-agent runs 2 replicas in east.":        "karmada-agent",
+		"The coredns deployment has 2 pods in east.":        "coredns deployment",
+		"The agent in east has 2 replicas.":                 "agent",
+		"east runs 2 replicas of the ingress controller.":   "ingress",
+		"etcd 在 east 运行 3 个副本。":                             "etcd",
+		"The toleration has run out, and west has 6 pods.":  "",
+		"As you see, 2 replicas were propagated to east.":   "",
+		"You can see that 4 pods went to east.":             "",
+		"There are now 4 replicas in east.":                 "",
+		"Karmada assigns 4 replicas to east and 2 to west.": "",
+		"The east cluster is given only 4 replicas.":        "",
+		"The initial result is east with 1 replica.":        "",
+	} {
+		assert.Equal(t, want, strings.Join(Find(paragraph, []string{"east", "west"})[0].Owners, " "), paragraph)
+	}
+}
+
+func TestTimeAndRest(t *testing.T) {
+	read := func(paragraph string) Sentence { return Find(paragraph, []string{"east"})[0] }
+	assert.True(t, read("At first east has 2 replicas.").Past)
+	assert.False(t, read("Now the first member east has 2 replicas.").Past)
+	assert.True(t, read("east has 2 replicas, and they use the same image.").SaysMore)
+	assert.False(t, read("As you can see above, east has 2 replicas.").SaysMore)
 }
 
 func TestSpans(t *testing.T) {

@@ -70,7 +70,7 @@ func tokenize(paragraph string, sentence diag.Span, clusters []string) tokens {
 			continue
 		}
 		written := text[at-length : at]
-		t := token{text: strings.ToLower(written), written: written, span: diag.Span{Start: sentence.Start + at - length, End: sentence.Start + at}}
+		t := token{text: strings.ReplaceAll(strings.ToLower(written), "’", "'"), written: written, span: diag.Span{Start: sentence.Start + at - length, End: sentence.Start + at}}
 		value, err := 0, strconv.ErrSyntax
 		if t.text[0] <= '9' {
 			value, err = strconv.Atoi(t.text)

@@ -33,7 +33,7 @@ var (
 	inOrderWords = setOf("respectively 分别")
 	alikeWords   = setOf("each both 各 都 均")
 	moveWords    = setOf("move moves moved migrate migrates migrated back rescheduled added created 迁移 迁回 回到 创建")
-	pastWords    = setOf("before earlier previously originally initially initial original first had 之前 此前 原来 原先 原本 最初 初始")
+	pastWords    = setOf("before earlier previously originally initially initial original had 之前 此前 原来 原先 原本 最初 初始")
 	eventWords   = setOf("fail fails failed failure failover down unhealthy recover recovers recovered evict evicts evicted eviction taint tainted " +
 		"scale scales scaled scaling increase increased decrease decreased rebalance rebalanced rebalancing 故障 宕机 恢复 驱逐 污点 扩容 缩容")
 
@@ -57,7 +57,7 @@ var chineseWords = sync.OnceValue(func() map[rune][]string {
 	words := slices.Collect(maps.Keys(numberWords))
 	for _, s := range []set{
 		unitWords, breakWords, gettingWords, asideWords, totalWords, inOrderWords, moveWords, pastWords, eventWords,
-		conditionWords, hedgeWords, neutralWords, toldChangeWords, toldFailureWords, placeWords,
+		conditionWords, hedgeWords, neutralWords,
 	} {
 		words = slices.AppendSeq(words, maps.Keys(s))
 	}

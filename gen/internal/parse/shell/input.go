@@ -44,6 +44,13 @@ func (in Input) String() string {
 // The groups of heredocStart hold the dash that strips tabs, the quote and the terminator.
 var heredocStart = regexp.MustCompile(`(?:^|[^<])<<(-?)\s*(['"\\]?)([A-Za-z_][\w-]*)`)
 
+func heredocsIn(line string) [][]string {
+	if !strings.Contains(line, "<<") {
+		return nil
+	}
+	return heredocStart.FindAllStringSubmatch(line, -1)
+}
+
 // skipHeredoc leaves a heredoc's body out of the script, which is parsed again for each line.
 func (r *reader) skipHeredoc(source *script, start []string, opener string) {
 	terminator := start[3]

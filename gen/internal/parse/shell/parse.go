@@ -2,6 +2,7 @@ package shell
 
 import (
 	"bytes"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type script struct {
 	// moves say how far the text from some offset on has moved from its place in the block.
 	moves  []move
 	inputs []Input
+	// quote is the one that the parser last found to be open, or "".
+	quote string
 }
 
 type move struct{ from, by int }
@@ -29,6 +32,13 @@ func (s *script) add(l line) {
 	text := placeholder.ReplaceAllStringFunc(l.text, func(hole string) string { return "${" + strings.Repeat("_", len(hole)-3) + "}" })
 	s.text = append(s.text, text+"\n"...)
 }
+
+// isInQuotes reports whether a line leaves a quote open, so that parsing again would be in vain.
+func (s *script) isInQuotes(added string) bool {
+	return s.quote != "" && !strings.Contains(added, s.quote)
+}
+
+var openQuote = regexp.MustCompile("without closing quote `?(['\"])")
 
 func (s *script) span(node syntax.Node) diag.Span {
 	place := func(position syntax.Pos) int {
@@ -51,7 +61,12 @@ func (s *Session) parse(source *script, block string) (commands []Command, compl
 		return []Command{{Problem: "it is too long"}}, true
 	}
 	file, err := syntax.NewParser().Parse(bytes.NewReader(source.text), "")
+	source.quote = ""
 	if err != nil {
+		open := openQuote.FindStringSubmatch(err.Error())
+		if open != nil {
+			source.quote = open[1]
+		}
 		return []Command{{Problem: "it is not valid shell"}}, !syntax.IsIncomplete(err)
 	}
 	if s.variables == nil {
@@ -89,6 +104,10 @@ func (w *walker) statement(statement *syntax.Stmt) {
 		w.assign(node.Args)
 	case *syntax.ForClause:
 		w.loop(node)
+	case *syntax.Block:
+		w.group(statement, node.Stmts)
+	case *syntax.Subshell:
+		w.group(statement, node.Stmts)
 	case *syntax.TimeClause:
 		if node.Stmt != nil {
 			w.statement(node.Stmt)
@@ -106,6 +125,20 @@ func (w *walker) statement(statement *syntax.Stmt) {
 	default:
 		w.pipeline(statement)
 	}
+}
+
+// group reads the commands in braces or parentheses, unless their output is sent elsewhere.
+func (w *walker) group(whole *syntax.Stmt, statements []*syntax.Stmt) {
+	if len(whole.Redirs) > 0 {
+		w.pipeline(whole)
+		return
+	}
+	_, isSubshell := whole.Cmd.(*syntax.Subshell)
+	if isSubshell {
+		outer := maps.Clone(w.variables)
+		defer func() { w.variables = outer }()
+	}
+	w.statements(statements)
 }
 
 func (w *walker) loop(clause *syntax.ForClause) {
@@ -158,6 +191,14 @@ func (w *walker) call(node *syntax.CallExpr) Call {
 		if assignment.Name.Value == kubeconfig && assignment.Value != nil {
 			call.Kubeconfig = w.word(assignment.Value).Text
 		}
+	}
+	// These are left of `env NAME=value program`.
+	for len(call.Words) > 1 && strings.Contains(call.Words[0].Text, "=") {
+		value, sets := strings.CutPrefix(call.Words[0].Text, kubeconfig+"=")
+		if sets {
+			call.Kubeconfig = value
+		}
+		call.Words = w.unwrapped(call.Words[1:])
 	}
 	if len(call.Words) == 0 || call.Program() != "alias" && call.Program() != "unset" {
 		return call

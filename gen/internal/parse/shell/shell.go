@@ -24,8 +24,8 @@ type Entry struct {
 	// Text has the continued lines, and not the heredocs, which are among the Inputs.
 	Text   string
 	Inputs []Input
-	// Evident is set if it has a prompt or runs a well-known program. Any other may be a stray line of text.
-	Evident bool
+	// Evident is set if it is Prompted or runs a well-known program. Any other may be a stray line of text.
+	Prompted, Evident bool
 }
 
 // Command is one pipeline, and what the block shows it to print.
@@ -40,6 +40,8 @@ type Command struct {
 	Problem string
 	// Output is empty if none is shown. Of the commands that share a line, the last has it.
 	Output diag.Span
+	// Below holds the comments between it and its output or the next command, where some authors put what it prints.
+	Below diag.Span
 }
 
 // Call is one program with its arguments.
@@ -85,7 +87,7 @@ type Session struct {
 // Read splits a block, whose lines end in line feeds, into commands and output.
 func (s *Session) Read(text string) Transcript {
 	r := reader{session: s, text: text, lines: splitLines(text)}
-	r.prompted = r.hasPrompts()
+	r.survey()
 	for r.next < len(r.lines) {
 		r.step()
 	}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -79,19 +80,62 @@ func (w *walker) part(part syntax.WordPart, quoted bool) (string, bool) {
 	return "", false
 }
 
-// unwrapped replaces an alias, and drops sudo and watch, which run the rest as it is.
+// wrappers run the rest of their line as it is.
+var wrappers = []string{"sudo", "watch", "time", "timeout", "env", "command", "minikube", "microk8s", "k3s"}
+
+// unwrapped drops the wrappers, and replaces an alias. Nearly everyone has k for kubectl, so pages do not say so.
 func (w *walker) unwrapped(words []Word) []Word {
+	words = withoutWrappers(words)
 	if len(words) == 0 {
 		return nil
 	}
-	if value, isAlias := w.aliases[words[0].Text]; isAlias {
-		words = append(fields(value, words[0]), words[1:]...)
-	}
-	for len(words) > 1 && (words[0].Text == "sudo" || words[0].Text == "watch") {
-		words = words[1:]
-		for len(words) > 1 && strings.IndexAny(words[0].Text, "-0123456789") == 0 {
-			words = words[1:]
-		}
+	value, isAlias := w.aliases[words[0].Text]
+	switch {
+	case isAlias:
+		return withoutWrappers(append(fields(value, words[0]), words[1:]...))
+	case words[0].Text == "k":
+		words[0].Text = "kubectl"
 	}
 	return words
+}
+
+func withoutWrappers(words []Word) []Word {
+	for len(words) > 1 && slices.Contains(wrappers, words[0].Text) {
+		rest := wrapped(words)
+		if rest == nil {
+			break
+		}
+		words = rest
+	}
+	return words
+}
+
+// wrapped returns the command that a wrapper runs, or nil if it does something else or the command takes a shell to read.
+func wrapped(words []Word) []Word {
+	wrapper := words[0].Text
+	rest := words[1:]
+	switch wrapper {
+	case "minikube", "microk8s", "k3s":
+		if rest[0].Text != "kubectl" {
+			return nil
+		}
+		if len(rest) > 1 && rest[1].Text == "--" {
+			return slices.Delete(rest, 1, 2)
+		}
+		return rest
+	case "command":
+		if rest[0].Text == "-v" {
+			return nil
+		}
+	}
+	for len(rest) > 1 && strings.IndexAny(rest[0].Text, "-0123456789") == 0 {
+		if rest[0].Text == "-u" && len(rest) > 2 {
+			rest = rest[1:]
+		}
+		rest = rest[1:]
+	}
+	if wrapper == "watch" && len(rest) == 1 && !rest[0].Unknown && !strings.ContainsAny(rest[0].Text, `|;&'"$<>`) {
+		return fields(rest[0].Text, rest[0])
+	}
+	return rest
 }

@@ -261,19 +261,6 @@ func (r *reader) readAsMeant(c *command) *diag.Diagnostic {
 
 func isContextFlag(word string) bool { return strings.HasPrefix(word, "--context") }
 
-func (r *reader) reportFaults(c *command) {
-	for _, fault := range c.Faults {
-		word := c.Calls[c.call].Words[min(fault.Word, len(c.Calls[c.call].Words)-1)]
-		if word.Unknown && !strings.HasPrefix(word.Text, "--") || c.in.held.Skipped {
-			continue
-		}
-		diagnostic := diag.Newf(diag.Command, c.in.Text.Span(word.Span), "%s", fault.Message)
-		diagnostic.Help = fault.Help
-		diagnostic.Uncertain = fault.Uncertain
-		r.Diagnostics = append(r.Diagnostics, diagnostic)
-	}
-}
-
 // noteMaker keeps makers up to date.
 func (r *reader) noteMaker(step Step) {
 	if step.Command != nil && step.Command.Verb == engine.VerbDelete {

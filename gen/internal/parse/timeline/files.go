@@ -91,6 +91,7 @@ func (r *reader) resolveFiles() {
 	known := texts{}
 	for i, it := range r.items {
 		shown = append(shown, it.files...)
+		it.followsFile = len(shown) > 0
 		known.addBlock(it)
 		for _, c := range it.commands {
 			if name := c.written(); name != "" {
@@ -121,6 +122,7 @@ func (r *reader) resolveInput(c *command, known texts, shown []*file, later []*i
 		c.documents = append(c.documents, documents...)
 		if len(documents) == 0 {
 			c.missing = name
+			c.meantFile = fileMeantBy(name, shown)
 		}
 	}
 }

@@ -2,12 +2,10 @@ package timeline
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/engine/kubectl/printed"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 )
 
@@ -24,10 +22,6 @@ type progress struct {
 	started, changed bool
 	// disturbed is set if the last change did more than apply manifests.
 	disturbed bool
-	// told is what the prose has asked for since the last statement, and no command has done.
-	told string
-	// toldFailure is a failure that the prose has asked for, and that no command has yet stood in for.
-	toldFailure string
 	// taken holds the claims whose steps are in the history.
 	taken []*Claim
 }
@@ -45,6 +39,7 @@ func (r *reader) follow() {
 		if len(r.Steps) <= min(len(r.Start), 1) && len(r.pending) == 0 {
 			r.Begins = it.section.span.Start
 		}
+		r.countStrays(it)
 		if it.Fence == nil {
 			r.followProse(it, r.items[i+1:])
 			continue
@@ -72,22 +67,16 @@ func (r *reader) addStep(step Step) int {
 		r.started = r.started || len(step.Makes()) > 0
 		r.changed, r.disturbed = true, step.Command == nil || !creates(*step.Command)
 	}
-	if r.disturbed && !step.Reads() {
-		r.toldFailure = ""
-	}
 	return len(r.Steps) - 1
 }
 
 // followLoose deals with text that is no command, no manifest and no command's output.
 func (r *reader) followLoose(it *item, later []*item) {
 	text := it.Text.String[it.loose.Start:it.loose.End]
-	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	switch {
 	case it.held.Unreadable && !it.held.Aside:
 		r.addGap(Gap{Lasting: true}, reason.IncompleteManifest.With("a manifest that cannot be read", r.line(it.Fence.Span)))
 	case it.held.Aside || len(it.held.Documents) > 0:
-	case strings.HasPrefix(first, "NAME ") || printed.LooksLikeReply(first):
-		r.state(&Output{Fence: it.Fence, InFence: it.loose}, it).Unchecked = reason.NoCommand.With()
 	default:
 		r.noteFragment(it, text, later)
 	}
@@ -165,7 +154,7 @@ func (r *reader) claimOf(output *Output) *Claim {
 	return nil
 }
 
-// prepare brings the history up to a statement: it takes a claim's steps, and heeds what the prose asked for.
+// prepare brings the history up to a statement: it takes a claim's steps.
 func (r *reader) prepare(claim *Claim) {
 	if claim != nil && !slices.Contains(r.taken, claim) {
 		r.taken = append(r.taken, claim)
@@ -173,11 +162,4 @@ func (r *reader) prepare(claim *Claim) {
 			r.addStep(Step{Step: step, Line: r.line(claim.Span)})
 		}
 	}
-	if r.told != "" && !r.changed {
-		r.addGap(Gap{Doubt: true}, reason.ChangeInProse.With(r.told))
-	}
-	if r.toldFailure != "" {
-		r.addGap(Gap{Doubt: true}, reason.ChangeInProse.With(r.toldFailure))
-	}
-	r.told, r.toldFailure = "", ""
 }

@@ -1,10 +1,11 @@
 package timeline
 
 import (
-	"fmt"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
@@ -13,44 +14,37 @@ import (
 	"github.com/docproof/docproof/gen/internal/parse/sentence"
 )
 
-var inlineChange = regexp.MustCompile("`(?:kubectl|karmadactl)\\s(?:[^`]*\\s)?(?:apply|create|delete|edit|patch|scale|taint|cordon|drain|label|annotate|unjoin|run|expose|set|replace|uncordon|autoscale|undo|restart|pause|resume)\\s[^`]+`")
-
 var inlineDirective = regexp.MustCompile("`[*_]*\\s*(?:<!--|\\{/\\*)\\s*docproof")
+
+// future is how a sentence tells of what is still to come.
+var future = regexp.MustCompile(`\b(?:will|should)\b|'ll\b|将|会`)
 
 func (r *reader) followProse(it *item, later []*item) {
 	text := it.Text.String
 	r.noteChoices(text)
+	changesNext := len(later) > 0 && later[0].Fence != nil && later[0].changes()
 	for _, found := range sentence.Find(text, r.fleet()) {
-		r.stateSentence(found, it, len(later) > 0 && later[0].Fence != nil && later[0].changes())
+		if !it.part.Contains(found.Span.Start) || found.Vague && !r.started && len(r.pending) == 0 {
+			continue
+		}
+		isLast := !strings.ContainsFunc(it.Text.Part(diag.Span{Start: found.Span.End, End: len(text)}).WithoutMarkup().String, unicode.IsLetter)
+		r.stateSentence(found, it, changesNext && (isLast || future.MatchString(text[found.Span.Start:found.Span.End])))
 	}
 	if r.Plain && len(r.Page.Claims) > 0 {
 		r.statePlacements(it)
 	}
-	if !r.started && len(r.pending) == 0 {
-		return
-	}
-	line := r.line(it.Text.Span(diag.Span{}))
-	change, failure := sentence.Tells(text, r.fleet())
-	switch {
-	case strings.Contains(text, "ctl") && inlineChange.MatchString(text):
-		r.addGap(Gap{Doubt: true, Lasting: len(r.pending) > 0}, reason.ChangeInProse.With(fmt.Sprintf("the paragraph on line %d has a command that may be meant to be run", line)))
-	case failure != "" && (!r.disturbed || !r.changed):
-		r.toldFailure = fmt.Sprintf("the paragraph on line %d may have a cluster fail (%s), and no command does that", line, failure)
-	case change != "":
-		r.told = fmt.Sprintf("the paragraph on line %d may ask for a change (%s), and no command makes one", line, change)
-	}
+	r.noteInstructions(it, later)
 }
 
 var (
-	readersChoice = regexp.MustCompile(`(?i)^\W*(?:if you|如果[你您])`)
+	// readersChoice is the condition's own clause.
+	readersChoice = regexp.MustCompile("(?i)^\\W*(?:if you|如果[你您])(?:`[^`]*`|[^,.;，。；`])*")
 	inlineCode    = regexp.MustCompile("`([\\w.-]+)`")
 )
 
 func (r *reader) noteChoices(paragraph string) {
-	if readersChoice.MatchString(paragraph) {
-		for _, code := range inlineCode.FindAllStringSubmatch(paragraph, -1) {
-			r.choices[code[1]] = true
-		}
+	for _, code := range inlineCode.FindAllStringSubmatch(readersChoice.FindString(paragraph), -1) {
+		r.choices[code[1]] = true
 	}
 }
 
@@ -96,6 +90,9 @@ func (it *item) place(found sentence.Sentence) sentence.Sentence {
 // statePlacements adds the sentences about nodes that `says` makes claims. Without it they have too many meanings.
 func (r *reader) statePlacements(in *item) {
 	for _, found := range sentence.FindPlacements(in.Text.String, r.Nodes.Names()) {
+		if !in.part.Contains(found.Span.Start) {
+			continue
+		}
 		found = in.place(found)
 		claim := r.claimAfter(found.Span)
 		if claim == nil || slices.ContainsFunc(r.Statements, func(other *Statement) bool { return other.Claim == claim }) {
@@ -120,10 +117,18 @@ func (r *reader) stateSentence(found sentence.Sentence, in *item, announces bool
 	}
 	r.Statements = append(r.Statements, statement)
 	hasSteps := statement.Claim != nil && len(statement.Claim.Steps) > 0
+	said.Example = r.exampleBefore(in, found.Total != nil)
+	if statement.Claim == nil {
+		statement.Unchecked = cmp.Or(statement.Unchecked, r.whyNotPlain(said))
+	}
+	if statement.Claim == nil && found.SaysMore {
+		statement.Partial = reason.OnlyCounts.With()
+	}
 	if !statement.Unchecked.IsZero() {
+		said.Example = nil
 		return
 	}
-	if said.Example = r.exampleBefore(in, found.Total != nil); said.Example == nil {
+	if said.Example == nil {
 		if !r.started && !announces {
 			statement.Unchecked = reason.UnclearSentence.With("no example comes before it")
 			return
@@ -135,6 +140,38 @@ func (r *reader) stateSentence(found sentence.Sentence, in *item, announces bool
 	if found.AfterEvent && !hasSteps && (said.Example != nil || !r.disturbed) {
 		statement.Unchecked = reason.UnclearSentence.With("it tells of an event that no command brings about")
 	}
+}
+
+// whyNotPlain says why a sentence's counts may be those of another program, or of another moment.
+func (r *reader) whyNotPlain(said *Sentence) reason.Reason {
+	for _, owner := range said.Owners {
+		shown := r.shownBefore(len(r.items))
+		isOurs := len(shown.named(owner)) > 0 || len(shown.ofKind(owner)) > 0
+		if !isOurs && (owner != "deployment" || len(shown.ofKind("workload")) > 0) {
+			return reason.UnclearSentence.With("its counts may not be those of the page's workload (" + owner + ")")
+		}
+	}
+	if said.Past && said.Example == nil && r.hasChangedObjects() {
+		return reason.UnclearSentence.With("it may be about an earlier moment")
+	}
+	return reason.Reason{}
+}
+
+// hasChangedObjects reports whether a step has done more than make objects for the first time.
+func (r *reader) hasChangedObjects() bool {
+	var made []engine.Ref
+	for _, step := range r.Steps {
+		if !step.Reads() && len(step.Makes()) == 0 {
+			return true
+		}
+		for _, object := range step.Makes() {
+			if slices.ContainsFunc(made, object.Same) {
+				return true
+			}
+			made = append(made, object.Ref)
+		}
+	}
+	return false
 }
 
 // exampleBefore returns the manifests of a section, if they hold a policy and stand apart from the history.

@@ -76,8 +76,9 @@ type Timeline struct {
 	Clusters, Listed []string
 	Unfollowed       []Unfollowed
 	Misnamed         []Misnamed
-	// Diagnostics are the faults of its commands.
-	Diagnostics []diag.Diagnostic
+	// UnknownWords are the faults of its commands that turn on the release of a tool, and Diagnostics the others.
+	UnknownWords []UnknownWord
+	Diagnostics  []diag.Diagnostic
 }
 
 // Step is one step of the history.

@@ -95,10 +95,10 @@ func TestHistory(t *testing.T) {
 		"sleep":              {"'''yaml\nWEB\n'''\n'''\nsleep 30\n'''\nGET", "apply web, wait, get*"},
 		"elided":             {"'''yaml\nWEB\n# ...\n'''\nGET", "apply web, gap:web, get*"},
 		"alternatives":       {"'''yaml\nWEB\n'''\nor\n'''yaml\nWEB\n'''\nGET", "apply web, apply web, doubt:web, get*"},
-		"change in prose":    {"'''yaml\nWEB\n'''\nGET\nNow scale it to 5.\nGET", "apply web, get*, doubt, get*"},
+		"change in prose":    {"'''yaml\nWEB\n'''\nGET\nNow scale it to 5.\nGET", "apply web, get*, doubt:web, get*"},
 		"change as told":     {"'''yaml\nWEB\n'''\nGET\nNow scale it.\n'''\nkubectl scale deploy web --replicas=5\n'''\nGET", "apply web, get*, scale web, get*"},
 		"a table each":       {"'''yaml\nWEB\n'''\n'''\n$ for c in member1 member2; do kubectl --context $c get po; done\nNAME   AGE\na  1s\nNo resources found\n'''", "apply web, get member1*, get member2*"},
-		"failure in prose":   {"'''yaml\nWEB\n'''\nNow shut down member1.\nGET", "apply web, doubt, get*, get member1"},
+		"failure in prose":   {"'''yaml\nWEB\n'''\nNow shut down member1.\n\nLook:\nGET", "doubt, doubt, apply web, get*"},
 		"failure as told":    {"'''yaml\nWEB\n'''\n模拟集群宕机：\n'''\nkarmadactl taint cluster a b:NoExecute\n'''\nGET", "apply web, taint a, get*"},
 		"part of a document": {"'''yaml\nWEB\n'''\n'''\n$ kubectl get rb a -o yaml | grep -A2 spec\nspec:\n'''", "apply web, get a*"},
 		"pipe":               {"'''yaml\nWEB\n'''\n'''\n$ kubectl get po | wc -l\n3\n'''", "apply web, get, unchecked"},
@@ -109,18 +109,7 @@ func TestHistory(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			assert.Equal(t, c.want, describe(read(c.page+"\n")))
-			assert.True(t, MayStateResults([]byte(shorthand.Replace(c.page)), nil) || name == "no command at all", "the quick test misses it")
 		})
-	}
-}
-
-func TestQuickTestSparesOtherPages(t *testing.T) {
-	for _, text := range []string{
-		"'''yaml\nWEB\n'''\n'''sh\nkubectl apply -f a.yaml\nkubectl get po\n'''\n# Next\n'''\nx\n'''",
-		"Run `kubectl get po` on member1.\n\n'''\nx\n'''",
-		"'''sh\nkubectl apply -f - <<EOF\nWEB\nEOF\n'''\nThe replicas are in member1.",
-	} {
-		assert.False(t, MayStateResults([]byte(shorthand.Replace(text)), nil), text)
 	}
 }
 
@@ -136,10 +125,10 @@ func TestNamesGate(t *testing.T) {
 
 func TestCommandFaults(t *testing.T) {
 	const scoped = "'''\n$ karmadactl get po\nNAME  CLUSTER\nweb   member1\n'''\n"
-	found := read(scoped + scoped + "'''\nkubectl get po --namespce a\n'''\n").Diagnostics
-	if assert.Len(t, found, 3) {
-		assert.Contains(t, found[0].Message, "--operation-scope")
-		assert.Equal(t, "did you mean --namespace?", found[2].Help)
+	told := read(scoped + scoped + "'''\nkubectl get po --namespce a\n'''\n")
+	if assert.Len(t, told.Diagnostics, 2) && assert.Len(t, told.UnknownWords, 1) {
+		assert.Contains(t, told.Diagnostics[0].Message, "--operation-scope")
+		assert.Equal(t, "did you mean --namespace?", told.UnknownWords[0].Help)
 	}
 }
 

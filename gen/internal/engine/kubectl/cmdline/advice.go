@@ -11,7 +11,7 @@ import (
 )
 
 // advise names the flag that does what an unknown one was meant to. Words start with the unknown one.
-func (l *line) advise(flags *pflag.FlagSet, name string, words []string) string {
+func (l *line) advise(flags *pflag.FlagSet, name string, words []string) (help string, misspelt bool) {
 	written, value, attached := strings.Cut(words[0], "=")
 	if !attached && len(words) > 1 && !strings.HasPrefix(words[1], "-") {
 		value = words[1]
@@ -20,18 +20,20 @@ func (l *line) advise(flags *pflag.FlagSet, name string, words []string) string 
 		name = written[1:] // a long flag with one dash
 	}
 	meant := flags.Lookup(name)
+	counterpart := l.counterpart(flags, name, value)
 	if meant == nil {
-		meant = flags.Lookup(cmp.Or(l.counterpart(flags, name, value), l.respelt(flags, name)))
+		meant = flags.Lookup(cmp.Or(counterpart, l.respelt(flags, name)))
 	}
+	misspelt = meant != nil && counterpart == ""
 	// A flag that takes a value would swallow the next word, and a switch takes only a truth.
 	if meant == nil || meant.NoOptDefVal == "" && value == "" || meant.NoOptDefVal == "true" && attached && value != "true" && value != "false" {
-		return ""
+		return "", misspelt
 	}
 	advice := "--" + meant.Name
 	if l.tool == engine.Karmadactl && meant.Name == memberFlag(flags) && flags.Lookup("operation-scope") != nil && l.value("operation-scope") == "" {
 		advice += ", with --operation-scope members"
 	}
-	return "did you mean " + advice + "?"
+	return "did you mean " + advice + "?", misspelt
 }
 
 // memberFlag returns the flag by which a subcommand of karmadactl is sent to a member.

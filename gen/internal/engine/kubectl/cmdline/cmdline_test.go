@@ -75,12 +75,12 @@ func TestOtherProgramsAreLeftAlone(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	for line, want := range map[string]cmdline.Fault{
-		"kubectl get pods --namepsace=a":           {Word: 3, Message: "kubectl get has no flag --namepsace", Help: "did you mean --namespace?"},
+		"kubectl get pods --namepsace=a":           {Word: 3, Message: "kubectl get has no flag --namepsace", Help: "did you mean --namespace?", Misspelt: true},
 		"kubectl rollout status deploy/web --fast": {Word: 4, Message: "kubectl rollout status has no flag --fast"},
-		"kubectl apply -f a.yaml -dry-run":         {Word: 4, Message: "kubectl apply has no flag -d", Help: "did you mean --dry-run?"},
-		"kubectl aply -f a.yaml":                   {Word: 1, Message: "kubectl has no subcommand aply", Help: "did you mean apply?"},
-		"kubectl -n a gte pods":                    {Word: 3, Message: "kubectl has no subcommand gte", Help: "did you mean get?"},
-		"kubectl create deploymnet a --image=b":    {Word: 2, Message: "kubectl create has no subcommand deploymnet", Help: "did you mean deployment?"},
+		"kubectl apply -f a.yaml -dry-run":         {Word: 4, Message: "kubectl apply has no flag -d", Help: "did you mean --dry-run?", Misspelt: true},
+		"kubectl aply -f a.yaml":                   {Word: 1, Message: "kubectl has no subcommand aply", Help: "did you mean apply?", Misspelt: true},
+		"kubectl -n a gte pods":                    {Word: 3, Message: "kubectl has no subcommand gte", Help: "did you mean get?", Misspelt: true},
+		"kubectl create deploymnet a --image=b":    {Word: 2, Message: "kubectl create has no subcommand deploymnet", Help: "did you mean deployment?", Misspelt: true},
 		"kubectl rollout revert deploy/web":        {Word: 2, Message: "kubectl rollout has no subcommand revert", Uncertain: true},
 		"kubectl karmada scale deploy web":         {Word: 2, Message: "karmadactl has no subcommand scale", Help: "only kubectl has it"},
 		"karmadactl enrol east --kubeconfig=a":     {Word: 1, Message: "karmadactl has no subcommand enrol"},

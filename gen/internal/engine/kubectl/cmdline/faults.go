@@ -21,6 +21,8 @@ type Fault struct {
 	Message string
 	// Help, if set, says how to write the command so that it does what was meant.
 	Help string
+	// Misspelt is set if the word is a slip for one that the tool has.
+	Misspelt bool
 	// Uncertain is set if the word may not be meant as a subcommand at all.
 	Uncertain bool
 }
@@ -59,6 +61,7 @@ func (l *line) unknownSubcommand(parent *cobra.Command, word string, words []str
 	meant := misspelling(word, names)
 	if meant != "" {
 		fault.Help = "did you mean " + meant + "?"
+		fault.Misspelt = true
 	}
 	switch path := parent.CommandPath(); {
 	case path == "kubectl" || path == "kubectl create":
@@ -137,5 +140,7 @@ func (l *line) unknownFlag(command *cobra.Command, words []string, err error) *F
 	if slices.Contains([]string{"run", "exec", "debug"}, l.name()) && slices.ContainsFunc(words[:at], engine.IsElided) {
 		return nil
 	}
-	return &Fault{Word: at, Message: fmt.Sprintf("%s has no flag %s", l.title(), written), Help: l.advise(command.Flags(), name, words[at:])}
+	fault := &Fault{Word: at, Message: fmt.Sprintf("%s has no flag %s", l.title(), written)}
+	fault.Help, fault.Misspelt = l.advise(command.Flags(), name, words[at:])
+	return fault
 }

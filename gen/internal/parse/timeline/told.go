@@ -1,0 +1,314 @@
+package timeline
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/diag/reason"
+	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/manifest"
+	"github.com/docproof/docproof/gen/internal/parse/sentence"
+)
+
+// This file finds the changes that prose has the reader make, and that no command makes.
+
+func (it *item) instructions(clusters []string, isName func(string) bool) []sentence.Instruction {
+	var commands []diag.Span
+	for _, m := range it.mentions {
+		commands = append(commands, m.Span)
+	}
+	found := sentence.Instructions(it.Text.String, commands, clusters, isName)
+	return slices.DeleteFunc(found, func(told sentence.Instruction) bool { return !it.part.Contains(told.At) })
+}
+
+// asksForChange reports whether a paragraph orders a change, whatever to. To replace a placeholder is none.
+func (it *item) asksForChange() bool {
+	return slices.ContainsFunc(it.instructions(nil, func(string) bool { return false }), func(told sentence.Instruction) bool {
+		return told.Mood == sentence.Told && told.Verb != "replace"
+	})
+}
+
+// change is one that a paragraph asks for.
+type change struct {
+	sentence.Instruction
+	gaps []Gap
+	// deletes is set if the objects themselves are to go.
+	deletes bool
+}
+
+func (r *reader) noteInstructions(it *item, later []*item) {
+	shown := sync.OnceValue(func() shownObjects { return r.shownBefore(len(r.items) - len(later)) })
+	isName := func(word string) bool { return len(shown().named(word))+len(shown().ofKind(word)) > 0 }
+	var changes []change
+	if r.started || it.followsFile {
+		for _, told := range it.instructions(r.fleet(), isName) {
+			changes = append(changes, r.changeOf(told, shown()))
+		}
+	}
+	for _, m := range it.offered {
+		changes = append(changes, offeredChange(m, shown()))
+	}
+	for _, asked := range changes {
+		if len(asked.gaps) == 0 || r.isCarriedOut(asked, it, later) {
+			continue
+		}
+		line := r.line(it.Text.Span(diag.Span{Start: asked.At, End: asked.At}))
+		for i, gap := range asked.gaps {
+			// What is only shown so far is applied later.
+			asked.gaps[i].Lasting = gap.Lasting || len(gap.Names) > 0 && r.makers[gap.Names[0]] == nil
+		}
+		if asked.Failure {
+			r.addDoubts(asked.gaps, reason.FailureInProse.With(line))
+		} else {
+			r.addDoubts(asked.gaps, reason.ChangeInProse.With(line, asked.Verb))
+		}
+	}
+}
+
+func offeredChange(m mention, shown shownObjects) change {
+	asked := m.Invocation.Command
+	for _, name := range m.Files {
+		asked.Objects = append(asked.Objects, shown.named(name).objects()...)
+	}
+	offered := change{Instruction: sentence.Instruction{Verb: string(asked.Verb), Mood: m.Mood, At: m.Span.Start}, deletes: asked.Verb == engine.VerbDelete}
+	if len(asked.Objects) > 0 || asked.NamesNodes() || readsKarmadaKind(asked) || slices.ContainsFunc(NamesIn(asked), func(name string) bool { return len(shown.named(name)) > 0 }) {
+		offered.gaps = EffectsOf(asked)
+	}
+	return offered
+}
+
+func (r *reader) changeOf(told sentence.Instruction, shown shownObjects) change {
+	asked := change{Instruction: told}
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(told.Object, func(word string) bool { return slices.Contains(words, word) })
+	}
+	isMark := has("label", "labels", "taint", "taints") || slices.Contains([]string{"label", "taint", "untaint", "cordon", "uncordon", "drain", "join", "unjoin"}, told.Verb)
+	removes := told.Verb == "delete" || told.Verb == "remove" || told.Verb == "recreate"
+	targets, whole := shown.meantBy(told)
+	places := r.placesIn(told.Object)
+	switch {
+	case told.Failure && places == nil:
+		places = r.placesIn([]string{"cluster", "node"})
+	case told.Failure, isMark && !whole && places != nil:
+	case removes && len(targets) == 0 && len(told.Object) <= 3:
+	default:
+		places = nil
+	}
+	if places != nil {
+		asked.gaps = places
+		return asked
+	}
+	asked.deletes = removes && whole && !isMark
+	for _, target := range targets {
+		gaps := effectsOn(target.Ref)
+		switch {
+		case !target.IsWorkload():
+		case told.Verb == "scale" || has("replica", "replicas", "spec.replicas"):
+			gaps[0].Values = Counts
+		case removes && target.Kind != "Pod" && has("pod", "pods") && !has(strings.ToLower(target.Kind)):
+			gaps[0].Values = Status // its controller makes others
+		}
+		asked.gaps = append(asked.gaps, gaps...)
+	}
+	return asked
+}
+
+// placesIn returns the gaps for a change to the clusters or nodes that some words name.
+func (r *reader) placesIn(words []string) (gaps []Gap) {
+	kind := "Cluster"
+	names := sentence.Clusters(strings.Join(words, " "), r.fleet())
+	general := []string{"cluster", "clusters", "member", "members"}
+	if r.Plain {
+		kind = "Node"
+		names = slices.DeleteFunc(r.Nodes.Names(), func(name string) bool { return !slices.Contains(words, name) })
+		general = []string{"node", "nodes"}
+	}
+	if len(names) == 0 && !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(general, word) }) {
+		return nil
+	}
+	gaps = effectsOn(engine.Ref{Kind: kind})
+	gaps[0].Names = names
+	return gaps
+}
+
+// isCarriedOut reports whether a command, a manifest or a directive's steps make a change, before any result is stated.
+func (r *reader) isCarriedOut(asked change, in *item, later []*item) bool {
+	makes := func(c *command) bool { return r.makes(c, asked, in) }
+	above := in.previous
+	if asked.Mood == sentence.Narrated && above != nil && (len(above.files) > 0 || slices.ContainsFunc(above.commands, func(c *command) bool { return c.Writes })) {
+		return true
+	}
+	stated := false
+	for _, it := range later {
+		// What is announced may be done after a look at how things stand.
+		if stated && it.section != in.section && asked.Mood != sentence.Narrated {
+			break
+		}
+		if !stated && (len(it.files) > 0 && !asked.deletes && !asked.Failure || r.hasStepsUpTo(in, it)) {
+			return true
+		}
+		for _, c := range it.commands {
+			if makes(c) && (!stated || asked.Mood == sentence.Narrated || string(c.Invocation.Command.Verb) == asked.Verb) {
+				return true
+			}
+			stated = stated || c.isTool() && c.output != nil && (!c.Writes || asked.deletes)
+		}
+	}
+	return !stated && r.hasStepsUpTo(in, in)
+}
+
+func (r *reader) hasStepsUpTo(first, last *item) bool {
+	between := diag.Span{Start: first.Text.Offset(0), End: last.Text.Offset(len(last.Text.String)) + 1}
+	return slices.ContainsFunc(r.Page.Claims, func(claim *Claim) bool { return len(claim.Steps) > 0 && between.Contains(claim.Span.Start) })
+}
+
+// makes reports whether a command may be how a change is made.
+func (r *reader) makes(c *command, asked change, in *item) bool {
+	if !c.isTool() || !c.Writes {
+		return false
+	}
+	done := c.Invocation.Command
+	if creates(done) {
+		// To apply again what the page has shown above changes nothing that the prose asks for.
+		isNew := len(c.documents) == 0 || slices.ContainsFunc(c.documents, func(document *manifest.Document) bool { return !r.staysAsShown(document, asked, in) })
+		return isNew && !asked.deletes && !asked.Failure
+	}
+	done.Objects = slices.Concat(done.Objects, objectsOf(c.documents))
+	return slices.ContainsFunc(EffectsOf(done), func(effect Gap) bool {
+		return len(effect.Names) == 0 || slices.ContainsFunc(asked.gaps, func(gap Gap) bool { return len(gap.Names) == 0 || slices.Contains(gap.Names, effect.Names[0]) })
+	})
+}
+
+// staysAsShown reports whether a manifest stands above a paragraph, and is either in place already or the very text to change.
+func (r *reader) staysAsShown(document *manifest.Document, asked change, in *item) bool {
+	isInPlace := slices.ContainsFunc(r.ObjectsAfter(len(r.Steps)), func(object Object) bool {
+		return !object.deleted && object.Same(document.Ref) && bytes.Equal(object.JSON, document.JSON)
+	})
+	isAbove := slices.ContainsFunc(r.items[:slices.Index(r.items, in)], func(it *item) bool { return slices.Contains(it.held.Documents, document) })
+	isTarget := slices.ContainsFunc(asked.gaps, func(gap Gap) bool { return slices.Contains(gap.Names, document.Name) })
+	return isInPlace || isAbove && isTarget && r.makers[document.Name] == nil && asked.Verb != "add"
+}
+
+// shownObject is one that the page has made or shown, with the name of its file.
+type shownObject struct {
+	engine.Object
+	file string
+}
+
+type shownObjects []shownObject
+
+// shownBefore returns the objects of the first items, the latest last.
+func (r *reader) shownBefore(count int) (shown shownObjects) {
+	for _, it := range r.items[:count] {
+		for _, f := range it.files {
+			for _, document := range f.documents {
+				shown = append(shown, shownObject{Object: document.Object, file: strings.ToLower(path.Base(f.name))})
+			}
+		}
+	}
+	for _, object := range r.ObjectsAfter(len(r.Steps)) {
+		if !slices.ContainsFunc(shown, func(other shownObject) bool { return other.Same(object.Ref) }) {
+			shown = append(shown, shownObject{Object: object.Object})
+		}
+	}
+	return shown
+}
+
+func (s shownObjects) where(test func(shownObject) bool) shownObjects {
+	return slices.DeleteFunc(slices.Clone(s), func(object shownObject) bool { return !test(object) })
+}
+
+func (s shownObjects) objects() (objects []engine.Object) {
+	for _, object := range s {
+		objects = append(objects, object.Object)
+	}
+	return objects
+}
+
+// named returns the objects of a name, or of a file. A kind or a folder may stand before it.
+func (s shownObjects) named(word string) shownObjects {
+	name := strings.ToLower(path.Base(word))
+	return s.where(func(object shownObject) bool { return word != "" && (object.Name == name || object.file == name) })
+}
+
+// ofKind also takes the last word of a kind, as in "the policy", and the words for any workload.
+func (s shownObjects) ofKind(word string) shownObjects {
+	singular := strings.TrimSuffix(strings.Replace(word, "cies", "cy", 1), "s")
+	exact := s.where(func(object shownObject) bool {
+		kind := strings.ToLower(object.Kind)
+		return kindOf(word) == object.Kind && word != "no" || kind == word || kind == singular
+	})
+	if len(exact) > 0 {
+		return exact
+	}
+	return s.where(func(object shownObject) bool {
+		if slices.Contains([]string{"pod", "replica", "workload", "app", "application"}, singular) {
+			return object.IsWorkload()
+		}
+		return len(singular) >= 5 && strings.HasSuffix(object.Kind, strings.ToUpper(singular[:1])+singular[1:])
+	})
+}
+
+func (s shownObjects) withField(word string) shownObjects {
+	field := strings.TrimPrefix(path.Ext("."+word), ".")
+	if len(field) < 4 || slices.Contains([]string{"name", "kind", "namespace", "path", "type", "value", "data"}, field) {
+		return nil
+	}
+	return s.where(func(object shownObject) bool {
+		text := bytes.ToLower(object.JSON)
+		return bytes.Contains(text, []byte(`"`+strings.TrimSuffix(field, "s")+`":`)) || bytes.Contains(text, []byte(`"`+field+`":`)) || field == "image" && object.IsWorkload()
+	})
+}
+
+// namesOther reports whether some words are like "the kube-dns deployment", with a name that the page has no object of.
+func (s shownObjects) namesOther(words []string) bool {
+	other := false
+	for i, word := range words {
+		if len(s.named(word)) > 0 {
+			return false
+		}
+		other = other || i > 0 && len(s.ofKind(word)) > 0 && strings.Contains(words[i-1], "-")
+	}
+	return other
+}
+
+// meantBy returns the objects that an instruction is about. Whole is set if it speaks of them, and not of a field.
+func (s shownObjects) meantBy(told sentence.Instruction) (meant shownObjects, whole bool) {
+	find := func(words []string, in shownObjects, by func(shownObjects, string) shownObjects) (found shownObjects) {
+		for _, word := range words {
+			found = append(found, by(in, word)...)
+		}
+		return found
+	}
+	narrowed := func(objects shownObjects, words []string) shownObjects {
+		for _, by := range []func(shownObjects, string) shownObjects{shownObjects.named, shownObjects.ofKind} {
+			fewer := find(words, objects, by)
+			if len(fewer) > 0 {
+				objects = fewer
+			}
+		}
+		return objects
+	}
+	if s.namesOther(told.Object) {
+		return nil, false
+	}
+	fields := find(told.Object, s, shownObjects.withField)
+	meant = slices.Concat(find(told.Object, s, shownObjects.named), find(told.Object, s, shownObjects.ofKind))
+	if len(meant) > 0 {
+		return narrowed(meant, told.Object), len(fields) == 0
+	}
+	if len(fields) > 0 {
+		return narrowed(fields, told.Words), false
+	}
+	if told.Verb == "scale" {
+		return narrowed(s.ofKind("workload"), told.Words), true
+	}
+	if len(told.Object) > 0 && slices.Contains([]string{"it", "them", "everything"}, told.Object[0]) || slices.Contains(told.Object, "manifest") {
+		return narrowed(s, told.Words), true
+	}
+	return nil, false
+}
