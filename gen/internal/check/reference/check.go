@@ -19,10 +19,9 @@ import (
 
 // Check compares what a page says of fields, values, defaults, flags and gates with the schemas and the flag sets.
 var Check = &check.Check{
-	Name:     "reference",
-	Concerns: func(*plan.File) bool { return true },
-	Cases:    cases,
-	Tallies:  []check.Tallied{{Name: tally, Wrong: "wrong"}},
+	Name:    "reference",
+	Cases:   cases,
+	Tallies: []check.Tallied{{Name: tally, Wrong: "wrong"}},
 	Rules: []*check.Rule{
 		{Name: diag.StaleField, Severity: diag.Error, Doc: "The text names a field that its kind lacks.", Fix: advice},
 		{Name: diag.StaleValue, Severity: diag.Error, Doc: "The text gives a field a value that it does not take.", Fix: advice},

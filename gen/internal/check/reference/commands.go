@@ -6,6 +6,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/check/reference/flagtext"
 	"github.com/docproof/docproof/gen/internal/check/reference/prose"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/kubectl/cmdline"
 	"github.com/docproof/docproof/gen/internal/parse/shell"
 )
@@ -16,7 +17,7 @@ func (j *judge) judgeCommandSpan(term *prose.Term) bool {
 		return false
 	}
 	inFile := func(span diag.Span) diag.Span { return term.Part(span.Start, span.End) }
-	if strings.Contains(term.Text, "kubectl") || strings.Contains(term.Text, "karmadactl") {
+	if strings.Contains(term.Text, "kubectl") || strings.Contains(term.Text, "karmadactl") || strings.HasPrefix(term.Text, "k ") && shell.OpensCommand(term.Text) {
 		for _, command := range new(shell.Session).Read(term.Text + "\n").Commands {
 			for _, call := range command.Calls {
 				j.judgeCall(term, call)
@@ -42,8 +43,9 @@ func (j *judge) judgeCall(term *prose.Term, call shell.Call) {
 	}
 	for _, mistake := range invocation.Faults {
 		word := call.Words[mistake.Word].Span
-		f := faultf(diag.Command, term.Part(word.Start, word.End), true, "%s", mistake.Message)
-		f.Help = mistake.Suggestion
+		f := faultf(diag.Command, term.Part(word.Start, word.End), !mistake.Uncertain, "%s", mistake.Message)
+		f.Help = mistake.Help
+		f.mayBeNewer = invocation.Command.Tool == engine.Karmadactl && !mistake.Misspelt
 		j.reportIn(term.Sentence, f)
 	}
 	program := programsByName()[string(invocation.Command.Tool)+" "+invocation.Command.Name()]
