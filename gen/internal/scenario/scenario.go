@@ -134,7 +134,7 @@ func (s *Scenario) CheckAdmitted() error {
 		case o.AtFault() && o.Source.muted:
 			return diag.Invalidf("%s is command output, and cannot be run: %s", o.Ref, FirstRejection(o.Faults))
 		case o.AtFault():
-			return diag.Unchecked(reason.FaultyExample.With(o.Ref.String() + " is rejected"))
+			return diag.Unchecked(reason.FaultyExample.With(o.String() + " is rejected"))
 		default:
 			return diag.Invalidf("too much of %s is left out for it to be run: %s", o.Ref, FirstRejection(o.Admission.Faults))
 		}
