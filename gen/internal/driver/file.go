@@ -63,9 +63,12 @@ func (r *run) newPass(ctx context.Context, planned *plan.Page) *check.Pass {
 
 func runChecks(pass *check.Pass, checks []*check.Check, backends *release.File) error {
 	cases := make([][]check.Case, len(checks))
+	total := 0
 	for i, c := range checks {
 		cases[i] = c.Cases(pass.Page)
+		total += len(cases[i])
 	}
+	pass.Earlier = make([]check.Result, 0, total)
 	for i, c := range checks {
 		for _, one := range cases[i] {
 			err := runCase(pass, c.Name, one, backends)
