@@ -14,7 +14,13 @@ func failingSteps(ctx context.Context, page Page) (findings []diag.Diagnostic, e
 	if len(page.Misnamed) == 0 {
 		return nil, nil
 	}
-	c := newChecker(ctx, page, premise{})
+	var taken premise
+	for _, misnamed := range page.Misnamed {
+		if misnamed.Namespace != "" {
+			taken.absent = append(taken.absent, engine.Ref{APIVersion: "v1", Kind: "Namespace", Name: misnamed.Namespace})
+		}
+	}
+	c := newChecker(ctx, page, taken)
 	c.needed = page.Misnamed[len(page.Misnamed)-1].Step + 1
 	err = c.assume(page.Misnamed[0].Span)
 	if err != nil {
@@ -29,7 +35,7 @@ func failingSteps(ctx context.Context, page Page) (findings []diag.Diagnostic, e
 			break
 		}
 		reply := r.branches[0].replies([]int{misnamed.Step})
-		if slices.ContainsFunc(reply.Missing, func(missing engine.Ref) bool { return missing.Name == misnamed.Name }) && len(reply.Errors) > 0 {
+		if slices.ContainsFunc(reply.Missing, func(missing engine.Ref) bool { return missing.Name == misnamed.Name || missing.Kind == "Namespace" }) && len(reply.Errors) > 0 {
 			found := diag.Newf(diag.Command, misnamed.Span, "the command fails: %s", pasted.Readable(reply.Errors[0])).WithHelp(misnamed.Help)
 			found.Uncertain = !misnamed.Certain
 			findings = append(findings, found)

@@ -22,6 +22,8 @@ type Misnamed struct {
 	Name string
 	Span diag.Span
 	Help string
+	// Namespace is set if the slip is in that, so that it does not exist.
+	Namespace string
 	// Certain is unset where a page may well mean the command to find nothing.
 	Certain bool
 }
@@ -56,11 +58,12 @@ func (r *reader) misses(c *command, name string, object Object) (Misnamed, bool)
 	own, wanted := cmp.Or(object.Namespace, engine.DefaultNamespace), cmp.Or(asked.Namespace, engine.DefaultNamespace)
 	switch {
 	case name == object.Name && own != wanted:
-		isTypo := isNearMiss(wanted, own) && !r.isKnownName(c, wanted)
-		return Misnamed{
-			Name: name, Span: c.spanOf(name), Help: made + " in the namespace " + own,
-			Certain: isTypo || !asked.Reads() && asked.Verb != engine.VerbDelete && asked.Namespace != "",
-		}, true
+		found := Misnamed{Name: name, Span: c.spanOf(name), Help: made + " in the namespace " + own}
+		if isNearMiss(wanted, own) && !r.isKnownName(c, wanted) {
+			found.Namespace = wanted
+		}
+		found.Certain = found.Namespace != "" || !asked.Reads() && asked.Verb != engine.VerbDelete && asked.Namespace != ""
+		return found, true
 	case isNearMiss(name, object.Name) && !r.isKnownName(c, name):
 		return Misnamed{Name: name, Span: c.spanOf(name), Help: made + "; did you mean that?", Certain: true}, true
 	}
