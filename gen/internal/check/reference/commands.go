@@ -30,7 +30,7 @@ func (j *judge) judgeCommandSpan(term *prose.Term) bool {
 		return false
 	}
 	for _, f := range j.judgeServerFlags(programsByName()[command.Program], command.Flags, inFile) {
-		j.reportIn(term.Sentence, f)
+		j.report(f)
 	}
 	return true
 }
@@ -46,7 +46,7 @@ func (j *judge) judgeCall(term *prose.Term, call shell.Call) {
 		f := faultf(diag.Command, term.Part(word.Start, word.End), !mistake.Uncertain, "%s", mistake.Message)
 		f.Help = mistake.Help
 		f.mayBeNewer = invocation.Command.Tool == engine.Karmadactl && !mistake.Misspelt
-		j.reportIn(term.Sentence, f)
+		j.report(f)
 	}
 	program := programsByName()[string(invocation.Command.Tool)+" "+invocation.Command.Name()]
 	if len(invocation.Faults) == 0 && program != nil {

@@ -13,14 +13,22 @@ import (
 func (j *judge) judgeDefaults(sentence *prose.Sentence) {
 	for _, stated := range sentence.Defaults() {
 		value := stated.Value
-		if j.subjects[value.Term] != nil && !j.subjects[value.Term].vague && !isUpper(value.Text[0]) || isGate(value.Text) {
+		if j.isName(value.Term) {
 			continue // the default is another field's value
 		}
 		s, isClear := j.subjectOfDefault(sentence, stated)
-		if s != nil && !isPastSentence(sentence) {
+		if s != nil {
 			j.judgeDefault(s, stated, isClear)
 		}
 	}
+}
+
+// isName reports whether a term that stands where a value may is a field's or a flag's name.
+func (j *judge) isName(term *prose.Term) bool {
+	s := j.subjects[term]
+	p, _ := parsePath(term.Text)
+	isPath := slices.ContainsFunc(p.segments, func(s segment) bool { return isRoot(s.name) })
+	return isPath || strings.HasPrefix(term.Text, "--") || s != nil && !s.vague && (!isUpper(term.Text[0]) || len(p.segments) > 1)
 }
 
 // topics returns what a sentence may be about at an offset, the likeliest first: what it has named so far, what its
@@ -199,7 +207,7 @@ func (j *judge) judgeDefault(s *subject, stated prose.Default, isClear bool) {
 	decided := slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return len(f.values) == 0 })
 	// Fields of one name in different projects' kinds have nothing to do with each other.
 	isMixed := slices.ContainsFunc(s.places, func(place *catalog.Place) bool { return place.Kind.Origin != s.places[0].Kind.Origin })
-	isInDoubt := s.borrowed || (s.vague || isMixed) && len(decided) < len(facts) || sentence.SpeaksOfHelm()
+	isInDoubt := s.borrowed || (s.vague || isMixed) && len(decided) < len(facts) || j.isAboutHelm(sentence)
 	switch {
 	case len(decided) == 0:
 		j.leave(value.Span(), reason.NoDefault.With(s.name()))
@@ -277,6 +285,10 @@ func factOfField(place *catalog.Place) fact {
 		f.parent = place.Parent.Name
 		f.withoutParent = set.WithoutParent
 	}
+	// A description may give several, as in "A (default for these) or B (default for those)".
+	if len(f.values) > 0 && strings.Count(f.doc, "(default") > 1 {
+		f.values = appendNew(f.values, slices.DeleteFunc(slices.Clone(f.choices), func(choice string) bool { return !hasWord(f.doc, choice+" (default") })...)
+	}
 	// A CRD's default has no conditions, whatever its description says.
 	if !f.isSet || place.Kind.Origin != catalog.Project {
 		f.values = appendNew(f.values, f.described()...)
@@ -287,7 +299,7 @@ func factOfField(place *catalog.Place) fact {
 func factOfFlag(flag ownedFlag) fact {
 	f := fact{rule: diag.StaleFlag, name: "--" + flag.Name + " in " + flag.program.Name, form: formOfFlag(flag.Flag), doc: flag.DefaultDoc}
 	// A program may work out for itself what a flag that is left at zero stands for.
-	f.isSet = !flag.Varies && !slices.Contains([]string{"", "0", "0s", "[]"}, flag.Default)
+	f.isSet = !flag.Varies && !slices.Contains([]string{"", "0", "-1", "0s", "[]"}, flag.Default)
 	if f.isSet {
 		f.values = []string{flag.Default}
 	}

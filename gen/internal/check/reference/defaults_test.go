@@ -48,6 +48,8 @@ func TestWhatOnlyLooksLikeAWrongDefault(t *testing.T) {
 		policyTitle+"In Helm, 'schedulerName' defaults to 'mine'.",
 		policyTitle+"Up to v1.8, 'gracePeriodSeconds' defaults to 30.",
 		"# Pods\n\n'imagePullPolicy' defaults to 'Always' for the tag 'latest'. 'defaultMode' defaults to 0644.",
+		"# PersistentVolumes\n\nFor a provisioned one, 'persistentVolumeReclaimPolicy' defaults to 'Delete'.",
+		"In 'kubectl delete', '--grace-period' defaults to 30.",
 		"# Jobs\n\n'.spec.parallelism' defaults to '.spec.completions' in this chart.",
 		"# Widget\n\nIt is like a Deployment.\n\n## maxSurge\n\nDefaults to 0",
 		rollout+"It replaces a Deployment, and 'revisionHistoryLimit' defaults to 3.",

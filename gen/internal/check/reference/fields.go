@@ -45,6 +45,10 @@ func (j *judge) judgeOwnedPath(term *prose.Term, p fieldPath, owners []*catalog.
 	if j.accept(term, p, owners, true) {
 		return
 	}
+	// "Of" and "in" are loose enough to pass over the real owner.
+	if term.Owner() != nil && j.accept(term, p, j.kinds.inSentence(term.Sentence), false) {
+		return
+	}
 	c := p.correct(owners)
 	if c.kind == nil {
 		c.kind = owners[0]
@@ -68,7 +72,7 @@ func (j *judge) judgePath(term *prose.Term, p fieldPath) {
 		}
 	case j.isEvidence(term, p, c):
 		j.reportPath(term, p, c, j.isEntry(term, c))
-	case p.isRooted() && !isPastSentence(sentence):
+	case p.isRooted():
 		j.leave(term.Span(), reason.UnknownKind.With(p.String()))
 	}
 }
@@ -89,7 +93,7 @@ func (j *judge) isEvidence(term *prose.Term, p fieldPath, c correction) bool {
 		return false
 	case !p.isRooted():
 		isDistinct := c.reached > 1 || isCompound(p.segments[0].name) || isCompound(c.meant)
-		return isDistinct && (c.isSlip || c.meant != "" && c.kind.Origin != catalog.Kubernetes) && !term.Sentence.SpeaksOfHelm()
+		return isDistinct && (c.isSlip || c.meant != "" && c.kind.Origin != catalog.Kubernetes) && !j.isAboutHelm(term.Sentence)
 	case c.isSlip:
 		return isCompound(c.meant) || c.reached > 1 || !j.kinds.besideStranger(term.Sentence)
 	case !j.kinds.isFirm(c.kind, term.Sentence) && !slices.Contains(j.kinds.shown, c.kind) && !isCompound(c.kind.Name) && c.reached == 1:
@@ -101,9 +105,19 @@ func (j *judge) isEvidence(term *prose.Term, p fieldPath, c correction) bool {
 	case c.kind.Origin == catalog.Kubernetes:
 		// Most projects' kinds borrow from Kubernetes' own, and their pages name those too.
 		isNear := slices.Contains(j.kinds.near(term.Sentence), c.kind) && slices.Contains(j.kinds.shown, c.kind)
-		return c.moved != nil && (c.reached > 1 || isNear && isCompound(p.last()))
+		isDeep := c.reached > 2 && slices.Contains(j.kinds.shown, c.kind) && len(j.kinds.strange) == 0
+		return isDeep || c.moved != nil && (c.reached > 1 || isNear && isCompound(p.last()))
 	}
 	return c.moved != nil || c.meant != "" || c.reached > 1
+}
+
+// isAboutHelm reports whether a sentence may give a chart's values, which look like fields and have defaults of their own.
+func (j *judge) isAboutHelm(sentence *prose.Sentence) bool {
+	around := append(sentence.Around(), sentence.Passage, j.page.Title)
+	if sentence.Item != nil {
+		around = append(around, sentence.Item.List.Intro)
+	}
+	return slices.ContainsFunc(around, (*prose.Passage).SpeaksOfHelm)
 }
 
 // isTopic reports whether a page is about one kind, and a sentence about no other.
@@ -158,7 +172,7 @@ func (j *judge) warnOfDeprecatedField(s *subject, p fieldPath) {
 	}
 	f := faultf(diag.Deprecated, s.term.Span(), false, "%s of %s is deprecated", p, s.places[0].Kind.Name)
 	f.Help = s.places[0].Deprecated
-	j.reportIn(s.term.Sentence, f)
+	j.report(f)
 }
 
 var deprecationWord = pattern(`(?i)deprecat|弃用|废弃`)
@@ -184,7 +198,7 @@ func (j *judge) reportPath(term *prose.Term, p fieldPath, c correction, certain 
 		f.Help = j.whoHas(p)
 	}
 	f.mayBeNewer = c.kind.Origin == catalog.Karmada && !c.isSlip && c.moved == nil
-	j.reportIn(term.Sentence, f)
+	j.report(f)
 }
 
 // whoHas names the kinds that do have a path, if there are any.
@@ -256,7 +270,7 @@ func (j *judge) newSubject(term *prose.Term, p fieldPath, places []*catalog.Plac
 
 // judgeUnknownName reports a name that is a slip away from a field of the page's kinds, or from a value of Karmada's.
 func (j *judge) judgeUnknownName(term *prose.Term, p fieldPath) {
-	const shortest = 8
+	const shortest = 7
 	name := p.last()
 	if term.Style < prose.Bold || len(name) < shortest || !isCompound(name) || isGate(name) {
 		return
@@ -280,7 +294,7 @@ func (j *judge) judgeUnknownName(term *prose.Term, p fieldPath) {
 		if meant == "" || strings.EqualFold(meant, name) || isOther && !term.IsCalledField() {
 			continue
 		}
-		j.reportIn(term.Sentence, faultf(diag.StaleField, at, slices.Contains(j.ownersOf(term), kind), "%s has no field %s", kind.Name, name).meaning(meant))
+		j.report(faultf(diag.StaleField, at, slices.Contains(j.ownersOf(term), kind), "%s has no field %s", kind.Name, name).meaning(meant))
 		return
 	}
 	meant := ""
@@ -288,6 +302,6 @@ func (j *judge) judgeUnknownName(term *prose.Term, p fieldPath) {
 		meant = misspelt(name, karmadaValues())
 	}
 	if meant != "" && !differInNumber(name, meant) {
-		j.reportIn(term.Sentence, faultf(diag.StaleValue, at, false, "no field of Karmada's takes the value %s", name).meaning(meant))
+		j.report(faultf(diag.StaleValue, at, false, "no field of Karmada's takes the value %s", name).meaning(meant))
 	}
 }

@@ -51,6 +51,7 @@ func TestValues(t *testing.T) {
 func TestWhatOnlyLooksLikeAField(t *testing.T) {
 	testSilence(t,
 		policyTitle+"Pass 'scheduler.replicaCount' to Helm, or edit 'placement.yaml' or 'metadata.yaml'.",
+		"# Karmada chart\n\nA 'Karmada' runs these.\n\n| Value | Default |\n|---|---|\n| 'kubeControllerManager.replica' | 2 |\n| 'priorityClassName' | 'high' |",
 		policyTitle+"The label 'app.stack', Lua’s 'obj.spec.templat' and Go’s 'framework.FilterPlugin' and 'SpreadByFieldRegion'.",
 		policyTitle+"'.spec.clusterAffinity' was renamed. Before v1.2, '.spec.clusterAffinity' held it.",
 		policyTitle+"## Changes in v1.2\n\nSet '.spec.clusterAffinity'.",
@@ -63,6 +64,7 @@ func TestWhatOnlyLooksLikeAField(t *testing.T) {
 		"'''yaml\napiVersion: batch.volcano.sh/v1alpha1\nkind: Job\n'''\n\nThe '.spec.minAvailable' of a Job gangs it.",
 		"The 'spec.containers' of a Deployment, 'metadata.labels.app' of a Pod and '.spec.extra.any.thing' of a Widget.",
 		"# Pods\n\nEach 'volumeMount' and an 'initContainer' may have 'nodeSelectors'.",
+		"The '.status.phase' of the Job’s pods, and for a Pod, '.status.podIP' in a Deployment.",
 		"# Secrets\n\nUse 'type: Opaque', and for the Service 'type: <kind>'.",
 	)
 }

@@ -48,11 +48,11 @@ func (j *judge) judgeFlagTerm(term *prose.Term) bool {
 		if len(found) > 0 {
 			j.subjects[term] = &subject{term: term, flags: found, certain: whose.ownership == stated || isOneProjects(flag.Name) && j.ofKarmada}
 			j.verify(inFile(flag.Span), flagTip(found))
-		} else if f, isFault := j.unknownFlag(flag.Name, inFile(flag.Span), whose); isFault && term.Style != prose.Plain {
-			j.reportIn(term.Sentence, f)
+		} else if f, isFault := j.unknownFlag(flag.Name, inFile(flag.Span), whose); isFault && (term.Style != prose.Plain || f.Fix != nil) {
+			j.report(f)
 		}
 		for _, f := range j.judgeGateSettings(flag, whose, inFile) {
-			j.reportIn(term.Sentence, f)
+			j.report(f)
 		}
 	}
 	return true
@@ -64,12 +64,18 @@ func isBareFlag(term *prose.Term, programs []*catalog.Program) bool {
 	if dashes == 0 || strings.ContainsAny(term.Text, " ./=:") || term.Text[0] == '-' || programCalled(term.Text) != nil {
 		return false
 	}
-	return term.IsCalledFlag() || dashes > 1 && term.Sentence.Lead() == term && len(flagsCalled(term.Text, programs)) > 0
+	if term.IsCalledFlag() {
+		return true
+	}
+	return dashes > 1 && term.Sentence.Lead() == term && slices.ContainsFunc(programs, func(program *catalog.Program) bool {
+		return program.Flag(term.Text) != nil || misspelt(term.Text, slices.Collect(maps.Keys(program.Flags))) != ""
+	})
 }
 
 // isOneProjects reports whether only Karmada's servers have a flag of a name that is too long to be common.
 func isOneProjects(name string) bool {
-	return strings.Count(name, "-") > 1 && !slices.ContainsFunc(flagsCalled(name, servers()), func(flag ownedFlag) bool { return flag.program.Origin != catalog.Karmada })
+	flags := flagsCalled(name, servers())
+	return strings.Count(name, "-") > 1 && len(flags) > 0 && !slices.ContainsFunc(flags, func(flag ownedFlag) bool { return flag.program.Origin != catalog.Karmada })
 }
 
 func (j *judge) ownersOfFlag(term *prose.Term) owners {
@@ -108,7 +114,7 @@ func (j *judge) findFlag(name string, whose owners) (found []ownedFlag) {
 		whose = owners{j.programs.onPage, onPage}
 		found = flagsCalled(name, whose.programs)
 	}
-	if whose.ownership == onPage && !strings.Contains(name, "-") && len(found) > 1 {
+	if whose.ownership == onPage && !strings.Contains(name, "-") && len(found) > 0 && (len(found) > 1 || found[0].program.IsTool()) {
 		return nil // many programs have a --config or a --version
 	}
 	return found
@@ -135,7 +141,7 @@ func (j *judge) unknownFlag(name string, at diag.Span, whose owners) (fault, boo
 	}
 	f, meant, isSlip := missingFlag(name, at, whose)
 	const shortest = 8
-	isEvident := isOwned || isSlip && len(name) >= shortest || meant != "" && whose.ownership != onPage
+	isEvident := isOwned || isSlip && len(name) >= shortest || meant != "" && (whose.ownership != onPage || j.ofKarmada && isOneProjects(meant))
 	// kubectl's plugins have flags of their own.
 	return f, isEvident && (whose.programs[0].Name != "kubectl" || isSlip)
 }

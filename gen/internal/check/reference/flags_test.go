@@ -29,6 +29,7 @@ func TestFlags(t *testing.T) {
 		{"warning stale-flag", false, "Start karmada-scheduler with '--«enable-scheduler-estimator|enable-exact-estimator»'."},
 		{"warning stale-flag", true, "Karmada waits for the '«graceful-eviction-timeout|graceful-evicton-timeout»' flag."},
 		{"error command", false, "Run 'kubectl get pods --«all-namespaces|all-namespace»'."},
+		{"error command", false, "Run 'karmadactl «api-resources|api-resource»'."},
 	})
 }
 
@@ -55,6 +56,7 @@ func TestWhatOnlyLooksLikeAFlagOrAGate(t *testing.T) {
 		code("make karmada-scheduler --jobs 2\nkarmada-scheduler version --short\nkube-scheduler is started with --magic"),
 		code("cosign verify \\\n  docker.io/karmada/karmada-agent \\\n  --certificate-oidc-issuer=x"),
 		code("- name: karmada-scheduler\n  image: karmada/karmada-scheduler\n  command: [sh]\n  args: [--login]"),
+		code("args:\n- --component\n- kube-scheduler\n- --watch"),
 		code("kube-scheduler --config=a\nkubelet --node-ip=b\nkube-apiserver --some-flag --feature-gates=MyFeature=true"),
 		"# kube-apiserver\n\nThe kubelet needs '--rotate-server-certificates'. Give etcd '--cipher-suites'.",
 		"# karmada-scheduler\n\nInstall it with '--set a=b'.\n\n- etcd: '--listen-client-urls'",

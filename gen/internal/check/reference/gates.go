@@ -112,11 +112,12 @@ func (j *judge) judgeGates(sentence *prose.Sentence) {
 	named := j.gatesIn(sentence)
 	for _, term := range named {
 		if term.Style != prose.Plain {
-			j.verdicts[term.Span()] = verdict{span: term.Span(), tip: gateTip(j.gateCalled(term.Text))}
+			j.verify(term.Span(), gateTip(j.gateCalled(term.Text)))
 		}
 	}
 	for _, term := range sentence.Terms {
-		if term.Style >= prose.Bold && isUpper(term.Text[0]) && isCompound(term.Text) && !isGate(term.Text) && term.IsCalledGate() {
+		mayBeGate := term.Style >= prose.Bold && isUpper(term.Text[0]) && isCompound(term.Text) && !isGate(term.Text)
+		if mayBeGate && (term.IsCalledGate() || j.isMisspeltGate(term.Text)) {
 			j.judgeUnknownGate(term)
 			return
 		}
@@ -140,6 +141,16 @@ func (j *judge) judgeGates(sentence *prose.Sentence) {
 	}
 }
 
+// isMisspeltGate reports whether a long name is a slip away from one of Karmada's gates, on a page about Karmada.
+func (j *judge) isMisspeltGate(name string) bool {
+	const shortest = 14
+	if !j.ofKarmada || len(name) < shortest || j.kinds.isKnownWord(name) {
+		return false
+	}
+	meant := misspelt(name, slices.Collect(maps.Keys(programsByName()["karmada-controller-manager"].Gates)))
+	return meant != "" && !differInNumber(name, meant) && !j.kinds.isKnownWord(meant)
+}
+
 func (j *judge) judgeUnknownGate(term *prose.Term) {
 	whose := j.ownersOfFlag(term)
 	if whose.ownership == onPage && len(whose.programs) == 0 {
@@ -147,8 +158,8 @@ func (j *judge) judgeUnknownGate(term *prose.Term) {
 	}
 	f, isFault := unknownGate(term.Text, term.Span(), whose)
 	if isFault {
-		j.reportIn(term.Sentence, f)
-	} else if !isPastSentence(term.Sentence) {
+		j.report(f)
+	} else {
 		j.leave(term.Span(), reason.UnknownProgram.With(term.Text))
 	}
 }
@@ -183,7 +194,7 @@ func (j *judge) gatesInList(list *prose.List) (named []*prose.Term) {
 	return named
 }
 
-// isPastGateSentence also knows a table's rows for earlier releases, and "has been alpha since" of a gate that has moved on.
+// isPastGateSentence knows a table's rows for earlier releases, and "has been alpha since" of a gate that has moved on.
 func isPastGateSentence(sentence *prose.Sentence, gate *catalog.Gate) bool {
 	scope := []*prose.Sentence{sentence}
 	if strings.Contains(sentence.Text, "\n") {
@@ -198,7 +209,7 @@ func isPastGateSentence(sentence *prose.Sentence, gate *catalog.Gate) bool {
 	}
 	stages := []string{"Alpha", "Beta", "GA", "Deprecated"}
 	hasMovedOn := stage != "" && slices.Index(stages, stage) < slices.Index(stages, gate.Stage)
-	return isPastSentence(sentence) || releases > 1 || releases == 1 && hasMovedOn
+	return releases > 1 || releases == 1 && hasMovedOn
 }
 
 func (j *judge) judgeStage(gate *catalog.Gate, stage string, at diag.Span, written string, certain bool) {

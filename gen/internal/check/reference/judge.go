@@ -35,7 +35,7 @@ type judge struct {
 	subjects map[*prose.Term]*subject
 	// listed holds, for the term that opens an item, the field whose values the list gives.
 	listed   map[*prose.Term]*subject
-	verdicts map[diag.Span]verdict
+	verdicts []verdict
 }
 
 // subject is what a term may name. One of its lists is set.
@@ -53,7 +53,7 @@ type subject struct {
 func judgePage(page *prose.Page, own *kindIndex) []verdict {
 	j := &judge{
 		page: page, ofKarmada: bytes.Contains(page.Source, []byte("armada")),
-		subjects: map[*prose.Term]*subject{}, listed: map[*prose.Term]*subject{}, verdicts: map[diag.Span]verdict{},
+		subjects: map[*prose.Term]*subject{}, listed: map[*prose.Term]*subject{},
 	}
 	j.kinds = newKindScope(j.page, own, j.ofKarmada)
 	j.programs = newProgramScope(j.page, j.ofKarmada)
@@ -68,9 +68,11 @@ func judgePage(page *prose.Page, own *kindIndex) []verdict {
 		}
 	}
 	for _, sentence := range sentences {
-		for _, term := range sentence.Terms {
-			j.judgeTerm(term)
-		}
+		j.inPresent(sentence, func() {
+			for _, term := range sentence.Terms {
+				j.judgeTerm(term)
+			}
+		})
 	}
 	for _, list := range j.page.Lists {
 		if !isPastSection(list.Intro.Section) {
@@ -78,15 +80,35 @@ func judgePage(page *prose.Page, own *kindIndex) []verdict {
 		}
 	}
 	for _, sentence := range sentences {
-		j.judgeValues(sentence)
-		j.judgeDefaults(sentence)
-		j.judgeGates(sentence)
+		j.inPresent(sentence, func() {
+			j.judgeValues(sentence)
+			j.judgeDefaults(sentence)
+			j.judgeGates(sentence)
+		})
 	}
-	var all []verdict
-	for _, v := range j.verdicts {
-		all = append(all, v)
+	return merged(j.verdicts)
+}
+
+// inPresent judges a sentence, and takes the verdicts back if it tells of another time. Few sentences get any, so few are asked that.
+func (j *judge) inPresent(sentence *prose.Sentence, judge func()) {
+	before := len(j.verdicts)
+	judge()
+	if len(j.verdicts) > before && isPastSentence(sentence) {
+		j.verdicts = j.verdicts[:before]
 	}
-	slices.SortFunc(all, func(a, b verdict) int { return cmp.Or(a.span.Start-b.span.Start, a.span.End-b.span.End) })
+}
+
+// merged puts verdicts in order, with one for a span: a fault, or else the last, which was reached with the most context.
+func merged(verdicts []verdict) (all []verdict) {
+	slices.SortStableFunc(verdicts, func(a, b verdict) int { return cmp.Or(a.span.Start-b.span.Start, a.span.End-b.span.End) })
+	for _, v := range verdicts {
+		last := len(all) - 1
+		if last < 0 || all[last].span != v.span {
+			all = append(all, v)
+		} else if all[last].fault == nil {
+			all[last] = v
+		}
+	}
 	return all
 }
 
@@ -96,13 +118,7 @@ func (j *judge) judgeTerm(term *prose.Term) {
 	}
 }
 
-// add keeps one verdict for a span: the worst, or else the first.
-func (j *judge) add(v verdict) {
-	earlier, has := j.verdicts[v.span]
-	if !has || earlier.fault == nil && v.fault != nil || !earlier.reason.IsZero() && v.reason.IsZero() {
-		j.verdicts[v.span] = v
-	}
-}
+func (j *judge) add(v verdict) { j.verdicts = append(j.verdicts, v) }
 
 func (j *judge) verify(at diag.Span, tip *check.Tip) { j.add(verdict{span: at, tip: tip}) }
 
@@ -133,11 +149,4 @@ func (f fault) rewritten(text string) fault {
 
 func (j *judge) report(f fault) {
 	j.add(verdict{span: f.Span, fault: &f.Diagnostic, mayBeNewer: f.mayBeNewer})
-}
-
-// reportIn reports a fault of a sentence, unless that tells of another time.
-func (j *judge) reportIn(sentence *prose.Sentence, f fault) {
-	if !isPastSentence(sentence) {
-		j.report(f)
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 
@@ -90,4 +91,19 @@ func testSilence(t *testing.T, pages ...string) {
 		_, verdicts := read(page)
 		assert.Empty(t, faultsOf(verdicts), page)
 	}
+}
+
+// Every span must lie in the page, and no fix may cut a character in two.
+func FuzzJudge(f *testing.F) {
+	f.Add(policyTitle + "- **spec.priorty** (default: 1)\n\n| Gate | Default |\n|-|-|\n| 'Failover' 特性开关 | 默认开启 |\n")
+	f.Add(code("- image: kube-scheduler\n  args: [--a, \"--feature-gates=B=true\"]\n  --c int   d (default 1)") + "Run 'kubectl get -Z'. If 'a' is unset, 'b' is used.")
+	f.Fuzz(func(t *testing.T, page string) {
+		source, verdicts := read(page)
+		for _, v := range verdicts {
+			assert.True(t, 0 <= v.span.Start && v.span.Start <= v.span.End && v.span.End <= len(source), "%v", v.span)
+			if v.fault != nil && v.fault.Fix != nil && utf8.Valid(source) {
+				assert.True(t, utf8.Valid(diag.Apply(source, v.fault.Fix.Edits)))
+			}
+		}
+	})
 }

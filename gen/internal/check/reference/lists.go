@@ -77,7 +77,7 @@ func (j *judge) judgeValueList(list *prose.List, leads []*prose.Term) bool {
 		j.listed[lead] = best
 		isAlike := lead.Style == model.Style && isUpper(lead.Text[0]) == isUpper(model.Text[0])
 		if best.takes(lead.Text) || isAlike && j.subjects[lead] == nil && !best.hasSibling(lead.Text) {
-			j.judgeValue(best, lead, 0, lead.Text)
+			j.inPresent(lead.Sentence, func() { j.judgeValue(best, lead, 0, lead.Text) })
 		}
 	}
 	return true
@@ -111,9 +111,9 @@ func (j *judge) judgeFieldList(list *prose.List, leads []*prose.Term) {
 			for _, lead := range leads {
 				field := parent.Object.Field(lead.Text)
 				if field != nil {
-					j.acceptListed(lead, parent.Child(field))
+					j.inPresent(lead.Sentence, func() { j.acceptListed(lead, parent.Child(field)) })
 				} else if !parent.Open && !isUpper(lead.Text[0]) && !j.mayHold(parent, lead.Text) {
-					j.reportListed(lead, parent)
+					j.inPresent(lead.Sentence, func() { j.reportListed(lead, parent) })
 				}
 			}
 			return
@@ -133,7 +133,7 @@ func (j *judge) mayHold(parent *catalog.Place, name string) bool {
 func (j *judge) acceptListed(lead *prose.Term, place *catalog.Place) {
 	places := []*catalog.Place{place}
 	j.subjects[lead] = &subject{term: lead, places: places, certain: !j.kinds.besideStranger(lead.Sentence)}
-	j.verdicts[lead.Span()] = verdict{span: lead.Span(), tip: fieldTip(places)}
+	j.verify(lead.Span(), fieldTip(places))
 }
 
 func (j *judge) reportListed(lead *prose.Term, parent *catalog.Place) {
@@ -148,5 +148,5 @@ func (j *judge) reportListed(lead *prose.Term, parent *catalog.Place) {
 		f.Help = parent.Name + " has " + series(fieldNames(parent.Object), "and")
 		f.mayBeNewer = parent.Kind.Origin == catalog.Karmada
 	}
-	j.reportIn(lead.Sentence, f)
+	j.report(f)
 }

@@ -45,7 +45,7 @@ func parsePath(text string) (fieldPath, bool) {
 		p.value = text[match[4]:match[5]]
 		p.valueStart = match[4]
 	}
-	return p, len(p.segments) == 1 || !slices.Contains(fileTypes, p.last())
+	return p, len(p.segments) == 1 || len(p.segments) > 2 && p.isRooted() || !slices.Contains(fileTypes, p.last())
 }
 
 func (p fieldPath) last() string { return p.segments[len(p.segments)-1].name }

@@ -71,7 +71,7 @@ func flagsCalled(name string, programs []*catalog.Program) (flags []ownedFlag) {
 // programScope knows which programs each part of a page is about.
 type programScope struct {
 	page *prose.Page
-	// named holds the servers that the page names. onPage adds all of Karmada's, if it is about Karmada.
+	// named holds the servers and karmadactl's subcommands that the page names. onPage adds all of Karmada's servers, if it is about Karmada.
 	named, onPage []*catalog.Program
 }
 
@@ -82,8 +82,14 @@ func newProgramScope(page *prose.Page, ofKarmada bool) *programScope {
 		for _, passage := range section.Passages {
 			s.onPage = appendNew(s.onPage, s.inPassage(passage)...)
 		}
+		for _, code := range section.Code {
+			s.onPage = appendNew(s.onPage, subcommandsIn(code.Text.String)...)
+		}
 	}
-	s.onPage = slices.DeleteFunc(s.onPage, (*catalog.Program).IsTool)
+	// kubectl's flags have names that any tool's may.
+	s.onPage = slices.DeleteFunc(s.onPage, func(program *catalog.Program) bool {
+		return program.IsTool() && !strings.HasPrefix(program.Name, "karmadactl ")
+	})
 	s.named = slices.Clone(s.onPage)
 	for _, server := range servers() {
 		if ofKarmada && server.Origin == catalog.Karmada {
@@ -91,6 +97,17 @@ func newProgramScope(page *prose.Page, ofKarmada bool) *programScope {
 		}
 	}
 	return s
+}
+
+// subcommandsIn returns those of karmadactl that a block runs.
+func subcommandsIn(text string) (programs []*catalog.Program) {
+	for line := range strings.Lines(text) {
+		at := max(strings.Index(line, "karmadactl "), strings.Index(line, "kubectl karmada "))
+		if at >= 0 {
+			programs = appendNew(programs, programCalled(line[at:]))
+		}
+	}
+	return programs
 }
 
 // ofTerm returns the program that a term names, alone or with the next words, as in "Karmada Scheduler". It may return nil.

@@ -86,7 +86,7 @@ func (j *judge) judgeValue(s *subject, term *prose.Term, offset int, value strin
 	if s.takes(value) {
 		note := deprecation(s.places, value)
 		if note != "" && !saysDeprecated(term.Sentence.Section) {
-			j.reportIn(term.Sentence, deprecatedValue(at, field.Field, value, note))
+			j.report(deprecatedValue(at, field.Field, value, note))
 		} else if closed {
 			j.verify(at, nil)
 		}
@@ -108,7 +108,7 @@ func (j *judge) judgeValue(s *subject, term *prose.Term, offset int, value strin
 		f.Help = "it takes " + series(current, "or")
 	}
 	f.mayBeNewer = field.Kind.Origin == catalog.Karmada && meant == ""
-	j.reportIn(term.Sentence, f)
+	j.report(f)
 }
 
 // isAlwaysClosed reports whether no field of a subject's name, in any kind, could take a value.

@@ -18,6 +18,7 @@ func unknownWords(p *plan.Page, words []timeline.UnknownWord) (faults []diag.Dia
 			continue
 		}
 		mayBeNewer := backend.Release == engine.Next && word.Tool == engine.Karmadactl && !word.Misspelt
+		word.MayBeNewer = mayBeNewer && !word.Uncertain
 		word.Uncertain = word.Uncertain || mayBeNewer
 		faults = append(faults, word.Diagnostic)
 	}

@@ -96,6 +96,10 @@ func (s scanner) commandAt(i int, known func(string) bool) Command {
 	if match == nil || !known(text[match[4]:match[5]]) {
 		return Command{}
 	}
+	// In a list, a name that follows a flag is its value.
+	if i > 0 && strings.HasPrefix(strings.TrimSpace(s.lines[i-1].text), "- -") {
+		return Command{}
+	}
 	// A word after the name is a subcommand, or shows that the line is no command.
 	rest := strings.TrimLeft(text[match[5]:], ` ,"'`)
 	if rest != "" && !strings.ContainsAny(rest[:1], `-\]#`) {

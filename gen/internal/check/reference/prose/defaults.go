@@ -131,7 +131,9 @@ func (s *Sentence) givenDefault(start, end int, isChinese bool) Default {
 	if value != nil && (direct == nil || strings.HasSuffix(direct.before(), " of ")) {
 		return given(value, s.termsIn(end, value.Start))
 	}
-	if direct == nil && strings.HasSuffix(s.before(start), "(") {
+	// "(default 5)", or a sentence that is only "Default false."
+	isAlone := len(s.Terms) > 1 && s.Terms[len(s.Terms)-2].Start == start && (start == s.Start || strings.HasSuffix(s.before(start), ". "))
+	if direct == nil && (isAlone || strings.HasSuffix(s.before(start), "(")) {
 		direct = s.termAfter(end, inBrackets())
 	}
 	return given(direct, nil)

@@ -23,6 +23,9 @@ type Passage struct {
 
 const mask = '\x01'
 
+// maxPassage bounds what is read as sentences, since each term is weighed against the others. Longer text is data.
+const maxPassage = 8 << 10
+
 // Sentence is a sentence, or a table's cell. Start and End are offsets in its passage's Text, as a term's are.
 type Sentence struct {
 	*Passage
@@ -125,6 +128,9 @@ func (b *textBuilder) insert(text string) { b.WriteString(text) }
 
 func (b *textBuilder) passage(section *Section) *Passage {
 	p := &Passage{Text: b.String(), Section: section, pieces: b.pieces}
+	if len(p.Text) > maxPassage {
+		return p
+	}
 	masked := []byte(p.Text)
 	for _, span := range b.code {
 		for i := span.Start; i < span.End; i++ {

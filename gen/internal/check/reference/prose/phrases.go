@@ -99,7 +99,7 @@ var (
 	ownerAfter  = phrase(`^ ` + partWord + `(?:of|in|on) (?:(?:the|an?|your|each) )?`)
 	ownerBefore = phrase(`(?:['’]s |\s*(?:对象|资源|组件)?中?的\s*|\s*(?:组件)?中(?:设置|配置|添加)\s*)$`)
 	// What follows shows that a name is only part of a longer one, as in "the Pod template".
-	ownerGoesOn = phrase(`^ (template|[A-Z])`)
+	ownerGoesOn = phrase(`^(?:['’]s\b| (?:template|controller|pod|[A-Z]))`)
 )
 
 // Owner returns the term that the grammar makes a term's owner, as in "`x` of a Pod" and "the Pod's `x`", or nil.
@@ -170,15 +170,22 @@ func containsAny(text string, parts ...string) bool {
 }
 
 var (
-	otherTime = phrase(`(?i)deprecat|\b(been|was|were|be) (removed|dropped)|\bremoved (in|from|since)\b|renamed|no longer|formerly|previously|replaced (by|with)|in favou?r of|` +
-		`\b(older|earlier|previous|future) (\w+ )?(version|release)|\b(has|have|is|are) no\b|not (have|exist)|弃用|废弃|[已被](移除|删除)|不再|更名|[旧老]版本|未来`)
 	version = phrase(`(?i)(since |自\s*|从\s*)?(?:(?:[a-z]+ )?\b(?:v\d+\.\d+|1\.\d\d\b)|\b(?:karmada|kubernetes|version|release)[ -]?\d\.\d+)`)
 	absence = phrase(`(?i)\b(no|not|without|omit\w*|absent|unset|nil|empty|missing)\b|[未不没]|省略|为空`)
-	helm    = phrase(`(?i)\bhelm\b|values\.ya?ml|--set\b`)
+	helm    = phrase(`(?i)\bhelm\b|\bcharts?\b|values\.ya?ml|--set\b`)
 )
 
+var otherTimes = []string{
+	"deprecat", "been removed", "was removed", "were removed", "will be removed", "removed in ", "dropped", "renamed", "no longer",
+	"formerly", "previously", "replaced by", "in favor of", "in favour of", "older ", "earlier ", "previous version", "previous release",
+	"future ", "has no ", "have no ", "there is no ", "not have ", "not exist",
+	"弃用", "废弃", "已移除", "已被移除", "已删除", "不再", "更名", "旧版本", "老版本", "未来",
+}
+
 // TellsOfAnotherTime reports whether a sentence speaks of what was, will be, or is not there.
-func (s *Sentence) TellsOfAnotherTime() bool { return otherTime().MatchString(s.masked[s.Start:s.End]) }
+func (s *Sentence) TellsOfAnotherTime() bool {
+	return containsAny(strings.ToLower(s.masked[s.Start:s.End]), otherTimes...)
+}
 
 // TellsOfAnotherTime reports whether a passage's last sentence does, which is the one that introduces what follows.
 func (p *Passage) TellsOfAnotherTime() bool {
@@ -187,7 +194,11 @@ func (p *Passage) TellsOfAnotherTime() bool {
 
 // Releases counts the releases that a sentence names, and says whether it tells what has held since one.
 func (s *Sentence) Releases() (count int, since bool) {
-	for _, match := range version().FindAllStringSubmatch(s.masked[s.Start:s.End], -1) {
+	text := s.masked[s.Start:s.End]
+	if !strings.ContainsAny(text, "0123456789") {
+		return 0, false
+	}
+	for _, match := range version().FindAllStringSubmatch(text, -1) {
 		count++
 		since = since || match[1] != ""
 	}
