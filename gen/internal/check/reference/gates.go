@@ -183,7 +183,12 @@ func (j *judge) subjectGate(sentence *prose.Sentence, named []*prose.Term) *pros
 	return named[0]
 }
 
+// gatesInList returns the gates of a list that is short enough to be a fact sheet about one.
 func (j *judge) gatesInList(list *prose.List) (named []*prose.Term) {
+	const mostFacts = 12
+	if len(list.Items) > mostFacts {
+		return nil
+	}
 	for _, item := range list.Items {
 		for _, passage := range item.Passages {
 			for _, sentence := range passage.Sentences {

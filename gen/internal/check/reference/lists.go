@@ -29,9 +29,11 @@ func (j *judge) judgeList(list *prose.List) {
 // introducing returns the fields that are named between a list and its heading, the nearest first.
 func (j *judge) introducing(list *prose.List) (subjects []*subject) {
 	const mostPassages = 3
-	above := append([]*prose.Passage{list.Intro}, list.Intro.Above()...)
-	above = slices.DeleteFunc(above, func(p *prose.Passage) bool { return p.Item != nil && p.Item != list.Parent })
-	for _, passage := range appendNew(above[:min(len(above), mostPassages)], list.Intro.Section.Heading) {
+	var above []*prose.Passage
+	for passage := list.Intro; passage != nil && len(above) < mostPassages && (passage.Item == nil || passage.Item == list.Parent); passage = passage.Above {
+		above = append(above, passage)
+	}
+	for _, passage := range appendNew(above, list.Intro.Section.Heading) {
 		for _, term := range slices.Backward(passage.Terms()) {
 			s := j.subjects[term]
 			if s != nil && s.places != nil {

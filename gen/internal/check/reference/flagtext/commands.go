@@ -124,7 +124,7 @@ func (s scanner) key(i int) string {
 
 func (s scanner) argsBeside(i int) []Flag {
 	at := s.sibling(i, "args")
-	if at < 0 {
+	if at < 0 || s.taken[at] {
 		return nil
 	}
 	return s.flagsFrom(at, strings.Index(s.lines[at].text, ":")+1)
@@ -132,18 +132,19 @@ func (s scanner) argsBeside(i int) []Flag {
 
 // sibling returns the line of a key in the same mapping as the key on line i, or -1.
 func (s scanner) sibling(i int, name string) int {
+	const mostLines = 200
 	column := len(keyLine().FindStringSubmatch(s.lines[i].text)[1])
 	leaves := func(at int) bool {
 		text := s.lines[at].text
-		return text != "" && len(text)-len(strings.TrimLeft(text, " ")) < column
+		return text != "" && len(text)-len(strings.TrimLeft(text, " ")) < column || max(at-i, i-at) > mostLines
 	}
 	first := i
 	for first > 0 && !leaves(first) {
 		first--
 	}
 	for at := first; at < len(s.lines) && (at == first || !leaves(at)); at++ {
-		key := keyLine().FindStringSubmatch(s.lines[at].text)
-		if key != nil && key[2] == name && len(key[1]) == column {
+		text := s.lines[at].text
+		if len(text) > column && strings.HasPrefix(text[column:], name+":") && strings.Trim(text[:column], " -") == "" {
 			return at
 		}
 	}

@@ -4,7 +4,6 @@ package prose
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -145,6 +144,7 @@ func (r *reader) last() *Passage { return r.section.Passages[len(r.section.Passa
 func (r *reader) add(text *textBuilder) {
 	passage := text.passage(r.section)
 	passage.Item = r.item
+	passage.Above = r.last()
 	r.section.Passages = append(r.section.Passages, passage)
 	if r.item != nil {
 		r.item.Passages = append(r.item.Passages, passage)
@@ -229,12 +229,5 @@ func (p *Passage) Around() (above []*Passage) {
 	for section := p.Section; section != nil; section = section.Parent {
 		above = append(above, section.Heading)
 	}
-	return above
-}
-
-// Above returns the passages of its section that come before one, the nearest first.
-func (p *Passage) Above() []*Passage {
-	above := slices.Clone(p.Section.Passages[:max(slices.Index(p.Section.Passages, p), 0)])
-	slices.Reverse(above)
 	return above
 }

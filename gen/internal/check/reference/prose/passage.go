@@ -16,6 +16,8 @@ type Passage struct {
 	Sentences []*Sentence
 	Section   *Section
 	Item      *Item
+	// Above is the passage before it in its section. It is nil for a heading.
+	Above *Passage
 	// masked is Text with each byte of code replaced, so that no phrase is found in code.
 	masked string
 	pieces []piece
