@@ -115,7 +115,8 @@ func (c *checker) staysOutput(shown *timeline.Output, edits []diag.Edit) bool {
 	marker := string(fenceMarker.Find(c.Source[shown.Fence.Opening.Start:shown.Fence.Opening.End]))
 	for _, edit := range edits {
 		for line := range strings.Lines(edit.Text) {
-			if marker != "" && strings.HasPrefix(strings.TrimSpace(line), marker) {
+			line = strings.TrimSpace(line)
+			if marker != "" && strings.HasPrefix(line, marker) || shell.OpensCommand(line) {
 				return false
 			}
 		}

@@ -23,7 +23,7 @@ type Instruction struct {
 }
 
 var (
-	changeVerbs = setOf("edit modify change update patch scale delete remove increase decrease raise lower reduce add set replace " +
+	changeVerbs = setOf("edit modify change update patch scale resize delete remove increase decrease raise lower reduce add set replace " +
 		"taint untaint label annotate cordon uncordon drain join unjoin restart recreate roll bump")
 	// stopVerbs make a place fail. causeVerbs do so only with one of failedWords.
 	stopVerbs   = setOf("stop shut shutdown disconnect unplug kill crash pause")

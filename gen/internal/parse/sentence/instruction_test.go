@@ -23,7 +23,8 @@ func TestInstructions(t *testing.T) {
 	for paragraph, want := range map[string]string{
 		"Now delete the pod, and create it a second time.":     "told delete",
 		"Open the file and set `replicas` to 5.":               "told set",
-		"To go on, you need to scale web.":                     "narrated scale",
+		"To go on, you need to scale web.":                     "told scale",
+		"The next step is to scale web.":                       "told scale",
 		"You can also remove the label.":                       "offered remove",
 		"Let’s update the image.":                              "told update",
 		"After deleting the pod, look again.":                  "narrated delete",

@@ -29,7 +29,7 @@ const (
 var (
 	adverbs     = setOf("now then next first second finally lastly please also just simply again afterwards afterward manually optionally already so")
 	persons     = setOf("you we you'll we'll you've we've you're we're")
-	urgings     = setOf("let's lets let us try remember sure time")
+	urgings     = setOf("let's lets let us try remember sure time step")
 	abilities   = setOf("can could may might want like")
 	duties      = setOf("must should need needs")
 	auxiliaries = setOf("to will shall have are going do")
@@ -70,7 +70,9 @@ func (t tokens) moodAt(i int, bare bool) Mood {
 		case abilities[word.text]:
 			mood = Offered
 			linked = true
-		case duties[word.text] || auxiliaries[word.text]:
+		case duties[word.text] && persons[t.at(at-1).text]:
+			return order()
+		case duties[word.text] || auxiliaries[word.text], linked && word.text == "is":
 			linked = true
 		default:
 			return Described

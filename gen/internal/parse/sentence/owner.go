@@ -15,19 +15,26 @@ var (
 		"app application workload result output replicas pods")
 )
 
-// owners returns the words by which a clause with a count may give it to something else than the page's workload: the
-// subject of its verb, and what follows "replicas of". They are found by their place, so some are no nouns at all.
-func (t tokens) owners() (owners []string) {
-	at := slices.IndexFunc(t, func(word token) bool { return word.kind == count })
-	if at < 0 {
-		return nil
-	}
+// ownersIn returns the words by which some clauses may give their counts to something else than the page's workload: the
+// subject of a verb, and what follows "for" or "replicas of". They are found by their place, so some are no nouns at all.
+func ownersIn(clauses []tokens) (owners []string) {
 	var found tokens
-	if slices.ContainsFunc(t, func(word token) bool { return word.text[0] >= utf8.RuneSelf && word.kind == unit || word.text == "个" }) {
-		// In Chinese, whatever is in Latin letters is a name.
-		found = slices.DeleteFunc(slices.Clone(t), func(word token) bool { return !isAlphanumeric(word.text[0]) })
-	} else {
-		found = slices.Concat(t[:at].subject(), t[at:].possessor())
+	counted := false
+	for i, clause := range clauses {
+		at := slices.IndexFunc(clause, func(word token) bool { return word.kind == count })
+		switch {
+		case at < 0 && !counted && clause.at(0).text == "for":
+			found = append(found, clause[1:].firstNoun())
+		case at < 0:
+		case slices.ContainsFunc(clause, func(word token) bool { return word.text[0] >= utf8.RuneSelf && word.kind == unit || word.text == "个" }):
+			// In Chinese, whatever is in Latin letters is a name.
+			found = append(found, slices.DeleteFunc(slices.Clone(clause), func(word token) bool { return !isAlphanumeric(word.text[0]) })...)
+		case at == 1 && i > 0 && !counted && clause[0].kind == plain && !prepositions[clause[0].text]:
+			found = append(found, clauses[0].firstNoun()) // the clause opens with its verb
+		default:
+			found = slices.Concat(found, clause[:at].subject(), clause[at:].possessor())
+		}
+		counted = counted || at >= 0
 	}
 	for _, word := range found {
 		if word.kind == plain && !anyOwner[word.text] && !determiners[word.text] && !adverbs[word.text] && !fillers[word.text] && !prepositions[word.text] {
@@ -35,6 +42,10 @@ func (t tokens) owners() (owners []string) {
 		}
 	}
 	return owners
+}
+
+func (t tokens) firstNoun() token {
+	return t.at(slices.IndexFunc(t, func(word token) bool { return !determiners[word.text] }))
 }
 
 // subject returns the noun before the verb that some words end in, and the word that qualifies it.
@@ -78,9 +89,5 @@ func (t tokens) possessor() tokens {
 	if at < 0 || t.at(at+1).text != "of" && t.at(at+1).text != "for" {
 		return nil
 	}
-	at += 2
-	if determiners[t.at(at).text] {
-		at++
-	}
-	return tokens{t.at(at)}
+	return tokens{t[at+2:].firstNoun()}
 }

@@ -107,9 +107,7 @@ func read(span diag.Span, words, before tokens) Sentence {
 	} else if s.Shares = pair(stating, clauses); s.Shares == nil {
 		s.Doubt = "it is not clear which count belongs to which cluster"
 	}
-	for _, clause := range clauses {
-		s.Owners = append(s.Owners, clause.owners()...)
-	}
+	s.Owners = ownersIn(clauses)
 	s.SaysMore = saysMore(clauses)
 	return s
 }
@@ -131,8 +129,12 @@ func (t tokens) mayCountReplicas() bool {
 	if isSpelt && t.at(at+1).kind != unit && (t[at].text == "one" || t[at].text == "一个") {
 		return false
 	}
-	// It is like "east has 9" or "9 copies go to east", and not like "step 2 is run in east".
-	return name < at && at >= len(t)-3 && !determiners[t.at(at+1).text] || at < name && t[at].text != "one" && (t.at(at+1).kind == unit || afterBareWords[t.at(at+1).text] || afterBareWords[t.at(at+2).text])
+	// It is like "east has 9" or "9 copies go to east", and not like "it has 8 CPUs in east".
+	if name < at {
+		return at >= len(t)-3 && !determiners[t.at(at+1).text]
+	}
+	isSubject := afterBareWords[t.at(at+1).text] || afterBareWords[t.at(at+2).text] && !prepositions[t.at(at+2).text]
+	return t[at].text != "one" && (isSubject || t.at(at+1).kind == unit)
 }
 
 // saysMore reports whether a clause after the counts has none. What stands before them only sets the scene.

@@ -91,6 +91,8 @@ func TestOwners(t *testing.T) {
 		"The agent in east has 2 replicas.":                 "agent",
 		"east runs 2 replicas of the ingress controller.":   "ingress",
 		"etcd 在 east 运行 3 个副本。":                             "etcd",
+		"For etcd, east has 3 replicas.":                    "etcd",
+		"Prometheus, a monitor, has 1 replica in east.":     "prometheus",
 		"The toleration has run out, and west has 6 pods.":  "",
 		"As you see, 2 replicas were propagated to east.":   "",
 		"You can see that 4 pods went to east.":             "",

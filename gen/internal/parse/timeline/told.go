@@ -2,7 +2,7 @@ package timeline
 
 import (
 	"bytes"
-	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -138,8 +138,7 @@ func (r *reader) placesIn(words []string) (gaps []Gap) {
 // isCarriedOut reports whether a command, a manifest or a directive's steps make a change, before any result is stated.
 func (r *reader) isCarriedOut(asked change, in *item, later []*item) bool {
 	makes := func(c *command) bool { return r.makes(c, asked, in) }
-	above := in.previous
-	if asked.Mood == sentence.Narrated && above != nil && (len(above.files) > 0 || slices.ContainsFunc(above.commands, func(c *command) bool { return c.Writes })) {
+	if r.isDoneAbove(asked, in) {
 		return true
 	}
 	stated := false
@@ -159,6 +158,28 @@ func (r *reader) isCarriedOut(asked change, in *item, later []*item) bool {
 		}
 	}
 	return !stated && r.hasStepsUpTo(in, in)
+}
+
+var sequel = regexp.MustCompile(`^(?:after|once|now|next|then) `)
+
+// isDoneAbove reports whether a sentence holds the command for its change, or tells of the block before it.
+func (r *reader) isDoneAbove(asked change, in *item) bool {
+	above := in.previous
+	if above == nil {
+		return false
+	}
+	holdsCommand := above.inSentence && in.Text.Span(in.part).Contains(above.Fence.Span.Start) && asked.At < in.part.Start+len(above.lead)
+	if !holdsCommand && asked.Mood != sentence.Narrated {
+		return false
+	}
+	// "We set replicas to 3" explains a manifest, and "now we scale it" goes on from there.
+	goesOn := asked.Verb == "scale" || asked.deletes || asked.Failure || sequel.MatchString(strings.Join(asked.Words, " "))
+	return !goesOn && len(above.files) > 0 || slices.ContainsFunc(above.commands, func(c *command) bool {
+		if c.isTool() && creates(c.Invocation.Command) {
+			return holdsCommand || !goesOn
+		}
+		return r.makes(c, asked, in)
+	})
 }
 
 func (r *reader) hasStepsUpTo(first, last *item) bool {
@@ -191,124 +212,4 @@ func (r *reader) staysAsShown(document *manifest.Document, asked change, in *ite
 	isAbove := slices.ContainsFunc(r.items[:slices.Index(r.items, in)], func(it *item) bool { return slices.Contains(it.held.Documents, document) })
 	isTarget := slices.ContainsFunc(asked.gaps, func(gap Gap) bool { return slices.Contains(gap.Names, document.Name) })
 	return isInPlace || isAbove && isTarget && r.makers[document.Name] == nil && asked.Verb != "add"
-}
-
-// shownObject is one that the page has made or shown, with the name of its file.
-type shownObject struct {
-	engine.Object
-	file string
-}
-
-type shownObjects []shownObject
-
-// shownBefore returns the objects of the first items, the latest last.
-func (r *reader) shownBefore(count int) (shown shownObjects) {
-	for _, it := range r.items[:count] {
-		for _, f := range it.files {
-			for _, document := range f.documents {
-				shown = append(shown, shownObject{Object: document.Object, file: strings.ToLower(path.Base(f.name))})
-			}
-		}
-	}
-	for _, object := range r.ObjectsAfter(len(r.Steps)) {
-		if !slices.ContainsFunc(shown, func(other shownObject) bool { return other.Same(object.Ref) }) {
-			shown = append(shown, shownObject{Object: object.Object})
-		}
-	}
-	return shown
-}
-
-func (s shownObjects) where(test func(shownObject) bool) shownObjects {
-	return slices.DeleteFunc(slices.Clone(s), func(object shownObject) bool { return !test(object) })
-}
-
-func (s shownObjects) objects() (objects []engine.Object) {
-	for _, object := range s {
-		objects = append(objects, object.Object)
-	}
-	return objects
-}
-
-// named returns the objects of a name, or of a file. A kind or a folder may stand before it.
-func (s shownObjects) named(word string) shownObjects {
-	name := strings.ToLower(path.Base(word))
-	return s.where(func(object shownObject) bool { return word != "" && (object.Name == name || object.file == name) })
-}
-
-// ofKind also takes the last word of a kind, as in "the policy", and the words for any workload.
-func (s shownObjects) ofKind(word string) shownObjects {
-	singular := strings.TrimSuffix(strings.Replace(word, "cies", "cy", 1), "s")
-	exact := s.where(func(object shownObject) bool {
-		kind := strings.ToLower(object.Kind)
-		return kindOf(word) == object.Kind && word != "no" || kind == word || kind == singular
-	})
-	if len(exact) > 0 {
-		return exact
-	}
-	return s.where(func(object shownObject) bool {
-		if slices.Contains([]string{"pod", "replica", "workload", "app", "application"}, singular) {
-			return object.IsWorkload()
-		}
-		return len(singular) >= 5 && strings.HasSuffix(object.Kind, strings.ToUpper(singular[:1])+singular[1:])
-	})
-}
-
-func (s shownObjects) withField(word string) shownObjects {
-	field := strings.TrimPrefix(path.Ext("."+word), ".")
-	if len(field) < 4 || slices.Contains([]string{"name", "kind", "namespace", "path", "type", "value", "data"}, field) {
-		return nil
-	}
-	return s.where(func(object shownObject) bool {
-		text := bytes.ToLower(object.JSON)
-		return bytes.Contains(text, []byte(`"`+strings.TrimSuffix(field, "s")+`":`)) || bytes.Contains(text, []byte(`"`+field+`":`)) || field == "image" && object.IsWorkload()
-	})
-}
-
-// namesOther reports whether some words are like "the kube-dns deployment", with a name that the page has no object of.
-func (s shownObjects) namesOther(words []string) bool {
-	other := false
-	for i, word := range words {
-		if len(s.named(word)) > 0 {
-			return false
-		}
-		other = other || i > 0 && len(s.ofKind(word)) > 0 && strings.Contains(words[i-1], "-")
-	}
-	return other
-}
-
-// meantBy returns the objects that an instruction is about. Whole is set if it speaks of them, and not of a field.
-func (s shownObjects) meantBy(told sentence.Instruction) (meant shownObjects, whole bool) {
-	find := func(words []string, in shownObjects, by func(shownObjects, string) shownObjects) (found shownObjects) {
-		for _, word := range words {
-			found = append(found, by(in, word)...)
-		}
-		return found
-	}
-	narrowed := func(objects shownObjects, words []string) shownObjects {
-		for _, by := range []func(shownObjects, string) shownObjects{shownObjects.named, shownObjects.ofKind} {
-			fewer := find(words, objects, by)
-			if len(fewer) > 0 {
-				objects = fewer
-			}
-		}
-		return objects
-	}
-	if s.namesOther(told.Object) {
-		return nil, false
-	}
-	fields := find(told.Object, s, shownObjects.withField)
-	meant = slices.Concat(find(told.Object, s, shownObjects.named), find(told.Object, s, shownObjects.ofKind))
-	if len(meant) > 0 {
-		return narrowed(meant, told.Object), len(fields) == 0
-	}
-	if len(fields) > 0 {
-		return narrowed(fields, told.Words), false
-	}
-	if told.Verb == "scale" {
-		return narrowed(s.ofKind("workload"), told.Words), true
-	}
-	if len(told.Object) > 0 && slices.Contains([]string{"it", "them", "everything"}, told.Object[0]) || slices.Contains(told.Object, "manifest") {
-		return narrowed(s, told.Words), true
-	}
-	return nil, false
 }
