@@ -57,6 +57,11 @@ func ShowsFailure(text string) bool {
 	return failingStatus.MatchString(text) || stuckPod.MatchString(text)
 }
 
+var passingWord = regexp.MustCompile(`\b(?:ContainerCreating|PodInitializing|Terminating)\b`)
+
+// ShowsProgress reports whether a text tells of a pod that is starting, stopping or failing.
+func ShowsProgress(text string) bool { return passingWord.MatchString(text) || ShowsFailure(text) }
+
 // How many seconds it may take for a pod to be scheduled, to start on a member, and to pull its image and start anywhere.
 const (
 	schedulingTime = 1

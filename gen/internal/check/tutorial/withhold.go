@@ -16,8 +16,8 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// This file holds every reason to withhold a verdict from the values of an object. None of them sees what the page
-// states, so a value is judged or not whether or not it matches.
+// This file holds every reason to withhold a verdict from the values of an object. None of them sees whether the
+// page is right, so a value is judged or not whether or not it matches.
 
 // withheld is some values of one object that get no verdict.
 type withheld struct {
@@ -38,6 +38,9 @@ func (c *checker) withheldFrom(statement *timeline.Statement, o branch, subjects
 		}
 		if statement.Claim != nil || !c.Steps[step].Command.Reads() {
 			continue
+		}
+		if c.isCaughtHalfway(statement, subject) {
+			all = append(all, withheld{reason.InProgress.With(), subject.Ref, timeline.PodContents})
 		}
 		if c.isPlain() {
 			all = append(all, c.unknownOnNodes(subject, step)...)
@@ -112,6 +115,13 @@ func whyFailed(step timeline.Step, state engine.State) reason.Reason {
 		return reason.StepFails.With(step.Line, strings.Join(strings.Fields(pasted.Readable(reply.Errors[0])), " "))
 	}
 	return reason.Reason{}
+}
+
+// isCaughtHalfway reports whether an output may describe pods from before a change, beside the new ones that it shows to be starting.
+func (c *checker) isCaughtHalfway(statement *timeline.Statement, subject timeline.Object) bool {
+	step := statement.Steps[0]
+	return statement.Output != nil && !c.Steps[step].Command.PrintsTable() && subject.IsWorkload() && subject.Kind != "Pod" &&
+		pasted.ShowsProgress(statement.Output.Text()) && c.isChanged(subject, step)
 }
 
 // unknownCounts covers a count that an autoscaler sets, now or at a later moment than can be tried.
