@@ -43,6 +43,9 @@ func Fits(printed, pasted string) bool {
 	if printed == pasted || printed == Masked {
 		return true
 	}
+	if differAtOnce(printed, pasted) {
+		return false
+	}
 	p := patternOf(strings.TrimSpace(pasted))
 	at, before := p.reach([]int{0}), ' '
 	for rest := strings.TrimSpace(printed); rest != "" && len(at) > 0; {
@@ -64,6 +67,23 @@ func Fits(printed, pasted string) bool {
 		rest, before = rest[size:], r
 	}
 	return slices.Contains(at, len(p))
+}
+
+// differAtOnce reports whether two texts have other letters or digits before any mask or placeholder. Most pairs of lines do.
+func differAtOnce(printed, pasted string) bool {
+	isPlain := func(b byte) bool {
+		return (unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))) && b < utf8.RuneSelf && b != 'x' && b != 'X'
+	}
+	for i := range min(len(printed), len(pasted)) {
+		b := pasted[i]
+		switch {
+		case printed[i] != b:
+			return isPlain(printed[i]) && isPlain(b)
+		case b == '<', b == '(', b >= utf8.RuneSelf, i > 0 && b == pasted[i-1] && strings.IndexByte("xX.*", b) >= 0:
+			return false
+		}
+	}
+	return false
 }
 
 func maskAt(text string) string {

@@ -85,8 +85,11 @@ const summedCause = "node(s) didn't match pod affinity/anti-affinity"
 
 // sameShortage compares kube-scheduler's counts of nodes by cause. What it says of preemption counts if the page has that.
 func sameShortage(stated, actual string) bool {
+	if !strings.HasPrefix(stated, "0/") {
+		return false
+	}
 	a, b := shortage.FindAllStringSubmatch(squeezed(stated), -1), shortage.FindAllStringSubmatch(actual, -1)
-	if len(a) == 0 || len(a) > len(b) || !strings.HasPrefix(stated, "0/") {
+	if len(a) == 0 || len(a) > len(b) {
 		return false
 	}
 	for _, between := range shortage.Split(squeezed(stated), -1) {

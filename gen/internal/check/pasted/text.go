@@ -86,11 +86,19 @@ func (t *textPair) pair() {
 }
 
 func (t *textPair) pairLine(i int) {
+	first := t.lines[i].text
+	var candidates []int
+	for j, line := range t.printed {
+		isStart := line.AnyOrder || line.Matches(first) || line.Matches(first+"...") || sameShortage(first, line.Text)
+		if !t.taken[j] && !line.Unknown && isStart {
+			candidates = append(candidates, j)
+		}
+	}
 	for end := i + 1; end <= min(len(t.lines), i+maxWrapped) && !t.done[end-1]; end++ {
 		text := joined(t.lines[i:end])
-		for j, line := range t.printed {
-			// Only the start of a line can be wrapped.
-			if t.taken[j] || line.Unknown || end > i+1 && len(line.Text) <= len(t.lines[i].text) || !line.Matches(text) && !sameShortage(text, line.Text) {
+		for _, j := range candidates {
+			line := t.printed[j]
+			if !line.Matches(text) && !sameShortage(text, line.Text) {
 				continue
 			}
 			t.partners[i], t.texts[i], t.taken[j] = j, text, true
