@@ -59,8 +59,9 @@ func (p *descriptionPair) isUnknown(field int) bool {
 
 func (p *descriptionPair) leaveUnknown(line described.Line) {
 	p.unknown = append(p.unknown, cmp.Or(lastKey(line.Path), strconv.Quote(line.Value)))
-	// Below an elision, a line may have another parent than it seems to.
-	if len(line.Path) > 0 && !p.elided {
+	// A section may repeat the keys of another, as a status does those of a spec. But after an elision, a line may only
+	// seem to stand under one that has a value.
+	if len(line.Path) > 0 && (line.Value == "" || !p.elided) {
 		p.closed = append(p.closed, line.Path)
 	}
 }
@@ -105,8 +106,7 @@ func (p *descriptionPair) fieldsOf(line int) []int {
 		})
 	}
 	fields := p.fieldsAt(path)
-	// A custom resource's status may repeat the keys of its spec.
-	if p.Cut || len(fields) == 0 && !p.hasSureParent(line) && path[0] != "Status" {
+	if p.Cut || len(fields) == 0 && !p.hasSureParent(line) {
 		return p.fieldsWhere(func(own []string) bool { return lastKey(own) == lastKey(path) })
 	}
 	return fields

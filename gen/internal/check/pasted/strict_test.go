@@ -162,12 +162,13 @@ func TestKeysAndOrderInADescription(t *testing.T) {
 	}
 	const name, event = "Name:  web\n", "Events:\n  Normal  Scheduled  5s  scheduler  Assigned web to oak"
 	assertVerdicts(t, engine.Command{Verb: engine.VerbDescribe, Args: []string{"pods"}}, reply, map[string]string{
-		name + "Containers:\n  main:\n  Image:  nginx":               "holds",
-		name + "Selector:  app=web\nand more":                        "holds",
-		name + "Containers:\n  main:\n    Args:\n      a\n      b":   "holds",
-		name + "Containers:\n  main:\n    Args:\n      b\n      a":   "differs",
-		name + "Containers:\n  side:\n    Image:  nginx":             "differs",
-		name + "Colour:  red":                                        "differs",
+		name + "Containers:\n  main:\n  Image:  nginx":             "holds",
+		name + "Selector:  app=web\nand more":                      "holds",
+		name + "Containers:\n  main:\n    Args:\n      a\n      b": "holds",
+		name + "Containers:\n  main:\n    Args:\n      b\n      a": "differs",
+		name + "Containers:\n  side:\n    Image:  nginx":           "differs",
+		name + "Colour:  red":                                      "differs",
+		"Image:  nginx\nStatus:\n  ...\n  Image:  other":           "partial not-simulated",
 		"Imgae:  nginx":                                              "differs",
 		"Name:  api\nImage:  nginx":                                  "differs",
 		"Image:  nginx\nExit Code:  0":                               "partial not-simulated",
