@@ -21,7 +21,7 @@ func TestFields(t *testing.T) {
 		{"error stale-field", false, "The '.spec.«minReadySeconds|warmUp»' field of a StatefulSet waits."},
 		{"error stale-field", true, "PropagationPolicy 的 '«spec.placement.spreadConstraints|spec.spreadConstraints»' 字段。"},
 		{"error stale-field", true, "A Widget’s '.spec.«retryLimit|retryLimits»' bounds it."},
-		{"error stale-field", true, "# PropagationPolicy\n\n- **spec.failover.«application|aplication»** (object)"},
+		{"error stale-field", true, "# PropagationPolicy\n\n- **spec.failover.«application|applicatiom»** (object)"},
 		{"warning stale-field", true, policyTitle + "Use '.«spec.placement.clusterTolerations|spec.clusterTolerations»' here."},
 		{"warning stale-field", false, policyTitle + "Use '.spec.placement.«clusterTolerations|allowed»' here."},
 		{"warning stale-field", true, policyTitle + "| Field | Use |\n|---|---|\n| '«clusterAffinities|clusterAffinites»' | Groups |"},

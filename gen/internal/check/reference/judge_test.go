@@ -57,7 +57,8 @@ func testStatements(t *testing.T, statements []statement) {
 		for _, page := range []string{s.page, "\ufeff" + strings.ReplaceAll(s.page, "\n", "\r\n")} {
 			right, verdicts := read(alternatives.ReplaceAllString(page, "$1"))
 			assert.Empty(t, faultsOf(verdicts), s.page)
-			start := len(strings.ReplaceAll(page[:strings.Index(page, "«")], "’", "'"))
+			before, _, _ := strings.Cut(page, "«")
+			start := len(strings.ReplaceAll(before, "’", "'"))
 			end := start + len(alternatives.FindStringSubmatch(page)[1])
 			verified := false
 			for _, v := range verdicts {
