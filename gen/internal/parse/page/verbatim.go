@@ -20,9 +20,6 @@ var (
 	verbatimClosing = regexp.MustCompile(`\{\{[<%]\s*/\s*` + verbatimNames + `\s*[>%]\}\}|\{%-?\s*end` + verbatimNames + `|</(?:CodeBlock|Terminal)>`)
 )
 
-// maxVerbatim bounds the search for the tag that closes one.
-const maxVerbatim = 16 << 10
-
 // verbatimParser reads what stands between such tags as indented code, unless that holds a fence.
 type verbatimParser struct{}
 
@@ -30,20 +27,24 @@ func (verbatimParser) Trigger() []byte { return []byte("{<") }
 
 func (verbatimParser) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.Node, parser.State) {
 	line, segment := reader.PeekLine()
-	if !verbatimOpening.Match(line) {
-		return nil, parser.NoChildren
-	}
-	rest := reader.Source()[segment.Stop:]
-	rest = rest[:min(len(rest), maxVerbatim)]
-	fence := bytes.Index(rest, []byte("```"))
-	if fence >= 0 {
-		rest = rest[:fence]
-	}
-	if !verbatimClosing.Match(rest) {
+	if !verbatimOpening.Match(line) || !closesVerbatim(reader.Source()[segment.Stop:]) {
 		return nil, parser.NoChildren
 	}
 	reader.AdvanceToEOL()
 	return ast.NewCodeBlock(), parser.NoChildren
+}
+
+// closesVerbatim stops at the next opening, so that no line is searched twice.
+func closesVerbatim(rest []byte) bool {
+	for line := range bytes.Lines(rest) {
+		switch {
+		case bytes.Contains(line, []byte("```")) || verbatimOpening.Match(bytes.TrimLeft(line, "> ")):
+			return false
+		case verbatimClosing.Match(line):
+			return true
+		}
+	}
+	return false
 }
 
 func (verbatimParser) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {

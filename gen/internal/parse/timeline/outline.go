@@ -110,9 +110,12 @@ func (o *outliner) addParagraph(later []page.Block) {
 	o.next.lead = text.String
 }
 
+// maxLookAhead is how many blocks may stand between a command in a sentence and its output.
+const maxLookAhead = 12
+
 func surroundingsOf(above *item, later []page.Block) surroundings {
 	around := surroundings{above: above, adjacent: true}
-	for _, block := range later {
+	for _, block := range later[:min(len(later), maxLookAhead)] {
 		switch {
 		case block.Kind == page.CodeBlock:
 			around.below = block.Text.String
