@@ -113,6 +113,10 @@ func verify(p *plan.Page, b *backend, key string, at diag.Span, before, now reco
 // gistOf is the part of an entry that two runs must agree on. It leaves out docproof's wording and its warnings.
 func gistOf(p *plan.Page, entry record.Entry) string {
 	lines := []string{cmp.Or(entry.Status, string(check.Failed))}
+	// How much of a result is judged is docproof's choice, and may have changed since.
+	if entry.Status == string(check.Partial) && entry.Counts == (record.Counts{}) {
+		lines[0] = string(check.Verified)
+	}
 	for _, finding := range entry.Findings {
 		if p.IsError(diag.Diagnostic{Rule: diag.Rule(finding.Rule), Uncertain: finding.Uncertain}) {
 			lines[0] += ", " + finding.Rule

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
@@ -78,7 +76,7 @@ func isNearMiss(written, name string) bool {
 	if len(name) < shortest || siblingPart.ReplaceAllString(written, "") == siblingPart.ReplaceAllString(name, "") {
 		return false
 	}
-	return spelling.IsSwap(written, name) || levenshtein.ComputeDistance(written, name) == 1
+	return spelling.IsSlip(written, name)
 }
 
 // isKnownName reports whether the page makes something of that name anywhere, or another command's output shows it.
