@@ -80,8 +80,8 @@ type statements struct {
 	results []check.Result
 }
 
-func newStatements(p *plan.Page, told *timeline.Timeline) *statements {
-	s := &statements{planned: p, Page: Page{Timeline: told, Source: p.Source}}
+func newStatements(p *plan.Page, steps *timeline.Timeline) *statements {
+	s := &statements{planned: p, Page: Page{Timeline: steps, Source: p.Source}}
 	s.ArgsIn = func(span diag.Span) args.Values {
 		for _, given := range slices.Backward(p.Givens) {
 			if span.Contains(given.Span.Start) {
@@ -90,7 +90,7 @@ func newStatements(p *plan.Page, told *timeline.Timeline) *statements {
 		}
 		return p.Defaults
 	}
-	if len(told.Statements) == 0 {
+	if len(steps.Statements) == 0 {
 		return s
 	}
 	s.HasClaims = func(section diag.Span) bool {
@@ -99,7 +99,7 @@ func newStatements(p *plan.Page, told *timeline.Timeline) *statements {
 	s.keyAt = p.KeysByOffset()
 	s.trim = Trimmer(s.Page)
 	s.verdicts = map[engine.Release][]Verdict{}
-	s.results = make([]check.Result, len(told.Statements))
+	s.results = make([]check.Result, len(steps.Statements))
 	return s
 }
 

@@ -52,7 +52,7 @@ func readTimeline(p *plan.Page) *timeline.Timeline {
 }
 
 func blockOf(b *plan.Block) timeline.Block {
-	return timeline.Block{Documents: b.Documents, Aside: b.Owner != nil, Unreadable: b.CheckUsable() != nil}
+	return timeline.Block{Documents: b.Documents, Claimed: b.Owner != nil, Unreadable: b.CheckUsable() != nil}
 }
 
 // heldBy returns the manifests of a fence. One that a step applies does not count as applied where it stands.
@@ -64,7 +64,7 @@ func heldBy(p *plan.Page, fence *page.Fence) (held timeline.Block) {
 	}
 	for _, claim := range p.Claims {
 		held.Skipped = held.Skipped || claim.Verb.Role == plan.Exempt && claim.Fence != nil && claim.Fence.Span == fence.Span
-		held.Aside = held.Aside || slices.ContainsFunc(claim.Args.Steps, func(step args.Step) bool { return slices.Contains(step.Apply, fence.ID) })
+		held.Claimed = held.Claimed || slices.ContainsFunc(claim.Args.Steps, func(step args.Step) bool { return slices.Contains(step.Apply, fence.ID) })
 	}
 	return held
 }
@@ -101,7 +101,7 @@ func readAlone(read timeline.Page) (alone timelineAlone) {
 		})
 		return "", false
 	}
-	told := timeline.Read(read)
-	alone.Timeline = told
+	steps := timeline.Read(read)
+	alone.Timeline = steps
 	return alone
 }

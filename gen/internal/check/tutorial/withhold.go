@@ -29,11 +29,11 @@ type withheld struct {
 // withheldFrom returns what cannot be judged of a statement's subjects. A directive vouches for all that is only assumed.
 func (c *checker) withheldFrom(statement *timeline.Statement, o branch, subjects []timeline.Object) (all []withheld) {
 	step := statement.Steps[0]
-	gaps := slices.Concat(c.Gaps, c.failedSteps(o, step))
+	scopes := slices.Concat(c.Reasons, c.failedSteps(o, step))
 	for _, subject := range subjects {
-		for _, gap := range gaps {
-			if gap.Affects(subject, step) && (!gap.Doubt || statement.Claim == nil) {
-				all = append(all, withheld{gap.Reason, subject.Ref, gap.Values})
+		for _, scope := range scopes {
+			if scope.Affects(subject, step) && (!scope.Possible || statement.Claim == nil) {
+				all = append(all, withheld{scope.Reason, subject.Ref, scope.Values})
 			}
 		}
 		if statement.Claim != nil || !c.Steps[step].Command.Reads() {
@@ -59,42 +59,44 @@ func (c *checker) whyNotRun(statement *timeline.Statement) (why reason.Reason) {
 		return why
 	}
 	for _, object := range c.ObjectsAfter(step) {
-		at := slices.IndexFunc(c.Gaps, func(gap timeline.Gap) bool { return gap.Values == timeline.AllValues && gap.Affects(object, step) })
+		at := slices.IndexFunc(c.Reasons, func(scope timeline.ScopedReason) bool {
+			return scope.Values == timeline.AllValues && scope.Affects(object, step)
+		})
 		if at < 0 {
 			return reason.Reason{}
 		}
-		why = c.Gaps[at].Reason
+		why = c.Reasons[at].Reason
 	}
 	return cmp.Or(why, c.whyNoObjects(statement))
 }
 
 func (c *checker) whyNoObjects(statement *timeline.Statement) reason.Reason {
-	for _, gap := range slices.Backward(c.Gaps) {
-		if gap.Step <= statement.Steps[0] && !gap.Doubt && len(gap.Names) == 0 && gap.Values == timeline.AllValues {
-			return gap.Reason
+	for _, scope := range slices.Backward(c.Reasons) {
+		if scope.Step <= statement.Steps[0] && !scope.Possible && len(scope.Names) == 0 && scope.Values == timeline.AllValues {
+			return scope.Reason
 		}
 	}
 	return reason.OtherObjects.With("it is about objects that the page does not create")
 }
 
-// failedSteps returns the gaps of those of the first steps that went otherwise than they did for the page's author.
-func (c *checker) failedSteps(o branch, steps int) (gaps []timeline.Gap) {
+// failedSteps returns the scopes of those of the first steps that went otherwise than they did for the page's author.
+func (c *checker) failedSteps(o branch, steps int) (scopes []timeline.ScopedReason) {
 	for i, step := range c.Steps[:steps] {
 		why := whyFailed(step, o[i])
 		if why.IsZero() {
 			continue
 		}
-		effects := []timeline.Gap{{Lasting: slices.ContainsFunc(step.Apply, func(object engine.Object) bool { return !object.IsWorkload() })}}
+		effects := []timeline.ScopedReason{{Later: slices.ContainsFunc(step.Apply, func(object engine.Object) bool { return !object.IsWorkload() })}}
 		if step.Command != nil {
 			effects = timeline.EffectsOf(*step.Command)
 		}
-		for _, gap := range effects {
-			gap.Step = i + 1
-			gap.Reason = why
-			gaps = append(gaps, gap)
+		for _, scope := range effects {
+			scope.Step = i + 1
+			scope.Reason = why
+			scopes = append(scopes, scope)
 		}
 	}
-	return gaps
+	return scopes
 }
 
 // absentTaint is what the other nodes answer when a taint is taken from all.
@@ -233,11 +235,11 @@ func (c *checker) unknownOnNodes(subject timeline.Object, step int) (all []withh
 	switch {
 	case subject.Kind == "Node" && !changesNodes:
 		cover(timeline.AllValues, reason.OwnClusters.With("nodes"))
-	case subject.Kind == "Node" && c.Nodes.Doubt != "":
-		cover(timeline.AllValues, reason.UnknownNodes.With(c.Nodes.Doubt))
+	case subject.Kind == "Node" && c.Nodes.Conflict != "":
+		cover(timeline.AllValues, reason.UnknownNodes.With(c.Nodes.Conflict))
 	case !subject.IsWorkload():
-	case c.Nodes.Doubt != "":
-		cover(timeline.Placement, reason.UnknownNodes.With(c.Nodes.Doubt))
+	case c.Nodes.Conflict != "":
+		cover(timeline.Placement, reason.UnknownNodes.With(c.Nodes.Conflict))
 	case len(c.Nodes.All) == 0 && slices.ContainsFunc(c.Steps[step].Command.Resources(), engine.Resource.IsPod) && c.speaksOfKarmada():
 		cover(timeline.Counts, reason.AmbiguousCluster.With("one of Karmada's members"))
 	case !c.Steps[step].Command.PrintsTable() && c.showsFailure():

@@ -27,7 +27,7 @@ var (
 		"taint untaint label annotate cordon uncordon drain join unjoin restart recreate roll bump")
 	// stopVerbs make a place fail. causeVerbs do so only with one of failedWords.
 	stopVerbs   = setOf("stop shut shutdown disconnect unplug kill crash pause")
-	causeVerbs  = setOf("make take bring turn power cut simulate suppose assume imagine")
+	causeVerbs  = setOf("make take bring give turn power cut simulate suppose assume imagine")
 	failedWords = setOf("down off offline unavailable unreachable unhealthy notready fail fails failure outage crashes")
 	placeWords  = setOf("cluster clusters member members node nodes agent karmada-agent apiserver kubelet network")
 	particles   = setOf("up down out in back off")
@@ -78,6 +78,10 @@ func (t tokens) instructionAt(i int, text string, isName func(string) bool) (Ins
 	}
 	isPlace := object.count(cluster) > 0 || object.find(placeWords) != ""
 	fails := isPlace && (stopVerbs[verb] || causeVerbs[verb] && next.text != "sure" && object.find(failedWords) != "")
+	if change == "" && !fails && object.count(unit) > 0 && object.count(number) > 0 {
+		change = "scale" // "Give it 9 replicas"
+		verb = change
+	}
 	if mood < Offered || change == "" && !fails {
 		return Instruction{}, false
 	}

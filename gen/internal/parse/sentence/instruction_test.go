@@ -30,6 +30,8 @@ func TestInstructions(t *testing.T) {
 		"After deleting the pod, look again.":                  "narrated delete",
 		"The pod must be deleted first.":                       "told delete",
 		"Use `kubectl edit` to change the image.":              "told change",
+		"Give the Deployment 9 replicas.":                      "told scale",
+		"Give it a few seconds.":                               "",
 		"Now shut down east.":                                  "told shut fails",
 		"Take the cluster offline.":                            "told take fails",
 		"现在删除该 Pod。":                                           "told delete",

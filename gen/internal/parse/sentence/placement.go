@@ -50,9 +50,9 @@ func readPlacement(span diag.Span, words tokens, isPending bool) Sentence {
 	}
 	switch hedge := words.find(placementHedges); {
 	case hedge != "":
-		s.Doubt = "it leaves open where the pods are (" + hedge + ")"
+		s.Unclear = "it leaves open where the pods are (" + hedge + ")"
 	case isPending && len(s.Placement.Nodes) > 0:
-		s.Doubt = "it is not clear which pods are pending"
+		s.Unclear = "it is not clear which pods are pending"
 	}
 	return s
 }

@@ -14,8 +14,8 @@ import (
 // Sentence is one that has a cluster's name and a count of replicas.
 type Sentence struct {
 	Span diag.Span
-	// Doubt, if set, says why the sentence cannot be taken as a statement. It then has no Shares.
-	Doubt string
+	// Unclear, if set, says why the sentence cannot be taken as a statement. It then has no Shares.
+	Unclear string
 	// Vague is set if its number may not be a count of replicas at all.
 	Vague  bool
 	Shares []Share
@@ -79,7 +79,7 @@ func Find(paragraph string, clusters []string) []Sentence {
 		if words.count(cluster) > 0 && words.count(count) > 0 {
 			found = append(found, read(written, words, before))
 		} else if slices.ContainsFunc(words.clauses(), tokens.mayCountReplicas) {
-			found = append(found, Sentence{Span: written, Doubt: "it is not clear what its number counts", Vague: true})
+			found = append(found, Sentence{Span: written, Unclear: "it is not clear what its number counts", Vague: true})
 		}
 		before = append(before, words...)
 	}
@@ -101,11 +101,11 @@ func read(span diag.Span, words, before tokens) Sentence {
 		stating = append(stating, clause...)
 	}
 	if word := slices.Concat(before, stating).find(conditionWords); word != "" {
-		s.Doubt = "it depends on a condition (" + word + ")"
+		s.Unclear = "it depends on a condition (" + word + ")"
 	} else if word := stating.find(hedgeWords); word != "" {
-		s.Doubt = "its counts may not be what the clusters have (" + word + ")"
+		s.Unclear = "its counts may not be what the clusters have (" + word + ")"
 	} else if s.Shares = pair(stating, clauses); s.Shares == nil {
-		s.Doubt = "it is not clear which count belongs to which cluster"
+		s.Unclear = "it is not clear which count belongs to which cluster"
 	}
 	s.Owners = ownersIn(clauses)
 	s.SaysMore = saysMore(clauses)

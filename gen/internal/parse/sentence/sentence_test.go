@@ -11,7 +11,7 @@ import (
 func describe(paragraph string) string {
 	var parts []string
 	for _, s := range Find(paragraph, []string{"east", "west"}) {
-		if s.Doubt != "" {
+		if s.Unclear != "" {
 			parts = append(parts, "doubt")
 			continue
 		}
@@ -56,7 +56,7 @@ func TestStatements(t *testing.T) {
 	}
 }
 
-func TestDoubts(t *testing.T) {
+func TestUnclearSentences(t *testing.T) {
 	for _, paragraph := range []string{
 		"Put the app (2 replicas) on east and west.",
 		"If east fails, west gets 3 replicas.",

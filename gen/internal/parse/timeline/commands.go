@@ -58,7 +58,6 @@ func (r *reader) followCommand(c *command) {
 		}
 	case (c.output != nil || c.sharesOutput || isMisnamed) && c.Reply == nil:
 		c.step = r.addStep(step)
-		r.changed = r.changed && isMisnamed
 	default:
 		isMisnamed = false
 	}

@@ -18,11 +18,11 @@ type progress struct {
 	makers map[string]map[string]Step
 	// pending are the manifests that were shown since the last command, and that no command names.
 	pending []*file
-	// started is set once an object has been applied, and changed while nothing has been stated since the last change.
-	started, changed bool
-	// disturbed is set if the last change did more than apply manifests.
-	disturbed bool
-	// taken holds the claims whose steps are in the history.
+	// started is set once an object has been applied.
+	started bool
+	// afterEvent is set if the last change did more than apply manifests.
+	afterEvent bool
+	// taken holds the claims whose steps are in the timeline.
 	taken []*Claim
 }
 
@@ -46,7 +46,7 @@ func (r *reader) follow() {
 		}
 		r.followLoose(it, r.items[i+1:])
 		for _, f := range it.files {
-			if !f.used && !it.held.Aside {
+			if !f.used && !it.held.Claimed {
 				r.pending = append(r.pending, f)
 			}
 		}
@@ -65,7 +65,7 @@ func (r *reader) addStep(step Step) int {
 	if !step.Reads() {
 		r.noteMaker(step)
 		r.started = r.started || len(step.Makes()) > 0
-		r.changed, r.disturbed = true, step.Command == nil || !creates(*step.Command)
+		r.afterEvent = step.Command == nil || !creates(*step.Command)
 	}
 	return len(r.Steps) - 1
 }
@@ -74,9 +74,9 @@ func (r *reader) addStep(step Step) int {
 func (r *reader) followLoose(it *item, later []*item) {
 	text := it.Text.String[it.loose.Start:it.loose.End]
 	switch {
-	case it.held.Unreadable && !it.held.Aside:
-		r.addGap(Gap{Lasting: true}, reason.IncompleteManifest.With("a manifest that cannot be read", r.line(it.Fence.Span)))
-	case it.held.Aside || len(it.held.Documents) > 0:
+	case it.held.Unreadable && !it.held.Claimed:
+		r.withhold(ScopedReason{Later: true}, reason.IncompleteManifest.With("a manifest that cannot be read", r.line(it.Fence.Span)))
+	case it.held.Claimed || len(it.held.Documents) > 0:
 	default:
 		r.noteFragment(it, text, later)
 	}
@@ -102,7 +102,7 @@ func (r *reader) applyPending(passedOver bool) {
 		}
 		for _, document := range f.documents {
 			if f.in.inTab || slices.ContainsFunc(seen, document.Same) {
-				r.addDoubts(effectsOn(document.Ref), reason.Alternative.With(line))
+				r.withholdPossible(effectsOn(document.Ref), reason.Alternative.With(line))
 			}
 			seen = append(seen, document.Ref)
 		}
@@ -154,7 +154,7 @@ func (r *reader) claimOf(output *Output) *Claim {
 	return nil
 }
 
-// prepare brings the history up to a statement: it takes a claim's steps.
+// prepare brings the timeline up to a statement: it takes a claim's steps.
 func (r *reader) prepare(claim *Claim) {
 	if claim != nil && !slices.Contains(r.taken, claim) {
 		r.taken = append(r.taken, claim)

@@ -96,7 +96,7 @@ func (s shownObjects) namesOther(words []string) bool {
 }
 
 // meantBy returns the objects that an instruction is about. Whole is set if it speaks of them, and not of a field.
-func (s shownObjects) meantBy(told sentence.Instruction) (meant shownObjects, whole bool) {
+func (s shownObjects) meantBy(instruction sentence.Instruction) (meant shownObjects, whole bool) {
 	find := func(words []string, in shownObjects, by func(shownObjects, string) shownObjects) (found shownObjects) {
 		for _, word := range words {
 			found = append(found, by(in, word)...)
@@ -112,22 +112,22 @@ func (s shownObjects) meantBy(told sentence.Instruction) (meant shownObjects, wh
 		}
 		return objects
 	}
-	if s.namesOther(told.Object) {
+	if s.namesOther(instruction.Object) {
 		return nil, false
 	}
-	fields := find(told.Object, s, shownObjects.withField)
-	meant = slices.Concat(find(told.Object, s, shownObjects.named), find(told.Object, s, shownObjects.ofKind))
+	fields := find(instruction.Object, s, shownObjects.withField)
+	meant = slices.Concat(find(instruction.Object, s, shownObjects.named), find(instruction.Object, s, shownObjects.ofKind))
 	if len(meant) > 0 {
-		return narrowed(meant, told.Object), len(fields) == 0
+		return narrowed(meant, instruction.Object), len(fields) == 0
 	}
 	if len(fields) > 0 {
-		return narrowed(fields, told.Words), false
+		return narrowed(fields, instruction.Words), false
 	}
-	if told.Verb == "scale" {
-		return narrowed(s.ofKind("workload"), told.Words), true
+	if instruction.Verb == "scale" {
+		return narrowed(s.ofKind("workload"), instruction.Words), true
 	}
-	if len(told.Object) > 0 && slices.Contains([]string{"it", "them", "everything"}, told.Object[0]) || slices.Contains(told.Object, "manifest") {
-		return narrowed(s, told.Words), true
+	if len(instruction.Object) > 0 && slices.Contains([]string{"it", "them", "everything"}, instruction.Object[0]) || slices.Contains(instruction.Object, "manifest") {
+		return narrowed(s, instruction.Words), true
 	}
 	return nil, false
 }

@@ -29,8 +29,8 @@ type Misnamed struct {
 // findMisnamed looks at a command whose page shows no failure.
 func (r *reader) findMisnamed(c *command) (Misnamed, bool) {
 	asked := c.Invocation.Command
-	mayHaveMore := slices.ContainsFunc(r.Gaps, func(gap Gap) bool {
-		return len(gap.Names) == 0 && (gap.Values == AllValues || gap.Values == PodContents)
+	mayHaveMore := slices.ContainsFunc(r.Reasons, func(scope ScopedReason) bool {
+		return len(scope.Names) == 0 && (scope.Values == AllValues || scope.Values == PodContents)
 	})
 	if mayHaveMore || c.in.held.Skipped || len(r.makers) == 0 || asked.Verb == engine.VerbCreate || asked.Verb == engine.VerbRun ||
 		c.output != nil && (asked.Reads() || isError(c.output.Text())) {

@@ -16,8 +16,8 @@ import (
 type Nodes struct {
 	engine.NodeFacts
 	All []*Node
-	// Doubt is set if the page's outputs may come from several clusters.
-	Doubt string
+	// Conflict is set if the page's outputs may come from several clusters.
+	Conflict string
 }
 
 // Node is one of them. Its taints lack that of a control plane, unless TaintsKnown is set.
@@ -171,7 +171,7 @@ func (s *survey) addNamed(c *command) {
 		case !s.Complete:
 			s.add(name)
 		case drawnName.MatchString(name) || c.Writes:
-			s.Complete, s.Doubt = false, "the page names the node "+name+", which its list of nodes lacks"
+			s.Complete, s.Conflict = false, "the page names the node "+name+", which its list of nodes lacks"
 			s.add(name)
 		}
 	}

@@ -77,7 +77,7 @@ func (s *survey) learnRow(node *Node, asked engine.Command, row map[string]strin
 		case strings.HasPrefix(field, ".spec.taints") && s.gives("taints "+node.Name):
 			node.TaintsKnown = row[header] == "<none>"
 			if !node.TaintsKnown && node.Role() == "" && !s.changed {
-				s.Doubt = "the node " + node.Name + " has taints that the page does not give it"
+				s.Conflict = "the node " + node.Name + " has taints that the page does not give it"
 			}
 		}
 	}

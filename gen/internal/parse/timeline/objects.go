@@ -6,7 +6,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-// Object is one that the history has made. It may have been deleted since.
+// Object is one that the timeline has made. It may have been deleted since.
 type Object struct {
 	engine.Object
 	// Created is the step that last created it, and Member the cluster that it was applied to directly, if any.

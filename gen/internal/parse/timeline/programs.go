@@ -25,7 +25,7 @@ var (
 func (r *reader) followProgram(c *command) {
 	if c.Problem != "" {
 		r.applyPending(false)
-		r.leaveUnfollowed(c, c.Problem, Gap{})
+		r.leaveUnfollowed(c, c.Problem, ScopedReason{})
 		return
 	}
 	for _, call := range c.Calls {
@@ -37,11 +37,11 @@ func (r *reader) followProgram(c *command) {
 			r.noteLoad()
 		case r.started || len(r.pending) > 0:
 			r.applyPending(false)
-			gaps := []Gap{{}}
+			scopes := []ScopedReason{{}}
 			if slices.Contains(machinePrograms, program) {
-				gaps = append(gaps, Gap{Values: Placement, Lasting: true})
+				scopes = append(scopes, ScopedReason{Values: Placement, Later: true})
 			}
-			r.leaveUnfollowed(c, program+" is not run", gaps...)
+			r.leaveUnfollowed(c, program+" is not run", scopes...)
 			return
 		case r.Plain && (program == "helm" || program == "istioctl" || len(r.Steps) > 0):
 			r.noteAddOn(c, "what line %d installs")

@@ -137,7 +137,7 @@ func (r *reader) stateSentence(found sentence.Sentence, in *item, announces bool
 		r.prepare(statement.Claim)
 		statement.Steps = []int{r.addStep(Step{Step: ReadBindings(), Line: r.line(found.Span)})}
 	}
-	if found.AfterEvent && !hasSteps && (said.Example != nil || !r.disturbed) {
+	if found.AfterEvent && !hasSteps && (said.Example != nil || !r.afterEvent) {
 		statement.Unchecked = reason.UnclearSentence.With("it tells of an event that no command brings about")
 	}
 }
@@ -174,7 +174,7 @@ func (r *reader) hasChangedObjects() bool {
 	return false
 }
 
-// exampleBefore returns the manifests of a section, if they hold a policy and stand apart from the history.
+// exampleBefore returns the manifests of a section, if they hold a policy and stand apart from the timeline.
 func (r *reader) exampleBefore(in *item, hasTotal bool) (example []*manifest.Document) {
 	for _, f := range r.pending {
 		if f.in.section == in.section {
@@ -184,8 +184,8 @@ func (r *reader) exampleBefore(in *item, hasTotal bool) (example []*manifest.Doc
 	has := func(test func(engine.Ref) bool) bool {
 		return slices.ContainsFunc(example, func(document *manifest.Document) bool { return test(document.Ref) })
 	}
-	joinsHistory := r.started && len(r.Steps) > min(len(r.Start), 1) && !hasTotal && !slices.ContainsFunc(example, (*manifest.Document).IsPiece)
-	if !has(engine.Ref.IsPropagationPolicy) || joinsHistory {
+	joinsTimeline := r.started && len(r.Steps) > min(len(r.Start), 1) && !hasTotal && !slices.ContainsFunc(example, (*manifest.Document).IsPiece)
+	if !has(engine.Ref.IsPropagationPolicy) || joinsTimeline {
 		return nil
 	}
 	if !has(engine.Ref.IsWorkload) && !hasTotal && len(r.Start) == 0 {
@@ -210,8 +210,8 @@ func (r *reader) claimAfter(said diag.Span) *Claim {
 }
 
 func unclear(found sentence.Sentence) reason.Reason {
-	if found.Doubt == "" {
+	if found.Unclear == "" {
 		return reason.Reason{}
 	}
-	return reason.UnclearSentence.With(found.Doubt)
+	return reason.UnclearSentence.With(found.Unclear)
 }

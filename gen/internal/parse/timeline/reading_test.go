@@ -71,8 +71,8 @@ func TestCommandsInSentences(t *testing.T) {
 		"Now run " + scale + ".": "scale web",
 		"East has 2 replicas. Run " + scale + ". East has 3 replicas.": "get*, scale web, get*",
 		"`kubectl get deploy` shows:" + table:                          "get*",
-		"Run `kubectl edit deploy web`.":                               "gap:web",
-		"Run `kubectl scale deploy <name> --replicas 3`.":              "gap",
+		"Run `kubectl edit deploy web`.":                               "scope:web",
+		"Run `kubectl scale deploy <name> --replicas 3`.":              "scope",
 		"You can run " + scale + ".":                                   "doubt:web",
 		"Run " + scale + ":" + block:                                   "scale web",
 		block + "After you run " + scale + ", wait.":                   "scale web",
@@ -106,11 +106,11 @@ func TestProseCoversOnlyWhatItChanges(t *testing.T) {
 		"Change `replicas` to 5, and apply it again:\n'''\nkubectl apply -f web.yaml\n'''":    "change-in-prose [web]",
 		"We will scale the Deployment.\nGET\n'''\nkubectl scale deploy web --replicas 3\n'''": "",
 	} {
-		var gaps []string
-		for _, gap := range read(applied + "GET\n" + page + "\nGET\n").Gaps {
-			gaps = append(gaps, fmt.Sprint(gap.Reason.Code, " ", gap.Names))
+		var scopes []string
+		for _, scope := range read(applied + "GET\n" + page + "\nGET\n").Reasons {
+			scopes = append(scopes, fmt.Sprint(scope.Reason.Code, " ", scope.Names))
 		}
-		assert.Equal(t, want, strings.Join(gaps, " "), page)
+		assert.Equal(t, want, strings.Join(scopes, " "), page)
 	}
 }
 

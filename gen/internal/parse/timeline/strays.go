@@ -54,7 +54,7 @@ func (it *item) findStrays() {
 	if len(it.held.Documents) > 0 {
 		text = firstLine(text)
 	}
-	if !it.held.Aside && (strings.HasPrefix(text, "NAME ") || looksLikeToolOutput(text)) {
+	if !it.held.Claimed && (strings.HasPrefix(text, "NAME ") || looksLikeToolOutput(text)) {
 		it.addStray(loose, reason.NoCommand.With())
 		it.loose = diag.Span{}
 	}

@@ -1,4 +1,4 @@
-// Package timeline reads a page's manifests, commands, pasted output and sentences as one history, from top to
+// Package timeline reads a page's manifests, commands, pasted output and sentences as one timeline, from top to
 // bottom. It executes nothing. Spans are offsets in the page, unless they say otherwise.
 package timeline
 
@@ -37,8 +37,8 @@ type Page struct {
 // Block is what a fence holds. The spans of its documents are offsets in the fence's text.
 type Block struct {
 	Documents []*manifest.Document
-	// Aside is set if a directive takes the block out of the examples, and Skipped if that is `skip`.
-	Aside, Skipped bool
+	// Claimed is set if a directive takes the block out of the examples, and Skipped if that is `skip`.
+	Claimed, Skipped bool
 	// Unreadable is set if a part of it is not YAML.
 	Unreadable bool
 }
@@ -59,7 +59,7 @@ type Claim struct {
 	Object args.Name
 }
 
-// Timeline is a page as one history.
+// Timeline is a page as one timeline.
 type Timeline struct {
 	Steps []Step
 	// Plain is set if the page's code has nothing of Karmada's. It is then about one cluster, which has the Nodes.
@@ -71,7 +71,7 @@ type Timeline struct {
 	Start, Fleet []*manifest.Document
 	// Statements are in page order.
 	Statements []*Statement
-	Gaps       []Gap
+	Reasons    []ScopedReason
 	// Clusters are those that the page names, and Listed those that its first `get clusters` shows.
 	Clusters, Listed []string
 	Unfollowed       []Unfollowed
@@ -81,7 +81,7 @@ type Timeline struct {
 	Diagnostics  []diag.Diagnostic
 }
 
-// Step is one step of the history.
+// Step is one step of the timeline.
 type Step struct {
 	engine.Step
 	Line int
@@ -148,7 +148,7 @@ func (o *Output) ShowsError() bool { return isError(o.Text()) }
 // Sentence is one that pairs clusters with counts or, on a plain page, says where pods are.
 type Sentence struct {
 	sentence.Sentence
-	// Example, if set, holds the section's manifests, which the sentence is about instead of the history.
+	// Example, if set, holds the section's manifests, which the sentence is about instead of the timeline.
 	Example []*manifest.Document
 	// Announces is set if the sentence may tell the result of the change that comes next.
 	Announces bool

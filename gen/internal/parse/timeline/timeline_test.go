@@ -34,13 +34,13 @@ func read(text string) *Timeline {
 	})
 }
 
-// describe lists the steps, with the gaps among them and a star for each statement that one answers.
+// describe lists the steps, with the scopes among them and a star for each statement that one answers.
 func describe(t *Timeline) string {
 	var parts []string
 	for i := 0; i <= len(t.Steps); i++ {
-		for _, gap := range t.Gaps {
-			if gap.Step == i {
-				parts = append(parts, map[bool]string{true: "doubt", false: "gap"}[gap.Doubt]+strings.Join(append([]string{""}, gap.Names...), ":"))
+		for _, scope := range t.Reasons {
+			if scope.Step == i {
+				parts = append(parts, map[bool]string{true: "doubt", false: "gap"}[scope.Possible]+strings.Join(append([]string{""}, scope.Names...), ":"))
 			}
 		}
 		if i == len(t.Steps) {
@@ -67,7 +67,7 @@ func describe(t *Timeline) string {
 	return strings.Join(parts, ", ")
 }
 
-func TestHistory(t *testing.T) {
+func TestTimeline(t *testing.T) {
 	const apply = "'''sh\nkubectl apply -f a.yaml\n'''\n\n"
 	for name, c := range map[string]struct{ page, want string }{
 		"no command":         {"'''yaml\nWEB\n'''\n# Next\n'''yaml\nPOLICY\n'''\nGET", "apply web, apply spread, get*"},

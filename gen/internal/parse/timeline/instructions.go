@@ -22,20 +22,20 @@ func (it *item) instructions(clusters []string, isName func(string) bool) []sent
 		commands = append(commands, m.Span)
 	}
 	found := sentence.Instructions(it.Text.String, commands, clusters, isName)
-	return slices.DeleteFunc(found, func(told sentence.Instruction) bool { return !it.part.Contains(told.At) })
+	return slices.DeleteFunc(found, func(instruction sentence.Instruction) bool { return !it.part.Contains(instruction.At) })
 }
 
 // asksForChange reports whether a paragraph orders a change, whatever to. To replace a placeholder is none.
 func (it *item) asksForChange() bool {
-	return slices.ContainsFunc(it.instructions(nil, func(string) bool { return false }), func(told sentence.Instruction) bool {
-		return told.Mood == sentence.Told && told.Verb != "replace"
+	return slices.ContainsFunc(it.instructions(nil, func(string) bool { return false }), func(instruction sentence.Instruction) bool {
+		return instruction.Mood == sentence.Told && instruction.Verb != "replace"
 	})
 }
 
 // change is one that a paragraph asks for.
 type change struct {
 	sentence.Instruction
-	gaps []Gap
+	scopes []ScopedReason
 	// deletes is set if the objects themselves are to go.
 	deletes bool
 }
@@ -45,26 +45,26 @@ func (r *reader) noteInstructions(it *item, later []*item) {
 	isName := func(word string) bool { return len(shown().named(word))+len(shown().ofKind(word)) > 0 }
 	var changes []change
 	if r.started || it.followsFile {
-		for _, told := range it.instructions(r.fleet(), isName) {
-			changes = append(changes, r.changeOf(told, shown()))
+		for _, instruction := range it.instructions(r.fleet(), isName) {
+			changes = append(changes, r.changeOf(instruction, shown()))
 		}
 	}
 	for _, m := range it.offered {
 		changes = append(changes, offeredChange(m, shown()))
 	}
 	for _, asked := range changes {
-		if len(asked.gaps) == 0 || r.isCarriedOut(asked, it, later) {
+		if len(asked.scopes) == 0 || r.isCarriedOut(asked, it, later) {
 			continue
 		}
 		line := r.line(it.Text.Span(diag.Span{Start: asked.At, End: asked.At}))
-		for i, gap := range asked.gaps {
+		for i, scope := range asked.scopes {
 			// What is only shown so far is applied later.
-			asked.gaps[i].Lasting = gap.Lasting || len(gap.Names) > 0 && r.makers[gap.Names[0]] == nil
+			asked.scopes[i].Later = scope.Later || len(scope.Names) > 0 && r.makers[scope.Names[0]] == nil
 		}
 		if asked.Failure {
-			r.addDoubts(asked.gaps, reason.FailureInProse.With(line))
+			r.withholdPossible(asked.scopes, reason.FailureInProse.With(line))
 		} else {
-			r.addDoubts(asked.gaps, reason.ChangeInProse.With(line, asked.Verb))
+			r.withholdPossible(asked.scopes, reason.ChangeInProse.With(line, asked.Verb))
 		}
 	}
 }
@@ -76,49 +76,49 @@ func offeredChange(m mention, shown shownObjects) change {
 	}
 	offered := change{Instruction: sentence.Instruction{Verb: string(asked.Verb), Mood: m.Mood, At: m.Span.Start}, deletes: asked.Verb == engine.VerbDelete}
 	if len(asked.Objects) > 0 || asked.NamesNodes() || readsKarmadaKind(asked) || slices.ContainsFunc(NamesIn(asked), func(name string) bool { return len(shown.named(name)) > 0 }) {
-		offered.gaps = EffectsOf(asked)
+		offered.scopes = EffectsOf(asked)
 	}
 	return offered
 }
 
-func (r *reader) changeOf(told sentence.Instruction, shown shownObjects) change {
-	asked := change{Instruction: told}
+func (r *reader) changeOf(instruction sentence.Instruction, shown shownObjects) change {
+	asked := change{Instruction: instruction}
 	has := func(words ...string) bool {
-		return slices.ContainsFunc(told.Object, func(word string) bool { return slices.Contains(words, word) })
+		return slices.ContainsFunc(instruction.Object, func(word string) bool { return slices.Contains(words, word) })
 	}
-	isMark := has("label", "labels", "taint", "taints") || slices.Contains([]string{"label", "taint", "untaint", "cordon", "uncordon", "drain", "join", "unjoin"}, told.Verb)
-	removes := told.Verb == "delete" || told.Verb == "remove" || told.Verb == "recreate"
-	targets, whole := shown.meantBy(told)
-	places := r.placesIn(told.Object)
+	isMark := has("label", "labels", "taint", "taints") || slices.Contains([]string{"label", "taint", "untaint", "cordon", "uncordon", "drain", "join", "unjoin"}, instruction.Verb)
+	removes := instruction.Verb == "delete" || instruction.Verb == "remove" || instruction.Verb == "recreate"
+	targets, whole := shown.meantBy(instruction)
+	places := r.placesIn(instruction.Object)
 	switch {
-	case told.Failure && places == nil:
+	case instruction.Failure && places == nil:
 		places = r.placesIn([]string{"cluster", "node"})
-	case told.Failure, isMark && !whole && places != nil:
-	case removes && len(targets) == 0 && len(told.Object) <= 3:
+	case instruction.Failure, isMark && !whole && places != nil:
+	case removes && len(targets) == 0 && len(instruction.Object) <= 3:
 	default:
 		places = nil
 	}
 	if places != nil {
-		asked.gaps = places
+		asked.scopes = places
 		return asked
 	}
 	asked.deletes = removes && whole && !isMark
 	for _, target := range targets {
-		gaps := effectsOn(target.Ref)
+		scopes := effectsOn(target.Ref)
 		switch {
 		case !target.IsWorkload():
-		case told.Verb == "scale" || has("replica", "replicas", "spec.replicas"):
-			gaps[0].Values = Counts
+		case instruction.Verb == "scale" || has("replica", "replicas", "spec.replicas"):
+			scopes[0].Values = Counts
 		case removes && target.Kind != "Pod" && has("pod", "pods") && !has(strings.ToLower(target.Kind)):
-			gaps[0].Values = Status // its controller makes others
+			scopes[0].Values = Status // its controller makes others
 		}
-		asked.gaps = append(asked.gaps, gaps...)
+		asked.scopes = append(asked.scopes, scopes...)
 	}
 	return asked
 }
 
-// placesIn returns the gaps for a change to the clusters or nodes that some words name.
-func (r *reader) placesIn(words []string) (gaps []Gap) {
+// placesIn returns the scopes for a change to the clusters or nodes that some words name.
+func (r *reader) placesIn(words []string) (scopes []ScopedReason) {
 	kind := "Cluster"
 	names := sentence.Clusters(strings.Join(words, " "), r.fleet())
 	general := []string{"cluster", "clusters", "member", "members"}
@@ -130,9 +130,9 @@ func (r *reader) placesIn(words []string) (gaps []Gap) {
 	if len(names) == 0 && !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(general, word) }) {
 		return nil
 	}
-	gaps = effectsOn(engine.Ref{Kind: kind})
-	gaps[0].Names = names
-	return gaps
+	scopes = effectsOn(engine.Ref{Kind: kind})
+	scopes[0].Names = names
+	return scopes
 }
 
 // isCarriedOut reports whether a command, a manifest or a directive's steps make a change, before any result is stated.
@@ -199,8 +199,10 @@ func (r *reader) makes(c *command, asked change, in *item) bool {
 		return isNew && !asked.deletes && !asked.Failure
 	}
 	done.Objects = slices.Concat(done.Objects, objectsOf(c.documents))
-	return slices.ContainsFunc(EffectsOf(done), func(effect Gap) bool {
-		return len(effect.Names) == 0 || slices.ContainsFunc(asked.gaps, func(gap Gap) bool { return len(gap.Names) == 0 || slices.Contains(gap.Names, effect.Names[0]) })
+	return slices.ContainsFunc(EffectsOf(done), func(effect ScopedReason) bool {
+		return len(effect.Names) == 0 || slices.ContainsFunc(asked.scopes, func(scope ScopedReason) bool {
+			return len(scope.Names) == 0 || slices.Contains(scope.Names, effect.Names[0])
+		})
 	})
 }
 
@@ -210,6 +212,6 @@ func (r *reader) staysAsShown(document *manifest.Document, asked change, in *ite
 		return !object.deleted && object.Same(document.Ref) && bytes.Equal(object.JSON, document.JSON)
 	})
 	isAbove := slices.ContainsFunc(r.items[:slices.Index(r.items, in)], func(it *item) bool { return slices.Contains(it.held.Documents, document) })
-	isTarget := slices.ContainsFunc(asked.gaps, func(gap Gap) bool { return slices.Contains(gap.Names, document.Name) })
+	isTarget := slices.ContainsFunc(asked.scopes, func(scope ScopedReason) bool { return slices.Contains(scope.Names, document.Name) })
 	return isInPlace || isAbove && isTarget && r.makers[document.Name] == nil && asked.Verb != "add"
 }

@@ -15,28 +15,27 @@ import (
 
 // This file finds the points at which a page's reader may have done something else than its steps.
 
-func (r *reader) addGap(gap Gap, why reason.Reason) {
-	gap.Step = len(r.Steps)
-	gap.Reason = why
-	r.Gaps = append(r.Gaps, gap)
+func (r *reader) withhold(scope ScopedReason, why reason.Reason) {
+	scope.Step = len(r.Steps)
+	scope.Reason = why
+	r.Reasons = append(r.Reasons, scope)
 }
 
-// addDoubts adds gaps for a change that may not have been made.
-func (r *reader) addDoubts(gaps []Gap, why reason.Reason) {
-	for _, gap := range gaps {
-		gap.Doubt = true
-		r.addGap(gap, why)
+// withholdPossible adds scopes for a change that may not have been made.
+func (r *reader) withholdPossible(scopes []ScopedReason, why reason.Reason) {
+	for _, scope := range scopes {
+		scope.Possible = true
+		r.withhold(scope, why)
 	}
 }
 
-func (r *reader) leaveUnfollowed(c *command, problem string, gaps ...Gap) {
-	r.changed = true
+func (r *reader) leaveUnfollowed(c *command, problem string, scopes ...ScopedReason) {
 	why := reason.NotFollowed.With(r.line(c.span()), problem)
 	r.Unfollowed = append(r.Unfollowed, Unfollowed{Span: c.span(), Reason: why})
-	for _, gap := range gaps {
+	for _, scope := range scopes {
 		// The command may have made an object that a later one then finds in place.
-		gap.Lasting = gap.Lasting || len(gap.Names) > 0 && r.makers[gap.Names[0]] == nil
-		r.addGap(gap, why)
+		scope.Later = scope.Later || len(scope.Names) > 0 && r.makers[scope.Names[0]] == nil
+		r.withhold(scope, why)
 	}
 }
 
@@ -45,14 +44,14 @@ func (r *reader) noteUnfollowedWrite(c *command, problem string) {
 	asked := c.Invocation.Command
 	readsUnknown := len(c.Files) > 0 && len(c.documents) == 0 || c.missing != ""
 	if c.Target == cmdline.Host || asked.Verb == "join" {
-		r.leaveUnfollowed(c, problem, Gap{})
+		r.leaveUnfollowed(c, problem, ScopedReason{})
 		return
 	}
 	if !readsUnknown {
 		r.leaveUnfollowed(c, problem, EffectsOf(asked)...)
 		return
 	}
-	r.leaveUnfollowed(c, problem, Gap{})
+	r.leaveUnfollowed(c, problem, ScopedReason{})
 	if r.Plain && creates(asked) {
 		r.noteAddOn(c, "what line %d applies")
 	}
@@ -61,7 +60,7 @@ func (r *reader) noteUnfollowedWrite(c *command, problem string) {
 // noteAddOn covers what a webhook could change in the pods of later objects. The format takes the command's line.
 func (r *reader) noteAddOn(c *command, format string) {
 	why := reason.AddOn.With(fmt.Sprintf(format, r.line(c.span())), "new pods")
-	r.addDoubts([]Gap{{Values: PodContents, Lasting: true}}, why)
+	r.withholdPossible([]ScopedReason{{Values: PodContents, Later: true}}, why)
 }
 
 func (r *reader) noteLoad() {
@@ -69,7 +68,7 @@ func (r *reader) noteLoad() {
 	for _, object := range r.ObjectsAfter(len(r.Steps)) {
 		if IsAutoscaler(object.Ref) {
 			target := ScaledBy(object.Object)
-			r.addGap(Gap{Names: []string{object.Name, target}, Values: Counts}, reason.Autoscaled.With(target))
+			r.withhold(ScopedReason{Names: []string{object.Name, target}, Values: Counts}, reason.Autoscaled.With(target))
 		}
 	}
 }
@@ -79,7 +78,7 @@ var alternative = regexp.MustCompile(`(?i)^\W*(?:or\b|alternatively\b|或)`)
 // noteAlternative covers the objects of a command that a reader may have left out, or run in place of another.
 func (r *reader) noteAlternative(c *command) {
 	if c.in.inTab || alternative.MatchString(c.in.lead) && c == c.in.commands[0] {
-		r.addDoubts(EffectsOf(c.Invocation.Command), reason.Alternative.With(r.line(c.span())))
+		r.withholdPossible(EffectsOf(c.Invocation.Command), reason.Alternative.With(r.line(c.span())))
 	}
 }
 
@@ -87,31 +86,31 @@ func (r *reader) noteAlternative(c *command) {
 func (r *reader) noteIncomplete(documents []*manifest.Document, line int) {
 	for _, document := range documents {
 		why := reason.IncompleteManifest.With(document.Ref, line)
-		gaps := effectsOn(document.Ref)
+		scopes := effectsOn(document.Ref)
 		switch {
 		case document.Elided || document.ShapeOnly():
-			for _, gap := range gaps {
-				r.addGap(gap, why)
+			for _, scope := range scopes {
+				r.withhold(scope, why)
 			}
-		case len(document.Placeholders) > 0 && len(gaps) == 1 && document.IsTemplate():
-			gaps[0].Values = Contents
-			r.addDoubts(gaps, why)
+		case len(document.Placeholders) > 0 && len(scopes) == 1 && document.IsTemplate():
+			scopes[0].Values = Contents
+			r.withholdPossible(scopes, why)
 		case len(document.Placeholders) > 0:
-			r.addDoubts(gaps, why)
+			r.withholdPossible(scopes, why)
 		}
 	}
 }
 
 // noteUnapplied covers a manifest that no command names, unless a command applies its object from elsewhere.
 func (r *reader) noteUnapplied(document *manifest.Document, line int) {
-	gaps := effectsOn(document.Ref)
+	scopes := effectsOn(document.Ref)
 	for c := range r.commands() {
 		isApplied := slices.ContainsFunc(c.documents, func(other *manifest.Document) bool { return other.Same(document.Ref) })
 		if isApplied && r.makers[document.Name] == nil {
 			return
 		}
 	}
-	r.addDoubts(gaps, reason.NotApplied.With(document.Ref, line))
+	r.withholdPossible(scopes, reason.NotApplied.With(document.Ref, line))
 }
 
 var (
@@ -121,12 +120,12 @@ var (
 
 // noteFragment covers a part of a manifest that the reader may be meant to write into an object.
 func (r *reader) noteFragment(it *item, text string, later []*item) {
-	gap := Gap{}
+	scope := ScopedReason{}
 	switch {
 	case strings.Contains(text, "status:") || !r.started && len(r.pending) == 0:
 		return
 	case placementKey.MatchString(text):
-		gap.Values = Placement
+		scope.Values = Placement
 	case !changeKey.MatchString(text):
 		return
 	}
@@ -134,7 +133,7 @@ func (r *reader) noteFragment(it *item, text string, later []*item) {
 	next := slices.IndexFunc(later, func(other *item) bool { return len(other.commands) > 0 })
 	isDoneByCommand := next >= 0 && later[next].section == it.section && slices.ContainsFunc(later[next].commands, patches)
 	if !isDoneByCommand && !r.repeatsManifest(it, text) {
-		r.addDoubts([]Gap{gap}, reason.NotApplied.With("the part of a manifest", r.line(it.Fence.Span)))
+		r.withholdPossible([]ScopedReason{scope}, reason.NotApplied.With("the part of a manifest", r.line(it.Fence.Span)))
 	}
 }
 

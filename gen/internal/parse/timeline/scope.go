@@ -10,20 +10,20 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/kubectl/cmdline"
 )
 
-// Gap is a point at which the timeline may not be what the reader's clusters went through. What it covers is not
-// judged, whether or not the page agrees with it.
-type Gap struct {
+// ScopedReason is a reason with the objects and the steps that it covers: a point at which the timeline may not be what
+// the reader's clusters went through. What it covers is not judged, whether or not the page agrees with it.
+type ScopedReason struct {
 	Reason reason.Reason
 	// Step is the number of steps before it.
 	Step int
 	// Names are the objects that it covers, and Type their type as a command would give it. With no name it covers all
-	// that exist, and if it is Lasting, later ones too.
-	Names   []string
-	Type    string
-	Lasting bool
-	Values  Values
-	// Doubt is set if the timeline may well be right. A directive then vouches for it.
-	Doubt bool
+	// that exist, and with Later, those that are made afterwards too.
+	Names  []string
+	Type   string
+	Later  bool
+	Values Values
+	// Possible is set if the timeline may well be right. A directive then vouches for it.
+	Possible bool
 }
 
 // Values says which of an object's values a reason covers.
@@ -47,10 +47,10 @@ const (
 	Traits
 )
 
-// Affects reports whether the gap covers an object after some steps.
-func (g Gap) Affects(object Object, steps int) bool {
-	isNamed := len(g.Names) == 0 || slices.Contains(g.Names, object.Name)
-	return g.Step <= steps && (g.Lasting || object.Created < g.Step) && isNamed && mayBeOfType(object.Ref, g.Type)
+// Affects reports whether the scope covers an object after some steps.
+func (s ScopedReason) Affects(object Object, steps int) bool {
+	isNamed := len(s.Names) == 0 || slices.Contains(s.Names, object.Name)
+	return s.Step <= steps && (s.Later || object.Created < s.Step) && isNamed && mayBeOfType(object.Ref, s.Type)
 }
 
 // commonTypes holds the kinds of the types that pages mostly name, by each of their names.
@@ -82,44 +82,42 @@ func mayBeOfType(object engine.Ref, typed string) bool {
 }
 
 // effectsOn returns what an unknown change to an object covers: the object, and the values of others that turn on it.
-func effectsOn(object engine.Ref) []Gap {
-	own := Gap{Names: []string{object.Name}, Type: object.Kind}
+func effectsOn(object engine.Ref) []ScopedReason {
+	own := ScopedReason{Names: []string{object.Name}, Type: object.Kind}
 	switch kind := object.Kind; {
-	case strings.HasSuffix(kind, "PropagationPolicy"), kind == "Cluster", kind == "Node", kind == "ResourceBinding", object.IsSchedulerConfig():
-		own.Lasting = kind == "Cluster" || kind == "Node"
-		return []Gap{own, {Values: Placement, Lasting: true}}
-	case strings.HasSuffix(kind, "OverridePolicy"):
-		return []Gap{own, {Values: Placement, Lasting: true}}
+	case strings.HasSuffix(kind, "PropagationPolicy"), strings.HasSuffix(kind, "OverridePolicy"), kind == "Cluster", kind == "Node", kind == "ResourceBinding", object.IsSchedulerConfig():
+		own.Later = kind == "Cluster" || kind == "Node"
+		return []ScopedReason{own, {Values: Placement, Later: true}}
 	case IsAutoscaler(object):
-		return []Gap{own, {Values: Counts}}
+		return []ScopedReason{own, {Values: Counts}}
 	case kind == "Namespace" || kind == "ServiceAccount":
-		return []Gap{own, {Values: PodContents, Lasting: true}}
+		return []ScopedReason{own, {Values: PodContents, Later: true}}
 	case object.IsKarmada() || object.AffectsAdmission():
-		return []Gap{{Lasting: true}}
+		return []ScopedReason{{Later: true}}
 	}
-	return []Gap{own}
+	return []ScopedReason{own}
 }
 
 // EffectsOf returns what a command may have changed, if that is not known.
-func EffectsOf(asked engine.Command) (gaps []Gap) {
+func EffectsOf(asked engine.Command) (scopes []ScopedReason) {
 	for _, object := range slices.Concat(asked.Objects, asked.Makes()) {
-		gaps = append(gaps, effectsOn(object.Ref)...)
+		scopes = append(scopes, effectsOn(object.Ref)...)
 	}
 	for _, named := range asked.Resources() {
 		kind := kindOf(named.Type)
 		effects := effectsOn(engine.Ref{Kind: kind, Name: named.Name})
 		switch {
 		case kind == "" && isKarmadaType(named.Type):
-			effects = []Gap{{Lasting: true}}
+			effects = []ScopedReason{{Later: true}}
 		case kind == "Pod" || kind == "ReplicaSet" || kind == "Namespace" && asked.Verb == engine.VerbDelete:
-			effects = append(effects, Gap{}) // the name does not tell whose they are, or what is in it
+			effects = append(effects, ScopedReason{}) // the name does not tell whose they are, or what is in it
 		case named.Name == "" || cmdline.IsPlaceholder(named.Name):
 			effects[0].Names = nil
 		}
-		gaps = append(gaps, effects...)
+		scopes = append(scopes, effects...)
 	}
-	if len(gaps) == 0 {
-		return []Gap{{}}
+	if len(scopes) == 0 {
+		return []ScopedReason{{}}
 	}
-	return gaps
+	return scopes
 }
