@@ -20,6 +20,9 @@ var noEffect = &check.Rule{
 }
 
 func findIdleSelectors(pass *check.BlockPass) error {
+	for _, object := range pass.Admitted {
+		labelsBesideNames(pass, object)
+	}
 	for _, policy := range pass.Unrun {
 		if err := idleSelectors(pass, policy); err != nil {
 			return err
@@ -154,7 +157,7 @@ func idleWeights(pass *check.ScenarioPass, policy *scenario.Object, binding engi
 // idleSelectors warns of each resource selector whose type no server has, so that it can select nothing.
 func idleSelectors(pass *check.BlockPass, policy *scenario.Object) error {
 	for i, selector := range policy.Selectors()[:min(len(policy.Selectors()), scenario.MaxStandIns)] {
-		path := jsontree.Path{"spec", "resourceSelectors"}.Index(i)
+		path := selectorsPath.Index(i)
 		if !isStated(policy, path.Child("apiVersion")) || !isStated(policy, path.Child("kind")) {
 			continue
 		}
