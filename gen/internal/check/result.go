@@ -61,6 +61,8 @@ type Result struct {
 	Status Status
 	// Reason says why it is Partial, Skipped or Unchecked.
 	Reason reason.Reason
+	// Judged counts the values that were compared, if the check counts them. It tells how much of a Partial result holds.
+	Judged int
 	// Diagnostics are its findings, which the driver reports. Their spans may count in any text.
 	Diagnostics []diag.Diagnostic
 	// Gaps are what a report lists as unchecked.

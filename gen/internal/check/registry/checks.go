@@ -6,6 +6,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/check/block"
 	"github.com/docproof/docproof/gen/internal/check/caption"
+	"github.com/docproof/docproof/gen/internal/check/override"
 	"github.com/docproof/docproof/gen/internal/check/reference"
 	"github.com/docproof/docproof/gen/internal/check/renderer"
 	"github.com/docproof/docproof/gen/internal/check/translation"
@@ -20,6 +21,7 @@ var Checks = []*check.Check{
 	renderer.Check,
 	verbs.Claims,
 	tutorial.Check,
+	override.Check,
 	caption.Check,
 	reference.Check,
 	block.Check,
