@@ -26,5 +26,6 @@ const (
 	FrontMatter  Rule = "front-matter"
 	StaleRecord  Rule = "stale-record"
 	Translation  Rule = "translation"
+	Unverified   Rule = "unverified"
 	Renderer     Rule = "renderer"
 )

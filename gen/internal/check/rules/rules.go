@@ -17,6 +17,7 @@ var All = []*check.Rule{
 	reported(diag.RemovedAPI, diag.Error, "The API version is no longer served.", "Move the example to the successor that the message names."),
 	reported(diag.StaleRecord, diag.Error, "A live control plane does not give what the release's record says.", "Run `docproof record` with the same --live folder."),
 	reported(diag.Limit, diag.Error, "The input is past a stated limit.", "Make the example smaller, or put a `skip` directive before it."),
+	reported(diag.Unverified, diag.Error, "Under --since, a result that was verified is still on the page, and no longer is.", "Make it checkable again, or put a `skip` directive with a reason before it."),
 	incomplete,
 	replaced,
 	noEffect,

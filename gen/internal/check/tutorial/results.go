@@ -13,7 +13,7 @@ import (
 
 // resultOf is where a verdict leaves this package.
 func resultOf(v Verdict) check.Result {
-	result := check.Result{Status: check.Verified, Diagnostics: v.Differences, Actual: oneCell(v.Actual), Subject: v.Subject, Settings: v.Settings, Versions: v.Versions}
+	result := check.Result{Status: check.Verified, Judged: v.Judged, Diagnostics: v.Differences, Actual: oneCell(v.Actual), Subject: v.Subject, Settings: v.Settings, Versions: v.Versions}
 	switch {
 	case !v.Unchecked.IsZero():
 		result.Status = check.Unchecked

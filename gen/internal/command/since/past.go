@@ -20,6 +20,8 @@ type past struct {
 	// root stands for that of the checkout, and projectRoot for that of the present project.
 	root, projectRoot string
 	options           driver.Options
+	// exported holds the names of the files that have their content though they are no sources.
+	exported map[string]bool
 	// unreadable says why it cannot be checked, as when the change fixes its configuration.
 	unreadable error
 }
@@ -38,6 +40,7 @@ func export(ctx context.Context, c change, now driver.Options, dir string) (*pas
 	for path := range now.LastRun.Accessed(p.now) {
 		accessed[nameIn(c.checkout.Root, resolve(path))] = true
 	}
+	p.exported = accessed
 	err := c.checkout.Export(ctx, c.base, p.root, func(name string) bool { return isSource(name) || accessed[name] })
 	if errors.Is(err, git.ErrSubmodule) {
 		p.unreadable = err
@@ -143,21 +146,59 @@ func (p *past) unaffected(traces *driver.LastRun) map[string]bool {
 	return same
 }
 
-// check returns the outcome of the files that wanted picks, by their absolute paths.
-func (p *past) check(ctx context.Context, wanted func(absolute string) bool) (map[string]*driver.File, error) {
-	files := map[string]*driver.File{}
-	if p.unreadable != nil || len(p.options.Paths) == 0 {
-		return files, nil //nolint:nilerr // a fault of the past must not fail the present
-	}
-	options := p.options
-	options.Keep, options.Only = driver.KeepEvidence, wanted
-	checked, err := driver.Check(ctx, options)
-	if err != nil {
-		p.unreadable = err
-		return files, ctx.Err()
-	}
+// formersOf returns the absolute paths that the files of a report had.
+func (p *past) formersOf(checked *driver.Report) map[string]bool {
+	formers := map[string]bool{}
 	for _, file := range checked.Files {
-		files[file.Absolute] = file
+		formers[p.former(file.Absolute)] = true
 	}
-	return files, nil
+	return formers
+}
+
+// outcomesOf checks the former selves of a report's files, and the deleted files. Its keys are absolute paths.
+func (p *past) outcomesOf(ctx context.Context, present *driver.Report, keep driver.Keep) (map[string]*driver.File, error) {
+	if p.unreadable != nil || len(p.options.Paths) == 0 {
+		return nil, nil //nolint:nilerr // a fault of the past must not fail the present
+	}
+	formers := p.formersOf(present)
+	options := p.options
+	options.Keep = keep
+	options.LastRun = &driver.LastRun{}
+	options.Only = func(path string) bool { return formers[path] || p.deletes(p.name(path)) }
+	for {
+		checked, err := driver.Check(ctx, options)
+		if err != nil {
+			p.unreadable = err
+			return nil, ctx.Err()
+		}
+		hasMore, err := p.exportMore(ctx, options.LastRun)
+		if err != nil {
+			return nil, err
+		}
+		if !hasMore {
+			files := map[string]*driver.File{}
+			for _, file := range checked.Files {
+				files[file.Absolute] = file
+			}
+			return files, nil
+		}
+	}
+}
+
+// exportMore fills in the files that the past has read and the present has not, as when a change misspells a name.
+// They were empty until now, so the check must be made again.
+func (p *past) exportMore(ctx context.Context, traces *driver.LastRun) (hasMore bool, _ error) {
+	missing := map[string]bool{}
+	for path := range traces.Accessed(p.options.Project) {
+		name := p.name(resolve(path))
+		info, err := os.Stat(path)
+		if err == nil && info.Mode().IsRegular() && !isSource(name) && !p.exported[name] {
+			missing[name] = true
+			p.exported[name] = true
+		}
+	}
+	if len(missing) == 0 {
+		return false, nil
+	}
+	return true, p.checkout.Export(ctx, p.base, p.root, func(name string) bool { return missing[name] })
 }

@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/command/unverified"
+
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/command/behaviour"
 	"github.com/docproof/docproof/gen/internal/driver"
@@ -42,7 +44,8 @@ type Options struct {
 }
 
 // Check is driver.Check for the files that a change can affect. It checks them all, since only that shows what each
-// reads, and leaves out those whose trace of reads gets the same answers at the base commit.
+// reads, and leaves out those whose trace of reads gets the same answers at the base commit. It also
+// reports the results that the change has left unverified.
 func Check(ctx context.Context, options driver.Options, change Options) (*driver.Report, *Narrowing, error) {
 	c, err := findChange(ctx, options.Project.WorkDir, change.Ref)
 	if err != nil {
@@ -75,21 +78,33 @@ func Check(ctx context.Context, options driver.Options, change Options) (*driver
 	}
 	wanted := options.Only
 	options.Only = func(path string) bool { return affected[path] && (wanted == nil || wanted(path)) }
+	options.Keep = driver.KeepResults
 	if change.Compare {
-		options.Keep, options.LastRun = driver.KeepEvidence, nil
+		options.Keep = driver.KeepEvidence
 	}
+	options.LastRun = nil
 	checked, err := driver.Check(ctx, options)
 	if err != nil {
 		return nil, nil, err
 	}
 	outcome.Others = notIn(checked, all)
-	if change.Compare {
-		outcome.Examples, err = examples(ctx, checked, then)
+	before, err := then.outcomesOf(ctx, checked, options.Keep)
+	if err != nil {
+		return nil, nil, fmt.Errorf("--since: %w", err)
+	}
+	if change.Compare && then.unreadable == nil {
+		outcome.Examples = examples(checked, before, then)
+	}
+	for _, file := range checked.Files {
+		old, existed := before[then.former(file.Absolute)]
+		if existed {
+			file.Add(options.Project.Scope(file.Absolute), options.Strict, unverified.Find(old, file)...)
+		}
 	}
 	if then.unreadable != nil {
 		outcome.Unreadable = then.unreadable.Error()
 	}
-	return checked, outcome, err
+	return checked, outcome, nil
 }
 
 // affectedFiles picks from a report of the whole project. Its keys are absolute paths.
@@ -132,15 +147,8 @@ func notIn(part, whole *driver.Report) []*driver.File {
 }
 
 // examples compares the pages of a report with their former selves, and adds those of deleted pages.
-func examples(ctx context.Context, checked *driver.Report, then *past) ([]behaviour.Example, error) {
-	formers := map[string]bool{}
-	for _, file := range checked.Files {
-		formers[then.former(file.Absolute)] = true
-	}
-	before, err := then.check(ctx, func(path string) bool { return formers[path] || then.deletes(then.name(path)) })
-	if err != nil || then.unreadable != nil {
-		return nil, err
-	}
+func examples(checked *driver.Report, before map[string]*driver.File, then *past) []behaviour.Example {
+	formers := then.formersOf(checked)
 	var examples []behaviour.Example
 	for _, file := range checked.Files {
 		old := cmp.Or(before[then.former(file.Absolute)], &driver.File{})
@@ -151,5 +159,5 @@ func examples(ctx context.Context, checked *driver.Report, then *past) ([]behavi
 			examples = append(examples, behaviour.Compare(before[path].Path, before[path].Marked(check.CardMark), nil)...)
 		}
 	}
-	return examples, nil
+	return examples
 }
