@@ -63,7 +63,7 @@ func Export(ctx context.Context, options Options, report *driver.Report, out str
 
 	var pages []*sitePage
 	for _, file := range report.Files {
-		if source, inside := under(options.Project.Root, file.Absolute); inside && isPage(source) && slices.ContainsFunc(file.Results, func(result check.Result) bool { return result.Mark != check.NoMark }) {
+		if source, inside := under(options.Project.Root, file.Absolute); inside && isPage(source) && slices.ContainsFunc(file.Results, func(result check.Result) bool { return result.Mark == check.CardMark || result.Mark == check.BlockMark }) {
 			pages = append(pages, &sitePage{edition: &edition{}, file: file, source: source})
 		}
 	}
