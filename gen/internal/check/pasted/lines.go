@@ -119,3 +119,14 @@ var freeValues = map[string]string{
 func Readable(text string) string { return engine.ReplaceMasks(text, "xxxxx") }
 
 func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// withShellMark allows for the % that zsh shows where an output does not end its last line.
+func withShellMark(command engine.Command, reply engine.Reply) engine.Reply {
+	if command.Format() != "jsonpath" || len(reply.Lines) != 1 || strings.Contains(command.Template(), `\n`) {
+		return reply
+	}
+	line := reply.Lines[0]
+	line.Also = append(slices.Clip(line.Also), line.Text+"%")
+	reply.Lines = []engine.Line{line}
+	return reply
+}

@@ -68,7 +68,7 @@ const maxLines = 1_000
 
 // Compare judges an output by one reply.
 func Compare(output Output, reply engine.Reply) Comparison {
-	c := comparer{Output: output, reply: reply}
+	c := comparer{Output: output, reply: withShellMark(output.Command, reply)}
 	c.lines, c.elided = output.split()
 	c.elided = c.elided || output.Cut
 	result := c.withWarnings(c.compare())

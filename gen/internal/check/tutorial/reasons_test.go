@@ -177,3 +177,9 @@ func TestStepsThatMustFail(t *testing.T) {
 		assert.Equal(t, want, strings.Join(got, " "), commands)
 	}
 }
+
+func TestTheMarkOfAnUnendedLineIsNoPartOfAValue(t *testing.T) {
+	const page = "WEB\n```console\n%% kubectl get deploy web -o jsonpath='{.spec.replicas}'\n%d%%\n```\n"
+	assert.Equal(t, check.Verified, lastStatement(t, fmt.Sprintf(page, 3)).Status)
+	assert.Equal(t, check.Failed, lastStatement(t, fmt.Sprintf(page, 4)).Status)
+}

@@ -98,6 +98,9 @@ func (r *reader) stateOutput(c *command, about Statement) {
 	statement := r.state(c.output, c.in)
 	statement.Fault = about.Fault
 	statement.Partial = about.Partial
+	if c.namesNewNode {
+		statement.Partial = reason.TakenAsGiven.With("nodes")
+	}
 	printers := c.printers
 	if printers == nil {
 		printers = []*command{c}

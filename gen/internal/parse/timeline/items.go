@@ -51,6 +51,8 @@ type command struct {
 	output *Output
 	// givesNodes is set if the output is where the page's nodes are taken from.
 	givesNodes bool
+	// namesNewNode is set if the output is the first to name a node, which could then have any name.
+	namesNewNode bool
 	// printers are all the commands whose replies the output holds, if there are several.
 	printers []*command
 	// sharesOutput is set if its reply is in the output of a later command.

@@ -170,6 +170,7 @@ func (s *survey) addNamed(c *command) {
 		case s.find(name) != nil:
 		case !s.Complete:
 			s.add(name)
+			c.namesNewNode = !c.Writes
 		case drawnName.MatchString(name) || c.Writes:
 			s.Complete, s.Conflict = false, "the page names the node "+name+", which its list of nodes lacks"
 			s.add(name)
