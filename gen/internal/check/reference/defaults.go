@@ -56,6 +56,10 @@ func (j *judge) judgeDefault(s *subject, stated prose.Default, isClear bool) {
 	value, sentence := stated.Value, stated.Value.Sentence
 	facts := slices.DeleteFunc(s.facts(), func(f fact) bool { return !f.couldBe(value) })
 	if len(facts) == 0 {
+		// The default may be none of the values that the field takes.
+		if isClear && s.places != nil && value.Style == prose.CodeSpan && j.mayBeValue(value.Term) {
+			j.judgeValue(s, value.Term, 0, value.Text)
+		}
 		return
 	}
 	decided := slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return len(f.values) == 0 })

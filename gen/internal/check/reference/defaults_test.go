@@ -28,6 +28,8 @@ func TestDefaults(t *testing.T) {
 		{"error stale-default", true, "A Widget’s '.spec.retryLimit' (default: «4|3») bounds it."},
 		{"error stale-default", false, deployments + "'.spec.strategy.type' has two values. \"«RollingUpdate|Recreate»\" is the default value."},
 		{"error stale-default", true, "'.spec.replicas' of a StatefulSet defaults to «1|3»."},
+		{"error stale-default", true, "The default value of '.spec.replicas' in a StatefulSet is «1|3»."},
+		{"error stale-value", false, "The 'conflictResolution' field of a PropagationPolicy defaults to '«Abort|Skip»'."},
 		{"warning stale-default", true, deployments + "'.spec.replicas' is optional. It defaults to «1|2»."},
 		{"warning stale-default", true, deployments + "'.spec.minReadySeconds' defaults to «0|5»."},
 		{"warning stale-default", true, policyTitle + "## Priority\n\n'.spec.priority' ranks them.\n\n- Default priority: «0|1»"},

@@ -30,7 +30,7 @@ var (
 	defaultsTo  = phrase(`^ to (?:be )?"?`)
 	defaultIs   = phrase(`(?i)^(?: value| setting| state)?(?: is set to | is | will be |\s*[:：=]\s*| of )"?`)
 	inBrackets  = phrase(`^ "?`)
-	nounIs      = phrase(`^(?: value)?(?: of| for)?(?: the)?(?: (?:[\w.-]+|§)){1,3}?(?: is set to | is |: )"?`)
+	nounIs      = phrase(`^(?: value)?(?: of| for)?(?: the)?(?: (?:[\w.-]+|§)){1,3}?(?: (?:of|in|on|for) (?:an?|the) (?:\w+|§))?(?: is set to | is |: )"?`)
 	byDefault   = phrase(`^,? (?:the )?(?:[\w.-]+|§)(?: field| flag)? is (?:set to )?"?`)
 	chinese     = phrase(`^(?:值|状态|情况下)?[，,]?\s*(?:设置为|设为|为|是|[:：])?\s*["“]?`)
 	by          = phrase(`(?i)\bby $`)
