@@ -152,7 +152,7 @@ func (c *checker) unknownCounts(subject timeline.Object, step int, reply engine.
 func (c *checker) unknownOnMembers(subject timeline.Object, step int) (all []withheld) {
 	cover := func(values timeline.Values, why reason.Reason) { all = append(all, withheld{why, subject.Ref, values}) }
 	switch {
-	case subject.Kind == "Cluster" && c.changesClusters(step, func(engine.Verb) bool { return true }):
+	case subject.Kind == "Cluster" && len(c.writesToClusters(step)) > 0:
 		cover(timeline.Traits, reason.OwnClusters.With("clusters"))
 	case subject.Kind == "Cluster":
 		cover(timeline.AllValues, reason.OwnClusters.With("clusters"))
@@ -160,7 +160,7 @@ func (c *checker) unknownOnMembers(subject timeline.Object, step int) (all []wit
 	case !c.maySelect(subject):
 		cover(timeline.Placement, reason.NoPolicy.With(subject.Ref))
 	default:
-		isLabelled := c.changesClusters(step, func(verb engine.Verb) bool { return verb == engine.VerbLabel || verb == engine.VerbPatch })
+		isLabelled := slices.ContainsFunc(c.writesToClusters(step), func(verb engine.Verb) bool { return verb == engine.VerbLabel || verb == engine.VerbPatch })
 		for _, policy := range c.ObjectsAfter(step) {
 			why := c.inputs.whyClustersUnknown(policy.Object, isLabelled)
 			switch {
@@ -194,15 +194,18 @@ func (in *inputs) whyClustersUnknown(policy engine.Object, isLabelled bool) reas
 	return reason.Reason{}
 }
 
-// changesClusters reports whether one of the first steps is a directive's, or writes to a cluster with one of some verbs.
-func (c *checker) changesClusters(steps int, counts func(engine.Verb) bool) bool {
-	return slices.ContainsFunc(c.Steps[:steps], func(step timeline.Step) bool {
-		if step.Command == nil {
-			return step.Down != "" && counts(engine.VerbTaint) || len(step.Taint) > 0 && counts(engine.VerbTaint)
+// writesToClusters returns the verbs with which the first steps change a Cluster. A directive's failure counts as a taint.
+func (c *checker) writesToClusters(steps int) (verbs []engine.Verb) {
+	isCluster := func(resource engine.Resource) bool { return strings.HasPrefix(resource.Type, "cluster") }
+	for _, step := range c.Steps[:steps] {
+		switch {
+		case step.Down != "" || len(step.Taint) > 0:
+			verbs = append(verbs, engine.VerbTaint)
+		case step.Command != nil && !step.Reads() && slices.ContainsFunc(step.Command.Resources(), isCluster):
+			verbs = append(verbs, step.Command.Verb)
 		}
-		return !step.Reads() && counts(step.Command.Verb) &&
-			slices.ContainsFunc(step.Command.Resources(), func(resource engine.Resource) bool { return strings.HasPrefix(resource.Type, "cluster") })
-	})
+	}
+	return verbs
 }
 
 // isFor reports whether a policy may select an object, or bring it along as a dependency.
