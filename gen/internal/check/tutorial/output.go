@@ -116,7 +116,7 @@ func (c *checker) staysOutput(shown *timeline.Output, edits []diag.Edit) bool {
 	for _, edit := range edits {
 		for line := range strings.Lines(edit.Text) {
 			line = strings.TrimSpace(line)
-			if marker != "" && strings.HasPrefix(line, marker) || shell.OpensCommand(line) {
+			if marker != "" && strings.HasPrefix(line, marker) || shown.InFence.Start == 0 && shell.OpensCommand(line) {
 				return false
 			}
 		}
