@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/engine/catalog"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/scenario"
@@ -70,7 +71,7 @@ func (r received) settles(path jsontree.Path) bool {
 			jsontree.LookUp(r.object.Tree, path) == nil
 	case r.isPlaced && slices.Contains(replicaFields, path.String()), slices.Contains(writtenByMembers, path.String()):
 		return false
-	case r.isShown(path):
+	case r.isShown(path), catalog.Lacks(r.object.APIVersion, r.object.Kind, path):
 		return true
 	case path[len(path)-1] == "nodePort", inMap && isSystemKey(path[len(path)-1]):
 		return false

@@ -97,3 +97,17 @@ func TestDescribe(t *testing.T) {
 	assert.Equal(t, Description{Summary: "Size is e.g. Large.", Default: "Defaults to 3.", Deprecated: "use Scale."},
 		Describe("Size is e.g. Large. "+long+" Defaults to 3.\n\nDeprecated: use Scale."))
 }
+
+func TestLacks(t *testing.T) {
+	for path, want := range map[string]bool{
+		"spec.template.spec.containers.0.env.1.name":            false,
+		"spec.template.spec.containers.0.env.1.nmae":            true,
+		"spec.template.spec.containers.0.Image":                 true,
+		"spec.template.spec.containers.0.resources.limits.chip": false,
+		"metadata.labels.anything":                              false,
+		"metadata.label":                                        true,
+	} {
+		assert.Equal(t, want, Lacks("apps/v1", "Deployment", strings.Split(path, ".")), path)
+	}
+	assert.False(t, Lacks("example.com/v1", "Deployment", []string{"nmae"}))
+}

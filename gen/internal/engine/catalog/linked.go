@@ -50,6 +50,31 @@ var Kinds = sync.OnceValue(func() []*Kind {
 	return kinds
 })
 
+// Lacks reports whether no object of a linked kind can have a field. The path has a step for each index and each map key.
+func Lacks(apiVersion, name string, path []string) bool {
+	at := slices.IndexFunc(Kinds(), func(kind *Kind) bool { return kind.APIVersion == apiVersion && kind.Name == name })
+	if at < 0 {
+		return false
+	}
+	fields := Kinds()[at].Root
+	for len(path) > 0 && fields != nil {
+		field := fields.Field(path[0])
+		if field == nil || field.Name != path[0] {
+			return true
+		}
+		steps := 1
+		if field.List {
+			steps++
+		}
+		if field.Map {
+			steps++
+		}
+		path = path[min(steps, len(path)):]
+		fields = field.Object
+	}
+	return false
+}
+
 // Versions names the releases that the catalog is of.
 var Versions = sync.OnceValue(func() engine.Versions { return read[engine.Versions]("versions")[0] })
 
