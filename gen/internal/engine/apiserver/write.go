@@ -110,9 +110,19 @@ func (s *Server) write(call *Call, old, object *unstructured.Unstructured) (stor
 		stored, err = s.Storage.Update(object, call.options())
 	}
 	if apierrors.IsAlreadyExists(err) {
-		return nil, apierrors.NewAlreadyExists(call.Resource.GroupResource(), object.GetName())
+		return nil, s.alreadyExists(call, object.GetName())
 	}
 	return stored, err
+}
+
+// alreadyExists words the error as the generic registry's Create does.
+func (s *Server) alreadyExists(call *Call, name string) error {
+	exists := apierrors.NewAlreadyExists(call.Resource.GroupResource(), name)
+	held, err := s.Storage.Get(call.kind(), call.Namespace, name)
+	if err == nil && held.GetDeletionTimestamp() != nil {
+		exists.ErrStatus.Message = "object is being deleted: " + exists.ErrStatus.Message
+	}
+	return exists
 }
 
 func (s *Server) delete(call *Call) error {

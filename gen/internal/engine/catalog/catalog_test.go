@@ -101,7 +101,7 @@ func TestDescribe(t *testing.T) {
 func TestLacks(t *testing.T) {
 	for path, want := range map[string]bool{
 		"spec.template.spec.containers.0.env.1.name":            false,
-		"spec.template.spec.containers.0.env.1.nmae":            true,
+		"spec.template.spec.containers.0.env.1.colour":          true,
 		"spec.template.spec.containers.0.Image":                 true,
 		"spec.template.spec.containers.0.resources.limits.chip": false,
 		"metadata.labels.anything":                              false,
@@ -109,5 +109,5 @@ func TestLacks(t *testing.T) {
 	} {
 		assert.Equal(t, want, Lacks("apps/v1", "Deployment", strings.Split(path, ".")), path)
 	}
-	assert.False(t, Lacks("example.com/v1", "Deployment", []string{"nmae"}))
+	assert.False(t, Lacks("example.com/v1", "Deployment", []string{"anything"}))
 }
