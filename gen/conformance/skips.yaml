@@ -10,6 +10,9 @@ pages:
     - no API sets its count
     - no object is judged by both engines
     - no object is judged by both engines
+  # It is also run with a quarter of an hour between its commands, and a real cluster's clock cannot be moved.
+  content/guide/taints.md:
+    - a step on a plain cluster is no command
 
 # A random example of any seed may be skipped for these reasons. Each names one that is, and every run includes it.
 random: []
@@ -17,7 +20,7 @@ maxRandomPercent: 6
 
 # On a plain cluster each command is compared. A reply may be skipped for these reasons, and the rest of its example still counts.
 replies:
-  - its column MEMORY is not simulated
+  - its column CPU and its column MEMORY are not simulated
   - its column STATUS is not simulated
   - of its events, only the scheduler's and the workload controllers' are checked
   - "{.metadata.finalizers} reads a field that is not simulated"
