@@ -96,7 +96,7 @@ export async function hostBuilt(project, { status = 0, flags = [] } = {}) {
  */
 export async function host(out) {
   const server = createServer(async (request, response) => {
-    const name = new URL(request.url ?? "", "http://127.0.0.1").pathname.replace(/\/$/, "/index.html");
+    const name = decodeURI(new URL(request.url ?? "", "http://127.0.0.1").pathname).replace(/\/$/, "/index.html");
     const content = name.startsWith("/sub/") && (await readFile(path.join(out, name.slice("/sub/".length))).catch(() => false));
     response.writeHead(content ? 200 : 404, { "Content-Type": types[path.extname(name)] ?? "application/octet-stream" });
     response.end(content || "");

@@ -191,3 +191,11 @@ for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
     });
   }
 }
+
+test("the home page opens with its title, and leaves the releases to the list of results", async (t) => {
+  const page = await open(t, "");
+  assert.match(await page.locator("main").innerText(), /^Know where your replicas land/);
+  assert.doesNotMatch((await page.locator(".hero, .bottom").allInnerTexts()).join(), /v\d+\.\d+/);
+  await page.locator(".bottom a").click();
+  assert.match(await page.locator(".lead").innerText(), /Karmada v\d+\.\d+/);
+});

@@ -19,13 +19,3 @@ for (const sidebar of all("#sidebar")) {
   });
   revealCurrent();
 }
-
-for (const switcher of all(".switcher")) {
-  addEventListener("click", ({ target }) => target instanceof Node && !switcher.contains(target) && switcher.removeAttribute("open"));
-  switcher.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape") return;
-    event.stopPropagation();
-    switcher.removeAttribute("open");
-    one("summary", switcher).focus();
-  });
-}

@@ -57,13 +57,13 @@ for (const dialog of /** @type {HTMLDialogElement[]} */ (all("dialog.search"))) 
       status.textContent = "The search index could not be loaded.";
       return;
     }
-    const words = termsOf(input.value);
-    const found = words.length ? bestPassages(passages, words) : [];
+    const { terms: words, found, isLoose } = searchIn(passages, input.value);
     list.replaceChildren(...found.map((passage, i) => searchResult(passage, words, i)));
     list.hidden = !found.length;
     input.setAttribute("aria-expanded", String(!list.hidden));
     if (!words.length) status.textContent = "Search headings, text and examples. Put a phrase in quotes.";
     else if (!found.length) status.textContent = "Nothing matches.";
+    else if (isLoose) status.textContent = "Nothing has all of these words. These have most of them.";
     else status.textContent = `${found.length} shown. Choose with ↑ and ↓, and open with Enter.`;
     choose(0);
   };
