@@ -3,25 +3,39 @@ package site
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/docproof/docproof/gen/internal/project/generator/outline"
 )
 
 // wantedAddress has no slashes at its ends.
-func (p *sitePage) wantedAddress() string {
-	folder, wanted := path.Dir(p.source), p.source
+func (p *sitePage) wantedAddress() string { return safeAddress(p.namedAddress()) }
+
+// namedAddress is the address as the page's generator would give it, with any spaces and signs.
+func (p *sitePage) namedAddress() string { return p.addressFrom(p.plain, p.isFolder) }
+
+// literalAddress is the address of the page if no number and no folder's name in its path meant anything.
+func (p *sitePage) literalAddress() string {
+	return p.addressFrom(func(name string) string { return name }, p.isFolder && !p.isNamedForFolder())
+}
+
+func (p *sitePage) addressFrom(spell func(string) string, isIndex bool) string {
+	folder := spell(path.Dir(p.source))
 	switch {
 	case p.file == nil:
+		return spell(p.source)
 	case strings.HasPrefix(p.matter.Slug, "/"):
-		wanted = p.matter.Slug
-	case p.isFolder && p.matter.Slug == "":
-		wanted = folder
-	default:
-		wanted = path.Join(folder, cmp.Or(p.matter.Slug, p.matter.ID, stem(p.source)))
+		return strings.Trim(p.matter.Slug, "/")
+	case isIndex && p.matter.Slug == "":
+		return folder
 	}
+	return path.Join(folder, cmp.Or(p.matter.Slug, p.matter.ID, spell(stem(p.source))))
+}
+
+func safeAddress(wanted string) string {
 	segments := strings.FieldsFunc(path.Clean("/"+wanted), func(r rune) bool { return r == '/' })
 	for i, segment := range segments {
 		segments[i] = safeSegment(segment)
@@ -55,19 +69,27 @@ func (d *Draft) assignAddresses(e *edition) {
 		}
 	}
 	pages := e.pages()[1:]
-	// A written page has a better claim than a generated one.
-	for _, written := range []bool{true, false} {
-		for _, p := range pages {
-			if (p.file != nil) == written {
-				d.assignAddress(p)
-			}
-		}
-	}
+	slices.SortStableFunc(pages, func(a, b *sitePage) int { return a.claim() - b.claim() })
 	for _, p := range pages {
-		if alias := unnumbered(p.path()); e.byAddress[alias] == nil {
-			e.byAddress[alias] = p
+		d.assignAddress(p)
+	}
+	// A link may spell an address in these ways too.
+	for _, p := range pages {
+		for _, alias := range []string{p.namedAddress(), safeAddress(p.literalAddress()), outline.Unnumbered(p.path()), outline.Unnumbered(p.namedAddress())} {
+			e.byAddress[alias] = cmp.Or(e.byAddress[alias], p)
 		}
 	}
+}
+
+// claim orders the pages that want one address: the file of that very name, any other file, and then a generated page.
+func (p *sitePage) claim() int {
+	switch {
+	case p.file == nil:
+		return 2
+	case p.namedAddress() != p.literalAddress():
+		return 1
+	}
+	return 0
 }
 
 // assignAddress numbers the later of two pages that want one address. Case is ignored, as some file systems ignore it.
@@ -109,8 +131,3 @@ func (d *Draft) assignPrefixes() {
 		}
 	}
 }
-
-var numberPrefix = regexp.MustCompile(`(^|/)\d+[-_.]+([^-_.\d/])`)
-
-// unnumbered drops the prefixes that order files, as in 01-intro. Docusaurus leaves them out of addresses and titles.
-func unnumbered(name string) string { return numberPrefix.ReplaceAllString(name, "$1$2") }

@@ -61,6 +61,11 @@ type Draft struct {
 	// linked is like static, for the files that pages link to. drafts holds the absolute paths of the pages that are kept back.
 	linked map[string]string
 	drafts map[string]bool
+	// checked holds the checked Markdown that is no draft, and partials that of it which is no page, by absolute path.
+	checked  map[string]*driver.File
+	partials map[string]bool
+	// siteRoot is the folder that an import calls @site.
+	siteRoot string
 	// mermaid is the absolute path of the project's copy of Mermaid, if it has one.
 	mermaid string
 	// isExport is set if another generator publishes the pages, and so decides where links lead.
@@ -93,12 +98,17 @@ func Prepare(ctx context.Context, options Options, report *driver.Report) (*Draf
 		return nil, err
 	}
 	d.arrange()
-	if err := forEach(ctx, pages, d.render); err != nil {
-		return nil, err
+	for _, step := range []func(*sitePage) error{d.findImports, d.render} {
+		err := forEach(ctx, pages, step)
+		if err != nil {
+			return nil, err
+		}
 	}
 	d.cache.keep(pages)
 	d.noteLeftOut("left out as drafts", d.drafts)
-	d.findLinked(pages)
+	shown := withPartials(pages)
+	d.notePartials(shown)
+	d.findLinked(shown)
 
 	d.Report = &driver.Report{Engines: report.Engines, Files: slices.Clone(report.Files)}
 	for i, file := range report.Files {
@@ -125,6 +135,9 @@ func (d *Draft) Build(ctx context.Context) (*Site, error) {
 		files, err := d.layOutEdition(e)
 		if err != nil {
 			return nil, err
+		}
+		for name, p := range e.redirects {
+			site.Files[e.Prefix+name] = d.redirectTo(p)
 		}
 		site.add(e, files)
 		if d.mermaid != "" && slices.ContainsFunc(e.written, func(p *sitePage) bool { return p.hasDiagram }) {

@@ -32,19 +32,31 @@ type edition struct {
 
 // findEditions shares a report's pages among the editions, and returns them all. An edition with no page is dropped.
 func (d *Draft) findEditions(report *driver.Report) ([]*sitePage, error) {
-	d.describeEditions()
+	d.describeEditions(report.Files)
+	d.checked = map[string]*driver.File{}
+	d.partials = map[string]bool{}
 	d.drafts = draftsAmong(report.Files)
 	for _, file := range report.Files {
 		// A link that leads out of the project was never read.
-		if e := d.editionOf(file.Absolute); e != nil && isPage(file.Absolute) && file.Source != nil && !d.drafts[file.Absolute] {
-			source, _ := under(e.root, file.Absolute)
-			d.byPath[file.Absolute] = &sitePage{file: file, source: source, edition: e}
-			e.written = append(e.written, d.byPath[file.Absolute])
+		if !isPage(file.Absolute) || file.Source == nil || d.drafts[file.Absolute] {
+			continue
 		}
+		d.checked[file.Absolute] = file
+		e := d.editionOf(file.Absolute)
+		if e == nil {
+			continue
+		}
+		source, _ := under(e.root, file.Absolute)
+		if e.isPartial(source) {
+			d.partials[file.Absolute] = true
+			continue
+		}
+		d.byPath[file.Absolute] = &sitePage{file: file, source: source, edition: e}
+		e.written = append(e.written, d.byPath[file.Absolute])
 	}
 	first := d.editions[0]
 	if len(first.written) == 0 {
-		return nil, fmt.Errorf("%s holds no .md or .mdx page to publish, drafts aside", d.options.Project.Display(d.options.Root))
+		return nil, fmt.Errorf("%s holds no .md or .mdx page to publish, drafts and partials aside", d.options.Project.Display(d.options.Root))
 	}
 	d.editions = slices.DeleteFunc(d.editions, func(e *edition) bool { return len(e.written) == 0 })
 
@@ -91,15 +103,21 @@ func (d *Draft) generatorFolders() []string {
 }
 
 // describeEditions takes them from docproof.yaml, else from the configuration of the project's own generator.
-func (d *Draft) describeEditions() {
+func (d *Draft) describeEditions(files []*driver.File) {
 	settings := d.options.Project.Config.Site
-	found, folder := &outline.Outline{Editions: []outline.Edition{{}}}, d.options.Root
+	var found *outline.Outline
+	folder := d.options.Root
+	d.siteRoot = d.options.Project.Root
 	for _, candidate := range d.generatorFolders() {
 		docs, _ := under(candidate, d.options.Root)
-		if read := outline.Read(recordingFS{d, candidate}, docs); read != nil {
-			found, folder = read, candidate
+		found = outline.Read(recordingFS{d, candidate}, docs)
+		if found != nil {
+			folder, d.siteRoot = candidate, candidate
 			break
 		}
+	}
+	if found == nil {
+		found = &outline.Outline{Editions: []outline.Edition{{Naming: d.guessNaming(files)}}}
 	}
 	for _, notice := range found.Notices {
 		d.notice("%s", notice)
@@ -128,7 +146,7 @@ func (d *Draft) configureEditions(configured []project.Edition) {
 	for _, c := range configured {
 		e := first
 		if root := filepath.Join(d.options.Project.Root, c.Content); root != first.root {
-			e = &edition{root: root}
+			e = &edition{root: root, Edition: outline.Edition{Naming: first.Naming}}
 			d.editions = append(d.editions, e)
 		}
 		e.Folder, e.Version, e.Language, e.Age = c.Content, outline.Name{ID: c.Version, Label: c.Version}, outline.Name{ID: c.Language}, ""

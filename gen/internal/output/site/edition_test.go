@@ -50,11 +50,11 @@ func TestNavigationComesFromTheSidebars(t *testing.T) {
 	assert.Equal(t, "Intro(User Guide(Second, First, Intro), CI/CD(Argo), Chat)", outlineOf(f.draft.editions[0].home))
 	assert.Contains(t, f.draft.Notices, "the navigation of docs names gone, which is no page there")
 	assert.Contains(t, f.page("cicd/"), "<h1>CI/CD")
-	assert.Contains(t, f.page("userguide/"), `href="/userguide/01-first/"`, "a folder keeps its address")
+	assert.Contains(t, f.page("userguide/"), `href="/userguide/first/"`, "a folder keeps its address")
 	assert.Contains(t, f.page("hidden/"), "Hidden")
 	assert.NotContains(t, f.page("cicd/argo/"), "/hidden/")
 	assert.NotContains(t, f.page("cicd/argo/"), "javascript")
-	assert.Contains(t, f.page(""), `<a rel="prev" href="/userguide/01-first/">`)
+	assert.Contains(t, f.page(""), `<a rel="prev" href="/userguide/first/">`)
 	assert.Contains(t, f.page(""), "<title>Intro · Fleet")
 	assert.Regexp(t, `(?s)Newer.*Older`, f.page("blog/"))
 	for _, address := range []string{"/hidden/", "/1.0/cicd/argo/", "/fr/cicd/argo/"} {
@@ -65,17 +65,17 @@ func TestNavigationComesFromTheSidebars(t *testing.T) {
 func TestEveryVersionAndLanguageIsPublished(t *testing.T) {
 	f := docusaurusSite(t).build()
 	old := f.page("1.0/cicd/argo/")
-	assert.Regexp(t, `(?s)old version.*<a href="/2.0/cicd/argo/">2.0</a>`, old)
+	assert.Regexp(t, `(?s)old version.*<a href="/2.0/cicd/argo/"[^>]*>2.0</a>`, old)
 	assert.Contains(t, old, `<a href="/hidden/">next</a>`)
 	assert.Contains(t, old, `data-index="/1.0/docproof/search.json"`)
 	assert.Contains(t, f.page("cicd/argo/"), "not released yet")
 	assert.NotContains(t, f.page("2.0/cicd/argo/"), "The latest release")
-	assert.Contains(t, f.page("hidden/"), `<a href="/1.0/" hreflang="en">1.0`, "a version that lacks the page gives its home")
+	assert.Contains(t, f.page("hidden/"), `<a href="/1.0/#docproof-absent" hreflang="en">1.0`, "a version that lacks the page gives its home")
 	assert.Contains(t, f.page("blog/2020-01-01-a/"), `<a href="/2.0/cicd/argo/">docs</a>`)
 
 	assert.Contains(t, f.page("fr/cicd/argo/"), `<html lang="fr">`)
-	assert.Contains(t, f.page("cicd/argo/"), `<a href="/fr/cicd/argo/" hreflang="fr" lang="fr">français`)
-	untranslated := f.page("fr/userguide/01-first/")
+	assert.Contains(t, f.page("cicd/argo/"), `<a href="/fr/cicd/argo/" hreflang="fr" lang="fr" data-sections="">français`)
+	untranslated := f.page("fr/userguide/first/")
 	for _, part := range []string{"not been translated", `class="prose" lang="en"`, `src="/userguide/map.png"`, `href="/1.0/userguide/first/">old`, `href="/fr/cicd/argo/">own`, ">Guide<"} {
 		assert.Contains(t, untranslated, part)
 	}

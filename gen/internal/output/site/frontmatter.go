@@ -1,7 +1,6 @@
 package site
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"regexp"
@@ -30,6 +29,7 @@ type frontMatter struct {
 	ID              string   `yaml:"id" toml:"-"`
 	SidebarLabel    string   `yaml:"sidebar_label" toml:"-"`
 	SidebarPosition *float64 `yaml:"sidebar_position" toml:"-"`
+	ParseNumbers    *bool    `yaml:"parse_number_prefixes" toml:"-"`
 }
 
 type action struct {
@@ -39,31 +39,32 @@ type action struct {
 
 var (
 	yamlError      = regexp.MustCompile(`line (\d+): (.*)`)
-	unclosedMatter = regexp.MustCompile(`^\x{feff}?(---|\+\+\+)[ \t]*\r?\n\w+ ?[:=] `)
+	unclosedMatter = regexp.MustCompile(`^\x{feff}?(---|\+\+\+)[ \t]*\r?\n(\w+ ?[:=] .*(?:\n.*\S.*)*)`)
 	inPlainWords   = strings.NewReplacer("yaml: ", "", "toml: ", "", "cannot unmarshal", "cannot take", "!!", "", "into site.frontMatter", "for a list of keys and values", "into float64", "for a number", "into string", "for text")
 )
 
 // parseFrontMatter keeps what it can read, and warns of the rest: a page with odd metadata is still worth publishing.
 func parseFrontMatter(found page.FrontMatter, source []byte) (matter frontMatter, faults []diag.Diagnostic) {
-	var err error
-	line := 0
-	if text := bytes.TrimSpace(source[found.Span.Start:found.Span.End]); bytes.HasPrefix(text, []byte("+++")) {
-		err = toml.Unmarshal(bytes.Trim(text, "+"), &matter)
-		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ = at.Position()
-		}
-	} else if err = yaml.Unmarshal([]byte(found.YAML), &matter); err != nil {
-		if match := yamlError.FindStringSubmatch(err.Error()); match != nil {
-			line, _ = strconv.Atoi(match[1])
-			line, err = line+1, errors.New(match[2])
-		}
+	text := found.YAML
+	decode := decodeYAML
+	written := strings.TrimSpace(string(source[found.Span.Start:found.Span.End]))
+	isTOML := strings.HasPrefix(written, "+++")
+	if isTOML {
+		text = strings.Trim(written, "+")
+		decode = decodeTOML
 	}
+	line, err := decode(text, &matter)
 	if err != nil {
+		matter = salvage(text, isTOML)
 		at := diag.NewLines(source).Offset(max(line, 1), 1)
 		faults = append(faults, diag.Newf(diag.FrontMatter, diag.Span{Start: at, End: at + 1}, "the front matter cannot be read: %s", inPlainWords.Replace(err.Error())).
-			WithHelp("put a value in quotes if it holds a colon or starts with a bracket; until then the page may lose its title and its place"))
-	} else if found.Span.End == 0 && unclosedMatter.Match(source) {
-		faults = append(faults, diag.Newf(diag.FrontMatter, diag.Span{End: 3}, "the front matter is not closed, so it is shown as text").WithHelp("end it with a line like its first"))
+			WithHelp("put a value in quotes if it holds a colon or starts with a bracket; until then each key is read by itself"))
+	} else if found.Span.End == 0 {
+		unclosed := unclosedMatter.FindSubmatch(source)
+		if unclosed != nil {
+			matter = salvage(string(unclosed[2]), string(unclosed[1]) == "+++")
+			faults = append(faults, diag.Newf(diag.FrontMatter, diag.Span{End: 3}, "the front matter is not closed, so it is shown as text").WithHelp("end it with a line like its first"))
+		}
 	}
 	matter.Title = strings.TrimSpace(matter.Title)
 	matter.Label = cmp.Or(matter.Label, matter.SidebarLabel)
@@ -71,6 +72,36 @@ func parseFrontMatter(found page.FrontMatter, source []byte) (matter frontMatter
 		matter.Slug = "/" + matter.URL
 	}
 	return matter, faults
+}
+
+// decodeYAML returns the page's line with a fault.
+func decodeYAML(text string, matter *frontMatter) (line int, err error) {
+	text = "\n" + text // in place of the opening line, so that messages count as the page does
+	err = yaml.Unmarshal([]byte(text), matter)
+	if err == nil {
+		return 0, nil
+	}
+	match := yamlError.FindStringSubmatch(err.Error())
+	if match != nil {
+		line, _ = strconv.Atoi(match[1])
+	}
+	_, isWellFormed := errors.AsType[*yaml.TypeError](err)
+	if !isWellFormed {
+		line = firstBadLine(text)
+	}
+	if match != nil {
+		err = errors.New(match[2])
+	}
+	return line, err
+}
+
+func decodeTOML(text string, matter *frontMatter) (line int, err error) {
+	err = toml.Unmarshal([]byte(text), matter)
+	at, hasPlace := errors.AsType[*toml.DecodeError](err)
+	if hasPlace {
+		line, _ = at.Position()
+	}
+	return line, err
 }
 
 // position is where a page stands among its siblings, if it says.

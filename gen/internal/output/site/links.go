@@ -40,13 +40,13 @@ func (d *Draft) resolve(from *sitePage, destination string) target {
 
 	toPage := func(p *sitePage) target {
 		found := target{href: d.hrefOf(p) + fragment}
-		if p.file != nil && !p.document.HasAnchor(anchor) {
+		if p.file != nil && !p.hasAnchor(anchor) {
 			found.fault = fmt.Sprintf("%s has no anchor %q", path.Base(p.source), anchor)
 		}
 		return found
 	}
 	if name == "" {
-		return toPage(from)
+		return toPage(from.outermost())
 	}
 	for _, l := range d.lookups(from, name) {
 		for _, file := range l.files {
@@ -77,6 +77,9 @@ func (d *Draft) resolve(from *sitePage, destination string) target {
 	}
 	if d.drafts[absolute] {
 		return target{fault: fmt.Sprintf("%q is a draft", name)}
+	}
+	if d.partials[absolute] {
+		return target{fault: fmt.Sprintf("%q is a partial, which has no page of its own", name)}
 	}
 	return d.resolveInProject(from, absolute, written)
 }

@@ -32,9 +32,12 @@ func (d *Draft) applyNavigation(e *edition) {
 	}
 	n := &navigator{draft: d, edition: e, byID: map[string]*sitePage{}, placed: map[*sitePage]bool{e.home: true}}
 	for _, p := range e.written {
-		id := path.Join(path.Dir(p.source), cmp.Or(p.matter.ID, stem(p.source)))
-		n.byID[id], n.byID[unnumbered(id)] = p, p
+		n.byID[path.Join(path.Dir(p.source), cmp.Or(p.matter.ID, stem(p.source)))] = p
 	}
+	for _, p := range e.written {
+		n.byID[p.id()] = p
+	}
+	e.categories = map[string]*sitePage{}
 	byFolder := e.listed
 	for _, p := range byFolder {
 		p.children, p.parent = nil, nil
@@ -115,6 +118,8 @@ func (n *navigator) placeCategory(parent *sitePage, item outline.Item, intro *si
 		}
 		p.matter.Title = item.Label
 	}
+	p.category = parent.category + "/" + cmp.Or(item.Key, item.Label)
+	n.categories[p.category] = cmp.Or(n.categories[p.category], p)
 	n.placePage(parent, p, item.Label)
 	if intro != nil && intro != p {
 		n.placeAlias(p, intro, "")

@@ -13,6 +13,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/output/site/markdown"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/project/generator/outline"
 )
 
 // sitePage is a page of the site. It has no file if it is generated.
@@ -37,7 +38,10 @@ type sitePage struct {
 	// An entry of the sidebar that is no page of its own has an alias or an href.
 	alias *sitePage
 	href  string
+	// category is the key of the sidebar's category that the page stands for, which is the same in all languages.
+	category string
 
+	imports
 	*parsed
 	*rendered
 }
@@ -53,10 +57,14 @@ func (d *Draft) parse(p *sitePage) error {
 	if before := d.cache.previous(p); before != nil {
 		p.parsed = before.parsed
 	} else {
-		p.parsed = d.cache.documents.get(sha256.Sum256(p.file.Source), func() *parsed { return parseSource(p.file.Source) })
+		p.parsed = d.parseShared(p.file.Source)
 	}
 	p.matter = p.ownMatter
 	return nil
+}
+
+func (d *Draft) parseShared(source []byte) *parsed {
+	return d.cache.documents.get(sha256.Sum256(source), func() *parsed { return parseSource(source) })
 }
 
 func parseSource(source []byte) *parsed {
@@ -100,13 +108,24 @@ func (p *sitePage) title() string {
 	return inWords(stem(p.source))
 }
 
+// headings are those of the rendered body, with its partials'.
+func (p *sitePage) headings() []markdown.Heading {
+	var headings []markdown.Heading
+	for i := 0; p.rendered != nil && i < len(p.sections); i++ {
+		if p.sections[i].Heading.ID != "" {
+			headings = append(headings, p.sections[i].Heading)
+		}
+	}
+	return headings
+}
+
 func (p *sitePage) label() string { return cmp.Or(p.matter.Label, p.title()) }
 
 const defaultTitle = "Documentation"
 
 // inWords makes a title of a file's name.
 func inWords(name string) string {
-	words := []rune(strings.TrimSpace(strings.NewReplacer("-", " ", "_", " ").Replace(unnumbered(name))))
+	words := []rune(strings.TrimSpace(strings.NewReplacer("-", " ", "_", " ").Replace(outline.Unnumbered(name))))
 	if len(words) == 0 || name == "." {
 		return defaultTitle
 	}

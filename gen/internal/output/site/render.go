@@ -32,7 +32,12 @@ type rendered struct {
 	hasDiagram bool
 	// passages is the page's text as the search index has it.
 	passages json.RawMessage
+	// sections is the same text before it is encoded. Only a partial keeps more than the headings.
+	sections []markdown.Passage
 	actions  []action
+	// partials are the imported files that the body shows, and partialErr is why one could not be rendered.
+	partials   []*sitePage
+	partialErr error
 	// cards is parallel to results, and blocks to blockResults.
 	cards    []shownCard
 	blocks   []mark
@@ -59,7 +64,7 @@ type shownFinding struct {
 }
 
 func (d *Draft) render(p *sitePage) error {
-	if before := d.cache.previous(p); before != nil && d.stillHolds(before.rendered, p) {
+	if before := d.cache.previous(p); before != nil && len(p.importable) == 0 && p.shownIn == nil && d.stillHolds(before.rendered, p) {
 		p.rendered = before.rendered
 		return nil
 	}
@@ -103,7 +108,8 @@ func (d *Draft) render(p *sitePage) error {
 		p.blocks = append(p.blocks, made)
 	}
 	p.tally, p.entries = p.summarise()
-	return nil
+	p.joinPartials()
+	return p.partialErr
 }
 
 func (d *Draft) stillHolds(before *rendered, p *sitePage) bool {
@@ -117,6 +123,7 @@ func (d *Draft) stillHolds(before *rendered, p *sitePage) bool {
 
 func (d *Draft) renderBody(p *sitePage) (_ *host, err error) {
 	p.findings, p.actions = d.findingsToShow(p), nil
+	p.partials = nil
 	host := &host{draft: d, page: p, seen: map[diag.Diagnostic]bool{}, placed: map[int]bool{}}
 	body, passages := p.document.Render(host, &d.cache.highlighter)
 	for i, result := range p.results {
@@ -134,8 +141,14 @@ func (d *Draft) renderBody(p *sitePage) (_ *host, err error) {
 		}
 	}
 	p.passages, err = encodePassages(p.matter.Description, passages)
+	p.sections = passages
+	for i := 0; i < len(passages) && p.shownIn == nil; i++ {
+		p.sections[i].Text = ""
+	}
 	return host, err
 }
+
+func findingID(index int) string { return "finding-" + strconv.Itoa(index+1) }
 
 // authorsOnly lists the rules that say nothing about an example, and whose warnings readers are spared.
 var authorsOnly = []diag.Rule{diag.BrokenLink, diag.FrontMatter}
@@ -148,7 +161,7 @@ func (d *Draft) findingsToShow(p *sitePage) []shownFinding {
 			continue
 		}
 		made := shownFinding{
-			ID: "finding-" + strconv.Itoa(len(shown)+1), Severity: f.Severity, Rule: f.Rule, Line: f.Line,
+			ID: findingID(len(shown)), Severity: f.Severity, Rule: f.Rule, Line: f.Line,
 			Message: f.Message, Stated: f.Stated, Actual: f.Actual, Help: f.Help, offset: lines.Offset(f.Line, f.Column),
 		}
 		if f.Severity == diag.Error {

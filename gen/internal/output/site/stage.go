@@ -84,7 +84,7 @@ type pageParams struct {
 	Versions  []choice `json:"versions,omitempty"`
 	Languages []choice `json:"languages,omitempty"`
 	// Latest leads to the page in the latest release, from any other.
-	Latest *link `json:"latest,omitempty"`
+	Latest *choice `json:"latest,omitempty"`
 	// Untranslated is the language of a page that stands in for its translation.
 	Untranslated string `json:"untranslated,omitempty"`
 }
@@ -200,7 +200,7 @@ func (s stagedPage) encode(stub bool) ([]byte, error) {
 		params := &matter.Params
 		params.Actions, params.Cards, params.Blocks, params.Findings, params.Tally = s.actions, s.cards, s.blocks, s.findings, s.tally
 		params.Heading, body = s.document.Title, s.body
-		for _, heading := range s.document.Headings {
+		for _, heading := range s.headings() {
 			if heading.Level <= 3 {
 				params.Contents = append(params.Contents, heading)
 			}

@@ -18,12 +18,11 @@ type tree struct {
 	// bySource has every file and every folder. byAddress has no slashes at the ends of its keys.
 	bySource, byAddress map[string]*sitePage
 	// taken holds the paths of the edition's files, in lower case.
-	taken               map[string]bool
-	results, playground *sitePage
+	taken map[string]bool
+	// redirects holds the pages that some of those files lead to, and categories the sidebar's by their keys.
+	redirects, categories map[string]*sitePage
+	results, playground   *sitePage
 }
-
-// indexNames are the pages that can stand for their folder, best first.
-var indexNames = []string{"_index", "index", "readme"}
 
 // arrange gives every page a place and an address of its own. Addresses follow the folders, whatever the navigation.
 func (d *Draft) arrange() {
@@ -44,6 +43,7 @@ func (d *Draft) arrange() {
 		e.results = &sitePage{edition: e, source: "verified", layout: "verified", matter: frontMatter{Title: "What is verified"}}
 		d.assignAddresses(e)
 		d.applyNavigation(e)
+		e.assignRedirects()
 	}
 	d.assignPrefixes()
 }
@@ -56,11 +56,12 @@ func (d *Draft) arrangeByFolder(e *edition) {
 			e.setIndex(".", p)
 		}
 	}
-	for _, name := range indexNames {
-		for _, p := range e.written {
-			if folder := path.Dir(p.source); strings.EqualFold(stem(p.source), name) && (folder != "." || p.matter.Slug == "") {
-				e.setIndex(folder, p)
-			}
+	indexes := slices.DeleteFunc(slices.Clone(e.written), func(p *sitePage) bool { return p.indexRank() < 0 })
+	slices.SortStableFunc(indexes, func(a, b *sitePage) int { return a.indexRank() - b.indexRank() })
+	for _, p := range indexes {
+		folder := path.Dir(p.source)
+		if folder != "." || p.matter.Slug == "" {
+			e.setIndex(folder, p)
 		}
 	}
 	e.home = d.folder(e, ".")
@@ -73,7 +74,7 @@ func (d *Draft) arrangeByFolder(e *edition) {
 			d.folder(e, path.Dir(p.source)).addChild(p)
 		}
 	}
-	e.home.sort(collate.New(language.Und, collate.Numeric, collate.IgnoreCase))
+	e.home.sort(e.nameOrder())
 	e.listed = e.home.descendants(nil)
 }
 
@@ -108,22 +109,30 @@ func (p *sitePage) addChild(child *sitePage) {
 	p.children = append(p.children, child)
 }
 
-// sort puts pages that state a position first, and the rest by file name, as Docusaurus does.
-func (p *sitePage) sort(names *collate.Collator) {
+func (e *edition) nameOrder() func(a, b *sitePage) int {
+	if e.Naming.ByteOrder {
+		return func(a, b *sitePage) int { return strings.Compare(a.entryName(), b.entryName()) }
+	}
+	names := collate.New(language.Und, collate.Numeric, collate.IgnoreCase)
+	return func(a, b *sitePage) int { return names.CompareString(a.source, b.source) }
+}
+
+// sort puts pages that have a position first, and the rest by file name.
+func (p *sitePage) sort(byName func(a, b *sitePage) int) {
 	slices.SortStableFunc(p.children, func(a, b *sitePage) int {
-		first, aPlaced := a.matter.position()
-		second, bPlaced := b.matter.position()
+		first, aPlaced := a.position()
+		second, bPlaced := b.position()
 		switch {
 		case aPlaced && !bPlaced:
 			return -1
 		case bPlaced && !aPlaced:
 			return 1
 		}
-		return cmp.Or(cmp.Compare(first, second), names.CompareString(a.source, b.source))
+		return cmp.Or(cmp.Compare(first, second), byName(a, b))
 	})
 	p.contents = p.children
 	for _, child := range p.children {
-		child.sort(names)
+		child.sort(byName)
 	}
 }
 

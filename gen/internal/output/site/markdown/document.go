@@ -20,6 +20,8 @@ import (
 type Document struct {
 	// Title is the first-level heading that opens the page, if there is one. The body leaves it out.
 	Title Heading
+	// OwnTitle is Title, unless that came from the front matter.
+	OwnTitle Heading
 	// Headings are the body's headings, in order.
 	Headings []Heading
 
@@ -109,6 +111,7 @@ func (d *Document) extractTitle() {
 	}
 	if heading, ok := node.(*ast.Heading); ok && heading.Level == 1 {
 		d.Title, d.Headings = d.Headings[0], d.Headings[1:]
+		d.OwnTitle = d.Title
 		d.root.RemoveChild(d.root, heading)
 	}
 }

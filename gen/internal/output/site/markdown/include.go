@@ -132,5 +132,6 @@ func (includedHost) Frame(Target, int) (before, after string) { return "", "" }
 func (includedHost) Tip(diag.Span) *Tip                       { return nil }
 func (includedHost) Sentences(diag.Span) []Sentence           { return nil }
 func (includedHost) Includes(diag.Span) []Include             { return nil }
+func (includedHost) Partial(string, diag.Span) *Partial       { return nil }
 func (includedHost) Flag(diag.Span) diag.Severity             { return "" }
 func (includedHost) Messages(int) string                      { return "" }

@@ -36,10 +36,11 @@ func (r *recorder) Frame(target Target, offset int) (string, string) {
 
 func (r *recorder) Tip(diag.Span) *Tip { return nil }
 
-func (r *recorder) Sentences(diag.Span) []Sentence { return r.sentences }
-func (*recorder) Includes(diag.Span) []Include     { return nil }
-func (*recorder) Flag(diag.Span) diag.Severity     { return "" }
-func (*recorder) Messages(int) string              { return "" }
+func (r *recorder) Sentences(diag.Span) []Sentence   { return r.sentences }
+func (*recorder) Includes(diag.Span) []Include       { return nil }
+func (*recorder) Partial(string, diag.Span) *Partial { return nil }
+func (*recorder) Flag(diag.Span) diag.Severity       { return "" }
+func (*recorder) Messages(int) string                { return "" }
 
 var sharedHighlighter Highlighter
 

@@ -12,7 +12,7 @@ import (
 
 var (
 	moduleLine    = pattern(`^(?:import\s+(?:[\w*{].*\sfrom\s+)?['"][^'"\s]+['"]\s*(?:;|//|$)|import\s+\{[\w\s,]*$|export\s+(?:const|let|function|default)\s(?:.*[=({]|\s*\w+;?\s*$))`)
-	defaultImport = pattern(`(?m)^import\s+(\w+)\s+from\s+['"]([^'"]+)['"]`)
+	defaultImport = pattern(`(?m)^import\s+(\w+)(?:\s*,\s*\{[^}]*\})?\s+from\s+['"]([^'"]+)['"]`)
 	mdxComment    = pattern(`(?s)\{/\*.*?\*/\}`)
 )
 
@@ -21,7 +21,13 @@ func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
-// removeModules takes out MDX's import and export statements, and messages what is imported.
+func (d *Document) noteImports(text string) {
+	for _, match := range defaultImport().FindAllStringSubmatch(text, -1) {
+		d.imports[match[1]] = match[2]
+	}
+}
+
+// removeModules takes out MDX's import and export statements, and notes what is imported.
 // An export may hold tags, and runs to the next blank line.
 func (d *Document) removeModules() {
 	inExport := false
@@ -29,12 +35,14 @@ func (d *Document) removeModules() {
 		next = node.NextSibling()
 		isText := node.Kind() == ast.KindParagraph
 		inExport = inExport && !node.HasBlankPreviousLines() && (isText || node.Kind() == page.KindMarkup || node.Kind() == page.KindIndent)
+		fence, isFence := node.(*ast.FencedCodeBlock)
+		if isFence && string(fence.Language(d.source)) == "mdx-code-block" {
+			d.noteImports(d.rawText(fence))
+		}
 		if isText {
 			text := d.rawText(node)
 			if first, _, _ := strings.Cut(text, "\n"); moduleLine().MatchString(first) {
-				for _, match := range defaultImport().FindAllStringSubmatch(text, -1) {
-					d.imports[match[1]] = match[2]
-				}
+				d.noteImports(text)
 				inExport = strings.HasPrefix(first, "export")
 				d.root.RemoveChild(d.root, node)
 				continue

@@ -41,6 +41,8 @@ type Host interface {
 	Tip(of diag.Span) *Tip
 	// Includes returns the files that are named in a span, in order.
 	Includes(within diag.Span) []Include
+	// Partial returns a Markdown file that the page imports by a path, or nil if it cannot be shown.
+	Partial(path string, at diag.Span) *Partial
 	// Flag returns the severity of the worst finding that points into a span, if any does.
 	Flag(span diag.Span) diag.Severity
 	// Messages returns whatever has yet to be said about the source before an offset.

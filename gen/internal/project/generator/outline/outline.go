@@ -34,6 +34,7 @@ type Edition struct {
 	Original string
 	// Navigation is empty if the folders give the order.
 	Navigation []Item
+	Naming     Naming
 }
 
 // Name is an identifier, and what readers see for it.
@@ -52,6 +53,8 @@ const (
 type Item struct {
 	// Label is empty if the page names itself.
 	Label string
+	// Key is a category's label in the original language, if Label is a translation.
+	Key string
 	// Page is a Docusaurus id or a file's path. For a category it is the page that introduces it.
 	Page string
 	// Href is where a link leads.
