@@ -14,6 +14,8 @@ type Plain struct {
 	Nodes    NodeFacts `json:"nodes,omitzero"`
 	// EveryTie asks for each way that the scheduler's ties can go. Otherwise one is followed: the nearest to Command.Shown.
 	EveryTie bool `json:"everyTie,omitempty"`
+	// Explain asks for State.Workloads in the last state.
+	Explain bool `json:"explain,omitempty"`
 }
 
 // NodeFacts says how much is known of a cluster's nodes.

@@ -31,6 +31,8 @@ type PodPlacement struct {
 	Folded bool `json:"folded,omitempty"`
 	// Sampled is set when Spreads holds outcomes that were seen, and there may be others.
 	Sampled bool `json:"sampled,omitempty"`
+	// Choices say why the first pod takes its node, and why a later one goes to another. With a tie, each is of one way that it goes.
+	Choices []Choice `json:"choices,omitempty"`
 }
 
 // Alike returns the nodes whose entries in a Spread may also be those of the given one, itself included.

@@ -22,7 +22,7 @@ type Propagate struct {
 	// Read asks for State.Objects. It may name what Karmada makes, such as a ResourceBinding or a Work.
 	// An empty APIVersion, Namespace or Name matches any, and a Work also answers to its workload's name.
 	Read []Ref `json:"read,omitempty"`
-	// Explain asks for Binding.Candidates and Binding.Rounds.
+	// Explain asks for a Binding's Candidates, Rounds, Evictions and Tolerated and, with Deliver, for its OverrideNotes.
 	Explain bool `json:"explain,omitempty"`
 }
 
@@ -68,6 +68,8 @@ type State struct {
 	// NoEffect says in words what kept this step from deciding anything, such as a gate that is off.
 	// It is empty for a step that rightly moves nothing, and for the start unless that is a dump.
 	NoEffect []string `json:"noEffect,omitempty"`
+	// Workloads answers Plain.Explain.
+	Workloads []WorkloadPods `json:"workloads,omitempty"`
 	// Reply answers the step's Command.
 	Reply *Reply `json:"reply,omitempty"`
 }
@@ -154,8 +156,12 @@ type Binding struct {
 	Candidates []Candidate `json:"rivals,omitempty"`
 	// Rounds are the calls to the scheduler that led from the previous state to this one. None means no rescheduling.
 	Rounds []Round `json:"rounds,omitempty"`
+	// Evictions are those since the previous state. Tolerated are the NoExecute taints under which the object stays.
+	Evictions []Eviction `json:"evictions,omitempty"`
+	Tolerated []Eviction `json:"tolerated,omitempty"`
 	// Deliveries are what the clusters receive, by cluster name.
-	Deliveries []Delivery `json:"deliveries,omitempty"`
+	Deliveries    []Delivery     `json:"deliveries,omitempty"`
+	OverrideNotes []OverrideNote `json:"overrideNotes,omitempty"`
 }
 
 // Stall says why an object that a policy selects is not scheduled, such as an absent dependent override.
@@ -185,6 +191,8 @@ type Round struct {
 	Group    string           `json:"group,omitempty"`
 	Clusters []ClusterVerdict `json:"clusters"`
 	Failure  string           `json:"failure,omitempty"`
+	// Raised is set if maxGroups has made the call fail, or has kept the object from further clusters.
+	Raised *Raised `json:"raised,omitempty"`
 }
 
 // ClusterVerdict is what the scheduler's plugins made of one cluster.

@@ -29,6 +29,8 @@ type Config struct {
 	Nodes  engine.NodeFacts
 	// Budget is shared with its forks, and may be with other clusters.
 	Budget *Budget
+	// Explain has it note why pods go where they do.
+	Explain bool
 }
 
 // Cluster is for one user at a time. Close it, since upstream's controllers start goroutines.
@@ -72,6 +74,7 @@ type state struct {
 	evictions map[key]time.Time
 	// collects is set once there has been anything for the garbage collector to do.
 	collects bool
+	notes    []note
 }
 
 // epoch is long past, so that what upstream times by the real clock, such as minReadySeconds, has always run out.

@@ -9,6 +9,8 @@ import (
 	"k8s.io/klog/v2"
 	"k8s.io/kubernetes/pkg/controller/tainteviction"
 	"k8s.io/utils/clock"
+
+	"github.com/docproof/docproof/gen/internal/engine"
 )
 
 // evictor is upstream's taint eviction. It is also that controller's clock, so that its timers are data which a fork can take over.
@@ -64,7 +66,7 @@ func (c *Cluster) judge(pod *corev1.Pod, tolerations []corev1.Toleration) time.D
 	if !exists || pod.DeletionTimestamp != nil {
 		return 0
 	}
-	taints := slices.DeleteFunc(slices.Clone(node.Spec.Taints), func(taint corev1.Taint) bool { return taint.Effect != corev1.TaintEffectNoExecute })
+	taints := noExecuteTaints(node)
 	if len(taints) == 0 {
 		return 0
 	}
@@ -76,5 +78,14 @@ func (c *Cluster) judge(pod *corev1.Pod, tolerations []corev1.Toleration) time.D
 	e.workers.CancelWork(klog.FromContext(c.ctx), nameOf(pod).String())
 	processPodOnNode(e.upstream, c.ctx, nameOf(pod), node.Name, tolerations, taints, c.clock.Now())
 	e.running.Wait()
+	left, stays := c.find(keyOf(pod)).(*corev1.Pod)
+	if !stays || left.DeletionTimestamp != nil {
+		eviction, _ := c.evictionOf(pod)
+		c.addNote(note{workload: c.workloadOf(pod), evictions: []engine.Eviction{eviction}})
+	}
 	return e.delay
+}
+
+func noExecuteTaints(node *corev1.Node) []corev1.Taint {
+	return slices.DeleteFunc(slices.Clone(node.Spec.Taints), func(taint corev1.Taint) bool { return taint.Effect != corev1.TaintEffectNoExecute })
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/kubernetes/pkg/scheduler/framework"
 	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/names"
 
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/scheduling"
 )
 
@@ -22,6 +23,7 @@ type decision struct {
 	reason  string
 	victims []*corev1.Pod
 	guess   guess
+	choices []engine.Choice
 }
 
 // plan is one way to deal with the pending pods. It ends early at a preemption.
@@ -161,7 +163,7 @@ func (p *planner) options(pod *corev1.Pod, decided plan) []decision {
 	}
 	var options []decision
 	for _, node := range nodes {
-		options = append(options, decision{pod: pod, node: node, guess: guessed})
+		options = append(options, decision{pod: pod, node: node, guess: guessed, choices: p.choices(pod, cycle, node)})
 	}
 	return options
 }
@@ -198,6 +200,9 @@ func (c *Cluster) carryOut(decisions plan) {
 		switch {
 		case d.node != "":
 			pod.Spec.NodeName = d.node
+			if d.choices != nil {
+				c.addNote(note{workload: c.workloadOf(pod), choices: d.choices})
+			}
 			events.Event(pod, corev1.EventTypeNormal, "Scheduled", fmt.Sprintf("Successfully assigned %s to %s", nameOf(pod), d.node))
 		case before != nil && before.Message == d.reason:
 			continue

@@ -116,7 +116,12 @@ func (sim *simulation) evictFrom(e eviction) bool {
 		workv1alpha2.WithProducer(workv1alpha2.EvictionProducerTaintManager),
 		workv1alpha2.WithReason(workv1alpha2.EvictionReasonTaintUntolerated),
 		workv1alpha2.WithPreservedLabelState(state)))
-	return sim.store.Client().Update(sim.ctx, b.Object) == nil
+	if sim.store.Client().Update(sim.ctx, b.Object) != nil {
+		return false
+	}
+	cause, _ := sim.taintEviction(stored, e.cluster)
+	sim.noteEviction(stored, cause)
+	return true
 }
 
 // preservesState reports whether an eviction reads the workload's status.

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
@@ -74,6 +75,7 @@ func (sim *simulation) failOver(t task) error {
 	for _, item := range due {
 		if !after.spec.TargetContains(item.ClusterName) {
 			delete(since, item.ClusterName)
+			sim.noteEviction(b, engine.Eviction{From: item.ClusterName, TolerationSeconds: new(int64(toleration(b) / time.Second))})
 			sim.checkFlapping(eviction{t.key, item.ClusterName}, "where it is unhealthy, and application failover evicts it again at once")
 		}
 	}

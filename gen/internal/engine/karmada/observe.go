@@ -85,6 +85,13 @@ func (sim *simulation) describe(key store.Key, template *unstructured.Unstructur
 			shown.Deliveries = append(shown.Deliveries, sim.delivery(key, target.Cluster))
 		}
 	}
+	if sim.Request.Explain && bound {
+		shown.Evictions = r.evictions
+		shown.Tolerated = sim.tolerated(b)
+	}
+	if sim.Request.Explain && sim.Request.Deliver {
+		shown.OverrideNotes = sim.overrideNotes(key, template, shown.Targets)
+	}
 	return shown
 }
 

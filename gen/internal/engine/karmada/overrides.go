@@ -27,6 +27,7 @@ type attempt struct {
 	// before and after are from the last time that it worked, which is what the Work holds.
 	before, after *unstructured.Unstructured
 	applied       []engine.Ref
+	overriders    []overrider
 	// current is unset if the last reconciliation failed before it came to overrides.
 	current      bool
 	err          error
@@ -59,7 +60,10 @@ func (o recordingOverrides) ApplyOverridePolicies(object *unstructured.Unstructu
 		last.failedPolicy = sim.findFailedOverride(before, cluster, sim.costOfOverriding(r.applied))
 	} else {
 		last.before, last.after = before, object.DeepCopy()
-		last.applied = slices.Concat(sim.overrideRefs(clusterWide, ""), sim.overrideRefs(namespaced, object.GetNamespace()))
+		last.applied = nil
+		last.overriders = nil
+		sim.noteApplied(&last, clusterWide, "")
+		sim.noteApplied(&last, namespaced, object.GetNamespace())
 	}
 	r.attempts[cluster] = last
 	if _, panicked := errors.AsType[overridePanic](err); panicked {
@@ -84,22 +88,22 @@ func (e *explorer) applyOverrides(c client.Client, object *unstructured.Unstruct
 	return overridemanager.New(c, noEvents).ApplyOverridePolicies(object, cluster)
 }
 
-func (sim *simulation) overrideRefs(applied *overridemanager.AppliedOverrides, namespace string) []engine.Ref {
+func (sim *simulation) noteApplied(last *attempt, applied *overridemanager.AppliedOverrides, namespace string) {
 	if applied == nil {
-		return nil
+		return
 	}
 	key := store.Key{GroupKind: overrideKind, ObjectKey: client.ObjectKey{Namespace: namespace}}
 	if namespace == "" {
 		key.GroupKind = clusterOverrideKind
 	}
-	var refs []engine.Ref
 	for _, item := range applied.AppliedItems {
 		key.Name = item.PolicyName
 		if ref := sim.subject(key); ref != nil {
-			refs = append(refs, *ref)
+			last.applied = append(last.applied, *ref)
+			last.overriders = append(last.overriders, overridersOf(*ref, item.Overriders)...)
 		}
 	}
-	return slices.Compact(refs)
+	last.applied = slices.Compact(last.applied)
 }
 
 // findFailedOverride finds the policy behind a failure, which neither upstream's error nor a panic names. It brings

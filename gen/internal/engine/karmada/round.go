@@ -44,6 +44,9 @@ func (s *scheduler) round(b binding, trigger string, result scheduleResult) engi
 		}
 		round.Clusters = append(round.Clusters, shown)
 	}
+	if result.err != nil || slices.ContainsFunc(round.Clusters, func(verdict engine.ClusterVerdict) bool { return verdict.PassedOver }) {
+		round.Raised = s.raised(b, result)
+	}
 	return round
 }
 

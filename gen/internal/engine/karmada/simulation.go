@@ -84,7 +84,9 @@ type record struct {
 	idleWeights []int
 	// eligible holds the clusters that passed the filters when it was last scheduled.
 	eligible []string
-	rounds   []engine.Round
+	// rounds and evictions are those of this step.
+	rounds    []engine.Round
+	evictions []engine.Eviction
 
 	// attempts holds the last attempt to make each cluster's Work, and workError the last error of all.
 	attempts  map[string]attempt

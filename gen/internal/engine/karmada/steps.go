@@ -19,6 +19,7 @@ import (
 func (sim *simulation) runStep(step engine.Step) (state engine.State) {
 	for _, r := range sim.records {
 		r.rounds = nil
+		r.evictions = nil
 	}
 	if step.Reads() {
 		return engine.State{Reply: sim.runCommand(*step.Command)}

@@ -29,6 +29,7 @@ type results struct {
 	exactTotals bool
 	verdictIDs  map[verdictKey]int
 	outcomes    map[string]spread
+	choices     choices
 }
 
 // spread has its Spread's Pods and Nodes in shares, by node.
@@ -189,7 +190,7 @@ func unfold(folded []spread, groups [][]int) []spread {
 
 // placement orders the outcomes larger first, reading the nodes from the top.
 func (s *search) placement() *engine.PodPlacement {
-	placement := &engine.PodPlacement{Scored: true, Interchangeable: groupsOf(s.classes)}
+	placement := &engine.PodPlacement{Scored: true, Interchangeable: groupsOf(s.classes), Choices: s.results.choices.all}
 	folded := slices.Collect(maps.Values(s.results.outcomes))
 	outcomes := unfold(folded, placement.Interchangeable)
 	if outcomes == nil {

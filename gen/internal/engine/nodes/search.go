@@ -38,7 +38,8 @@ func newSearch(ctx context.Context, scheduler *scheduler, work *budget, batches 
 	}
 	return &search{
 		ctx: ctx, scheduler: scheduler, work: work, complexity: complexity(batches), batches: batches, first: first,
-		visited: map[string]bool{}, results: results{exactTotals: exactTotals, verdictIDs: map[verdictKey]int{}, outcomes: map[string]spread{}},
+		visited: map[string]bool{},
+		results: results{exactTotals: exactTotals, verdictIDs: map[verdictKey]int{}, outcomes: map[string]spread{}, choices: choices{reached: map[int]bool{}}},
 	}
 }
 
@@ -239,6 +240,7 @@ func (s *search) schedule(at state, i int, pod *corev1.Pod) ([]state, error) {
 // conclude binds the pod to each of the nodes, or lets it preempt if there are none.
 func (s *search) conclude(at state, i int, cycle *scheduling.Cycle, nodes []int) (successors []state, err error) {
 	for _, node := range s.distinct(at, nodes) {
+		s.noteChoice(at, i, cycle, node)
 		next := at.with(assign(i, node, bound))
 		if next.volumes, err = s.scheduler.cluster.bindVolumes(s.batches[i], node, at.volumes); err != nil {
 			return nil, err

@@ -34,6 +34,7 @@ type run struct {
 func Run(ctx context.Context, server *admission.Server, request engine.Request, stored []engine.Object) (engine.Trial, *engine.Problem) {
 	config := cluster.Config{
 		Server: server, Installed: apiserver.Installed(request), Absent: request.Absent, Nodes: request.Plain.Nodes, Budget: &cluster.Budget{},
+		Explain: request.Plain.Explain,
 	}
 	first, err := cluster.New(ctx, config, stored)
 	if err != nil {
@@ -63,7 +64,12 @@ func closeAll(branches []branch) {
 func (r *run) trial(states int) engine.Trial {
 	trial := engine.Trial{UntriedFrom: r.untriedFrom}
 	for _, b := range r.branches {
-		trial.Branches = append(trial.Branches, engine.Branch{States: b.states[:states]})
+		taken := b.states[:states]
+		if r.Explain {
+			taken = slices.Clone(taken)
+			taken[states-1].Workloads = b.cluster.Workloads()
+		}
+		trial.Branches = append(trial.Branches, engine.Branch{States: taken})
 	}
 	return trial
 }

@@ -82,12 +82,7 @@ func (c *Cycle) Best(ignored ...string) []int {
 	var nodes []int
 	var highest int64
 	for i, scores := range c.Scores {
-		total := scores.TotalScore
-		for _, score := range scores.Scores {
-			if slices.Contains(ignored, score.Name) {
-				total -= score.Score
-			}
-		}
+		total := totalOf(scores, ignored)
 		if total > highest {
 			highest, nodes = total, nil
 		}
@@ -96,6 +91,16 @@ func (c *Cycle) Best(ignored ...string) []int {
 		}
 	}
 	return nodes
+}
+
+func totalOf(scores fwk.NodePluginScores, ignored []string) int64 {
+	total := scores.TotalScore
+	for _, score := range scores.Scores {
+		if slices.Contains(ignored, score.Name) {
+			total -= score.Score
+		}
+	}
+	return total
 }
 
 // PendingReason returns the message of the pod's PodScheduled condition after a cycle that found no node,
