@@ -67,7 +67,7 @@ func (d directive) runVerb(pass *Pass, runner scenario.Runner, report func(diag.
 	}
 	b := d.page.BlockOf(d.claim.Fence)
 	own := &VerbPass{
-		Context: pass.Context, Verb: d.claim.Verb, Args: d.claim.Args, Report: report, Runner: runner, Sources: d.claim.Sources,
+		Context: pass.Context, Verb: d.claim.Verb, Args: d.claim.Args, Report: report, Runner: runner, Sources: d.claim.Sources, Loose: d.claim.Loose,
 		Page: d.page.Parsed, Directive: d.claim.Directive, Block: b.Block, Findings: d.page.Diagnostics, Rules: pass.Rules, ForSite: d.page.ForSite,
 	}
 	if b.Shown != nil && b.Owner != nil {

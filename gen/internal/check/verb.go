@@ -49,6 +49,8 @@ type VerbPass struct {
 	Runner scenario.Runner
 	// Sources are the documents of the example.
 	scenario.Sources
+	// Loose is as in plan.Claim.
+	Loose     []*plan.LooseFile
 	Page      *page.Page
 	Directive *page.Directive
 	// Block is what the directive's fence holds.

@@ -29,6 +29,8 @@ type Claim struct {
 	StepsFault error
 	// Implied is set if no page holds the directive, so that a missing input is nobody's fault.
 	Implied bool
+	// Loose are then the files that it starts from.
+	Loose []*LooseFile
 
 	// key is empty until it is asked for.
 	key string

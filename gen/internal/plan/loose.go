@@ -53,10 +53,13 @@ func (p *Page) ReadLoose(ctx context.Context) error {
 		found.Uncertain = searched
 		p.ReportIn(b.In, found)
 	}
-	lines := diag.NewLines(p.Source)
+	p.loose = &LooseFile{Path: p.Path, Source: p.Source, Lines: p.lines, Block: b}
+	if searched || len(b.Sources) == 0 {
+		p.loose.readOutline()
+	}
 	for _, source := range b.Sources {
 		if searched {
-			source.MayBeExcerpt, source.Found = true, fmt.Sprintf("%s:%d", p.Path, lines.Number(b.InFile(source.Span()).Start))
+			source.MayBeExcerpt, source.Found = true, fmt.Sprintf("%s:%d", p.Path, p.lines.Number(p.loose.Offset(source)))
 		}
 	}
 	// What `kubectl get` printed is the usual start of a bug report.
@@ -132,9 +135,10 @@ func ClaimOver(ctx context.Context, pages []*Page, verb *Verb, given *yaml.Node)
 	for _, p := range pages {
 		if !stepped[p.Path] {
 			cl.Start = append(cl.Start, p.Blocks[0].Sources...)
+			cl.Loose = append(cl.Loose, p.loose)
 		}
 	}
-	if len(cl.FromFiles) == 0 {
+	if len(cl.FromFiles) == 0 && !slices.ContainsFunc(cl.Loose, func(file *LooseFile) bool { return len(file.Commands) > 0 }) {
 		return nil, errors.New("found no manifest: each needs an apiVersion and a kind")
 	}
 	return cl, nil

@@ -39,6 +39,7 @@ type Page struct {
 
 	lines    *diag.Lines
 	texts    *texts
+	loose    *LooseFile
 	backends map[engine.Release]Backend
 	// usedTexts holds the files that `use` has named, and unusable lists those that it has named in vain.
 	usedTexts map[diag.TextID]string

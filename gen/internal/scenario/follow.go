@@ -15,6 +15,8 @@ type Start struct {
 	Clusters []args.Place
 	Written  []engine.Object
 	Nodes    []Node
+	// Objects are in place too.
+	Objects []*Object
 	// Namespaces exist. Absent is as in engine.Request.
 	Namespaces []string
 	Absent     []engine.Ref
@@ -24,6 +26,8 @@ type Start struct {
 type Node struct {
 	args.Place
 	Cordoned, NotReady bool
+	// Assumed is set for one that nothing names.
+	Assumed bool
 }
 
 func (n Node) object() *Object {
@@ -34,12 +38,17 @@ func (n Node) object() *Object {
 	if n.NotReady {
 		jsontree.Set(tree, jsontree.List{jsontree.Map{"type": "Ready", "status": "False"}}, "status", "conditions")
 	}
-	return newObject(tree, Shorthand)
+	made := newObject(tree, Shorthand)
+	made.Traits = placeTraits(tree, nodeFree)
+	if n.Assumed {
+		made.Origin = Assumed
+	}
+	return made
 }
 
 // Follow takes the steps of a request that is Plain or asks to Propagate. A step that cannot be taken is the
 // result's Problem, and the states before it are kept.
-func (r Runner) Follow(ctx context.Context, start Start, request engine.Request) (engine.Result, error) {
+func (r Runner) Follow(ctx context.Context, start Start, request engine.Request) (*Evidence, error) {
 	var objects []*Object
 	for _, cluster := range start.Written {
 		objects = append(objects, newObject(jsontree.DecodeMap(cluster.JSON), Written))
@@ -53,8 +62,11 @@ func (r Runner) Follow(ctx context.Context, start Start, request engine.Request)
 	for _, name := range start.Namespaces {
 		objects = append(objects, newObject(jsontree.Map{"apiVersion": "v1", "kind": "Namespace", "metadata": jsontree.Map{"name": name}}, Assumed))
 	}
+	objects = append(objects, start.Objects...)
+	evidence := &Evidence{}
 	for _, object := range objects {
 		request.Objects = append(request.Objects, object.Object)
+		evidence.Inputs = append(evidence.Inputs, object.Input)
 	}
 	request.Absent = start.Absent
 	for _, step := range request.Steps() {
@@ -62,11 +74,12 @@ func (r Runner) Follow(ctx context.Context, start Start, request engine.Request)
 			objects = append(objects, &Object{Input: Input{Object: object}})
 		}
 	}
-	_, result, err := r.run(ctx, request, objects)
-	if result.Problem != nil {
-		return result, nil
+	var err error
+	evidence.Request, evidence.Result, err = r.run(ctx, request, objects)
+	if evidence.Result.Problem != nil {
+		return evidence, nil
 	}
-	return result, err
+	return evidence, err
 }
 
 // Knows reports whether the engine has some gates and flags.

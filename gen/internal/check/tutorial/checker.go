@@ -68,21 +68,25 @@ const MaxStatements = 300
 
 // Judge returns a verdict for each statement, in order.
 func Judge(ctx context.Context, page Page) ([]Verdict, error) {
-	verdicts, err := judgeOnBestPremise(ctx, page)
+	c, err := judgeOnBestPremise(ctx, page)
+	if err != nil {
+		return nil, err
+	}
+	verdicts := c.verdicts
 	for i, verdict := range verdicts {
 		// The command does not print this output as it is written.
 		if verdict.Fault != nil && verdict.Holds() {
 			verdicts[i].Differences = []diag.Diagnostic{*verdict.Fault}
 		}
 	}
-	return verdicts, err
+	return verdicts, nil
 }
 
 // judgeOnBestPremise takes, of the premises that a page leaves open, those on which more of it holds and less of it differs.
-func judgeOnBestPremise(ctx context.Context, page Page) ([]Verdict, error) {
+func judgeOnBestPremise(ctx context.Context, page Page) (*checker, error) {
 	var taken premise
 	best, err := judgeOn(ctx, page, taken)
-	if err != nil || page.scoreOf(best).differing == 0 {
+	if err != nil || page.scoreOf(best.verdicts).differing == 0 {
 		return best, err
 	}
 	for _, change := range otherPremises(page) {
@@ -90,7 +94,7 @@ func judgeOnBestPremise(ctx context.Context, page Page) ([]Verdict, error) {
 		if err != nil {
 			return nil, err
 		}
-		before, after := page.scoreOf(best), page.scoreOf(tried)
+		before, after := page.scoreOf(best.verdicts), page.scoreOf(tried.verdicts)
 		if after.holding > before.holding && after.differing < before.differing {
 			best = tried
 			taken = change(taken)
@@ -113,7 +117,7 @@ func (p Page) scoreOf(verdicts []Verdict) (s score) {
 	return s
 }
 
-func judgeOn(ctx context.Context, page Page, taken premise) ([]Verdict, error) {
+func judgeOn(ctx context.Context, page Page, taken premise) (*checker, error) {
 	c := newChecker(ctx, page, taken)
 	c.needed = c.neededSteps()
 	verdicts := make([]Verdict, len(page.Statements))
@@ -136,7 +140,8 @@ func judgeOn(ctx context.Context, page Page, taken premise) ([]Verdict, error) {
 			return nil, err
 		}
 	}
-	return verdicts, nil
+	c.verdicts = verdicts
+	return c, nil
 }
 
 type checker struct {
@@ -158,6 +163,8 @@ type checker struct {
 	waits map[int]int64
 	// held are the statements that the timeline has given so far. All must come from one branch.
 	held []*timeline.Statement
+	// verdicts is parallel to Statements, once all are judged.
+	verdicts []Verdict
 }
 
 func newChecker(ctx context.Context, page Page, taken premise) *checker {

@@ -53,11 +53,17 @@ func (c *checker) run(how assumptions, waits map[int]int64) (*run, error) {
 		request = engine.Request{Plain: &engine.Plain{Workload: c.inputs.workload, Steps: steps, Nodes: c.Nodes.NodeFacts, EveryTie: c.everyTie}}
 		request.Plain.Nodes.Prepared = how.moreNodeLabels
 	}
-	result, err := runner.Follow(c.ctx, c.start(how), request)
+	evidence, err := runner.Follow(c.ctx, c.start(how), request)
 	if err != nil {
 		return nil, err
 	}
-	c.by = result.By
+	c.by = evidence.Result.By
+	c.runs[key] = runOf(evidence.Result, positions)
+	return c.runs[key], nil
+}
+
+// runOf keeps, of each branch, the states at some positions.
+func runOf(result engine.Result, positions []int) *run {
 	r := &run{problem: reason.UnsupportedCommand.With("its clusters, nodes or namespaces are rejected")}
 	if result.Problem != nil {
 		r.problem = reason.UnsupportedCommand.With(result.Problem.Message)
@@ -79,8 +85,8 @@ func (c *checker) run(how assumptions, waits map[int]int64) (*run, error) {
 			r.branches = append(r.branches, o)
 		}
 	}
-	r.agreeing, c.runs[key] = r.branches, r
-	return r, nil
+	r.agreeing = r.branches
+	return r
 }
 
 // stepsFor returns the tutorial's steps with waits among them, and the index of the state that follows each.

@@ -28,6 +28,7 @@ func (r *reader) followCommand(c *command) {
 	if c.Target != cmdline.Host && (c.Writes || asked.Reads()) {
 		// What stands in an earlier section, before anything is applied, only illustrates.
 		applies := c.Writes && (len(c.Files) > 0 && creates(*asked) || r.Plain && len(asked.Makes()) > 0 && !buildsOnAnother(*asked))
+		applies = applies && !r.Page.isReport()
 		r.pending = slices.DeleteFunc(r.pending, func(f *file) bool { return applies && !r.started && f.in.section != c.in.section })
 		r.applyPending(applies)
 	}
@@ -222,7 +223,7 @@ func isKarmadaType(typed string) bool {
 func readsClusters(asked engine.Command) bool {
 	named := asked.Resources()
 	return asked.Verb == engine.VerbGet && len(named) == 1 && named[0].Name == "" && asked.Flag("selector")+asked.Flag("labels") == "" &&
-		slices.Contains([]string{"cluster", "clusters"}, strings.TrimSuffix(named[0].Type, ".cluster.karmada.io"))
+		isCluster(named[0])
 }
 
 func listedIn(table string) (names []string) {

@@ -31,7 +31,7 @@ type outliner struct {
 func (r *reader) readItems() {
 	o := outliner{reader: r, next: item{section: &section{span: diag.Span{End: len(r.Page.Source)}}}}
 	includes := r.Page.Includes
-	blocks := withCodeInTags(page.Outline(r.Page.Source))
+	blocks := withCodeInTags(r.Page.outline())
 	for i, block := range blocks {
 		for ; len(includes) > 0 && includes[0].Span.End <= block.Text.Offset(0); includes = includes[1:] {
 			fence := &page.Fence{Span: includes[0].Span, Title: includes[0].Name}

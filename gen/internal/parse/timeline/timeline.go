@@ -18,6 +18,8 @@ import (
 // Page is a page, and what its project and its directives add.
 type Page struct {
 	Source []byte
+	// Report is set for a pasted report, which need not be Markdown. It holds its blocks.
+	Report []page.Block
 	// Clusters are the names of the fleet, where the project or the page configures one.
 	Clusters []string
 	// Block returns what a fence holds.
@@ -79,6 +81,8 @@ type Timeline struct {
 	// UnknownWords are the faults of its commands that turn on the release of a tool, and Diagnostics the others.
 	UnknownWords []UnknownWord
 	Diagnostics  []diag.Diagnostic
+	// Report is nil for a page.
+	Report *Report
 }
 
 // Step is one step of the timeline.
@@ -172,6 +176,9 @@ func Read(p Page) *Timeline {
 		r.findNodes()
 	}
 	r.follow()
+	if p.isReport() {
+		r.finishReport()
+	}
 	return r.Timeline
 }
 
