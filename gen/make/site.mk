@@ -15,5 +15,5 @@ site/docusaurus/test/node_modules/.package-lock.json: site/docusaurus/test/packa
 	cd site/docusaurus/test && npm ci --ignore-scripts --no-audit --no-fund
 
 # Builds a Docusaurus site with the packed plugin. It needs what test-browser does.
-test-docusaurus: build site/node_modules/.package-lock.json site/docusaurus/test/node_modules/.package-lock.json
+test-docusaurus: build wasm site/node_modules/.package-lock.json site/docusaurus/test/node_modules/.package-lock.json
 	cd site/docusaurus/test && node --test --test-reporter=spec *.test.js

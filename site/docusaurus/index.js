@@ -1,6 +1,9 @@
 // A Docusaurus plugin that shows the marks and cards which `docproof export` wrote.
+const { createHash } = require("node:crypto");
 const { existsSync, readFileSync } = require("node:fs");
 const path = require("node:path");
+
+const { sharedFiles } = require("./shared.js");
 
 const SCHEMA_VERSION = 1;
 
@@ -20,14 +23,19 @@ module.exports = function docproof({ siteDir, baseUrl, siteConfig }, options) {
 
   /** @type {import("./loader.js").Options} */
   const loaderOptions = { folder, baseUrl, format: siteConfig.markdown.format };
+  // The script names the engine, so a browser must not keep that of an earlier export.
+  const addressOf = (/** @type {string} */ name) => `${baseUrl}${name}?${createHash("sha256").update(readFileSync(path.join(folder, name))).digest("hex").slice(0, 12)}`;
   return {
     name: "docusaurus-plugin-docproof",
-    // The marks are written into each page's Markdown just before Docusaurus compiles it.
-    configureWebpack: () => ({ module: { rules: [{ test: isPage, enforce: "pre", use: [{ loader: require.resolve("./loader.js"), options: loaderOptions }] }] } }),
+    configureWebpack: (/** @type {unknown} */ _config, /** @type {boolean} */ isServer) => ({
+      // The marks are written into each page's Markdown just before Docusaurus compiles it.
+      module: { rules: [{ test: isPage, enforce: "pre", use: [{ loader: require.resolve("./loader.js"), options: loaderOptions }] }] },
+      plugins: isServer ? [] : [sharedFiles(folder)],
+    }),
     injectHtmlTags: () => ({
       headTags: [
-        { tagName: "link", attributes: { rel: "stylesheet", href: `${baseUrl}docproof/cards.css` } },
-        { tagName: "script", attributes: { type: "module", src: `${baseUrl}docproof/cards.js` } },
+        { tagName: "link", attributes: { rel: "stylesheet", href: addressOf("docproof/cards.css") } },
+        { tagName: "script", attributes: { type: "module", src: addressOf("docproof/cards.js") } },
       ],
     }),
   };

@@ -8,12 +8,13 @@ const { loadValidator } = require("./syntax.js");
 
 /**
  * @typedef {{folder: string, baseUrl: string, format: string}} Options
+ * @typedef {import("./splice.js").Mark} Mark
  * @typedef {object} LoaderContext
  * @property {string} resourcePath
  * @property {() => Options} getOptions
  * @property {(file: string) => void} addDependency
  * @property {(file: string) => void} addMissingDependency
- * @property {(name: string, content: Buffer, sourceMap: undefined, info: {minimized: boolean}) => void} emitFile
+ * @property {(name: string, content: Buffer) => void} emitFile
  * @property {(warning: Error) => void} emitWarning
  */
 
@@ -38,10 +39,8 @@ async function loader(source) {
   };
   const publish = (/** @type {string} */ name) => {
     const content = name.startsWith("docproof/") && !name.includes("..") && read(path.join(folder, name));
-    // Minifiers leave such a file alone. One would throw on nested rules, and another rewrite the colours for dark mode.
-    if (content) this.emitFile(name, content, undefined, { minimized: true });
+    if (content) this.emitFile(name, content);
   };
-  ["docproof/cards.css", "docproof/cards.js"].forEach(publish);
 
   /** @type {{project: string, pages: Record<string, string>}} */
   const index = JSON.parse(String(read(path.join(folder, "index.json"))));
@@ -50,7 +49,7 @@ async function loader(source) {
   if (!Object.hasOwn(index.pages, name)) return source;
 
   const exported = read(path.join(folder, "pages", `${digest(`${name}\n`, source)}.json`));
-  /** @type {{reads: Record<string, string>, marks: import("./splice.js").Mark[]} | undefined} */
+  /** @type {{reads: Record<string, string>, marks: Mark[], findings?: Omit<Mark, "position">[]} | undefined} */
   const page = exported && JSON.parse(String(exported));
   const changed = !page ? name : Object.keys(page.reads).find((file) => {
     const content = read(path.join(project, file));
@@ -64,7 +63,9 @@ async function loader(source) {
 
   const ownFormat = String(source).match(/^\s*---\s[^]*?^mdx:\s+\{?\s*format:\s*["']?(mdx?|detect)\b/m)?.[1] ?? format;
   const isMDX = ownFormat === "mdx" || (ownFormat === "detect" && /\.mdx$/i.test(name));
-  const { text, leftOut } = splice(source, page.marks, { baseUrl, isMDX }, await loadValidator());
+  const findings = (page.findings ?? []).map((finding) => /** @type {Mark} */ ({ ...finding, position: "below" }));
+  const marks = [...page.marks, ...findings].sort((a, b) => a.end - b.end);
+  const { text, leftOut } = splice(source, marks, { baseUrl, isMDX }, await loadValidator());
   for (const mark of leftOut) {
     const line = source.toString("latin1", 0, mark.start).split("\n").length;
     this.emitWarning(new Error(`docproof: ${name}:${line} is shown without its mark, for which MDX has no place there.`));

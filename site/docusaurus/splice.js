@@ -9,9 +9,9 @@
  */
 function elementOf({ position, html }, { baseUrl, isMDX }) {
   const tag = position === "inline" ? "span" : "div";
-  const linked = html.replaceAll('href="/docproof-base/', () => `href="${baseUrl}`);
+  const linked = html.replace(/( (?:href|data-example)=")\/docproof-base\//g, (_, attribute) => attribute + baseUrl);
   const inner = tag === "div" ? `<div class="prose">${linked}</div>` : linked;
-  if (!isMDX) return `<${tag} class="docproof">${inner.replace(/\s*\n\s*/g, " ").replaceAll("|", "&#124;")}</${tag}>`;
+  if (!isMDX) return `<${tag} class="docproof">${inner.replace(/<samp[^]*?<\/samp>/g, (kept) => kept.replaceAll("\n", "&#10;")).replace(/\s*\n\s*/g, " ").replaceAll("|", "&#124;")}</${tag}>`;
   const literal = JSON.stringify(inner).replace(/[|`<>{}]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
   return `<${tag} className="docproof" dangerouslySetInnerHTML={{__html: ${literal}}} />`;
 }

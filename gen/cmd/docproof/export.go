@@ -42,6 +42,10 @@ func (c *exportCommand) run(ctx context.Context, args []string) error {
 	if err := folder.Check(out, c.project.WorkDir, c.project.Absolute(c.output)); err != nil {
 		return err
 	}
+	browser, err := findBrowserEngine(c.project.Config.Site)
+	if err != nil {
+		return err
+	}
 	options.Keep = driver.KeepEvidence
 	checked, err := driver.Check(ctx, options)
 	if err != nil {
@@ -51,7 +55,7 @@ func (c *exportCommand) run(ctx context.Context, args []string) error {
 	if verdict != nil && !errors.Is(verdict, errFindings) {
 		return verdict
 	}
-	exported, err := site.Export(ctx, site.Options{Project: c.project, Root: c.project.Root}, checked, out)
+	exported, err := site.Export(ctx, site.Options{Project: c.project, Root: c.project.Root, Browser: browser}, checked, out)
 	if err != nil {
 		return err
 	}

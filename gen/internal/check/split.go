@@ -10,9 +10,12 @@ import (
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
 
+// Pending is the place of the pods that get no node.
+const Pending = "(pending)"
+
 // Split is how replicas fall over clusters or nodes.
 type Split struct {
-	// Places are the clusters or nodes. For nodes the last may be "(pending)".
+	// Places are the clusters or nodes. For nodes one may be Pending.
 	Places []string `json:"places"`
 	// Counted is unset for a kind with no replicas. Then a share is 1 for yes and 0 for no.
 	Counted bool       `json:"counted"`

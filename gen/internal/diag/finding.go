@@ -28,7 +28,7 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	Rule     Rule     `json:"rule"`
 	Message  string   `json:"message"`
-	// Stated and Actual are the two sides of a divergence.
+	// Stated and Actual are the two sides of a divergence. See IsOmission for Actual alone.
 	Stated string `json:"stated,omitempty"`
 	Actual string `json:"actual,omitempty"`
 	// Help says how to fix it, in words.
@@ -44,6 +44,11 @@ type Finding struct {
 	Fingerprint string `json:"fingerprint"`
 	// Subject is what the fingerprint covers beside the rule and the detail.
 	Subject string `json:"-"`
+}
+
+// IsOmission reports whether the finding is of something that the page lacks, so that the text which it points at is sound.
+func (f Finding) IsOmission() bool {
+	return f.Stated == "" && f.Actual != "" && (f.Rule == StaleOutput || f.Rule == Diverged)
 }
 
 // FingerprintV1 is the fingerprint that version 1 of the baseline has for the finding, were it worded so.

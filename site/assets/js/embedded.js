@@ -7,6 +7,8 @@
       enhanced.add(mark);
       enhanceCards(mark);
       addScrollCues(mark);
+      // A card has an example only in an export that has the engine, and with it the editor's scripts.
+      all(".card[data-example]", mark).forEach((card) => addEditButton(card));
     }
   };
   // React must find a page as the server rendered it, so the first cards wait until Docusaurus has taken it over.

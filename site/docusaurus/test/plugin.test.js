@@ -7,7 +7,8 @@ import path from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { assertFits, docproof, folderOf, host, launch, phone, repository, save, visit } from "../../test/harness.js";
+import { assertFits, docproof, folderOf, host, hostBuilt, launch, phone, repository, save, visit } from "../../test/harness.js";
+import { authorsWords, markedPages } from "../../test/marked.js";
 
 const here = path.dirname(fileURLToPath(import.meta.url));
 const policy = (/** @type {number} */ weight) => `\`\`\`yaml at=spec.placement
@@ -67,6 +68,7 @@ function build(name, ...flags) {
 
 before(async () => {
   root = folderOf({
+    ...markedPages,
     "docproof.yaml": "content: [docs, versioned_docs, i18n]\n",
     "package.json": "{}",
     "docusaurus.config.js": `module.exports = {
@@ -114,7 +116,7 @@ test("the export follows its published schema", () => {
   const validate = new Ajv().compile(JSON.parse(readFileSync(path.join(repository, "content/export.schema.json"), "utf8")));
   const folder = path.join(root, "docproof-export");
   const files = ["index.json", ...readdirSync(path.join(folder, "pages")).map((name) => `pages/${name}`)];
-  assert.equal(files.length, 9);
+  assert.equal(files.length, 9 + Object.keys(markedPages).length);
   for (const file of files) assert.ok(validate(JSON.parse(readFileSync(path.join(folder, file), "utf8"))), JSON.stringify(validate.errors));
 });
 
@@ -147,6 +149,53 @@ for (const [name, colorScheme] of /** @type {const} */ ([["default", "light"], [
     assert.equal(await page.locator("article ol > li:not(.docproof li)").count(), 2);
     await page.goBack();
     await page.locator(".card.verified").getByRole("slider").waitFor();
+  });
+}
+
+test("a page has the reasons, errors and warnings that it has in docproof's own theme", async (t) => {
+  const themed = await hostBuilt(folderOf({ ...markedPages, "docproof.yaml": "content: [docs]\nsite: {playground: false}\n" }), { status: 1, flags: ["--keep-going"] });
+  t.after(themed.close);
+  const own = await visit(t, browser, themed.url);
+  const page = await visit(t, browser, `${builds.default.url}docs/next/prose/`, { viewport: phone });
+  const said = async (/** @type {import("../../test/harness.js").Page} */ on) => {
+    const texts = await on.locator(".finding > p, .finding dd, .missing samp, .caption, .card-notes, .hint, .node").evaluateAll((all) => all.map((one) => one.ariaLabel ?? one.textContent));
+    return texts.map((text) => text?.replace(/\s+/g, " ")).sort();
+  };
+  for (const name of Object.keys(markedPages).map((file) => path.basename(file, ".md"))) {
+    await own.goto(`${themed.url}${name}/`);
+    await page.goto(`${builds.default.url}docs/next/${name}/`);
+    assert.notDeepEqual(await said(own), []);
+    assert.deepEqual(await said(page), await said(own), name);
+    assert.doesNotMatch(await page.locator("article").innerText(), authorsWords, name);
+    await assertFits(page);
+  }
+  await page.goto(`${builds.default.url}docs/next/warned/`);
+  assert.match(await page.locator("article ol > li").first().innerText(), /has no field spec\.placement\.clusterAfinity/);
+  assert.equal(await page.locator(".theme-code-block + .docproof .finding .printed").innerText(), "karmada-scheduler --no-such-flag=1");
+});
+
+for (const [name, start] of [["default", "docs/next/weights/"], ["faster", "zh/docs/next/list/"]]) {
+  test(`a card can be edited and run after client-side navigation: ${name}`, async (t) => {
+    const page = await visit(t, browser, builds[name].url + start);
+    await page.getByRole("button", { name: "Edit and run" }).waitFor();
+    await page.evaluate(() => (document.body.dataset.same = "document"));
+    await page.locator(".menu").getByRole("link", { name: "Warned" }).click();
+    await page.locator(".card.failed").getByRole("button", { name: "Edit and run" }).click();
+    const lastRow = page.locator(".answer:not([aria-busy]) .actual tbody tr:last-child");
+    await lastRow.filter({ hasText: "642" }).waitFor({ timeout: 120_000 });
+    const manifests = page.getByRole("textbox", { name: "Manifests" });
+    await manifests.fill((await manifests.inputValue()).replace("weight: 2", "weight: 5"));
+    await lastRow.filter({ hasText: "651" }).waitFor();
+    assert.equal(await page.locator(".editor").getByText(/playground|Copy link/).count(), 0, "this site has no playground to link to");
+
+    // Docusaurus renders the page again for each of these.
+    await page.locator(".table-of-contents").getByRole("link", { name: "Rows" }).click();
+    await page.locator(".navbar button[class*=toggleButton]").click();
+    await page.setViewportSize(phone);
+    await page.locator(".theme-doc-toc-desktop").waitFor({ state: "detached" });
+    assert.equal(await lastRow.textContent(), "651");
+    await assertFits(page);
+    assert.equal(await page.locator("body").getAttribute("data-same"), "document");
   });
 }
 

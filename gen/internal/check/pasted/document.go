@@ -146,14 +146,13 @@ func (d *documentPair) report(result match.Result) {
 func (d *documentPair) wrong(found match.Mismatch) {
 	node, path := d.nodeAt(found.Written), found.Path
 	at, printed := d.span(node), jsontree.Text(found.Actual)
-	stated, _ := found.Stated.(jsontree.List)
 	actual, _ := found.Actual.(jsontree.List)
 	switch {
 	case found.Kind == match.SurplusItem:
 		d.differ(at, "", "", "the command prints no such item in %s", path)
 		d.leaveAlone("it would drop an item of " + path.String())
 	case found.Kind == match.MissingItems:
-		d.differ(at, strconv.Itoa(len(stated)), strconv.Itoa(len(actual)), "the command prints %d items in %s", len(actual), path)
+		d.differ(at, "", "more items", "the command prints %d items in %s", len(actual), path)
 		d.leaveAlone("it does not add items to " + path.String())
 	case found.Kind == match.OtherOrder:
 		d.differ(at, "", "", "the command prints the items of %s in another order", path)
@@ -165,7 +164,7 @@ func (d *documentPair) wrong(found match.Mismatch) {
 		d.differ(at, "{}", "", "%s is not empty", path)
 		d.leaveAlone("it does not add fields to " + path.String())
 	case node.Kind != yaml.ScalarNode:
-		d.differ(at, "", printed, "%s has another type", path)
+		d.differ(at, jsontree.Text(found.Stated), printed, "%s has another type", path)
 		d.leaveAlone("it does not change the type of " + path.String())
 	case freeValues[printed] != "":
 		d.differ(at, node.Value, printed, "the command prints %s for %s", freeValues[printed], path)

@@ -135,7 +135,7 @@ func (c comparer) compareErrors(shown [][]piece) (result Comparison, judgesAll b
 	}
 	if len(missing) > 0 && len(result.Differences) == 0 && judgesAll && !c.elided {
 		first := shown[len(shown)-1][0]
-		result.differ(first.span(), first.text, printed, "the command also fails with another error")
+		result.differ(first.span(), "", strings.Join(missing, "\n"), "the command also fails with another error")
 	}
 	return result, judgesAll
 }

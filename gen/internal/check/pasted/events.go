@@ -22,7 +22,8 @@ var (
 	eventTypes = []string{"Normal", "Warning"}
 )
 
-var unrecordedEvents = reason.NotSimulated.With("of its events, only the scheduler's and the workload controllers' are checked")
+var unrecordedEvents = reason.NotSimulated.With("of its events, only the scheduler's and the workload controllers' are checked").
+	Covering("any events but those of the scheduler and the workload controllers")
 
 // shownEvent is a pasted event. It has a source or an object.
 type shownEvent struct {

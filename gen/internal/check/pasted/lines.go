@@ -92,7 +92,7 @@ func (c comparer) onlyLines() string {
 // Warnings turn on the releases of the tool and the server, and on the cluster's policies.
 var (
 	warning            = regexp.MustCompile(`^(?:Warning: |WARNING: |warning: \S+ \S+ |[IW]\d{4} \d\d:\d\d:\d\d|Flag --[\w-]+ has been deprecated)`)
-	uncomparedWarnings = reason.NotCompared.With("its warnings are not compared")
+	uncomparedWarnings = reason.NotCompared.With("its warnings are not compared").Covering("its warnings")
 )
 
 // withWarnings notes those that the output shows.

@@ -9,15 +9,8 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 )
 
-// passOver notes that a part of the output is not judged. The first reason gives the code, and each one its words.
-func (c *Comparison) passOver(why reason.Reason) {
-	switch {
-	case c.Partial.IsZero():
-		c.Partial = why
-	case !strings.Contains(c.Partial.Text, why.Text):
-		c.Partial.Text += "; " + why.Text
-	}
-}
+// passOver notes that a part of the output is not judged.
+func (c *Comparison) passOver(why reason.Reason) { c.Partial = c.Partial.And(why) }
 
 // concluded leaves an output unchecked if none of its values could have been wrong.
 func (c Comparison) concluded() Comparison {
@@ -45,8 +38,9 @@ func notSimulated(values []string) reason.Reason {
 	case -1:
 		return reason.Reason{}
 	case 0:
-		return reason.NotSimulated.With(names[0] + " is not simulated")
+		return reason.NotSimulated.With(names[0] + " is not simulated").Covering(names[0])
 	default:
-		return reason.NotSimulated.With(strings.Join(names[:last], ", ") + " and " + names[last] + " are not simulated")
+		listed := strings.Join(names[:last], ", ") + " and " + names[last]
+		return reason.NotSimulated.With(listed + " are not simulated").Covering(listed)
 	}
 }

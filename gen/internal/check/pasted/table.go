@@ -295,10 +295,11 @@ func (p *tablePair) report(result *Comparison) {
 }
 
 func (p *tablePair) whyForeign(name string) reason.Reason {
+	rows := "rows such as “" + name + "”"
 	if isNamedAfterAny(name, p.open) || p.namesKnown(name) {
-		return reason.OtherObjects.With("it is not known how many rows there are like " + name)
+		return reason.OtherObjects.With("it is not known how many rows there are like " + name).Covering(rows)
 	}
-	return reason.OtherObjects.With("it lists " + name + ", which the page does not create")
+	return reason.OtherObjects.With("it lists " + name + ", which the page does not create").Covering(rows)
 }
 
 // incidentalForms holds the columns that tell of one installation, and not of what the page teaches. As with an age, a value

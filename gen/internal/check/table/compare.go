@@ -77,10 +77,11 @@ func (d *Diff) textInTheWay() (page.Cell, bool) {
 }
 
 func (d *Diff) compareMissingRows(widening []diag.Edit) {
-	var absent []string
+	var absent, rows []string
 	for _, row := range d.Rows {
 		if row.Stated == nil {
 			absent = append(absent, row.About)
+			rows = append(rows, d.inWords(row))
 		}
 	}
 	if len(absent) == 0 {
@@ -91,11 +92,22 @@ func (d *Diff) compareMissingRows(widening []diag.Edit) {
 		absent = append(absent[:listed], fmt.Sprintf("%d more", len(absent)-listed))
 	}
 	found := diag.Newf(diag.Diverged, d.table.Header.Span, "the table lacks a row for %s", strings.Join(absent, ", "))
+	found.Actual = strings.Join(rows[:min(len(rows), listed)], "; ")
 	if len(d.StatedRows()) == 0 {
 		found = diag.Newf(diag.Directive, d.Directive.Span, "the table has no rows, so it claims nothing")
 	}
 	found.Fix = diag.ResultFix(slices.Concat(widening, d.insertions())...)
 	d.Report(found)
+}
+
+func (d *Diff) inWords(row Row) string {
+	var cells []string
+	for _, c := range d.Columns {
+		if c != Authors {
+			cells = append(cells, c.Name+": "+row.Cells[c].Text)
+		}
+	}
+	return strings.Join(cells, ", ")
 }
 
 func (d *Diff) compareRow(row Row, widening []diag.Edit) {

@@ -123,7 +123,7 @@ func (m *masked) partial() reason.Reason {
 	if m.why.IsZero() {
 		return m.why
 	}
-	return m.why.After("there is no verdict on " + m.what + ", since ")
+	return m.why.Covering(m.what).After("there is no verdict on " + m.what + ", since ")
 }
 
 func (m *masked) takeAll(w withheld) {

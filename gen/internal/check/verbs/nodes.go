@@ -38,7 +38,7 @@ var (
 	reasonColumn   = table.Column{Name: "reason", Free: true, Message: true}
 )
 
-const pending = "(pending)"
+const pending = check.Pending
 
 func (c *claim) nodes() error {
 	diff, err := table.Read(c.table(),

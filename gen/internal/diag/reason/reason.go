@@ -14,7 +14,10 @@ type Code string
 // Reason is a code with its arguments filled in. The zero value is no reason.
 type Reason struct {
 	Code Code
+	// Text is for the page's author.
 	Text string
+	// LeftOut is set where more can be said to readers than the code does: see WhatIsLeftOut.
+	LeftOut string `json:",omitempty"`
 }
 
 // IsZero reports whether there is no reason.
@@ -22,21 +25,24 @@ func (r Reason) IsZero() bool { return r.Code == "" }
 
 func (r Reason) String() string { return r.Text }
 
-var formats = map[Code]string{}
+// wording is a code's text for authors, as a format, and its clause for readers.
+type wording struct{ format, forReaders string }
 
-func define(name, format string) Code {
+var table = map[Code]wording{}
+
+func define(name, format, forReaders string) Code {
 	code := Code(name)
-	if formats[code] != "" {
+	if table[code] != (wording{}) {
 		panic("two reasons have the code " + name)
 	}
-	formats[code] = format
+	table[code] = wording{format, forReaders}
 	return code
 }
 
 // With makes a reason of the arguments that the code's format takes.
 func (c Code) With(args ...any) Reason {
-	return Reason{Code: c, Text: fmt.Sprintf(formats[c], args...)}
+	return Reason{Code: c, Text: fmt.Sprintf(table[c].format, args...)}
 }
 
 // Codes lists the whole table, in order.
-func Codes() []Code { return slices.Sorted(maps.Keys(formats)) }
+func Codes() []Code { return slices.Sorted(maps.Keys(table)) }

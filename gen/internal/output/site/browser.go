@@ -44,6 +44,14 @@ func ReadBrowserEngine(folder string) (*BrowserEngine, error) {
 	return e, nil
 }
 
+// addTo publishes the engine with its licences, and returns their paths.
+func (e *BrowserEngine) addTo(s *Site) []string {
+	s.Files[e.modulePath] = File{Data: e.module}
+	s.Files[e.workerPath] = File{Data: e.worker}
+	s.Files[licencesPath] = File{Data: e.licences}
+	return []string{e.modulePath, e.workerPath, licencesPath}
+}
+
 func hashedName(stem, extension string, data []byte) string {
 	sum := sha256.Sum256(data)
 	return fmt.Sprintf("%s%s.%x%s", ownFolder, stem, sum[:8], extension)

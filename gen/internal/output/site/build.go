@@ -145,8 +145,7 @@ func (d *Draft) Build(ctx context.Context) (*Site, error) {
 		}
 	}
 	if e := d.options.Browser; e != nil {
-		site.Files[e.modulePath], site.Files[e.workerPath] = File{Data: e.module}, File{Data: e.worker}
-		site.Files[licencesPath] = File{Data: e.licences}
+		e.addTo(site)
 	}
 	for _, copied := range []map[string]string{d.linked, d.static} {
 		for name, absolute := range copied {

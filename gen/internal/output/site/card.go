@@ -12,23 +12,10 @@ import (
 	"github.com/docproof/docproof/gen/internal/command/explain"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
-	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/output/card"
 	"github.com/docproof/docproof/gen/internal/output/site/download"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
-
-// mark says how far a result or a block can be trusted.
-type mark struct {
-	ID     string       `json:"id"`
-	Status check.Status `json:"status"`
-	Reason string       `json:"reason"`
-	engine.Versions
-}
-
-func markOf(id string, status check.Status, reason string, versions engine.Versions) mark {
-	return mark{id, status, reason, versions}
-}
 
 // shownCard is one result.
 type shownCard struct {
@@ -40,10 +27,11 @@ type shownCard struct {
 	// Notes are what else a reader must know to read the result rightly.
 	Notes []note `json:"notes,omitempty"`
 	// Header and Rows are the true result, where the page does not show it. Wrong lists the cells in which the
-	// page differs, as "row,column". Message is a result that is no table.
+	// page differs, as "row,column", and Missing those that it lacks. Message is a result that is no table.
 	Header  []string   `json:"header"`
 	Rows    [][]string `json:"rows"`
 	Wrong   []string   `json:"wrong,omitempty"`
+	Missing []string   `json:"missing,omitempty"`
 	Message string     `json:"message"`
 	cardParts
 	// MoreFiles are those that the download names.
@@ -57,11 +45,15 @@ type note struct {
 	Severity diag.Severity `json:"severity"`
 	Message  string        `json:"message"`
 	Help     string        `json:"help"`
+	// Printed is text whose lines and columns must be kept.
+	Printed string `json:"printed,omitempty"`
 }
 
 // cardParts are what a card takes from the run itself. Copies of a block share them.
 type cardParts struct {
-	Chart *card.Chart `json:"chart"`
+	// Pods takes the place of Chart on the card of a `nodes` table.
+	Chart *card.Chart  `json:"chart"`
+	Pods  *card.PodMap `json:"pods"`
 	// Sweep is a check.Split as JSON, for the slider. Start is the index of the row that it opens at.
 	Sweep  string            `json:"sweep"`
 	Start  int               `json:"start"`
@@ -76,6 +68,8 @@ type cardParts struct {
 	err     error
 }
 
+const nodesVerb = "nodes"
+
 type cardKey struct {
 	evidence *scenario.Evidence
 	split    *check.Split
@@ -86,13 +80,17 @@ func blockID(index int) string { return "block-" + strconv.Itoa(index+1) }
 
 func (d *Draft) card(p *sitePage, index int, result check.Result) (shownCard, error) {
 	made := shownCard{
-		mark: markOf(cardID(index), result.Status, result.Reason.Text, result.Versions),
+		mark: d.markOf(cardID(index), result),
 		Verb: result.Verb, Title: card.Title(result), Message: result.Message, Settings: result.Settings.Describe(), Notes: d.notesOf(p, result),
 	}
 	if actual := result.Actual; len(actual.Rows) > 0 && len(actual.Header) > 0 && result.Status != check.Verified {
 		made.Header, made.Rows = actual.Header, actual.Rows
 		for _, cell := range actual.Differences {
-			made.Wrong = append(made.Wrong, fmt.Sprintf("%d,%d", cell.Row, cell.Column))
+			cells := &made.Wrong
+			if cell.Stated == (diag.Span{}) {
+				cells = &made.Missing
+			}
+			*cells = append(*cells, fmt.Sprintf("%d,%d", cell.Row, cell.Column))
 		}
 	}
 	if result.Inline || result.Split == nil && result.Evidence == nil {
@@ -135,16 +133,19 @@ func (d *Draft) notesOf(p *sitePage, result check.Result) (notes []note) {
 		}
 	}
 	for _, found := range result.Errors {
-		add(note{diag.Error, found.Message, found.Help})
+		// A tutorial's mark says in readers' words why its directive had no effect.
+		if d.options.Preview || found.Rule != diag.Directive || !isTutorial(result) {
+			add(note{Severity: diag.Error, Message: found.Message, Help: d.helpToShow(found.Rule, found.Help)})
+		}
 	}
 	// Output and sentences that no directive claims have a warning for a reason, and that may be turned off.
 	if actual := result.Actual; result.Status == check.Failed && len(result.Errors) == 0 && len(actual.Header) == 0 && len(actual.Rows) == 1 &&
 		len(p.findingsIn(result.Span)) == 0 {
-		add(note{Severity: diag.Error, Message: "What happens: " + strings.Join(actual.Rows[0], " ")})
+		add(note{Severity: diag.Error, Message: "What happens:", Printed: strings.Join(actual.Rows[0], " ")})
 	}
 	for _, found := range result.Warnings {
 		if d.options.Project.Scope(p.file.Absolute).Severity(found.Rule) != diag.Off {
-			add(note{diag.Warning, found.Message, found.Help})
+			add(note{Severity: diag.Warning, Message: found.Message, Help: d.helpToShow(found.Rule, found.Help)})
 		}
 	}
 	for _, caveat := range result.Caveats {
@@ -154,7 +155,12 @@ func (d *Draft) notesOf(p *sitePage, result check.Result) (notes []note) {
 }
 
 func partsOf(result check.Result, hasPlayground bool) *cardParts {
-	parts := &cardParts{Chart: card.ChartOf(result.Split)}
+	parts := &cardParts{}
+	if result.Verb == nodesVerb {
+		parts.Pods = card.PodMapOf(result.Split)
+	} else {
+		parts.Chart = card.ChartOf(result.Split)
+	}
 	encode := func(value any) string {
 		encoded, err := json.Marshal(value)
 		parts.err = errors.Join(parts.err, err)

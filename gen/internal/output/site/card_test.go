@@ -133,10 +133,11 @@ func TestDownloadIsReadyToApply(t *testing.T) {
 
 func TestOutputAndSentencesAreMarked(t *testing.T) {
 	f := withProofs(t,
-		check.Result{Verb: "output", Status: check.Unchecked, Reason: reason.UnsupportedCommand.With("helm is not followed"), Span: spanOf(block)},
+		check.Result{Verb: "output", Status: check.Unchecked, Reason: reason.NotFollowed.With(126, "helm"), Span: spanOf(block)},
 		check.Result{Verb: "says", Inline: true, Status: check.Verified, Span: spanOf("is `Divided`,"), Versions: versions})
 	page := f.build().page("a/")
-	assert.Regexp(t, `(?s)class="manifest output unchecked".*</pre>.*Not checked.*helm is not followed`, page)
+	assert.Regexp(t, `(?s)class="manifest output unchecked".*</pre>.*Not checked.*an earlier command that could not be run`, page)
+	assert.NotContains(t, page, "line 126")
 	assert.Regexp(t, `It <span class="sentence verified" id="result-2">is <code>Divided</code>,<span class="hint"[^>]*Verified with Karmada v1.0.1`, page)
 }
 

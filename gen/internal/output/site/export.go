@@ -11,13 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evanw/esbuild/pkg/api"
-
 	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/project"
-	"github.com/docproof/docproof/site"
 )
 
 const (
@@ -38,6 +35,8 @@ type exportIndex struct {
 	Project string `json:"project"`
 	// Pages maps each page's path in the project to its key.
 	Pages map[string]string `json:"pages"`
+	// Engine holds the paths in the export of the browser engine's files, if a card can be edited.
+	Engine []string `json:"engine,omitempty"`
 }
 
 type exportedPage struct {
@@ -46,6 +45,8 @@ type exportedPage struct {
 	// Reads maps the other files that the results depend on to their SHA-256, or to "" for one that was absent.
 	Reads map[string]string `json:"reads"`
 	Marks []exportedMark    `json:"marks"`
+	// Findings are those that stand in no mark.
+	Findings []exportedFinding `json:"findings,omitempty"`
 }
 
 // Export returns the files of `docproof export`, which is to be written to the absolute path out. They hold the
@@ -63,7 +64,8 @@ func Export(ctx context.Context, options Options, report *driver.Report, out str
 
 	var pages []*sitePage
 	for _, file := range report.Files {
-		if source, inside := under(options.Project.Root, file.Absolute); inside && isPage(source) && slices.ContainsFunc(file.Results, func(result check.Result) bool { return result.Mark == check.CardMark || result.Mark == check.BlockMark }) {
+		source, inside := under(options.Project.Root, file.Absolute)
+		if inside && isPage(source) && (len(file.Findings) > 0 || slices.ContainsFunc(file.Results, hasMark)) {
 			pages = append(pages, &sitePage{edition: &edition{}, file: file, source: source})
 		}
 	}
@@ -72,11 +74,12 @@ func Export(ctx context.Context, options Options, report *driver.Report, out str
 			return nil, err
 		}
 	}
+	pages = slices.DeleteFunc(pages, func(p *sitePage) bool { return len(p.cards)+len(p.blocks)+len(p.findings) == 0 })
 	root, err := filepath.Rel(out, options.Project.Root)
 	if err != nil {
 		return nil, err
 	}
-	index := exportIndex{exportVersion, report.Engines, filepath.ToSlash(root), map[string]string{}}
+	index := exportIndex{SchemaVersion: exportVersion, Engines: report.Engines, Project: filepath.ToSlash(root), Pages: map[string]string{}}
 	made := &Site{Files: map[string]File{}, Pages: len(pages)}
 	for batch := range slices.Chunk(pages, pagesARun) {
 		exported, err := d.exportPages(batch)
@@ -92,10 +95,34 @@ func Export(ctx context.Context, options Options, report *driver.Report, out str
 			maps.Copy(made.Files, p.files)
 		}
 	}
-	if err := made.addEmbeddedTheme(); err != nil {
+	browser := options.Browser
+	if !slices.ContainsFunc(pages, (*sitePage).hasEditableCard) {
+		browser = nil // it is large
+	}
+	index.Engine, err = made.addEmbeddedTheme(browser)
+	if err != nil {
 		return nil, err
 	}
 	return made, made.addJSON("index.json", index)
+}
+
+func hasMark(result check.Result) bool {
+	return result.Mark == check.CardMark || result.Mark == check.BlockMark
+}
+
+func (p *sitePage) hasEditableCard() bool {
+	return slices.ContainsFunc(p.cards, func(shown shownCard) bool { return shown.Example != "" })
+}
+
+// html points at the HTML of each of a page's marks and findings.
+func (p exportedPage) html() (all []*string) {
+	for i := range p.Marks {
+		all = append(all, &p.Marks[i].HTML)
+	}
+	for i := range p.Findings {
+		all = append(all, &p.Findings[i].HTML)
+	}
+	return all
 }
 
 func (s *Site) addJSON(name string, value any) error {
@@ -116,16 +143,17 @@ func (d *Draft) exportPages(pages []*sitePage) ([]exportedPage, error) {
 	staged["layouts/all.html"] = []byte("{{ .Content }}")
 	exported := make([]exportedPage, len(pages))
 	for i, p := range pages {
-		exported[i] = exportedPage{exportVersion, p.source, d.digestsOf(p), p.marks()}
+		marks, blocks := p.marks(), p.document.Blocks()
+		exported[i] = exportedPage{exportVersion, p.source, d.digestsOf(p), marks, p.findingsOutside(marks, blocks)}
 		var body []string
-		for _, mark := range exported[i].Marks {
-			body = append(body, mark.HTML)
+		for _, html := range exported[i].html() {
+			body = append(body, *html+markSeparator)
 		}
-		matter, err := json.Marshal(stagedMatter{Params: pageParams{Cards: p.cards, Blocks: p.blocks, Findings: p.findings}})
+		matter, err := json.Marshal(stagedMatter{Params: pageParams{Cards: p.cards, Blocks: p.blocks, Findings: p.quotedFindings(blocks)}})
 		if err != nil {
 			return nil, err
 		}
-		staged[fmt.Sprintf("content/p%d.html", i)] = []byte(escapePlaceholders.Replace(string(matter) + "\n" + strings.Join(body, markSeparator)))
+		staged[fmt.Sprintf("content/p%d.html", i)] = []byte(escapePlaceholders.Replace(string(matter) + "\n" + strings.Join(body, "")))
 	}
 	files, err := layOut(staged)
 	if err != nil {
@@ -133,11 +161,12 @@ func (d *Draft) exportPages(pages []*sitePage) ([]exportedPage, error) {
 	}
 	for i, p := range exported {
 		parts := strings.Split(string(files[fmt.Sprintf("p%d/index.html", i)].Data), markSeparator)
-		if len(parts) != len(p.Marks) {
-			return nil, fmt.Errorf("%s: internal error, please report it with this page: %d marks came out as %d", p.Path, len(p.Marks), len(parts))
+		wanted := p.html()
+		if len(parts)-1 != len(wanted) {
+			return nil, fmt.Errorf("%s: internal error, please report it with this page: %d marks came out as %d", p.Path, len(wanted), len(parts)-1)
 		}
-		for j := range p.Marks {
-			p.Marks[j].HTML = strings.TrimSpace(parts[j])
+		for j, html := range wanted {
+			*html = strings.TrimSpace(parts[j])
 		}
 	}
 	return exported, nil
@@ -154,28 +183,4 @@ func (d *Draft) digestsOf(p *sitePage) map[string]string {
 		}
 	}
 	return digests
-}
-
-// addEmbeddedTheme adds the theme's styles and scripts, confined to elements of the class docproof.
-func (s *Site) addEmbeddedTheme() (err error) {
-	join := func(names ...string) (text string) {
-		for _, name := range names {
-			data, failure := site.Theme.ReadFile("assets/" + name)
-			if text += string(data); failure != nil {
-				err = failure
-			}
-		}
-		return text
-	}
-	styles := strings.ReplaceAll(join("css/tokens.css", "css/prose.css", "css/card.css", "css/embedded.css"), ":root", "&")
-	// The minifiers of other generators cannot read nested rules.
-	flat := api.Transform(".docproof {\n"+styles+"}\n", api.TransformOptions{
-		Loader: api.LoaderCSS, Supported: map[string]bool{"nesting": false}, MinifyWhitespace: true,
-	})
-	if len(flat.Errors) > 0 {
-		return fmt.Errorf("the theme's styles: %s", flat.Errors[0].Text)
-	}
-	s.Files[ownFolder+"cards.css"] = File{Data: flat.Code}
-	s.Files[ownFolder+"cards.js"] = File{Data: []byte(join("js/dom.js", "js/card.js", "js/overflow.js", "js/embedded.js"))}
-	return err
 }

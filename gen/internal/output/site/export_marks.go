@@ -27,11 +27,13 @@ type exportedMark struct {
 	ID string `json:"id"`
 	// Start and End are the byte offsets of the table, block, code span or sentence that it is about. For pasted output,
 	// Start is where the first output of the block begins.
-	Start    int               `json:"start"`
-	End      int               `json:"end"`
-	Position position          `json:"position"`
-	Status   check.Status      `json:"status"`
+	Start    int          `json:"start"`
+	End      int          `json:"end"`
+	Position position     `json:"position"`
+	Status   check.Status `json:"status"`
+	// Reason is in the author's words, and Summary is what the mark tells readers.
 	Reason   string            `json:"reason,omitempty"`
+	Summary  string            `json:"summary,omitempty"`
 	Code     reason.Code       `json:"code,omitempty"`
 	Versions engine.Versions   `json:"versions"`
 	Verb     string            `json:"verb,omitempty"`
@@ -42,17 +44,18 @@ type exportedMark struct {
 	Rows     [][]string        `json:"rows,omitempty"`
 	Inputs   []card.InputGroup `json:"inputs,omitempty"`
 	Why      []*explain.Node   `json:"why,omitempty"`
-	// Files are the paths in the export of the download, and of those that it names.
+	// Files are the paths in the export of the download, of those that it names, and of the example to edit.
 	Files []string `json:"files,omitempty"`
 	// HTML holds shortcodes until Hugo has run.
 	HTML string `json:"html"`
 }
 
 // marks lists a rendered page's marks by their ends. Of those that end together, a block's own comes first.
-func (p *sitePage) marks() (marks []exportedMark) {
+func (p *sitePage) marks() []exportedMark {
+	marks := []exportedMark{}
 	messages := func(span diag.Span) (shortcodes string) {
 		for _, found := range p.findingsIn(span) {
-			shortcodes += fmt.Sprintf("{{< finding %d >}}", slices.Index(p.findings, found))
+			shortcodes += findingShortcode(slices.Index(p.findings, found))
 		}
 		return shortcodes
 	}
@@ -60,7 +63,7 @@ func (p *sitePage) marks() (marks []exportedMark) {
 		if !slices.ContainsFunc(p.results, func(result check.Result) bool { return result.Verb != "" && result.Span == block.Span }) {
 			marks = append(marks, exportedMark{
 				ID: blockID(i), Start: block.Span.Start, End: block.Span.End, Position: belowBlock, Status: block.Status, Reason: block.Why(), Code: block.Reason.Code,
-				Versions: block.Versions, HTML: fmt.Sprintf("{{< manifest %d />}}", i) + messages(block.Span),
+				Summary: p.blocks[i].Reason, Versions: block.Versions, HTML: fmt.Sprintf("{{< manifest %d />}}", i) + messages(block.Span),
 			})
 		}
 	}
@@ -68,11 +71,14 @@ func (p *sitePage) marks() (marks []exportedMark) {
 		shown := p.cards[i]
 		made := exportedMark{
 			ID: shown.ID, Start: result.Span.Start, End: result.Span.End, Position: belowBlock, Status: result.Status, Reason: result.Reason.Text, Code: result.Reason.Code,
-			Versions: result.Versions, Verb: result.Verb, Title: shown.Title, Settings: shown.Settings, Notes: shown.Notes,
+			Summary: shown.Reason, Versions: result.Versions, Verb: result.Verb, Title: shown.Title, Settings: shown.Settings, Notes: shown.Notes,
 			Header: result.Actual.Header, Rows: result.Actual.Rows, Inputs: shown.Inputs, Why: shown.Why,
 		}
 		for _, file := range shown.files {
 			made.Files = append(made.Files, ownFolder+"examples/"+file.Name)
+		}
+		if shown.Example != "" {
+			made.Files = append(made.Files, strings.TrimPrefix(shown.Example, exportBase))
 		}
 		opening, closing := shortcode("result", i)
 		_, inner, isFramed := strings.Cut(p.body, opening)

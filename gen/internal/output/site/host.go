@@ -2,6 +2,7 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -23,9 +24,6 @@ type host struct {
 	broken []diag.Diagnostic
 	seen   map[diag.Diagnostic]bool
 }
-
-// The verbs whose results are marked where they stand, and get no card.
-const outputVerb, sentenceVerb = "output", "says"
 
 // maxBrokenLinks bounds the findings for one page, each of which quotes a line that may be long.
 const maxBrokenLinks = 500
@@ -56,6 +54,8 @@ func (h *host) resolve(what, destination string, at diag.Span) (string, bool) {
 func shortcode(name string, index int) (before, after string) {
 	return fmt.Sprintf("{{< %s %d >}}", name, index), fmt.Sprintf("{{< /%s >}}", name)
 }
+
+func findingShortcode(index int) string { return fmt.Sprintf("{{< finding %d >}}", index) }
 
 // isSentence tells a claim about a sentence from one about a code span.
 func (h *host) isSentence(result check.Result) bool {
@@ -142,7 +142,10 @@ func (h *host) isHidden(absolute string) bool { return !h.draft.mayPublish(absol
 
 func (h *host) Flag(span diag.Span) (worst diag.Severity) {
 	for _, found := range h.page.findingsIn(span) {
-		if worst != diag.Error {
+		switch {
+		case found.Missing:
+			worst = cmp.Or(worst, markdown.Sound)
+		case worst != diag.Error:
 			worst = found.Severity
 		}
 	}
@@ -168,7 +171,7 @@ func (h *host) Messages(offset int) string {
 	}
 	var messages strings.Builder
 	for ; h.shown < len(findings) && findings[h.shown].offset <= end; h.shown++ {
-		fmt.Fprintf(&messages, "{{< finding %d >}}", h.shown)
+		messages.WriteString(findingShortcode(h.shown))
 	}
 	return messages.String()
 }

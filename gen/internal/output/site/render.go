@@ -2,11 +2,9 @@ package site
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check"
@@ -48,21 +46,6 @@ type rendered struct {
 	files map[string]File
 }
 
-type shownFinding struct {
-	ID       string        `json:"id"`
-	Severity diag.Severity `json:"severity"`
-	Rule     diag.Rule     `json:"rule"`
-	Line     int           `json:"line"`
-	Message  string        `json:"message"`
-	Stated   string        `json:"stated"`
-	Actual   string        `json:"actual"`
-	Help     string        `json:"help"`
-	// Next is the id of the page's next error.
-	Next string `json:"next"`
-
-	offset int
-}
-
 func (d *Draft) render(p *sitePage) error {
 	if before := d.cache.previous(p); before != nil && len(p.importable) == 0 && p.shownIn == nil && d.stillHolds(before.rendered, p) {
 		p.rendered = before.rendered
@@ -101,11 +84,7 @@ func (d *Draft) render(p *sitePage) error {
 		p.cards = append(p.cards, made)
 	}
 	for i, block := range p.blockResults {
-		made := markOf(blockID(i), block.Status, block.Why(), block.Versions)
-		if block.Status == check.Failed && len(p.findingsIn(block.Span)) > 0 {
-			made.Reason = "" // it stands at its line
-		}
-		p.blocks = append(p.blocks, made)
+		p.blocks = append(p.blocks, d.blockMark(p, i, block))
 	}
 	p.tally, p.entries = p.summarise()
 	p.joinPartials()
@@ -146,42 +125,6 @@ func (d *Draft) renderBody(p *sitePage) (_ *host, err error) {
 		p.sections[i].Text = ""
 	}
 	return host, err
-}
-
-func findingID(index int) string { return "finding-" + strconv.Itoa(index+1) }
-
-// authorsOnly lists the rules that say nothing about an example, and whose warnings readers are spared.
-var authorsOnly = []diag.Rule{diag.BrokenLink, diag.FrontMatter}
-
-func (d *Draft) findingsToShow(p *sitePage) []shownFinding {
-	var shown []shownFinding
-	lines, lastError := diag.NewLines(p.file.Source), -1
-	for _, f := range p.published.Findings {
-		if f.Severity != diag.Error && !d.options.Preview && slices.Contains(authorsOnly, f.Rule) {
-			continue
-		}
-		made := shownFinding{
-			ID: findingID(len(shown)), Severity: f.Severity, Rule: f.Rule, Line: f.Line,
-			Message: f.Message, Stated: f.Stated, Actual: f.Actual, Help: f.Help, offset: lines.Offset(f.Line, f.Column),
-		}
-		if f.Severity == diag.Error {
-			if lastError >= 0 {
-				shown[lastError].Next = made.ID
-			}
-			lastError = len(shown)
-		}
-		shown = append(shown, made)
-	}
-	return shown
-}
-
-// findingsIn returns the shown findings that point into a span.
-func (r *rendered) findingsIn(span diag.Span) []shownFinding {
-	index := func(offset int) int {
-		at, _ := slices.BinarySearchFunc(r.findings, offset, func(f shownFinding, offset int) int { return cmp.Compare(f.offset, offset) })
-		return at
-	}
-	return r.findings[index(span.Start):index(max(span.Start, span.End))]
 }
 
 func tipsOf(file *driver.File) map[int]*check.Result {

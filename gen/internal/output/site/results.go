@@ -88,7 +88,9 @@ func (p *sitePage) summarise() (counts tally, entries []listedResult) {
 			list(string(block.Status), block.Why(), blockID(i), lines.Number(block.Span.Start))
 		}
 	}
+	inPart := map[string]bool{}
 	for i, result := range p.results {
+		inPart[cardID(i)] = result.Status == check.Partial
 		for line := lines.Number(result.Span.Start); result.Verb != "" && line <= lines.Number(result.Span.End); line++ {
 			idAt[line] = cardID(i)
 		}
@@ -109,6 +111,9 @@ func (p *sitePage) summarise() (counts tally, entries []listedResult) {
 		status := check.Unchecked
 		if unchecked.Skipped {
 			status = check.Skipped
+		}
+		if inPart[idAt[unchecked.Line]] {
+			status = verifiedInPart
 		}
 		list(string(status), unchecked.Reason, idAt[unchecked.Line], unchecked.Line)
 	}

@@ -98,7 +98,7 @@ func (r *rendering) writeCode(code string, origins []diag.Span, info fenceInfo) 
 			severity = r.host.Flag(origins[i])
 		}
 		switch {
-		case severity != "":
+		case severity != "" && severity != Sound:
 			r.WriteString(`<mark class="flagged ` + string(severity) + `">` + line + "\n</mark>")
 		case info.highlights(i + 1):
 			r.WriteString("<mark>" + line + "\n</mark>")
@@ -117,6 +117,9 @@ func (r *rendering) writeCode(code string, origins []diag.Span, info fenceInfo) 
 	}
 	r.write("</div>\n")
 }
+
+// Sound is the flag of a line that has a message, and is not at fault.
+const Sound diag.Severity = "sound"
 
 // DiagramStart is in the HTML of a page that has a Mermaid diagram.
 const DiagramStart = `<div class="code diagram">`

@@ -43,7 +43,8 @@ type Host interface {
 	Includes(within diag.Span) []Include
 	// Partial returns a Markdown file that the page imports by a path, or nil if it cannot be shown.
 	Partial(path string, at diag.Span) *Partial
-	// Flag returns the severity of the worst finding that points into a span, if any does.
+	// Flag returns the severity of the worst finding that points into a span, if any does. It is Sound if those only
+	// tell of something that is missing beside it.
 	Flag(span diag.Span) diag.Severity
 	// Messages returns whatever has yet to be said about the source before an offset.
 	Messages(offset int) string

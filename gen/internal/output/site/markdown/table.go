@@ -42,7 +42,9 @@ func (r *rendering) writeCell(cell *east.TableCell, tag string) {
 		r.write(` align="%s"`, cell.Alignment.String())
 	}
 	if cell.Lines().Len() > 0 {
-		if text := cell.Lines().At(0); r.host.Flag(diag.Span{Start: text.Start, End: max(text.Stop, text.Start+1)}) != "" {
+		text := cell.Lines().At(0)
+		flag := r.host.Flag(diag.Span{Start: text.Start, End: max(text.Stop, text.Start+1)})
+		if flag != "" && flag != Sound {
 			r.write(` class="wrong"`)
 		}
 	}
