@@ -113,6 +113,14 @@ for (const viewport of [desktop, phone]) {
     await assertAccessible(page);
   });
 
+  test(`the switchers stay in sight in a sidebar that has scrolled to the page: ${viewport.width} px`, async (t) => {
+    const page = await visit(t, browser, `${site.url}wide/`, { viewport: { ...viewport, height: 260 } });
+    if (viewport === phone) await page.getByRole("button", { name: "Menu" }).click();
+    assert.ok((await page.locator("#sidebar").evaluate((sidebar) => sidebar.scrollTop)) > 50);
+    const [switcher, header] = [await page.locator(".switcher").first().boundingBox(), await page.locator(".top").boundingBox()];
+    assert.ok(switcher && header && switcher.y >= header.height);
+  });
+
   test(`a wide diagram stays legible, and a wide image opens: ${viewport.width} px`, async (t) => {
     const page = await visit(t, browser, `${site.url}wide/`, { viewport });
     const scale = () => page.locator(".drawing svg").evaluate((svg) => svg.clientWidth / /** @type {SVGSVGElement} */ (svg).viewBox.baseVal.width);

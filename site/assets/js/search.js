@@ -21,7 +21,9 @@ function marked(text, words) {
  */
 function searchResult({ page, anchor, heading, text, lower }, words, number) {
   const first = words.map((word) => lower.text.indexOf(word)).find((at) => at >= 0) ?? 0;
-  const from = Math.max(first - 24, 0);
+  // Chinese characters are twice as wide, and would push the match off a phone's line.
+  const lead = UNSPACED.test(text.slice(Math.max(first - 24, 0), first)) ? 10 : 24;
+  const from = Math.max(first - lead, 0);
   return element(
     "a",
     { role: "option", id: `search-result-${number}`, tabindex: -1, href: page.link + (anchor && `#${encodeURIComponent(anchor)}`) },

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"regexp"
@@ -11,7 +12,11 @@ import (
 	"github.com/docproof/docproof/gen/internal/project/generator/outline"
 )
 
-var importsPartial = regexp.MustCompile(`(?m)^import\s.*\sfrom\s+['"][^'"\n]*/_[^'"\n]*\.mdx?['"]`)
+var partialImport = regexp.MustCompile(`(?m)^import\s.*\sfrom\s+['"][^'"\n]*/_[^'"\n]*\.mdx?['"]`)
+
+func importsPartial(file *driver.File) bool {
+	return bytes.Contains(file.Source, []byte("/_")) && partialImport.Match(file.Source)
+}
 
 // guessNaming is for a folder that no generator's configuration describes. With no generator at all, numbers stay in
 // addresses, and an underscore makes a partial only in a tree that imports such files.
@@ -23,11 +28,7 @@ func (d *Draft) guessNaming(files []*driver.File) outline.Naming {
 		}
 	}
 	naming := outline.Naming{FolderNamed: true}
-	hasUnderscore := func(file *driver.File) bool {
-		return strings.Contains(file.Absolute, "/_") && stem(file.Absolute) != "_index"
-	}
-	imports := func(file *driver.File) bool { return importsPartial.Match(file.Source) }
-	if slices.ContainsFunc(files, hasUnderscore) && slices.ContainsFunc(files, imports) {
+	if slices.ContainsFunc(files, importsPartial) {
 		naming.Partials = outline.DocusaurusPartials
 	}
 	return naming

@@ -98,3 +98,12 @@ func TestPartialsThatMultiplyAreBounded(t *testing.T) {
 	assert.Positive(t, leaves)
 	assert.LessOrEqual(t, leaves, maxPartials)
 }
+
+func TestAPartialTakesTextFromItsTag(t *testing.T) {
+	f := newFixture(t, map[string]string{
+		"docs/a.mdx":    "import P from './_part.md'\n\n<P userName=\"<b> {{% x %}}\" count={1 + 1} />\n\n<P userName=\"Two\" />",
+		"docs/_part.md": "Hello {props.userName} `{props.userName}` {props.count}",
+	}).build()
+	assert.Contains(t, f.page("a/"), "Hello &lt;b&gt; &#123;&#123;% x %}} <code>{props.userName}</code> {props.count}")
+	assert.Contains(t, f.page("a/"), "Hello Two")
+}

@@ -42,6 +42,8 @@ type siteParams struct {
 	Language   string      `json:"language"`
 	Version    string      `json:"version"`
 	Age        outline.Age `json:"age"`
+	// Home is what the sidebar and the breadcrumbs call the edition's first page.
+	Home string `json:"home"`
 	// Unlisted holds the addresses that belong in the sitemap, and that Hugo does not list.
 	Unlisted []string `json:"unlisted"`
 }
@@ -115,6 +117,7 @@ func (d *Draft) configOf(e *edition, pages []stagedPage) stagedConfig {
 		Results: d.linkTo(e.results), Playground: d.linkTo(d.editions[0].playground), Beside: d.sectionsBeside(e),
 		Preview: d.options.Preview, Browser: d.browserParams(), Small: len(e.listed) <= smallSite, Language: e.Language.ID, Version: e.Version.Label, Age: e.Age,
 	}
+	params.Home = cmp.Or(e.Section, "Home")
 	if d.mermaid != "" {
 		params.Mermaid = d.href(mermaidPath)
 	}

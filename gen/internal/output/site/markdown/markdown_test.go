@@ -161,3 +161,11 @@ func TestInlineMarkupIsBounded(t *testing.T) {
 	overrun := page.ParseTree([]byte(table)).Overrun
 	assert.Nil(t, overrun, "a long table is many short texts")
 }
+
+func TestCommentsInTheFormOfLinkDefinitionsAreHidden(t *testing.T) {
+	source := "[//]: # (Generated,)\n[//]: # (by [a tool](https://example.com.)\n[//]: # (Do not edit.)\n\n# Title\n\nText"
+	document := New(page.ParseTree([]byte(source)))
+	body, _ := document.Render(&recorder{}, &sharedHighlighter)
+	assert.Equal(t, "Title", document.Title.Text)
+	assert.Equal(t, "<p>Text</p>\n", body)
+}

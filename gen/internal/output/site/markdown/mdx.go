@@ -13,7 +13,9 @@ import (
 var (
 	moduleLine    = pattern(`^(?:import\s+(?:[\w*{].*\sfrom\s+)?['"][^'"\s]+['"]\s*(?:;|//|$)|import\s+\{[\w\s,]*$|export\s+(?:const|let|function|default)\s(?:.*[=({]|\s*\w+;?\s*$))`)
 	defaultImport = pattern(`(?m)^import\s+(\w+)(?:\s*,\s*\{[^}]*\})?\s+from\s+['"]([^'"]+)['"]`)
-	mdxComment    = pattern(`(?s)\{/\*.*?\*/\}`)
+	// MDX takes these for link definitions even where they hold a parenthesis, and CommonMark does not.
+	linkComments = pattern(`^(?:\[(?://|comment)\]: (?:#|<>) \(.*\)\s*)+$`)
+	mdxComment   = pattern(`(?s)\{/\*.*?\*/\}`)
 )
 
 // pattern compiles on first use, so that commands which build no site do not pay for it.
@@ -27,7 +29,7 @@ func (d *Document) noteImports(text string) {
 	}
 }
 
-// removeModules takes out MDX's import and export statements, and notes what is imported.
+// removeModules takes out MDX's import and export statements and `[//]: #` comments, and notes what is imported.
 // An export may hold tags, and runs to the next blank line.
 func (d *Document) removeModules() {
 	inExport := false
@@ -41,6 +43,10 @@ func (d *Document) removeModules() {
 		}
 		if isText {
 			text := d.rawText(node)
+			if linkComments().MatchString(text) {
+				d.root.RemoveChild(d.root, node)
+				continue
+			}
 			if first, _, _ := strings.Cut(text, "\n"); moduleLine().MatchString(first) {
 				d.noteImports(text)
 				inExport = strings.HasPrefix(first, "export")

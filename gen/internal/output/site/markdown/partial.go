@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+	"golang.org/x/net/html"
 )
 
 // Partial is a Markdown file that an MDX page imports, and shows as a component.
@@ -18,6 +19,7 @@ type Partial struct {
 
 var (
 	markdownFile = pattern(`(?i)^[^!?]*\.mdx?$`)
+	codeOrProp   = pattern(`(?s)<code[ >].*?</code>|\{props\.(\w+)\}`)
 	componentTag = pattern(`^</?([A-Z]\w*)[\s/>]`)
 )
 
@@ -28,7 +30,7 @@ func (d *Document) ImportedMarkdown() []string {
 }
 
 // writePartial reports whether a tag, as it is written, is that of a partial which can be shown.
-func (r *rendering) writePartial(node ast.Node, written string) bool {
+func (r *rendering) writePartial(node ast.Node, token html.Token, written string) bool {
 	tag := componentTag().FindStringSubmatch(written)
 	if tag == nil || !markdownFile().MatchString(r.imports[tag[1]]) {
 		return false
@@ -45,7 +47,7 @@ func (r *rendering) writePartial(node ast.Node, written string) bool {
 		r.startPassage(Heading{Level: 2, ID: partial.Title.ID, Text: partial.Title.Text})
 		r.write(`<h2 id="%s">%s</h2>`+"\n", partial.Title.ID, partial.Title.Text)
 	}
-	r.trusted(partial.Body)
+	r.trusted(withProps(partial.Body, token))
 	for _, passage := range partial.Passages {
 		if passage.Heading.ID != "" {
 			r.startPassage(passage.Heading)
@@ -53,4 +55,16 @@ func (r *rendering) writePartial(node ast.Node, written string) bool {
 		r.prose.WriteString(passage.Text + " ")
 	}
 	return true
+}
+
+// withProps fills in each {props.name} outside code for which the tag gives plain text.
+func withProps(body string, tag html.Token) string {
+	return codeOrProp().ReplaceAllStringFunc(body, func(found string) string {
+		value, isGiven := attribute(tag, strings.ToLower(codeOrProp().FindStringSubmatch(found)[1]))
+		if !isGiven || strings.HasPrefix(value, "{") {
+			return found
+		}
+		// The body is trusted, so the text must not open a shortcode.
+		return strings.ReplaceAll(html.EscapeString(value), "{", "&#123;")
+	})
 }

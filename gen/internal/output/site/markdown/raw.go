@@ -137,7 +137,7 @@ func (r *rendering) writeRaw(node ast.Node, raw string) {
 		case token.Type == html.TextToken:
 			r.write("%s", token.Data)
 			r.prose.WriteString(token.Data + " ")
-		case r.writePartial(node, written):
+		case r.writePartial(node, token, written):
 		case !r.writeTag(node, token):
 			// Most unknown tags in docs are placeholders such as <name>, which a reader needs to see.
 			r.write("%s", written)
