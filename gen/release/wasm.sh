@@ -6,8 +6,12 @@ set -euo pipefail
 version=$1
 folder=$2
 work=bin/wasm-build
-rm -rf "$work/modules"
-mkdir -p "$work/modules"
+# The folder is made here and moved into place whole, so that a run which is interrupted leaves the last one.
+staged=$work/staged
+# Copies from the module cache are read-only until `port` has come to them.
+[[ ! -d $work/modules ]] || chmod -R u+w "$work/modules"
+rm -rf "$work/modules" "$staged" "$work/replaced"
+mkdir -p "$work/modules" "$staged"
 cp go.mod "$work"
 
 # Kubernetes' admission code imports packages that lock files, mount volumes and write to the system's log. docproof
@@ -62,11 +66,10 @@ port google.golang.org/protobuf protobuf
 # `make lint-wasm` takes these settings too, and the linter cannot work with -modfile.
 echo "{\"Replace\": {\"go.mod\": \"$work/go.mod\"}}" >"$work/overlay.json"
 echo "export GOOS=js GOARCH=wasm GOFLAGS='$(go env GOFLAGS) -tags=grpcnotrace -overlay=$work/overlay.json'" >"$work/env"
-mkdir -p "$folder"
 (
 	source "$work/env"
 	go build -ldflags '-s -w' -o "$work/engine.wasm" ./gen/cmd/wasm
-	gen/release/licences.sh ./gen/cmd/wasm >"$folder/THIRD_PARTY_LICENSES"
+	gen/release/licences.sh ./gen/cmd/wasm >"$staged/THIRD_PARTY_LICENSES"
 )
 # Compressing takes longer than a build in which nothing has changed.
 packed=$work/$(cat "$work/engine.wasm" gen/cmd/wasm/limitmemory/main.go | cksum | tr ' ' -).gz
@@ -75,8 +78,12 @@ if [[ ! -f $packed ]]; then
 	go run ./gen/cmd/wasm/limitmemory <"$work/engine.wasm" | gzip -9 --no-name >"$work/partial"
 	mv "$work/partial" "$packed"
 fi
-install -m 644 "$packed" "$folder/engine.wasm.gz"
-install -m 644 "$(go env GOROOT)/lib/wasm/wasm_exec.js" "$folder"
-echo "$version" >"$folder/VERSION"
+install -m 644 "$packed" "$staged/engine.wasm.gz"
+install -m 644 "$(go env GOROOT)/lib/wasm/wasm_exec.js" "$staged"
+echo "$version" >"$staged/VERSION"
+mkdir -p "$(dirname "$folder")"
+[[ ! -e $folder ]] || mv "$folder" "$work/replaced"
+mv "$staged" "$folder"
+rm -rf "$work/replaced"
 wc -c "$work/engine.wasm"
 wc -c "$folder/engine.wasm.gz"

@@ -30,18 +30,19 @@ func browserEngineIn(folder string, config project.Site) (*site.BrowserEngine, e
 	}
 	found, err := site.ReadBrowserEngine(folder)
 	switch {
-	case err != nil:
-		return nil, err
-	case found == nil && config.Playground != nil:
+	case err == nil && found == nil && config.Playground != nil:
 		return nil, fmt.Errorf("site.playground is true, and there is no %s; it comes with a release archive, or from `make wasm`", folder)
+	case err != nil:
+		err = fmt.Errorf("%w; take %s from a release archive again, or run `make wasm`", err, browserFolder)
 	case found == nil || found.Version == version:
 		return found, nil
+	default:
+		// Its answers could differ from the results on the page.
+		err = fmt.Errorf("%s is from docproof %s, and this is %s; take both from one archive, or run `make wasm`", folder, found.Version, version)
 	}
-	// Its answers could differ from the results on the page.
-	mismatch := fmt.Errorf("%s is from docproof %s, and this is %s; take both from one archive, or run `make wasm`", folder, found.Version, version)
 	if config.Playground != nil {
-		return nil, mismatch
+		return nil, err
 	}
-	remark("note: the site has no playground, since %v", mismatch)
+	remark("note: the site has no playground, since %v", err)
 	return nil, nil
 }

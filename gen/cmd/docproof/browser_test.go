@@ -35,7 +35,8 @@ func TestASiteGetsOnlyTheEngineOfThisVersion(t *testing.T) {
 		"absent and required":       {folder: absent, setting: new(true), err: "make wasm"},
 		"another version":           {folder: other},
 		"another version, required": {folder: other, setting: new(true), err: "is from docproof v0.0.1"},
-		"incomplete":                {folder: partial, err: "engine.wasm.gz"},
+		"incomplete":                {folder: partial},
+		"incomplete, required":      {folder: partial, setting: new(true), err: "engine.wasm.gz"},
 	} {
 		engine, err := browserEngineIn(test.folder, project.Site{Playground: test.setting})
 		assert.Equal(t, test.found, engine != nil, name)
