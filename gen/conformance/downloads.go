@@ -11,7 +11,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/project"
 )
 
-// downloadCases returns the request that `docproof explain` makes for each download of the pages under a path.
+// downloadCases returns the request for each download of the pages under a path, as a reader would apply it.
 func downloadCases(ctx context.Context, path string, linked engine.Engine) (cases []testCase, err error) {
 	options := driver.Options{Paths: []string{path}, Keep: driver.KeepEvidence, Engine: func(string) (engine.Engine, error) { return linked, nil }}
 	if options.Project, err = project.Find(".", driver.Severities); err != nil {
@@ -31,7 +31,7 @@ func downloadCases(ctx context.Context, path string, linked engine.Engine) (case
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			}
-			evidence, findings, err := bundle.Explain(ctx, options)
+			evidence, findings, err := bundle.AsApplied().Explain(ctx, options)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			} else if evidence == nil {

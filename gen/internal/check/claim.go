@@ -136,6 +136,9 @@ func (d directive) label(result *Result) {
 	}
 	if d.page.ForSite {
 		result.Unshown = scenario.UnshownAmong(d.claim.FromFiles, d.page.Source, d.claim.All())
+		isSubject := func(source *scenario.Source) bool { return source.Same(result.Subject) }
+		result.OffPage = slices.ContainsFunc(d.claim.FromFiles, isSubject) &&
+			!slices.ContainsFunc(d.page.Blocks, func(b *plan.Block) bool { return slices.ContainsFunc(b.Sources, isSubject) })
 	}
 }
 

@@ -108,6 +108,8 @@ type Result struct {
 	Inputs []scenario.Input
 	// Unshown is what stays out of a site's downloads.
 	Unshown []scenario.Unshown
+	// OffPage is set if the subject comes from a file, and no block of the page shows it.
+	OffPage bool
 	// Evidence is what was run, with explanations. It is kept only for a site.
 	Evidence *scenario.Evidence
 	// SweepEvidence is the run behind Sweep.

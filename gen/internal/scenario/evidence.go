@@ -4,6 +4,7 @@ package scenario
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
@@ -28,42 +29,59 @@ type Omitted struct {
 	Reason string     `json:"reason"`
 }
 
-// Count returns the last count that was run in place of the workload's own, if there is one.
-func (e *Evidence) Count() (int32, bool) {
-	if question := e.Request.Propagate; question != nil && len(question.Replicas) > 0 {
-		return question.Replicas[len(question.Replicas)-1], true
-	}
+// Counts returns the counts that were run in place of a workload's own, each once. There may be none.
+func (e *Evidence) Counts() (workload engine.Ref, counts []int32) {
 	if question := e.Request.PlacePods; question != nil && question.Replicas != nil {
-		return *question.Replicas, true
+		return question.Workload, []int32{*question.Replicas}
 	}
-	return 0, false
+	question := e.Request.Propagate
+	if question == nil {
+		return engine.Ref{}, nil
+	}
+	for _, count := range question.Replicas {
+		if !slices.Contains(counts, count) {
+			counts = append(counts, count)
+		}
+	}
+	return question.Workload, counts
 }
 
-// InputsAsRun returns the inputs with Count in the workload. Only a kind whose field for it is known has it changed.
+// InputsAsRun returns the inputs, with Counts among the workload's traits where they are not its own count.
 func (e *Evidence) InputsAsRun() []Input {
-	count, recounted := e.Count()
-	if !recounted {
-		return e.Inputs
-	}
-	var workload engine.Ref
-	if question := e.Request.Propagate; question != nil {
-		workload = question.Workload
-	} else {
-		workload = e.Request.PlacePods.Workload
-	}
+	workload, counts := e.Counts()
 	inputs := slices.Clone(e.Inputs)
 	for i, in := range inputs {
-		if !in.Same(workload) {
+		if len(counts) == 0 || !in.Same(workload) {
 			continue
 		}
 		field, known := replicaField(in.Ref)
-		if inputs[i].Traits = []string{fmt.Sprintf("run with %d replicas", count)}; known {
-			tree := jsontree.DecodeMap(in.JSON)
-			jsontree.Set(tree, int64(count), "spec", field)
-			inputs[i].JSON, inputs[i].Traits = jsontree.Encode(tree), []string{fmt.Sprintf("%s %d", field, count)}
+		switch {
+		case in.Origin == Assumed && known:
+			inputs[i].Traits = []string{field + " " + CountsText(counts)}
+		case !in.HasOnly(counts):
+			inputs[i].Traits = append(slices.Clip(in.Traits), "run with "+CountsText(counts))
 		}
 	}
 	return inputs
+}
+
+// CountsText writes counts as the argument `replicas` takes them, with a run of three or more as a range.
+func CountsText(counts []int32) string {
+	var texts []string
+	for len(counts) > 0 {
+		run := 1
+		for run < len(counts) && counts[run] == counts[run-1]+1 {
+			run++
+		}
+		if run < 3 {
+			run = 1
+			texts = append(texts, fmt.Sprint(counts[0]))
+		} else {
+			texts = append(texts, fmt.Sprintf("%d..%d", counts[0], counts[run-1]))
+		}
+		counts = counts[run:]
+	}
+	return strings.Join(texts, ", ")
 }
 
 // Origin says where an input came from.
@@ -89,4 +107,27 @@ type Input struct {
 	Traits []string
 	// Place is the shorthand for a cluster or node that is not written.
 	Place *args.Place `json:"-"`
+}
+
+// CountField returns the field under spec that holds the count of a kind. It is empty if none is known.
+func CountField(ref engine.Ref) string {
+	field, _ := replicaField(ref)
+	return field
+}
+
+// Count returns the count that a workload gives in its CountField.
+func (in Input) Count() (count int32, given bool) {
+	written, given := jsontree.Int(jsontree.DecodeMap(in.JSON), "spec", CountField(in.Ref))
+	return int32(written), given
+}
+
+// HasOnly reports whether some counts are the workload's own and no other.
+func (in Input) HasOnly(counts []int32) bool {
+	own, given := in.Count()
+	return given && slices.Equal(counts, []int32{own})
+}
+
+// WithCount returns a workload with another count, or unchanged if its kind has no CountField.
+func (in Input) WithCount(count int32) Input {
+	return (&Object{Input: in, Tree: jsontree.DecodeMap(in.JSON)}).withCount(count).Input
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/engine"
+	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/scenario"
 	"github.com/docproof/docproof/gen/internal/util/escape"
 )
@@ -50,7 +51,8 @@ func Exists(result check.Result) bool {
 // Of makes the bundle of a result for which one exists.
 func Of(result check.Result) (Bundle, error) {
 	evidence := result.Evidence
-	identity, err := json.Marshal([]any{evidence.Request, evidence.InputsAsRun(), result.Versions, result.Subject, result.Unshown})
+	inputs := inputsOf(result)
+	identity, err := json.Marshal([]any{evidence.Request, inputs, result.Versions, result.Subject, result.Unshown})
 	if err != nil {
 		return Bundle{}, err
 	}
@@ -64,7 +66,11 @@ func Of(result check.Result) (Bundle, error) {
 		w.comment("Settings: %s", strings.Join(settings, ", "))
 	}
 	var start, places []scenario.Input
-	for _, in := range evidence.InputsAsRun() {
+	workload, counts := evidence.Counts()
+	for _, in := range inputs {
+		if len(counts) > 0 && in.Same(workload) && !in.HasOnly(counts) {
+			w.comment("The page runs %s with %s replicas, in place of its count in this file.", workload, scenario.CountsText(counts))
+		}
 		if in.IsCluster() || in.IsNode() {
 			places = append(places, in)
 			w.comment("Expects %s", strings.Join(append([]string{in.String()}, in.Traits...), ", "))
@@ -155,8 +161,9 @@ func (w *writer) addArguments(result check.Result, given []scenario.Input) {
 	if request := result.Evidence.Request; isGiven && (request.Propagate != nil || request.PlacePods != nil) {
 		w.arguments["object"] = w.encode(result.Subject.String())
 	}
-	if count, recounted := result.Evidence.Count(); recounted {
-		w.arguments["replicas"] = w.encode([]int32{count})
+	_, counts := result.Evidence.Counts()
+	if len(counts) > 0 {
+		w.arguments[args.Replicas.Name] = w.encode(counts)
 	}
 	if settings.Profile != "" {
 		w.arguments["profile"] = w.encode(settings.Profile)
@@ -175,6 +182,13 @@ func (w *writer) encode(value any) json.RawMessage {
 		w.err = err
 	}
 	return encoded
+}
+
+// AsApplied returns the bundle with no count but the one in its files, which is what a reader who applies them gets.
+func (b Bundle) AsApplied() Bundle {
+	b.arguments = maps.Clone(b.arguments)
+	delete(b.arguments, args.Replicas.Name)
+	return b
 }
 
 // Explain does what Command does. It returns the findings that kept the example from running, if any did.

@@ -127,9 +127,15 @@ func TestEachDownloadOfTheGuideGivesItsCardsResult(t *testing.T) {
 				assert.JSONEq(t, stored(result.Evidence, result.Subject), stored(again, result.Subject), where)
 			}
 
-			// A reader who only applies the file must get the count that the card is about.
-			if count, recounted := result.Evidence.Count(); recounted && result.Subject.Kind == "Deployment" {
-				assert.Regexp(t, fmt.Sprintf(`(?m)^  replicas: %d$`, count), string(bundle.Files[0].Data), where)
+			applied, findings, err := bundle.AsApplied().Explain(t.Context(), options)
+			require.NoError(t, err, where)
+			require.NotNil(t, applied, "%s: %v", where, findings)
+			// A reader who only applies a workload that the page does not show must get a row of the table.
+			_, counts := result.Evidence.Counts()
+			if len(counts) > 0 && result.OffPage && result.Subject.Kind == "Deployment" {
+				at := slices.IndexFunc(applied.Inputs, func(in scenario.Input) bool { return in.Same(result.Subject) })
+				count, _ := applied.Inputs[at].Count()
+				assert.Contains(t, counts, count, where)
 			}
 			if downloads++; len(bundle.Files) > 2 {
 				withSteps++

@@ -29,8 +29,10 @@ func Editable(result check.Result) (playground.Example, error) {
 		start, clusters []scenario.Input
 		places          []args.Place
 	)
-	for _, in := range evidence.Inputs {
+	for _, in := range inputsOf(result) {
 		switch {
+		case in.IsCluster() && in.Origin == scenario.Assumed:
+			// The playground assumes the same clusters, and others once the reader's policy names others.
 		case in.Place != nil:
 			places = append(places, *in.Place)
 		case in.IsCluster():
@@ -51,9 +53,10 @@ func Editable(result check.Result) (playground.Example, error) {
 		delete(w.arguments, args.Object.Name)
 	}
 
+	_, counts := evidence.Counts()
 	example := playground.Example{
 		Manifests: strings.TrimPrefix(string(w.manifests("", append(applyOrder(start), clusters...))), "---\n"),
-		Replicas:  countsText(evidence.Request.Propagate.Replicas), Clusters: w.placesText(places),
+		Replicas:  scenario.CountsText(counts), Clusters: w.placesText(places),
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.arguments)) {
 		example.Arguments += w.entry(name, w.arguments[name])
@@ -62,29 +65,6 @@ func Editable(result check.Result) (playground.Example, error) {
 		example.Files = append(example.Files, playground.File{Name: file.Name, Text: strings.TrimPrefix(string(file.Data), "---\n")})
 	}
 	return example, w.err
-}
-
-// countsText writes each count once, and a run of three or more as a range.
-func countsText(counts []int32) string {
-	var unique []int32
-	for _, count := range counts {
-		if !slices.Contains(unique, count) {
-			unique = append(unique, count)
-		}
-	}
-	var texts []string
-	for len(unique) > 0 {
-		run := 1
-		for run < len(unique) && unique[run] == unique[run-1]+1 {
-			run++
-		}
-		if run < 3 {
-			texts, unique = append(texts, fmt.Sprint(unique[0])), unique[1:]
-		} else {
-			texts, unique = append(texts, fmt.Sprintf("%d..%d", unique[0], unique[run-1])), unique[run:]
-		}
-	}
-	return strings.Join(texts, ", ")
 }
 
 // placesText writes a line for each place, or only their names if that is all that they have.
