@@ -17,19 +17,21 @@
  * @property {InputGroup[]} inputs
  * @property {Explained[]} cases
  * @property {number} case
- * @typedef {{failed: boolean, notes?: Note[], card?: AnswerCard}} Answer
+ * @typedef {{field?: FieldName, message: string}} Remark
+ * @typedef {{failed: boolean, notes?: Note[], outdated?: Remark[], overrides?: Remark[], card?: AnswerCard}} Answer
  */
 
 /**
  * An answer is never marked as verified, since no page states it.
  * @param {Answer} answer
- * @param {(note: Note) => void} showLine
+ * @param {{showLine: (note: Note) => void, empty: (field: FieldName) => void}} fields
  */
-function drawAnswer({ failed, notes, card }, showLine) {
+function drawAnswer({ failed, notes = [], overrides = [], card }, { showLine, empty }) {
   const status = failed ? "error" : "computed";
   const head = element("div", { class: "card-head" }, element("span", { class: `status ${status}` }, element("i", { class: "icon" }), failed ? "Error" : "Computed"));
   const drawn = element("div", { class: `card ${status}`, role: "group", "aria-label": "The answer" }, head);
-  if (notes) drawn.append(element("ul", { class: "card-notes" }, ...notes.map((note) => drawNote(note, showLine))));
+  const remarks = [...notes.map((note) => drawNote(note, showLine)), ...overrides.map((override) => drawOverride(override, empty))];
+  if (remarks.length) drawn.append(element("ul", { class: "card-notes" }, ...remarks));
   if (!card) return drawn;
 
   const versions = [`Karmada ${card.karmada}`, `Kubernetes ${card.kubernetes}`, ...(card.settings ?? [])];
@@ -53,12 +55,18 @@ function drawAnswer({ failed, notes, card }, showLine) {
  */
 function drawNote(note, showLine) {
   const text = element("span", {}, note.message, note.help ? element("small", {}, note.help) : "");
-  if (note.line) {
-    const place = element("button", { type: "button", class: "link" }, note.file ? `${note.file}, line ${note.line}` : `Line ${note.line}`);
-    place.addEventListener("click", () => showLine(note));
-    text.prepend(place, ": ");
-  }
+  if (note.line) text.prepend(linkButton(note.file ? `${note.file}, line ${note.line}` : `Line ${note.line}`, () => showLine(note)), ": ");
   return element("li", { class: note.severity }, element("i", { class: "icon" }), text);
+}
+
+/**
+ * @param {Remark} override
+ * @param {(field: FieldName) => void} empty
+ */
+function drawOverride({ field, message }, empty) {
+  const text = element("span", {}, message);
+  if (field) text.append(" ", linkButton("Follow the manifests", () => empty(field)));
+  return element("li", { class: "warning override" }, element("i", { class: "icon" }), text);
 }
 
 /**

@@ -5,9 +5,10 @@ const engineMegabytes = Math.round(Number(settings.bytes) / 1e6);
 
 /**
  * @param {Example} example
- * @param {(link: string) => void} linked Told of the link to the example as it stands after each edit.
+ * @param {(link: string) => void} linked Told of the link to the example as it stands after each edit, if the site has a playground.
+ * @param {(example: Example) => void} [edited] Told of each change at once.
  */
-function makeEditor(example, linked) {
+function makeEditor(example, linked, edited) {
   const fields = makeFields(example);
   const button = element("button", { class: "button primary" }, "Run");
   const stop = element("button", { type: "button", class: "button", hidden: "" }, "Stop");
@@ -16,7 +17,7 @@ function makeEditor(example, linked) {
   const where = settings.worker ? "It runs in your browser, and nothing that you type is sent anywhere." : "";
   const status = element("p", { role: "status" }, settings.worker ? `${where} The first run downloads ${engineMegabytes} MB.` : "");
   const answer = element("div", { class: "answer" });
-  const form = element("form", { class: "playground" }, ...fields.elements, element("div", { class: "controls" }, button, navigator.clipboard ? copy : "", stop, progress, status));
+  const form = element("form", { class: "playground" }, ...fields.elements, element("div", { class: "controls" }, button, navigator.clipboard && settings.playground ? copy : "", stop, progress, status));
 
   /** @type {AbortController | undefined} */
   let running;
@@ -24,11 +25,18 @@ function makeEditor(example, linked) {
   let pause = 0;
   const say = (/** @type {string} */ text) => status.textContent !== text && (status.textContent = text);
 
-  const relink = async () => linked(await linkTo(fields.read()));
+  /** @type {Promise<string> | undefined} */
+  let linking;
+  const relink = async () => {
+    if (!settings.playground) return;
+    const own = (linking = linkTo(fields.read()));
+    const link = await own;
+    if (own === linking) linked(link);
+  };
 
   const show = (/** @type {Answer} */ answered) => {
     const wasClosed = answer.querySelector(".why:not([open])");
-    const card = drawAnswer(answered, fields.showLine);
+    const card = drawAnswer(answered, fields);
     card.querySelector(".why")?.toggleAttribute("open", !wasClosed);
     answer.replaceChildren(card);
     answer.removeAttribute("aria-busy");
@@ -61,7 +69,14 @@ function makeEditor(example, linked) {
     if (document.activeElement === stop) button.focus();
     [running, stop.hidden, progress.hidden] = [undefined, true, true];
     // An answer is shown only beside the text that gave it.
-    if (signal.aborted || !runsOnEdit || JSON.stringify(asked) === JSON.stringify(fields.read())) show(answered);
+    const isCurrent = () => JSON.stringify(asked) === JSON.stringify(fields.read());
+    if (isCurrent()) {
+      fields.follow(answered);
+      show(answered);
+      if (isCurrent()) return;
+      edited?.(fields.read());
+      relink();
+    } else if (signal.aborted || !runsOnEdit) show(answered);
     else await run();
   };
 
@@ -71,6 +86,7 @@ function makeEditor(example, linked) {
   });
   form.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
   form.addEventListener("input", () => {
+    edited?.(fields.read());
     answer.setAttribute("aria-busy", "true");
     clearTimeout(pause);
     pause = setTimeout(() => (runsOnEdit ? run() : relink()), typingPause);
@@ -81,5 +97,5 @@ function makeEditor(example, linked) {
     say("The link is copied. It holds the whole example.");
   });
 
-  return { element: element("section", { class: "editor", "aria-label": "Edit and run" }, form, answer), run, stop: () => running?.abort() };
+  return { element: element("section", { class: "editor", "aria-label": "Edit and run" }, form, answer), run, relink, stop: () => running?.abort() };
 }

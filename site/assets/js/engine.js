@@ -1,7 +1,9 @@
 // Puts examples to the engine: in a worker where the site has one, and otherwise to docproof serve.
 
 /**
- * @typedef {{manifests: string, replicas: string, clusters: string, arguments: string, files: {name: string, text: string}[]}} Example
+ * @typedef {"replicas" | "clusters" | "arguments"} FieldName
+ * @typedef {Partial<Record<FieldName, {manifests: string, prefilled: boolean}>>} Earlier
+ * @typedef {Record<"manifests" | FieldName, string> & {files: {name: string, text: string}[], earlier?: Earlier}} Example
  * @typedef {{loaded?: number, started?: boolean, answer?: Answer, failure?: string}} EngineMessage
  * @typedef {{signal: AbortSignal, loading: (bytes: number) => void, running: () => void}} Watcher
  */

@@ -10,24 +10,72 @@ function addEditButton(card) {
 
   const place = element("div", { hidden: "" });
   card.after(place);
-  button.addEventListener("click", async () => {
-    place.hidden = !place.hidden;
-    button.setAttribute("aria-expanded", String(!place.hidden));
-    if (place.hidden || place.dataset.opened) return;
-    place.dataset.opened = "true";
+  const address = card.dataset.example ?? "";
+  const kept = editorOf(card);
+  let edits = kept?.edits;
+  let isFilled = false;
+  const keep = () => keepEditor(card, { open: !place.hidden, edits });
+
+  /** @param {Example} example */
+  const editorFor = (example) => {
+    const link = element("a", { class: "editor-link" }, "Open in the playground");
+    const remark = element("p", { class: "editor-edits" });
+    const startAgain = () => {
+      editor.stop();
+      edits = undefined;
+      button.focus();
+      keep();
+      fill(true);
+    };
+    const sayEdited = () => {
+      const text = edits?.from === address ? "You have edited the page's example. " : "The page's example has changed since you edited it. ";
+      remark.replaceChildren(text, linkButton("Start again", startAgain));
+    };
+    const editor = makeEditor(
+      example,
+      (href) => (link.href = href),
+      (edited) => {
+        edits = { example: edited, from: edits?.from ?? address };
+        keep();
+        if (!remark.hasChildNodes()) sayEdited();
+      },
+    );
+    if (edits) sayEdited();
+    if (settings.playground) editor.element.prepend(link);
+    one("form", editor.element).append(remark);
+    return editor;
+  };
+
+  /** @param {boolean} runs */
+  const fill = async (runs) => {
+    isFilled = true;
     try {
-      const response = await fetch(card.dataset.example ?? "");
-      const link = element("a", { class: "editor-link" }, "Open in the playground");
-      const editor = makeEditor(completeExample(await response.json()), (href) => (link.href = href));
-      editor.element.prepend(link);
+      const editor = editorFor(completeExample(edits?.example ?? (await (await fetch(address)).json())));
       place.replaceChildren(editor.element);
-      editor.run();
+      if (runs) editor.run();
+      else editor.relink();
     } catch {
-      delete place.dataset.opened;
+      isFilled = false;
       place.replaceChildren(problem("The example could not be loaded. Try again, or reload the page."));
     }
+  };
+
+  const setOpen = (/** @type {boolean} */ open) => {
+    place.hidden = !open;
+    button.setAttribute("aria-expanded", String(open));
+    keep();
+  };
+  button.addEventListener("click", async () => {
+    setOpen(Boolean(place.hidden));
+    if (place.hidden || isFilled) return;
+    await fill(true);
     place.scrollIntoView({ block: "nearest" });
   });
+  // Only a click loads the engine. The preview's server needs no loading.
+  if (kept?.open && (edits || !settings.worker)) {
+    setOpen(true);
+    fill(!settings.worker);
+  }
 }
 
 /** @param {string} message */
@@ -47,13 +95,29 @@ function openPlayground(form) {
   const open = async () => {
     const linked = location.hash.startsWith(examplePrefix) ? await exampleIn(location.hash).catch(() => undefined) : start;
     editor?.stop();
-    const opened = (editor = makeEditor(linked ?? start, (href) => editor === opened && history.replaceState(null, "", href)));
+    const opened = (editor = makeEditor(linked ?? start, (href) => editor === opened && history.replaceState(history.state, "", href)));
     place.replaceChildren(linked ? "" : problem("The example in this link cannot be read, so the usual one is shown. The link may have been cut short."), opened.element);
   };
   form.replaceWith(place);
-  addEventListener("hashchange", () => location.hash.startsWith(examplePrefix) && open());
+  addEventListener("hashchange", () => (!location.hash || location.hash.startsWith(examplePrefix) ? open() : editor?.relink()));
+  addEventListener("click", keepExample, { capture: true });
   open();
 }
 
+/**
+ * The fragment holds the example, so a link within the page must leave it alone, and one to another language takes it along.
+ * @param {MouseEvent} event
+ */
+function keepExample(event) {
+  const link = event.target instanceof Element ? event.target.closest("a") : null;
+  if (!link) return;
+  if (link.matches(".switcher a[lang]") && location.hash.startsWith(examplePrefix)) link.hash = location.hash;
+  const target = link.origin + link.pathname === location.origin + location.pathname && document.getElementById(decodeURIComponent(link.hash.slice(1)));
+  if (!target) return;
+  event.preventDefault();
+  target.scrollIntoView();
+  target.focus();
+}
+
 all(".card[data-example]").forEach(addEditButton);
-/** @type {HTMLFormElement[]} */ (all("form.playground")).forEach(openPlayground);
+/** @type {HTMLFormElement[]} */ (all("form.playground[hidden]")).forEach(openPlayground);

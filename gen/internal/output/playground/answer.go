@@ -20,6 +20,10 @@ type Answer struct {
 	Text   string `json:"text"`
 	Failed bool   `json:"failed"`
 	Notes  []Note `json:"notes,omitempty"`
+	// Outdated are the fields that were left out, since the manifests were written later and say otherwise.
+	Outdated []Remark `json:"outdated,omitempty"`
+	// Overrides say where the answer follows a field, and not the manifests.
+	Overrides []Remark `json:"overrides,omitempty"`
 	// Card is nil if nothing could be run.
 	Card *Card `json:"card,omitempty"`
 }
@@ -50,8 +54,15 @@ type Card struct {
 	Case  int         `json:"case"`
 }
 
-// Run answers an example as `docproof explain` does.
+// Run answers an example as `docproof explain` does. Where a field and the manifests differ, the later one counts.
 func Run(ctx context.Context, options driver.Options, example Example) Answer {
+	example, outdated := example.withoutOutdated()
+	answer := answerOf(ctx, options, example)
+	answer.Outdated = outdated
+	return answer
+}
+
+func answerOf(ctx context.Context, options driver.Options, example Example) Answer {
 	arguments, err := example.arguments()
 	if err != nil {
 		return failure(err)
@@ -68,6 +79,7 @@ func Run(ctx context.Context, options driver.Options, example Example) Answer {
 		explanation := explain.Of(result.Evidence).From(result.Versions)
 		answer.Text += explanation.Text()
 		answer.Card = cardOf(result, *explanation)
+		answer.Overrides = example.overrides(result.Evidence)
 	}
 	return answer
 }
@@ -100,7 +112,27 @@ func cardOf(result check.Result, explanation explain.Explanation) *Card {
 		})
 	}
 	made.Summary = explanation.Summary()
+	if made.Rows == nil && made.Summary == nil {
+		made.Summary = unplaced(explanation.Inputs)
+	}
 	return made
+}
+
+// unplaced answers an example in which nothing was scheduled, so that only admission has had a say.
+func unplaced(inputs []explain.Input) []*explain.Node {
+	section := &explain.Node{Text: "Answer", Heading: true}
+	hasPolicy := slices.ContainsFunc(inputs, func(in explain.Input) bool { return in.Object.IsPropagationPolicy() })
+	for _, in := range inputs {
+		line := &explain.Node{Text: in.Object.String() + ": the API server accepts it"}
+		if in.Unchecked != "" {
+			line.Text = in.Object.String() + ": not checked, since " + in.Unchecked
+		}
+		if in.Object.IsTemplate() && !hasPolicy {
+			line.Children = []*explain.Node{{Text: "it goes to no cluster, since the example has no PropagationPolicy; add one that selects it"}}
+		}
+		section.Children = append(section.Children, line)
+	}
+	return []*explain.Node{section}
 }
 
 // columnsOf adds to the usual columns those that an author would ask for.

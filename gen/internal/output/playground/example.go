@@ -24,6 +24,31 @@ type Example struct {
 	Arguments string `json:"arguments"`
 	// Files hold what steps apply, and CRDs.
 	Files []File `json:"files,omitempty"`
+	// Earlier has an entry for each field that was written before the manifests were. Any other was written last.
+	Earlier map[Field]Earlier `json:"earlier,omitempty"`
+}
+
+// Field names a field of the form that can override the manifests.
+type Field string
+
+// The fields.
+const (
+	Replicas  Field = "replicas"
+	Clusters  Field = "clusters"
+	Arguments Field = "arguments"
+)
+
+// Earlier is what a field was written for.
+type Earlier struct {
+	Manifests string `json:"manifests"`
+	// Prefilled is set if the field came with those manifests, and the reader has not touched it.
+	Prefilled bool `json:"prefilled"`
+}
+
+// Remark is a sentence about a field. Field is empty if emptying one would not be the remedy.
+type Remark struct {
+	Field   Field  `json:"field,omitempty"`
+	Message string `json:"message"`
 }
 
 // File is manifests under a name.
@@ -65,4 +90,14 @@ func (e Example) arguments() (*yaml.Node, error) {
 		}
 	}
 	return arguments, nil
+}
+
+// values are the arguments of all the fields. They are empty if one cannot be read, which running the example reports.
+func (e Example) values() args.Values {
+	arguments, err := e.arguments()
+	if err != nil {
+		return args.Values{}
+	}
+	values, _ := args.Values{}.WithNode(arguments, args.Defaults)
+	return values
 }

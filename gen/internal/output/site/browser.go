@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -35,7 +36,7 @@ func ReadBrowserEngine(folder string) (*BrowserEngine, error) {
 	runtime, runtimeErr := os.ReadFile(filepath.Join(folder, "wasm_exec.js"))
 	licences, licencesErr := os.ReadFile(filepath.Join(folder, "THIRD_PARTY_LICENSES"))
 	script, scriptErr := site.Theme.ReadFile("assets/worker/worker.js")
-	if err := errors.Join(versionErr, moduleErr, runtimeErr, licencesErr, scriptErr); err != nil {
+	if err := cmp.Or(versionErr, moduleErr, runtimeErr, licencesErr, scriptErr); err != nil {
 		return nil, fmt.Errorf("the browser engine is incomplete: %w", err)
 	}
 	e := &BrowserEngine{Version: strings.TrimSpace(string(version)), module: module, worker: slices.Concat(runtime, script), licences: licences}
@@ -74,3 +75,16 @@ func (d *Draft) browserParams() *browserParams {
 
 // hasPlayground reports whether anything can answer a reader: the preview's server, or the reader's own browser.
 func (d *Draft) hasPlayground() bool { return d.options.Preview || d.options.Browser != nil }
+
+// playgroundHolder returns the edition that has the playground of an edition's readers. There is one for each language,
+// and not for each version, since the engine holds one release.
+func (d *Draft) playgroundHolder(of *edition) (holder *edition) {
+	first := d.editions[0]
+	isMain := func(e *edition) bool { return e.Section == first.Section && e.Version.ID == first.Version.ID }
+	for _, e := range d.editions {
+		if e.Language.ID == of.Language.ID && (holder == nil || isMain(e) && !isMain(holder)) {
+			holder = e
+		}
+	}
+	return holder
+}

@@ -114,7 +114,7 @@ type stagedPage struct {
 func (d *Draft) configOf(e *edition, pages []stagedPage) stagedConfig {
 	params := siteParams{
 		Engines: d.Report.Engines, Root: d.href(""), Search: d.href(e.Prefix + searchIndexPath),
-		Results: d.linkTo(e.results), Playground: d.linkTo(d.editions[0].playground), Beside: d.sectionsBeside(e),
+		Results: d.linkTo(e.results), Playground: d.linkTo(d.playgroundHolder(e).playground), Beside: d.sectionsBeside(e),
 		Preview: d.options.Preview, Browser: d.browserParams(), Small: len(e.listed) <= smallSite, Language: e.Language.ID, Version: e.Version.Label, Age: e.Age,
 	}
 	params.Home = cmp.Or(e.Section, "Home")

@@ -33,9 +33,9 @@ func (d *Draft) arrange() {
 				d.title = cmp.Or(d.title, e.home.title())
 			}
 			d.title = cmp.Or(d.title, defaultTitle)
-			if d.hasPlayground() {
-				e.playground = &sitePage{edition: e, source: "playground", layout: "playground", matter: frontMatter{Title: "Playground"}}
-			}
+		}
+		if d.hasPlayground() && e == d.playgroundHolder(e) {
+			e.playground = &sitePage{edition: e, source: "playground", layout: "playground", matter: frontMatter{Title: "Playground"}}
 		}
 		if e.home.file == nil {
 			e.home.matter.Title = cmp.Or(e.Section, d.title)
