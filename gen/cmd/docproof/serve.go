@@ -29,9 +29,7 @@ type serveCommand struct {
 	// base is shared by all builds, and so is its cache. latest is the project as the last build found it.
 	base   driver.Options
 	latest atomic.Pointer[project.Project]
-	// from is the folder whose configuration counts.
-	from  string
-	cache site.Cache
+	cache  site.Cache
 	// reported and notices are what was last printed.
 	reported string
 	notices  []string
@@ -58,12 +56,7 @@ func (c *serveCommand) run(ctx context.Context, args []string) (err error) {
 	if c.base, err = c.options(args); err != nil {
 		return err
 	}
-	c.from, c.base.LastRun = c.project.WorkDir, &driver.LastRun{}
-	if len(args) > 0 {
-		if err := c.enter(c.project.Absolute(args[0])); err != nil {
-			return err
-		}
-	}
+	c.base.LastRun = &driver.LastRun{}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(int(c.port))))
 	if err != nil {
 		return fmt.Errorf("%w\nChoose another port with --port", err)
@@ -78,9 +71,9 @@ func (c *serveCommand) run(ctx context.Context, args []string) (err error) {
 
 func (c *serveCommand) build(ctx context.Context) (_ *site.Site, sources serve.Sources, err error) {
 	started := time.Now()
-	options := c.base
-	sources.Root, sources.Files = c.project.Root, []string{filepath.Join(c.project.Root, project.FileName)}
-	if options.Project, err = c.findProject(); err != nil {
+	options, err := c.configure()
+	sources.Root, sources.Files = options.Project.Root, c.configurations(options.Project)
+	if err != nil {
 		return nil, sources, err
 	}
 	c.latest.Store(options.Project)
@@ -118,34 +111,58 @@ func (c *serveCommand) build(ctx context.Context) (_ *site.Site, sources serve.S
 	return built, sources, nil
 }
 
-// findProject reads the configuration afresh. Paths are still shown from the working directory.
-func (c *serveCommand) findProject() (*project.Project, error) {
-	found, err := project.Find(c.from, driver.Severities)
-	if err == nil {
-		found.WorkDir = c.project.WorkDir
+// configure finds the configuration afresh for each build. DIR's own comes before the working directory's, and if DIR is
+// its project's root, the project's own site is served. The options have a project even with an error.
+func (c *serveCommand) configure() (driver.Options, error) {
+	options := c.base
+	found, err := project.Find(c.project.WorkDir, driver.Severities)
+	if err != nil {
+		return options, err
 	}
-	return found, err
+	folder := c.folder()
+	own, err := project.Find(folder, driver.Severities)
+	if err != nil {
+		return options, err
+	}
+	if own.File != "" && own.File != found.File {
+		found = own
+		if own.Root == folder && len(own.Config.Content) > 0 {
+			options.Paths = nil
+		}
+	}
+	// Paths are still shown from the working directory.
+	found.WorkDir = c.project.WorkDir
+	options.Project = found
+	return options, nil
 }
 
-// enter takes the configuration of a folder that has another one than the working directory. If that folder is
-// its project's root, the project's own site is served.
-func (c *serveCommand) enter(folder string) error {
-	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		return nil //nolint:nilerr // the build says that it is no folder
+// folder is DIR, or else the working directory. The build reports a DIR that is no folder.
+func (c *serveCommand) folder() string {
+	if len(c.base.Paths) == 0 {
+		return c.project.WorkDir
 	}
-	own := c.project
-	c.from = folder
-	found, err := c.findProject()
-	if err != nil {
-		return err
-	} else if found.File == "" || found.File == own.File {
-		c.from = own.WorkDir
-		return nil
+	folder := c.project.Absolute(c.base.Paths[0])
+	info, err := os.Stat(folder)
+	if err != nil || !info.IsDir() {
+		return c.project.WorkDir
 	}
-	if c.project = found; found.Root == folder && len(found.Config.Content) > 0 {
-		c.base.Paths = nil
+	return folder
+}
+
+// configurations lists where a docproof.yaml would count, up to the one in use or the root of the checkout.
+func (c *serveCommand) configurations(current *project.Project) (files []string) {
+	for _, folder := range []string{c.folder(), c.project.WorkDir} {
+		for {
+			file := filepath.Join(folder, project.FileName)
+			files = append(files, file)
+			_, err := os.Lstat(filepath.Join(folder, ".git"))
+			if file == current.File || err == nil || folder == filepath.Dir(folder) {
+				break
+			}
+			folder = filepath.Dir(folder)
+		}
 	}
-	return nil
+	return append(files, filepath.Join(current.Root, project.FileName))
 }
 
 func foldersOf(options driver.Options, siteOptions site.Options) []string {

@@ -23,6 +23,8 @@ type state struct {
 	Build string `json:"build"`
 	// Error is why the latest build failed, or lists its errors that no page shows.
 	Error string `json:"error"`
+	// Stale is set while the site is not that of the files, since the latest build failed.
+	Stale bool `json:"stale"`
 
 	site     *site.Site
 	replaced chan struct{}
@@ -40,7 +42,7 @@ const maxListed = 5
 // update keeps the last site if there is no new one.
 func (p *preview) update(built *site.Site, failure error) {
 	last := p.current.Load()
-	next := &state{Build: last.Build, site: last.site, replaced: make(chan struct{})}
+	next := &state{Build: last.Build, Stale: built == nil, site: last.site, replaced: make(chan struct{})}
 	if built != nil {
 		next.Build, next.site = strconv.FormatInt(time.Now().UnixNano(), 36), built
 	}
