@@ -49,6 +49,7 @@ jobs:
         with: {go-version: 1.26.x, check-latest: true}
       - uses: actions/setup-node@v6
         with: {node-version: 22}
+      # The runner has Firefox on PATH.
       - run: CHROMIUM="$(command -v google-chrome)" make test-browser
 
   conformance:

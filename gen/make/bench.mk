@@ -16,6 +16,6 @@ bench: build $(KUBECONFORM)
 	bin/tools/bench -kubeconform $(KUBECONFORM) -hugo bin/tools/barehugo \
 		$(call module_spec,k8s.io/kubernetes) $(call module_spec,github.com/karmada-io/karmada) $(BENCH)
 
-# It needs what test-browser does.
+# It needs Node and Chromium.
 bench-browser: build wasm site/node_modules/.package-lock.json
 	node site/test/playground.bench.js

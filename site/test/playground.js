@@ -1,4 +1,5 @@
 // Works the playground, for its tests and its benchmark.
+import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { deflateSync } from "node:zlib";
@@ -11,6 +12,46 @@ import { repository } from "./harness.js";
 export const field = (/** @type {Page} */ page, /** @type {string} */ name) => page.getByRole("textbox", { name, exact: true });
 export const answered = (/** @type {Page | Locator} */ within) => within.locator(".answer:not([aria-busy]) > .card");
 export const rowsOf = (/** @type {Locator} */ card) => card.locator("table.actual tr").evaluateAll((rows) => rows.map((row) => Array.from(row.children, (cell) => cell.textContent).join(" ")));
+
+/** A policy for the Deployment web, with a weight for each of the clusters c1, c2 and so on. */
+export const weighted = (/** @type {number[]} */ ...weights) => `apiVersion: policy.karmada.io/v1alpha1
+kind: PropagationPolicy
+metadata: {name: web}
+spec:
+  resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: web}]
+  placement:
+    replicaScheduling:
+      weightPreference:
+        staticWeightList:
+${weights.map((weight, i) => `          - {targetCluster: {clusterNames: [c${i + 1}]}, weight: ${weight}}\n`).join("")}`;
+
+export const deployment = (/** @type {string} */ name, /** @type {number} */ replicas) => `---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: ${name}}
+spec:
+  replicas: ${replicas}
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: main, image: "web:1", resources: {requests: {cpu: 1}}}]}
+`;
+
+/** A page whose table is right for the weights 2 and 1. */
+export const pageOf = (/** @type {string} */ manifests) =>
+  `# Split\n\n\`\`\`yaml\n${manifests}\`\`\`\n\n<!-- docproof placement -->\n\n| replicas | c1 | c2 |\n|---|---|---|\n| 3 | 2 | 1 |\n| 6 | 4 | 2 |\n`;
+
+/**
+ * Replaces a part of the manifests, as a reader would.
+ * @param {Page} page
+ * @param {string} part
+ * @param {string} replacement
+ */
+export async function editManifests(page, part, replacement) {
+  const text = await field(page, "Manifests").inputValue();
+  assert.ok(text.includes(part), text);
+  await field(page, "Manifests").fill(text.replace(part, replacement));
+}
 
 /**
  * Fills in fields, and returns the card of their answer.

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
-import { assertAccessible, assertFits, folderOf, hostBuilt, launch, phone, repository, serve, visit } from "./harness.js";
-import { answered, barsOf, field, guideCards, openExample, rowsOf, run } from "./playground.js";
+import { assertAccessible, assertFits, focused, folderOf, hostBuilt, launch, phone, repository, serve, visit } from "./harness.js";
+import { answered, barsOf, deployment, field, guideCards, openExample, pageOf, rowsOf, run, weighted } from "./playground.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 
@@ -19,17 +19,6 @@ after(async () => {
   await browser?.close();
   site?.close();
 });
-
-const weighted = (/** @type {number[]} */ ...weights) => `apiVersion: policy.karmada.io/v1alpha1
-kind: PropagationPolicy
-metadata: {name: web}
-spec:
-  resourceSelectors: [{apiVersion: apps/v1, kind: Deployment, name: web}]
-  placement:
-    replicaScheduling:
-      weightPreference:
-        staticWeightList:
-${weights.map((weight, i) => `          - {targetCluster: {clusterNames: [c${i + 1}]}, weight: ${weight}}\n`).join("")}`;
 
 const withLua = (/** @type {string} */ body) => `${weighted(1, 1)}---
 apiVersion: config.karmada.io/v1alpha1
@@ -149,6 +138,90 @@ test("Lua runs, a runaway script is stopped, and the next example is answered", 
   await page.getByRole("button", { name: "Stop" }).click();
   assert.match(await answered(page).innerText(), /Stopped/);
   assert.equal((await rowsOf(await run(page, { Replicas: "4", Manifests: weighted(3, 1) }))).at(-1), "4 3 1");
+});
+
+test("a pasted report gets its own answer, and not that of the prefilled fields", async (t) => {
+  const page = await visit(t, browser, `${site.url}playground/`, { viewport: phone });
+  const dynamic = weighted().replace("staticWeightList:", "dynamicWeight: AvailableReplicas");
+  const cluster = `apiVersion: cluster.karmada.io/v1alpha1
+kind: Cluster
+metadata: {name: small}
+spec: {syncMode: Pull}
+status: {resourceSummary: {allocatable: {cpu: 8, memory: 64Gi, pods: 110}}}
+`;
+  const report = `My ten replicas never start.\n\n\`\`\`yaml\n${dynamic}${deployment("web", 10)}---\n${cluster}\`\`\`\n\nWhy not?\n`;
+  await field(page, "Manifests").fill(report);
+  // The address must hold the same question, though nothing has run yet.
+  await page.waitForURL(/#example=/);
+  await page.reload();
+  const card = await run(page, {});
+  assert.equal((await rowsOf(card)).length, 2);
+  assert.match(await card.innerText(), /available replicas 8 are not enough/);
+  assert.equal(await field(page, "Replicas").inputValue(), "");
+  await assertAccessible(page);
+  await assertFits(page);
+
+  await page.getByRole("button", { name: "Put it back" }).click();
+  await card.getByText('overrides "replicas: 10" of Deployment/web with 1..6').waitFor();
+  assert.equal((await rowsOf(card)).length, 7);
+  await assertAccessible(page);
+
+  const alone = await run(page, { Manifests: deployment("api", 2) });
+  assert.match(await alone.locator(".summary").innerText(), /Deployment\/api[^]*no (Propagation)?policy/i);
+});
+
+test("edits under a card outlast Back and a reload, and load no engine by themselves", async (t) => {
+  const page = await visit(t, browser, `${site.url}guide/weights/`);
+  await page.getByRole("button", { name: "Edit and run" }).nth(1).click();
+  await answered(page).waitFor();
+  const original = await field(page, "Manifests").inputValue();
+  await field(page, "Manifests").fill(`# mine\n${original}`);
+  await page.getByRole("link", { name: "Open in the playground" }).click();
+  await page.getByRole("heading", { name: "Playground" }).waitFor();
+  await page.goBack();
+  assert.equal(await field(page, "Manifests").inputValue(), `# mine\n${original}`);
+
+  const requests = engineRequests(page);
+  await page.reload({ waitUntil: "networkidle" });
+  assert.equal(await field(page, "Manifests").inputValue(), `# mine\n${original}`);
+  assert.equal(await page.getByRole("button", { name: "Edit and run" }).nth(1).getAttribute("aria-expanded"), "true");
+  assert.deepEqual(requests, []);
+
+  await page.getByRole("button", { name: "Start again" }).click();
+  await answered(page).waitFor();
+  assert.equal(await field(page, "Manifests").inputValue(), original);
+});
+
+test("the playground keeps the reader's language, and the example in its address", async (t) => {
+  const text = pageOf(weighted(2, 1));
+  const editions = "[{content: en, version: v2, language: en}, {content: zh, version: v2, language: zh}, {content: zh-old, version: v1, language: zh}]";
+  const translated = await hostBuilt(folderOf({ "docproof.yaml": `content: [en, zh, zh-old]\nsite: {editions: ${editions}}\n`, "en/index.md": text, "zh/index.md": text, "zh-old/index.md": text }));
+  t.after(translated.close);
+  const page = await visit(t, browser, `${translated.url}zh/v1/`);
+  await page.getByRole("navigation", { name: "Sections" }).getByRole("link", { name: "Playground" }).click();
+  await page.waitForURL(`${translated.url}zh/playground/`);
+  assert.equal(await page.locator("html").getAttribute("lang"), "zh");
+
+  await field(page, "Replicas").fill("7");
+  await page.waitForURL(/zh\/playground\/#example=/);
+  const address = page.url();
+  await page.getByRole("link", { name: "Skip to the content" }).press("Enter");
+  assert.ok(await focused(page.locator("main")));
+  assert.equal(await page.evaluate(() => location.href), address);
+
+  await page.locator(".switcher summary", { hasText: "Language" }).click();
+  await page.getByRole("link", { name: "English" }).click();
+  await page.waitForURL(address.replace("/zh/", "/"));
+  assert.equal(await field(page, "Replicas").inputValue(), "7");
+});
+
+test("a download is the YAML that its page shows", async (t) => {
+  const page = await visit(t, browser, `${site.url}guide/capacity/#gpus`);
+  const card = page.locator(".card", { hasText: "Job/train" });
+  const [download] = await Promise.all([page.waitForEvent("download"), card.getByRole("link", { name: "Download YAML" }).click()]);
+  assert.match(await page.locator(".manifest", { hasText: "kind: Job" }).innerText(), /parallelism: 3\n/);
+  assert.match(await (await fetch(download.url())).text(), /^ {2}parallelism: 3$/m);
+  assert.match(await card.locator(".inputs").innerText(), /parallelism 3, run with 3, 4/);
 });
 
 test("a download that fails is reported, and can be tried again", async (t) => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
 import { folderOf, launch, releasedFiles, serve, visit } from "./harness.js";
-import { field } from "./playground.js";
+import { field, rowsOf, run } from "./playground.js";
 
 /** @type {import("./harness.js").Browser} */
 let browser;
@@ -18,7 +18,7 @@ after(async () => {
   preview?.close();
 });
 
-test("a playground link of 7d002e3 fills in every field", async (t) => {
+test("a playground link of 7d002e3 fills in every field, and gets the same answer", async (t) => {
   const files = releasedFiles("7d002e3");
   const link = new URL(files["link.txt"]);
   const page = await visit(t, browser, new URL(link.pathname + link.hash, preview.url).href);
@@ -27,4 +27,6 @@ test("a playground link of 7d002e3 fills in every field", async (t) => {
   const wanted = { Manifests: example.manifests, Replicas: example.replicas, Clusters: example.clusters, Arguments: example.arguments };
   for (const [name, text] of Object.entries(wanted)) assert.equal(await field(page, name).inputValue(), text, name);
   for (const { name, text } of example.files) assert.equal(await field(page, name).inputValue(), text, name);
+  const rows = [1, 2, 3].flatMap((count) => [`start ${count} 0 0 no policy matches`, `apply policy.yaml ${count} ${count} ${count} scheduled`]);
+  assert.deepEqual(await rowsOf(await run(page, {})), ["step replicas east west outcome", ...rows]);
 });
