@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -83,6 +84,19 @@ type Settings struct {
 	Gates   map[string]bool `json:"gates,omitempty"`
 	// Flags are named without their leading dashes.
 	Flags map[string]string `json:"flags,omitempty"`
+	// KubernetesGates are turned on in the API server. No controller of Kubernetes and no command is run with them.
+	KubernetesGates []string `json:"kubernetesGates,omitempty"`
+}
+
+// Over lays s over other settings, so that what s sets holds.
+func (s Settings) Over(below Settings) Settings {
+	merged := Settings{Profile: cmp.Or(s.Profile, below.Profile), Gates: map[string]bool{}, Flags: map[string]string{}}
+	for _, layer := range []Settings{below, s} {
+		maps.Copy(merged.Gates, layer.Gates)
+		maps.Copy(merged.Flags, layer.Flags)
+	}
+	merged.KubernetesGates = slices.Compact(slices.Sorted(slices.Values(slices.Concat(below.KubernetesGates, s.KubernetesGates))))
+	return merged
 }
 
 // Describe lists what is set, as it would be written on a command line.
@@ -93,6 +107,9 @@ func (s Settings) Describe() []string {
 	}
 	for _, gate := range slices.Sorted(maps.Keys(s.Gates)) {
 		parts = append(parts, fmt.Sprintf("%s=%t", gate, s.Gates[gate]))
+	}
+	for _, gate := range s.KubernetesGates {
+		parts = append(parts, gate+"=true")
 	}
 	for _, flag := range slices.Sorted(maps.Keys(s.Flags)) {
 		parts = append(parts, fmt.Sprintf("--%s=%s", flag, s.Flags[flag]))

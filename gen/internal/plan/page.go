@@ -44,6 +44,8 @@ type Page struct {
 	// usedTexts holds the files that `use` has named, and unusable lists those that it has named in vain.
 	usedTexts map[diag.TextID]string
 	unusable  []string
+	// needed holds the settings that the page names, and without which one of its blocks is rejected.
+	needed []engine.Settings
 	// releaseInDoubt is set if defaults that name a release could not be read.
 	releaseInDoubt bool
 	// listedPatches gives the names of the files that the page's kustomizations list as patches.
@@ -114,7 +116,7 @@ func (p *Page) planMarkdown(ctx context.Context) (err error) {
 	}
 	p.Claims = p.planClaims(ctx, p.Defaults)
 	p.reportMisplaced()
-	return nil
+	return p.liftRejections(ctx)
 }
 
 // Lines turns the file's offsets into lines.

@@ -85,10 +85,10 @@ func newStatements(p *plan.Page, steps *timeline.Timeline) *statements {
 	s.ArgsIn = func(span diag.Span) args.Values {
 		for _, given := range slices.Backward(p.Givens) {
 			if span.Contains(given.Span.Start) {
-				return given.Args
+				return p.WithNeeded(given.Args)
 			}
 		}
-		return p.Defaults
+		return p.WithNeeded(p.Defaults)
 	}
 	if len(steps.Statements) == 0 {
 		return s

@@ -3,8 +3,6 @@ package tutorial
 import (
 	"bytes"
 	"cmp"
-	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -28,9 +26,6 @@ type inputs struct {
 	objects  []timeline.Object
 	workload engine.Ref
 }
-
-// The groups are a gate that is turned on, and a flag that enables something.
-var namedSetting = regexp.MustCompile(`\b([A-Z][A-Za-z]+)=true\b|--((?:enable|allow)-[a-z-]+)(?:=true|[^=a-z-])`)
 
 // assume settles the inputs, once.
 func (c *checker) assume(first diag.Span) error {
@@ -57,34 +52,20 @@ func (c *checker) assume(first diag.Span) error {
 
 // settingsWith adds what the page tells its reader to turn on.
 func (c *checker) settingsWith(given engine.Settings) (engine.Settings, error) {
-	settings := engine.Settings{Profile: given.Profile, Gates: map[string]bool{}, Flags: map[string]string{}}
-	if settings.Profile == "" && bytes.Contains(c.Source, []byte("local-up-karmada.sh")) {
+	var settings engine.Settings
+	if bytes.Contains(c.Source, []byte("local-up-karmada.sh")) {
 		settings.Profile = engine.ProfileLocalUp
 	}
-	const enough = 20
-	var candidates []byte // the pattern is slow on a whole page
-	for line := range bytes.Lines(c.Source) {
-		if bytes.Contains(line, []byte("=true")) || bytes.Contains(line, []byte("--enable-")) || bytes.Contains(line, []byte("--allow-")) {
-			candidates = append(candidates, line...)
-		}
-	}
-	for _, match := range namedSetting.FindAllSubmatch(candidates, enough) {
-		named := engine.Settings{Gates: map[string]bool{string(match[1]): true}}
-		if len(match[1]) == 0 {
-			named = engine.Settings{Flags: map[string]string{string(match[2]): "true"}}
-		}
+	for _, named := range timeline.TurnedOn(c.Source) {
 		known, err := c.Runner.Knows(c.ctx, named)
 		if err != nil {
 			return settings, err
 		}
 		if known {
-			maps.Copy(settings.Gates, named.Gates)
-			maps.Copy(settings.Flags, named.Flags)
+			settings = named.Over(settings)
 		}
 	}
-	maps.Copy(settings.Gates, given.Gates)
-	maps.Copy(settings.Flags, given.Flags)
-	return settings, nil
+	return given.Over(settings), nil
 }
 
 var localUpMembers = []string{"member1", "member2", "member3"}

@@ -28,6 +28,9 @@ type release interface {
 // its own defaults.
 func (x *example) resolveSettings(running release) error {
 	given, releaseGates := x.request.Settings, running.Gates()
+	if len(given.KubernetesGates) > 0 {
+		return problemf(engine.Unsupported, nil, "the live API server is not started with the gate %s", given.KubernetesGates[0])
+	}
 	for _, gate := range slices.Sorted(maps.Keys(given.Gates)) {
 		if !slices.Contains(releaseGates, gate) {
 			return problemf(engine.BadRequest, nil, "unknown feature gate %q; %s", gate, spelling.Hint(gate, releaseGates))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/utils/lru"
 
@@ -83,6 +84,10 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 		}
 		return engine.Result{Problem: &engine.Problem{Kind: kind, Message: err.Error()}}
 	}
+	if len(request.Settings.KubernetesGates) > 0 && runsPods(request) {
+		gates := strings.Join(request.Settings.KubernetesGates, ", ")
+		return engine.Result{Problem: &engine.Problem{Kind: engine.Unsupported, Message: "docproof admits objects with the Kubernetes gate " + gates + ", and runs no cluster with it"}}
+	}
 	defer resolved.Hold()()
 
 	server := admission.New(resolved, request.CRDs)
@@ -112,4 +117,9 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 		result.Pods, result.Problem = placePods(ctx, server, request, stored)
 	}
 	return result
+}
+
+// runsPods reports whether a request may reach kube-scheduler, whose configuration is made once, with the default gates.
+func runsPods(request engine.Request) bool {
+	return request.Plain != nil || request.PlacePods != nil || slices.ContainsFunc(request.Steps(), func(step engine.Step) bool { return step.Command != nil })
 }

@@ -10,7 +10,10 @@ import (
 // once; the others take turns in order of arrival. A holder must not call Hold again.
 func (r Resolved) Hold() (release func()) {
 	registerAggregatedGate()
-	<-turns.join(r.gates)
+	gates := gateSet{}
+	maps.Copy(gates, r.gates)
+	maps.Copy(gates, r.serverGates)
+	<-turns.join(gates)
 	return sync.OnceFunc(turns.leave)
 }
 
@@ -68,6 +71,7 @@ func (q *queue) startNext() {
 	}
 	if !maps.Equal(gates, q.installed) {
 		gates.install()
+		gates.installInServer(q.installed)
 		q.installed = gates
 	}
 }

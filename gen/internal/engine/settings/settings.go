@@ -41,7 +41,9 @@ type Resolved struct {
 	SkippedPropagatingNamespaces    []*regexp.Regexp
 
 	gates gateSet
-	args  map[Component][]string
+	// serverGates are those of Kubernetes that are on, and are off by default.
+	serverGates gateSet
+	args        map[Component][]string
 }
 
 // Enabled reports whether a gate is on, whether or not the settings are held.
@@ -74,7 +76,7 @@ func Resolve(given engine.Settings) (Resolved, error) {
 	if given.Profile == "" {
 		given.Profile = engine.ProfileRelease
 	}
-	if given.Profile == engine.ProfileRelease && len(given.Gates)+len(given.Flags) == 0 {
+	if given.Profile == engine.ProfileRelease && len(given.Gates)+len(given.Flags)+len(given.KubernetesGates) == 0 {
 		return release()
 	}
 	return resolve(given)
@@ -99,7 +101,8 @@ func resolve(given engine.Settings) (Resolved, error) {
 		return Resolved{}, err
 	}
 	resolved.Profile, resolved.gates = given.Profile, gates
-	return resolved, nil
+	resolved.serverGates, err = resolveServerGates(given.KubernetesGates)
+	return resolved, err
 }
 
 func overlay[V bool | string](below, above map[string]V) map[string]V {

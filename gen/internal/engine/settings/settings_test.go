@@ -14,6 +14,8 @@ import (
 	"github.com/karmada-io/karmada/pkg/features"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	serverfeatures "k8s.io/apiserver/pkg/util/feature"
+	kubefeatures "k8s.io/kubernetes/pkg/features"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/settings"
@@ -126,4 +128,22 @@ func TestEqualGatesAreHeldAtOnce(t *testing.T) {
 	assert.True(t, features.FeatureGate.Enabled(features.Failover), "releasing twice counts once")
 	second()
 	assert.False(t, features.FeatureGate.Enabled(features.Failover))
+}
+
+func TestGatesOfKubernetesAreOnOnlyWhileHeld(t *testing.T) {
+	const gate = kubefeatures.TaintTolerationComparisonOperators
+	resolved, err := Resolve(engine.Settings{KubernetesGates: []string{string(gate)}})
+	require.NoError(t, err)
+	release := resolved.Hold()
+	assert.True(t, serverfeatures.DefaultFeatureGate.Enabled(gate))
+	again, err := Resolve(engine.Settings{KubernetesGates: []string{string(gate)}})
+	require.NoError(t, err)
+	assert.Equal(t, resolved.serverGates, again.serverGates, "the default is not read from the gates that are held")
+	release()
+	assert.False(t, serverfeatures.DefaultFeatureGate.Enabled(gate))
+
+	for _, name := range []string{"Failover", "AllAlpha", "NoSuchGate"} {
+		_, err = Resolve(engine.Settings{KubernetesGates: []string{name}})
+		assert.ErrorContains(t, err, name)
+	}
 }
