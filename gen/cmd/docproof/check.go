@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -92,6 +93,7 @@ func (c *checkCommand) run(ctx context.Context, paths []string) error {
 	if c.baseline != "" || c.writeBaseline != "" {
 		run.Baseline = new(known.Apply(c.project, run.Report))
 	}
+	run.Advice = &report.Advice{Paths: paths, Baseline: cmp.Or(c.baseline, "docproof-baseline.json")}
 	return c.finishRun(run)
 }
 

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"golang.org/x/term"
 
@@ -18,7 +20,19 @@ func (s *session) finish(checked *driver.Report) error {
 
 // describe adds to a report what the formats need to know of this session.
 func (s *session) describe(checked *driver.Report) report.Run {
-	return report.Run{Report: checked, Version: version, Repository: s.project.Repository(), Verbose: s.verbose}
+	return report.Run{
+		Report: checked, Version: version, Repository: s.project.Repository(),
+		Verbose: s.verbose, All: s.all || s.verbose, Advisory: s.isAdvisory,
+	}
+}
+
+// isAdvisory reports whether a file's warnings are only counted. Whoever names an advisory page or folder wants to see them.
+func (s *session) isAdvisory(absolute string) bool {
+	return s.project.Scope(absolute).IsAdvisory() && !slices.ContainsFunc(s.paths, func(path string) bool {
+		named := s.project.Absolute(path)
+		below, err := filepath.Rel(named, absolute)
+		return err == nil && filepath.IsLocal(below) && s.project.Scope(named).IsAdvisory()
+	})
 }
 
 func (s *session) finishRun(run report.Run) error {

@@ -24,13 +24,15 @@ type session struct {
 	output  string
 	strict  bool
 	verbose bool
+	all     bool
 	workers int
 	live    string
 
 	// ctx is that of the command, for one that has --output.
 	ctx context.Context
-	// project is set by options.
+	// project and paths are set by options.
 	project *project.Project
+	paths   []string
 	// mu guards closers, since after a signal the command may still run while the session is closed.
 	mu      sync.Mutex
 	closers []func() error
@@ -42,7 +44,8 @@ func newSession() *session { return &session{format: report.Text} }
 func (s *session) addCheckFlags(cmd *cobra.Command) {
 	s.addOutputFlags(cmd, report.Formats...)
 	cmd.Flags().BoolVar(&s.strict, "strict", false, "treat warnings as errors")
-	cmd.Flags().BoolVarP(&s.verbose, "verbose", "v", false, "list what was not checked, with reasons")
+	cmd.Flags().BoolVar(&s.all, "all", false, "print every finding in full, also the warnings of advisory folders")
+	cmd.Flags().BoolVarP(&s.verbose, "verbose", "v", false, "as --all, and list what was not checked, with reasons")
 	cmd.Flags().IntVar(&s.workers, "workers", 0, "check `N` files at once (default: one a core)")
 	s.addLiveFlag(cmd)
 }
@@ -66,6 +69,7 @@ func (s *session) options(paths []string) (driver.Options, error) {
 		return driver.Options{}, err
 	}
 	s.project = project
+	s.paths = paths
 	options := driver.Options{
 		Project: project,
 		Paths:   paths,

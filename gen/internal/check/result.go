@@ -104,6 +104,9 @@ type Result struct {
 	// Sweep is the same placement over a range of replica counts. It is made only for a site,
 	// and not for an example with steps or a kind with no replicas.
 	Sweep *Split
+	// OnOwnWorkload is a Computed result again, with a workload from another block of the page in place of its stand-in.
+	// It is made only for a site.
+	OnOwnWorkload *Result
 	// Inputs are the objects that were put to Karmada. Those of a recorded result have no JSON.
 	Inputs []scenario.Input
 	// Unshown is what stays out of a site's downloads.

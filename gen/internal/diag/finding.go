@@ -44,6 +44,8 @@ type Finding struct {
 	Fingerprint string `json:"fingerprint"`
 	// Subject is what the fingerprint covers beside the rule and the detail.
 	Subject string `json:"-"`
+	// Earlier is set, in the report on a change, if the file had the finding before.
+	Earlier bool `json:"-"`
 }
 
 // IsOmission reports whether the finding is of something that the page lacks, so that the text which it points at is sound.

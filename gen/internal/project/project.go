@@ -183,6 +183,17 @@ func (s Scope) Severity(rule diag.Rule) (severity diag.Severity) {
 	return severity
 }
 
+// IsAdvisory reports whether an override makes every rule a warning, as `init` does for translations and frozen versions.
+func (s Scope) IsAdvisory() (isAdvisory bool) {
+	const firstOverride = 2
+	for _, rules := range s.rules[firstOverride:] {
+		if rules[everyRule] != "" {
+			isAdvisory = rules[everyRule] == diag.Warning
+		}
+	}
+	return isAdvisory
+}
+
 // Names reports whether the user has set a rule's severity by its name.
 func (s Scope) Names(rule diag.Rule) bool {
 	return slices.ContainsFunc(s.rules[1:], func(rules Severities) bool { return rules[rule] != "" })

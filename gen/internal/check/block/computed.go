@@ -56,6 +56,11 @@ func (a *blockRun) computeContest(rivals *rivalry, c contest) error {
 	}
 	if c.supposed {
 		result.Title = supposedTitle
+	} else if c.Workload.Source == nil {
+		result.OnOwnWorkload, err = rivals.computeOnOwnWorkload(c.Policies, c.Workload)
+		if err != nil {
+			return err
+		}
 	}
 	a.addResult(result, slices.DeleteFunc(slices.Clone(c.Policies), func(policy *scenario.Object) bool { return !rivals.isOwn(policy) }))
 	return nil
@@ -75,6 +80,12 @@ func (a *blockRun) computeAlone(rivals *rivalry, run policyRun) error {
 		result, err := check.Compute(a.ctx, run.staged, workload.Ref, a.ForSite)
 		if err != nil {
 			return err
+		}
+		if workload.Source == nil {
+			result.OnOwnWorkload, err = rivals.computeOnOwnWorkload([]*scenario.Object{policy}, workload)
+			if err != nil {
+				return err
+			}
 		}
 		switch {
 		case slices.Contains(rivals.unsettled, policy):

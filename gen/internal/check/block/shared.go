@@ -22,6 +22,8 @@ type standalone struct {
 	// Fleet holds the clusters that `use` names.
 	Fleet                []*manifest.Document
 	Beside, Interpreters []*plan.Content
+	// Workloads are those of the page's other blocks, the nearest above first. They are listed only for a site.
+	Workloads            []*manifest.Document
 	Covered              coverage
 	KeepResults, ForSite bool
 	Live                 string
@@ -64,6 +66,9 @@ func checkStandalone(pass *check.Pass, b *plan.Block, holders []*plan.Block, cov
 		if other.HasInterpreter {
 			input.Interpreters = append(input.Interpreters, other.Content)
 		}
+	}
+	if p.ForSite && !covered.ByTable {
+		input.Workloads = workloadsAround(b, holders)
 	}
 	if mayNeedCRD(p, b, holders) {
 		return compute()

@@ -17,10 +17,14 @@ import (
 // byExample compares a sentence with its section's manifests, which are run on their own.
 func (c *checker) byExample(statement *timeline.Statement) (Verdict, error) {
 	verdict, err := c.runExample(statement)
-	if input, ok := errors.AsType[*diag.InputError](err); ok {
-		return Verdict{Unchecked: reason.UnclearExample.With(input.Message)}, nil
+	input, isOfInput := errors.AsType[*diag.InputError](err)
+	switch {
+	case !isOfInput:
+		return verdict, err
+	case input.Code == reason.FaultyExample:
+		return Verdict{Unchecked: input.Reason()}, nil
 	}
-	return verdict, err
+	return Verdict{Unchecked: reason.UnclearExample.With(input.Message)}, nil
 }
 
 func (c *checker) runExample(statement *timeline.Statement) (best Verdict, err error) {

@@ -18,6 +18,13 @@ type Example struct {
 	// Swept is set if the result differs only at replica counts that the page does not show. The proofs then
 	// have the first such counts for results.
 	Swept bool
+	// Uncounted is set if no manifest gives the policy a count of replicas. The proofs then have results for any count, or
+	// for the first few.
+	Uncounted bool
+	// Unnamed is set if the page names no workload, so that the subject's name is made up.
+	Unnamed bool
+	// AssumedClusters lists the clusters in the result that the page does not name.
+	AssumedClusters []string
 	// Delivered is set if only what overrides do differs. The proofs then have the overridden fields for results.
 	Delivered bool
 	// Broken is set if the example is still on the page, and has an error that keeps it from running.
@@ -34,10 +41,13 @@ func (e Example) Same() bool {
 	return e.Before != nil && e.After != nil && sameTable(e.Before.Actual, e.After.Actual)
 }
 
-// untouched reports whether the example is known to have the same inputs and the same result.
+// untouched reports whether the example has the same result, and nothing shows that its inputs have changed.
 func (e Example) untouched() bool {
-	return e.Same() && e.Before.Evidence != nil && e.After.Evidence != nil &&
-		reflect.DeepEqual(e.Before.Evidence.Request, e.After.Evidence.Request)
+	return e.Same() && (e.Before.Evidence == nil || e.After.Evidence == nil || hasSameInputs(e.Before, e.After))
+}
+
+func hasSameInputs(a, b *check.Result) bool {
+	return a.Evidence != nil && b.Evidence != nil && a.Subject == b.Subject && reflect.DeepEqual(a.Evidence.Request, b.Evidence.Request)
 }
 
 // widened looks past the page's own replica counts: weights of 2:1 and 3:1 split three replicas alike, but not five.
@@ -93,6 +103,7 @@ func withoutPolicy(shown table.Text) table.Text {
 
 // likenesses say when two proofs of one verb are the same example, surest first. Lines are no help, since they move.
 var likenesses = []func(a, b *check.Result) bool{
+	func(a, b *check.Result) bool { return a.Heading == b.Heading && hasSameInputs(a, b) },
 	func(a, b *check.Result) bool {
 		return a.Heading == b.Heading && a.Subject == b.Subject && sameTable(a.Actual, b.Actual)
 	},

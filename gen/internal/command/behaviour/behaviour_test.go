@@ -33,11 +33,11 @@ func TestCompare(t *testing.T) {
 	}
 	for name, test := range map[string]struct{ before, after, want string }{
 		"a new result":        {"/A/web/1", "/A/web/2", "1>2"},
-		"one put in before":   {"/A/web/1", "/A/web/2 /A/web/1", ">2 1=1"},
-		"sections swapped":    {"/A/web/1 /B/web/2", "/B/web/3 /A/web/1", "2>3 1=1"},
-		"a heading reworded":  {"/A/web/1 /B/web/2", "/C/web/2", "2=2 1>"},
+		"one put in before":   {"/A/web/1", "/A/web/2 /A/web/1", ">2"},
+		"sections swapped":    {"/A/web/1 /B/web/2", "/B/web/3 /A/web/1", "2>3"},
+		"a heading reworded":  {"/A/web/1 /B/web/2", "/C/web/2", "1>"},
 		"an object renamed":   {"/A/web/1", "/A/api/2", "1>2"},
-		"a table added":       {"/A/web/1", "placement/A/web/1", "1=1"},
+		"a table added":       {"/A/web/1", "placement/A/web/1", ""},
 		"verbs are not mixed": {"value/A/web/1", "nodes/A/web/1", ">1 1>"},
 		"no longer runs":      {"/A/web/1 skip/A//", "/A/web/ skip/A//", "1>"},
 	} {

@@ -22,7 +22,7 @@ const maxReread = 8
 
 // OfEdit is Compare for two versions of a page's text.
 func OfEdit(before, after *driver.File) []Example {
-	examples := Compare(after.Path, before.Marked(check.CardMark), after.Marked(check.CardMark))
+	examples := Compare(after.Path, proofsOf(before), proofsOf(after))
 	for i, example := range examples {
 		switch {
 		case example.After == nil:
@@ -33,8 +33,11 @@ func OfEdit(before, after *driver.File) []Example {
 		case example.Before != nil && !example.Same() && !example.Swept && example.Before.Split != nil:
 			examples[i].Reread = passagesAfter(example, before.Source, after)
 		}
+		examples[i] = examples[i].withoutAssumedCount(before.Source, after.Source)
+		examples[i].Unnamed = isUnnamed(example.Latest(), before.Source, after.Source)
+		examples[i].AssumedClusters = assumedClusters(example.Latest(), before.Source, after.Source)
 	}
-	return examples
+	return withoutRestated(examples, before, after)
 }
 
 // errorIn finds an error amid most of the lines that an example had.
@@ -80,7 +83,7 @@ func passagesAfter(example Example, former []byte, file *driver.File) (passages 
 	for _, block := range page.Outline(file.Source) {
 		start := block.Text.Offset(0)
 		isInput := block.Fence != nil && slices.ContainsFunc(file.Results, func(b check.Result) bool { return b.Span == block.Fence.Span && b.Status == check.Admitted })
-		if start < from || start >= to || isInput || block.Kind != page.ParagraphBlock && block.Kind != page.CodeBlock {
+		if start < from || start >= to || isJudged(file, start) || isInput || block.Kind != page.ParagraphBlock && block.Kind != page.CodeBlock {
 			continue
 		}
 		lines := trimmedLines(block.Text.String)
@@ -88,5 +91,6 @@ func passagesAfter(example Example, former []byte, file *driver.File) (passages 
 			passages = append(passages, Passage{numbers.Number(start) + at, lines[at]})
 		}
 	}
+	passages = slices.DeleteFunc(passages, func(passage Passage) bool { return hasNewFinding(file, numbers.Span(passage.Line)) })
 	return passages[:min(len(passages), maxReread)]
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/command/unverified"
 
-	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/command/behaviour"
 	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/plan"
@@ -30,6 +29,9 @@ type Narrowing struct {
 	// Compared is set if Examples was asked for: those of the affected pages, before and after.
 	Compared bool                `json:"-"`
 	Examples []behaviour.Example `json:"-"`
+	// Gaps lists what is unchecked now and was not before, and Gone counts the findings that the files no longer have.
+	Gaps []driver.Unchecked `json:"-"`
+	Gone int                `json:"-"`
 	// Unreadable says why the docs at Base could not be checked, if so.
 	Unreadable string `json:"unreadable,omitempty"`
 }
@@ -92,17 +94,20 @@ func Check(ctx context.Context, options driver.Options, change Options) (*driver
 	if err != nil {
 		return nil, nil, fmt.Errorf("--since: %w", err)
 	}
-	if change.Compare && then.unreadable == nil {
-		outcome.Examples = examples(checked, before, then)
+	if then.unreadable != nil {
+		outcome.Unreadable = then.unreadable.Error()
+		return checked, outcome, nil
 	}
 	for _, file := range checked.Files {
 		old, existed := before[then.former(file.Absolute)]
 		if existed {
+			outcome.Gone += markEarlier(old, file)
 			file.Add(options.Project.Scope(file.Absolute), options.Strict, unverified.Find(old, file)...)
 		}
+		outcome.Gaps = append(outcome.Gaps, newGaps(cmp.Or(old, &driver.File{}), file)...)
 	}
-	if then.unreadable != nil {
-		outcome.Unreadable = then.unreadable.Error()
+	if change.Compare {
+		outcome.Examples = examples(checked, before, then)
 	}
 	return checked, outcome, nil
 }
@@ -156,7 +161,7 @@ func examples(checked *driver.Report, before map[string]*driver.File, then *past
 	}
 	for _, path := range slices.Sorted(maps.Keys(before)) {
 		if !formers[path] {
-			examples = append(examples, behaviour.Compare(before[path].Path, before[path].Marked(check.CardMark), nil)...)
+			examples = append(examples, behaviour.OfEdit(before[path], &driver.File{Path: before[path].Path})...)
 		}
 	}
 	return examples

@@ -11,49 +11,102 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/escape"
 )
 
-// behaviourSections shows the examples whose results a change alters, and apart from them the others that it touches.
-func behaviourSections(run Run) (changed, same section) {
-	if run.Since == nil || !run.Since.Compared {
-		return changed, same
-	}
-	var differing, unchanged []string
-	for _, example := range run.Since.Examples {
-		if example.Same() {
-			unchanged = append(unchanged, exampleTitle(example)+result("Before and after", example.After, nil))
-		} else {
-			differing = append(differing, exampleTitle(example)+beforeAndAfter(example)+reread(example))
+// sortedExamples holds the examples that a change touches, by what it does to them.
+type sortedExamples struct{ changed, added, removed, same []behaviour.Example }
+
+func sortExamples(examples []behaviour.Example) (sorted sortedExamples) {
+	for _, example := range examples {
+		switch {
+		case example.Before == nil:
+			sorted.added = append(sorted.added, example)
+		case example.After == nil:
+			sorted.removed = append(sorted.removed, example)
+		case example.Same():
+			sorted.same = append(sorted.same, example)
+		default:
+			sorted.changed = append(sorted.changed, example)
 		}
 	}
-	switch {
-	case run.Since.Unreadable != "":
-		differing = []string{"The docs could not be checked as they were, so nothing is compared: " + code(run.Since.Unreadable) + "\n\n"}
-	case len(differing) == 0:
-		differing = []string{"No example's result changes.\n\n"}
+	return sorted
+}
+
+// foldedSections shows the examples whose results a reviewer need not compare.
+func (s sortedExamples) foldedSections() []section {
+	return []section{
+		folded(count(len(s.added), "example is new", "examples are new"), fewExampleItems(s.added)),
+		folded(count(len(s.removed), "example is removed", "examples are removed"), fewExampleItems(s.removed)),
+		folded(count(len(s.same), "example keeps its result", "examples keep their results"), placeItems(s.same)),
 	}
-	return heading("Behaviour since "+code(run.Since.Ref), differing),
-		folded(count(len(unchanged), "example keeps its result", "examples keep their results"), unchanged)
+}
+
+// fewExampleItems has the results of a few examples, and only the places of many.
+func fewExampleItems(examples []behaviour.Example) []string {
+	if len(examples) > fewFaults {
+		return placeItems(examples)
+	}
+	return exampleItems(examples)
+}
+
+func placeItems(examples []behaviour.Example) (items []string) {
+	for _, example := range examples {
+		items = append(items, "- "+examplePlace(example)+"\n")
+	}
+	return items
+}
+
+func exampleItems(examples []behaviour.Example) (items []string) {
+	for _, example := range examples {
+		items = append(items, exampleTitle(example)+beforeAndAfter(example)+reread(example))
+	}
+	return items
+}
+
+func examplePlace(example behaviour.Example) string {
+	proof := example.Latest()
+	return strings.TrimSpace(code(fmt.Sprintf("%s:%d", example.File, proof.Line)) + " " + markdownText(proof.Heading))
 }
 
 func exampleTitle(example behaviour.Example) string {
 	proof := example.Latest()
-	title := "#### " + code(fmt.Sprintf("%s:%d", example.File, proof.Line))
-	if proof.Heading != "" {
-		title += " " + markdownText(proof.Heading)
-	}
-	about := "A policy with no table"
-	if proof.Verb != "" {
+	var about string
+	switch {
+	case behaviour.IsOutput(proof):
+		about = "An output"
+	case behaviour.IsSentence(proof):
+		about = "A sentence"
+	case proof.Verb != "":
 		about = "The " + code(proof.Verb) + " directive"
+	default:
+		about = "A policy with no table"
 	}
-	if proof.Subject.Kind != "" {
-		about += ", for " + code(proof.Subject.String())
+	subject := subjectOf(example, code)
+	if subject != "" {
+		about += ", for " + subject
 	}
-	if example.Swept {
+	switch {
+	case example.Uncounted:
+		about += ". No manifest gives it a count of replicas"
+	case example.Swept:
 		about += ". The page's own result stays, and other replica counts change. These are the first"
-	}
-	if example.Delivered {
+	case example.Delivered:
 		about += ". Its placement stays, and what overrides give the clusters changes"
 	}
-	return title + "\n\n" + about + ".\n\n"
+	if len(example.AssumedClusters) > 0 {
+		about += ". Assumed clusters: " + code(strings.Join(example.AssumedClusters, ", "))
+	}
+	return "#### " + examplePlace(example) + "\n\n" + about + ".\n\n"
+}
+
+// subjectOf names an example's object, unless docproof made that name up.
+func subjectOf(example behaviour.Example, quote func(string) string) string {
+	subject := example.Latest().Subject
+	switch {
+	case subject.Kind == "":
+		return ""
+	case example.Unnamed:
+		return "any " + quote(subject.Kind) + " that it selects"
+	}
+	return quote(subject.String())
 }
 
 func beforeAndAfter(example behaviour.Example) string {

@@ -29,8 +29,9 @@ func (w *textWriter) behaviour(run Run) {
 		case example.Delivered:
 			verdict = "what overrides give the clusters changes"
 		}
-		if latest.Subject.Kind != "" {
-			verdict += ", for " + latest.Subject.String()
+		subject := subjectOf(example, func(text string) string { return text })
+		if subject != "" {
+			verdict += ", for " + subject
 		}
 		w.line(w.paint(bold, fmt.Sprintf("%s:%d:", example.File, latest.Line)), " ", w.paint(blue, "behaviour:"), " ", w.paint(bold, verdict))
 		w.note("", note{"before", plainResult(example.Before)})

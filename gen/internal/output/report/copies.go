@@ -16,27 +16,30 @@ func (f fault) files() []string {
 	return files
 }
 
-// faults folds copies into the first finding of their kind. Repeats within one file stay apart.
-func (r Run) faults() []fault {
+// faultsOf folds copies into the first finding of their kind. Repeats within one file stay apart.
+func faultsOf(findings []diag.Finding) []fault {
 	type identity struct {
 		fingerprint, message, actual string
 		severity                     diag.Severity
+		earlier                      bool
+	}
+	type inFile struct {
+		identity
+		file string
 	}
 	var faults []fault
-	known := map[identity][]int{}
-	for _, file := range r.Files {
-		repeats := map[identity]int{}
-		for _, found := range file.Findings {
-			id := identity{found.Fingerprint, found.Message, found.Actual, found.Severity}
-			if nth := repeats[id]; nth < len(known[id]) && found.Fingerprint != "" {
-				first := &faults[known[id][nth]]
-				first.copies = append(first.copies, found)
-			} else {
-				known[id] = append(known[id], len(faults))
-				faults = append(faults, fault{Finding: found})
-			}
-			repeats[id]++
+	known, repeats := map[identity][]int{}, map[inFile]int{}
+	for _, found := range findings {
+		id := identity{found.Fingerprint, found.Message, found.Actual, found.Severity, found.Earlier}
+		nth := repeats[inFile{id, found.File}]
+		if nth < len(known[id]) && found.Fingerprint != "" {
+			first := &faults[known[id][nth]]
+			first.copies = append(first.copies, found)
+		} else {
+			known[id] = append(known[id], len(faults))
+			faults = append(faults, fault{Finding: found})
 		}
+		repeats[inFile{id, found.File}]++
 	}
 	return faults
 }

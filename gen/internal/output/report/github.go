@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
@@ -14,13 +15,18 @@ var (
 	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// renderGitHub prints a workflow command for each finding. GitHub shows the first ten of each severity.
+// renderGitHub prints a workflow command for each finding. GitHub shows the first ten of each severity, so those that a
+// change has brought come first.
 func renderGitHub(run Run) []byte {
-	var out bytes.Buffer
+	var brought, earlier bytes.Buffer
 	for _, file := range run.Files {
 		path := escape.Line(escapeProperty.Replace(run.hosted(file.Absolute)))
 		for _, found := range file.Findings {
-			fmt.Fprintf(&out, "::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s\n",
+			out := &brought
+			if found.Earlier {
+				out = &earlier
+			}
+			fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s\n",
 				found.Severity, path, found.Line, found.Column, endColumn(found)-1,
 				escapeProperty.Replace("docproof: "+string(found.Rule)),
 				// The log shows only the message, so that names the place too.
@@ -30,7 +36,7 @@ func renderGitHub(run Run) []byte {
 	}
 	w := &textWriter{}
 	w.summary(run)
-	return append(out.Bytes(), w.Bytes()...)
+	return slices.Concat(brought.Bytes(), earlier.Bytes(), w.Bytes())
 }
 
 // endColumn is the column after the last character at fault.

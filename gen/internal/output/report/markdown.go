@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/driver"
 	"github.com/docproof/docproof/gen/internal/util/escape"
 )
 
@@ -18,7 +19,11 @@ type section struct {
 }
 
 func heading(title string, items []string) section {
-	return section{open: "### " + title + "\n\n", items: items}
+	made := section{open: "### " + title + "\n\n", items: items}
+	if len(items) > 0 && !strings.HasSuffix(items[0], "\n\n") {
+		made.close = "\n" // after a list
+	}
+	return made
 }
 
 func folded(title string, items []string) section {
@@ -50,37 +55,79 @@ func MarkdownWithin(run Run, limit int) []byte {
 	if omitted > 0 && room >= 0 {
 		fmt.Fprintf(&out, cutNotice, count(omitted, "item", "items"))
 	}
-	return []byte(out.String())
+	text, endsInBlank := strings.CutSuffix(out.String(), "\n\n")
+	if endsInBlank {
+		text += "\n"
+	}
+	return []byte(text)
 }
 
 func markdownSections(run Run) []section {
-	bySeverity := map[diag.Severity][]string{}
-	for _, fault := range run.faults() {
-		w := &textWriter{}
-		w.fault(fault)
-		bySeverity[fault.Severity] = append(bySeverity[fault.Severity], codeBlock(w.String()))
+	if run.isOfChange() {
+		return commentSections(run)
 	}
-	var updated, stale, unchecked []string
-	for _, file := range run.Updated {
-		updated = append(updated, "- "+code(file)+"\n\n")
+	lead := []string{markdownSummary(run)}
+	if run.Since != nil {
+		lead = append(lead, "The docs could not be checked as they were, so nothing is compared: "+code(run.Since.Unreadable)+"\n\n")
 	}
-	for _, entry := range run.stale() {
-		stale = append(stale, fmt.Sprintf("- %s, %s: %s\n\n", code(entry.File), code(string(entry.Rule)), code(entry.Message)))
+	all := run.listing()
+	warnings := faultBlocks(all.warnings, run.All)
+	if len(all.advisory) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s (`--all` shows each): %s.\n\n", advisoryCount(all.advisory), byRule(all.advisory)))
 	}
-	for _, item := range run.unchecked() {
-		unchecked = append(unchecked, fmt.Sprintf("- %s: %s\n\n", code(fmt.Sprintf("%s:%d", item.File, item.Line)), code(withCode(item))))
-	}
-	changed, same := behaviourSections(run)
 	return []section{
-		{items: []string{markdownSummary(run)}},
-		heading("Errors", bySeverity[diag.Error]),
-		changed,
-		heading("Warnings", bySeverity[diag.Warning]),
-		heading("Updated", updated),
-		heading("Baseline entries that no longer apply", stale),
-		same,
-		folded("Not checked", unchecked),
+		{items: lead},
+		heading("Errors", faultBlocks(all.errors, run.All)),
+		heading("Warnings", warnings),
+		heading("Updated", updatedItems(run)),
+		heading("Baseline entries that no longer apply", staleItems(run)),
+		folded("Not checked", gapItems(run.unchecked())),
 	}
+}
+
+// blockFaults is how many compact faults share a code block. A report that is too long is cut between blocks.
+const blockFaults = 50
+
+// faultBlocks prints a few findings in full, and many in the compact form.
+func faultBlocks(findings []diag.Finding, inFull bool) (blocks []string) {
+	faults := faultsOf(findings)
+	if inFull || len(faults) <= fewFaults {
+		for _, f := range faults {
+			w := &textWriter{}
+			w.fault(f)
+			blocks = append(blocks, codeBlock(w.String()))
+		}
+		return blocks
+	}
+	for some := range slices.Chunk(byMessage(findings), blockFaults) {
+		w := &textWriter{}
+		for _, f := range some {
+			w.compactFault(f, compact)
+		}
+		blocks = append(blocks, codeBlock(w.String()))
+	}
+	return append(blocks, "`docproof check --all` prints each of these in full.\n\n")
+}
+
+func updatedItems(run Run) (items []string) {
+	for _, file := range run.Updated {
+		items = append(items, "- "+code(file)+"\n")
+	}
+	return items
+}
+
+func staleItems(run Run) (items []string) {
+	for _, entry := range run.stale() {
+		items = append(items, fmt.Sprintf("- %s, %s: %s\n", code(entry.File), code(string(entry.Rule)), code(entry.Message)))
+	}
+	return items
+}
+
+func gapItems(gaps []driver.Unchecked) (items []string) {
+	for _, gap := range gaps {
+		items = append(items, fmt.Sprintf("- %s: %s\n", code(fmt.Sprintf("%s:%d", gap.File, gap.Line)), code(withCode(gap))))
+	}
+	return items
 }
 
 func markdownSummary(run Run) string {

@@ -19,6 +19,11 @@ type Run struct {
 	Repository string
 	// Verbose lists what was left unchecked.
 	Verbose bool
+	// All prints every finding in full. Otherwise the warnings of a file for whose absolute path Advisory is true are counted.
+	All      bool
+	Advisory func(string) bool
+	// Advice, if set, ends the text format with what to do about the errors.
+	Advice *Advice
 	// Colour adds terminal colours to the text format.
 	Colour bool
 	// Updated lists the files that the command rewrote, as findings name them.

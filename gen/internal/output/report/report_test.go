@@ -139,14 +139,18 @@ func hostileRun() Run {
 	file := fileWith(hostile, strings.ReplaceAll(hostile, "\n", " ")+"9", diag.Error,
 		diag.Diagnostic{Rule: diag.Invalid, Message: hostile, Stated: hostile, Actual: hostile, Help: hostile})
 	file.Unchecked = []driver.Unchecked{{File: hostile, Line: 1, Reason: hostile}}
+	earlier := file.Findings[0]
+	earlier.Earlier = true
+	file.Findings = append(file.Findings, earlier)
 	run := runOf(file)
+	run.Advice = &Advice{Paths: []string{hostile}, Baseline: hostile}
 	run.Verbose, run.Updated = true, []string{hostile}
 	run.Baseline = &baseline.Effect{Stale: []baseline.Entry{{File: hostile, Rule: hostile, Message: hostile}}}
 	proof := func(table table.Text) *check.Result {
 		return &check.Result{Heading: hostile, Reason: reason.Skipped.With(hostile), Subject: engine.Ref{Kind: hostile}, Actual: table}
 	}
-	run.Since = &since.Narrowing{Ref: hostile, Compared: true, Examples: []behaviour.Example{
-		{File: hostile, Before: proof(table.Text{}), After: proof(table.Text{Header: []string{hostile}, Rows: [][]string{{hostile}}})},
+	run.Since = &since.Narrowing{Ref: hostile, Compared: true, Gaps: file.Unchecked, Examples: []behaviour.Example{
+		{File: hostile, AssumedClusters: []string{hostile}, Before: proof(table.Text{}), After: proof(table.Text{Header: []string{hostile}, Rows: [][]string{{hostile}}})},
 		{File: hostile, After: proof(table.Text{Rows: [][]string{{hostile}}})},
 	}}
 	return run
@@ -156,10 +160,12 @@ func TestPageTextStartsNoCommand(t *testing.T) {
 	for _, format := range Formats {
 		out := render(t, Format(format), hostileRun())
 		if Format(format) == GitHub {
-			var annotation string
-			annotation, out, _ = strings.Cut(out, "\n")
-			assert.Regexp(t, `^::error file=[^:,]+,line=\d+,col=\d+,endColumn=\d+,title=docproof%3A invalid::.*%250A`, annotation)
-			out += strings.TrimPrefix(annotation, "::")
+			for range hostileRun().Findings() {
+				var annotation string
+				annotation, out, _ = strings.Cut(out, "\n")
+				assert.Regexp(t, `^::error file=[^:,]+,line=\d+,col=\d+,endColumn=\d+,title=docproof%3A invalid::.*%250A`, annotation)
+				out += strings.TrimPrefix(annotation, "::") + "\n"
+			}
 		}
 		assert.False(t, escape.HoldsCommand(out), format)
 		assert.NotContains(t, out, "\x1b", format)

@@ -34,23 +34,89 @@ type textWriter struct {
 	colour bool
 }
 
+// screenfuls is how many lines a report may have before it takes a shorter form.
+const screenfuls = 150
+
+// layout is the forms of a report's errors and warnings.
+type layout struct{ errors, warnings form }
+
+// layouts go from the longest to the shortest. The warnings give way first, and every error's message stays.
+var layouts = []layout{{full, full}, {full, compact}, {compact, compact}, {compact, counted}, {bare, counted}}
+
 func renderText(run Run) []byte {
-	w := writeFaults(run)
-	w.behaviour(run)
-	w.summary(run)
+	all := run.listing()
+	if run.All {
+		return writeText(run, all, layouts[0]).Bytes()
+	}
+	hasFewErrors, hasFewWarnings := len(faultsOf(all.errors)) <= fewFaults, len(faultsOf(all.warnings)) <= fewFaults
+	var w *textWriter
+	for _, shape := range layouts {
+		if hasFewErrors {
+			shape.errors = full
+		}
+		if hasFewErrors && hasFewWarnings {
+			shape.warnings = full
+		}
+		w = writeText(run, all, shape)
+		if bytes.Count(w.Bytes(), []byte("\n")) <= screenfuls {
+			break
+		}
+	}
 	return w.Bytes()
 }
 
-// FindingsText prints the findings in the text format, with no summary.
-func (r Run) FindingsText() []byte { return writeFaults(r).Bytes() }
-
-func writeFaults(run Run) *textWriter {
+func writeText(run Run, all listing, shape layout) *textWriter {
 	w := &textWriter{colour: run.Colour}
-	for _, fault := range run.faults() {
-		w.fault(fault)
+	w.findings(all.errors, shape.errors)
+	w.behaviour(run)
+	w.findings(all.warnings, shape.warnings)
+	w.countByRule(advisoryCount(all.advisory), all.advisory)
+	w.summary(run)
+
+	steps := run.nextSteps(all.errors, shape.errors != full)
+	if shape != layouts[0] {
+		steps = append(steps, "To see each finding in full, with its line and its places, check one page or add --all.")
+	}
+	if len(steps) > 0 {
 		w.line("")
+		w.line(w.paint(bold, "Next:"))
+	}
+	for _, step := range steps {
+		w.line("  ", w.paint("", step))
 	}
 	return w
+}
+
+// FindingsText prints all findings in full and in the order of their files, with no summary.
+func (r Run) FindingsText() []byte {
+	w := &textWriter{colour: r.Colour}
+	w.findings(r.Findings(), full)
+	return w.Bytes()
+}
+
+func (w *textWriter) findings(findings []diag.Finding, shape form) {
+	switch {
+	case len(findings) == 0:
+	case shape == full:
+		for _, f := range faultsOf(findings) {
+			w.fault(f)
+			w.line("")
+		}
+	case shape == counted:
+		w.countByRule(count(len(findings), "warning", "warnings"), findings)
+	default:
+		for _, f := range byMessage(findings) {
+			w.compactFault(f, shape)
+		}
+		w.line("")
+	}
+}
+
+func (w *textWriter) countByRule(title string, findings []diag.Finding) {
+	if len(findings) > 0 {
+		w.line(w.paint(yellow, title), " (--all shows each): ", w.paint("", byRule(findings)))
+		w.line("")
+	}
 }
 
 func (w *textWriter) line(parts ...string) {
@@ -66,11 +132,16 @@ func (w *textWriter) paint(s style, text string) string {
 	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
 }
 
-func (w *textWriter) fault(f fault) {
-	message, more, _ := strings.Cut(strings.TrimSpace(f.Message), "\n")
-	w.line(w.paint(bold, position(f.Finding)+":"), " ",
-		w.paint(styleOf(f.Severity), fmt.Sprintf("%s[%s]:", f.Severity, f.Rule)), " ", w.paint(bold, message))
+// headline writes a finding's first line, and returns what its message has after that.
+func (w *textWriter) headline(found diag.Finding) (more string) {
+	message, more, _ := strings.Cut(strings.TrimSpace(found.Message), "\n")
+	w.line(w.paint(bold, position(found)+":"), " ",
+		w.paint(styleOf(found.Severity), fmt.Sprintf("%s[%s]:", found.Severity, found.Rule)), " ", w.paint(bold, message))
+	return more
+}
 
+func (w *textWriter) fault(f fault) {
+	more := w.headline(f.Finding)
 	number := strconv.Itoa(f.Line)
 	margin := strings.Repeat(" ", len(number)+1)
 	if strings.TrimSpace(f.Source) != "" {
