@@ -41,6 +41,7 @@ func notSimulated(values []string) reason.Reason {
 		return reason.NotSimulated.With(names[0] + " is not simulated").Covering(names[0])
 	default:
 		listed := strings.Join(names[:last], ", ") + " and " + names[last]
-		return reason.NotSimulated.With(listed + " are not simulated").Covering(listed)
+		forReaders := strings.Replace(strings.ReplaceAll(listed, " its column ", " "), "its column ", "its columns ", 1)
+		return reason.NotSimulated.With(listed + " are not simulated").Covering(forReaders)
 	}
 }

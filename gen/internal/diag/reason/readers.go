@@ -18,25 +18,34 @@ func (r Reason) ForReaders() string {
 	return cmp.Or(words, table[Recorded].forReaders) // a later docproof may have made a record
 }
 
+const notCompared, aPart = "Not compared: ", "A part was not compared"
+
+func (r Reason) since() string { return ", since " + r.ForReaders() + "." }
+
 // Covering returns the same reason with the values that it leaves out named, as in "its column READY".
 func (r Reason) Covering(values string) Reason {
-	r.LeftOut = "Not compared: " + values + ", since " + r.ForReaders() + "."
+	r.LeftOut = notCompared + values + r.since()
 	return r
 }
 
 // WhatIsLeftOut tells readers in whole sentences why a result is verified only in part.
 func (r Reason) WhatIsLeftOut() string {
-	return cmp.Or(r.LeftOut, "A part was not compared, since "+r.ForReaders()+".")
+	return cmp.Or(r.LeftOut, aPart+r.since())
 }
 
 // And adds the reason for another part of the same result. The first reason gives the code, and each one its words.
 func (r Reason) And(other Reason) Reason {
+	earlier, hasSameCause := strings.CutSuffix(r.LeftOut, other.since())
+	values, isNamed := strings.CutPrefix(other.LeftOut, notCompared)
 	switch {
 	case r.IsZero():
 		return other
 	case strings.Contains(r.Text, other.Text):
 		return r
-	case !strings.Contains(r.WhatIsLeftOut(), other.WhatIsLeftOut()):
+	case strings.Contains(r.WhatIsLeftOut(), other.WhatIsLeftOut()):
+	case isNamed && hasSameCause && !strings.HasSuffix(earlier, aPart):
+		r.LeftOut = earlier + "; " + values
+	default:
 		r.LeftOut = r.WhatIsLeftOut() + " " + other.WhatIsLeftOut()
 	}
 	r.Text += "; " + other.Text

@@ -36,4 +36,7 @@ func TestReadersAreToldOfEachPartThatIsLeftOut(t *testing.T) {
 	assert.Equal(t, "first: the count of web turns on the load that an autoscaler sees; it lists a; it lists b", why.Text)
 	assert.Equal(t, "Not compared: the replicas of web, since an autoscaler sets the number of replicas by the load. "+
 		"A part was not compared, since it shows objects that may not come from this page's steps.", why.WhatIsLeftOut())
+
+	why = Autoscaled.With("a").Covering("READY").And(Autoscaled.With("b").Covering("AVAILABLE"))
+	assert.Equal(t, "Not compared: READY; AVAILABLE, since an autoscaler sets the number of replicas by the load.", why.WhatIsLeftOut())
 }
