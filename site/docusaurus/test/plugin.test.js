@@ -177,7 +177,8 @@ test("a page has the reasons, errors and warnings that it has in docproof's own 
 for (const [name, start] of [["default", "docs/next/weights/"], ["faster", "zh/docs/next/list/"]]) {
   test(`a card can be edited and run after client-side navigation: ${name}`, async (t) => {
     const page = await visit(t, browser, builds[name].url + start);
-    await page.getByRole("button", { name: "Edit and run" }).waitFor();
+    await page.locator(".slider input").waitFor();
+    assert.equal(await page.getByRole("button", { name: "Edit and run" }).count(), 1);
     await page.evaluate(() => (document.body.dataset.same = "document"));
     await page.locator(".menu").getByRole("link", { name: "Warned" }).click();
     await page.locator(".card.failed").getByRole("button", { name: "Edit and run" }).click();

@@ -35,7 +35,7 @@ func (s *Site) addEmbeddedTheme(browser *BrowserEngine) (engineFiles []string, e
 	if browser != nil {
 		engineFiles = browser.addTo(s)
 		script += fmt.Sprintf(engineSettings, path.Base(browser.workerPath), path.Base(browser.modulePath), len(browser.module))
-		script += join("js", "engine", "link", "form", "answer", "editor", "edits", "playground")
+		script += join("js", "engine", "link", "form", "answer", "editor", "edits", "card-editor")
 	}
 	s.Files[ownFolder+"cards.css"] = File{Data: flat.Code}
 	s.Files[ownFolder+"cards.js"] = File{Data: []byte(script + join("js", "embedded"))}
