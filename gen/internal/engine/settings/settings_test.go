@@ -132,18 +132,21 @@ func TestEqualGatesAreHeldAtOnce(t *testing.T) {
 
 func TestGatesOfKubernetesAreOnOnlyWhileHeld(t *testing.T) {
 	const gate = kubefeatures.TaintTolerationComparisonOperators
-	resolved, err := Resolve(engine.Settings{KubernetesGates: []string{string(gate)}})
+	resolved, err := settings.Resolve(engine.Settings{KubernetesGates: []string{string(gate)}})
 	require.NoError(t, err)
 	release := resolved.Hold()
 	assert.True(t, serverfeatures.DefaultFeatureGate.Enabled(gate))
-	again, err := Resolve(engine.Settings{KubernetesGates: []string{string(gate)}})
+	again, err := settings.Resolve(engine.Settings{KubernetesGates: []string{string(gate)}})
 	require.NoError(t, err)
-	assert.Equal(t, resolved.serverGates, again.serverGates, "the default is not read from the gates that are held")
+
 	release()
 	assert.False(t, serverfeatures.DefaultFeatureGate.Enabled(gate))
+	release = again.Hold()
+	assert.True(t, serverfeatures.DefaultFeatureGate.Enabled(gate), "its default was not read from the gates that were held")
+	release()
 
 	for _, name := range []string{"Failover", "AllAlpha", "NoSuchGate"} {
-		_, err = Resolve(engine.Settings{KubernetesGates: []string{name}})
+		_, err = settings.Resolve(engine.Settings{KubernetesGates: []string{name}})
 		assert.ErrorContains(t, err, name)
 	}
 }
