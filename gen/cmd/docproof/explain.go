@@ -19,7 +19,7 @@ import (
 // explainSchemaVersion changes only when a field goes away or changes its meaning.
 const explainSchemaVersion = 1
 
-// explained is the command's JSON output. The explanation's fields are absent if nothing could be run.
+// explained is the command's JSON output.
 type explained struct {
 	SchemaVersion int             `json:"schemaVersion"`
 	Engine        engine.Versions `json:"engine"`
@@ -35,6 +35,7 @@ func newExplainCommand(s *session) *cobra.Command {
 they land and why: the defaults filled in, the policy that claims each object, each cluster or node
 filtered out, the scores, the split, and what overrides change. Whatever the files leave out is
 assumed, and marked as assumed. The bindings and UIDs of a dump are the starting state.
+Pasted kubectl and karmadactl commands are played in order, and their output is compared.
 
 A step {apply: FILE} names one of the files, which is then left out of the starting state.`,
 		Example: `  docproof explain app.yaml policy.yaml --clusters east,west --replicas 1..6
@@ -68,9 +69,7 @@ A step {apply: FILE} names one of the files, which is then left out of the start
 			return err
 		}
 		result := explained{SchemaVersion: explainSchemaVersion, Engine: cmp.Or(ran.Versions, used.Versions()), Findings: append([]diag.Finding{}, findings...)}
-		if ran.Evidence != nil {
-			result.Explanation = explain.Of(ran.Evidence).From(result.Engine)
-		}
+		result.Explanation = explain.OfRun(ran, findings)
 		return s.finishExplained(result)
 	}
 	return cmd
@@ -107,9 +106,9 @@ func (s *session) finishExplained(result explained) error {
 			return err
 		}
 	} else {
-		if result.Explanation != nil && s.verbose {
+		if s.verbose {
 			rendered = []byte(result.FullText() + "\n")
-		} else if result.Explanation != nil {
+		} else {
 			rendered = []byte(result.Text() + "\n")
 		}
 		rendered = append(rendered, run.FindingsText()...)

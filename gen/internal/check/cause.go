@@ -14,17 +14,27 @@ import (
 // WhyUnselected says what keeps a policy that selects an object's kind from selecting the object, or returns "".
 func WhyUnselected(policy engine.Ref, tree jsontree.Map, object engine.Ref) string {
 	namespace := cmp.Or(object.Namespace, engine.DefaultNamespace)
+	own := cmp.Or(policy.Namespace, engine.DefaultNamespace)
+	elsewhere := ""
+	if !strings.HasPrefix(policy.Kind, "Cluster") && own != namespace {
+		kind := strings.Replace("a "+policy.Kind, "a Override", "an Override", 1)
+		elsewhere = fmt.Sprintf("%s is in the namespace %s, and %s selects only from its own; set its metadata.namespace to %s", policy, own, kind, namespace)
+	}
+	// An override policy with no selectors selects all that is in its namespace.
+	if policy.IsOverridePolicy() && len(jsontree.Maps(tree, "spec", "resourceSelectors")) == 0 {
+		return elsewhere
+	}
 	var cause string
 	for _, selector := range jsontree.Maps(tree, "spec", "resourceSelectors") {
 		text := func(field string) string { return jsontree.At[string](selector, field) }
-		switch own := cmp.Or(policy.Namespace, engine.DefaultNamespace); {
+		switch {
 		case !strings.EqualFold(text("kind"), object.Kind):
 		case text("name") != "" && text("name") != object.Name:
 			cause = cmp.Or(cause, fmt.Sprintf("the resourceSelectors of %s name %s, and not %s", policy, text("name"), object.Name))
 		case text("kind") != object.Kind:
 			return fmt.Sprintf("the resourceSelectors of %s have the kind %s, and not %s", policy, text("kind"), object.Kind)
-		case policy.Kind == "PropagationPolicy" && own != namespace:
-			return fmt.Sprintf("%s is in the namespace %s, and a PropagationPolicy selects only from its own; set its metadata.namespace to %s", policy, own, namespace)
+		case elsewhere != "":
+			return elsewhere
 		case text("apiVersion") != object.APIVersion:
 			return fmt.Sprintf("the resourceSelectors of %s have the apiVersion %s, and not %s", policy, text("apiVersion"), object.APIVersion)
 		case text("namespace") != "" && text("namespace") != namespace:

@@ -1,7 +1,10 @@
 package plan
 
 import (
+	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
@@ -17,9 +20,16 @@ type LooseFile struct {
 	Lines  *diag.Lines
 	*Block
 	// Outline is nil for plain manifests. The code in it that holds only manifests has the language yaml.
-	Outline []page.Block
-	// Commands are the spans of those in the outline, in the file.
-	Commands []diag.Span
+	Outline  []page.Block
+	Commands []LooseCommand
+	// HasListing is set if the outline has a command that the file lacks, for a table that is pasted alone.
+	HasListing bool
+}
+
+// LooseCommand is what is typed at one prompt, and where in the file that starts.
+type LooseCommand struct {
+	Offset int
+	Text   string
 }
 
 // readOutline makes the blocks of a page of a report's passages.
@@ -28,6 +38,7 @@ func (f *LooseFile) readOutline() {
 	for _, passage := range manifest.Passages(f.Text.String) {
 		text := linesOf(f.Text, passage.Lines)
 		if passage.PrintedBy != "" {
+			f.HasListing = true
 			f.Outline = append(f.Outline, page.CodeOf(page.TextAt(passage.PrintedBy+"\n", text.Offset(0))))
 		}
 		block := page.CodeOf(text)
@@ -38,7 +49,7 @@ func (f *LooseFile) readOutline() {
 			block.Fence.Language = "yaml"
 		case manifest.Commands:
 			for _, entry := range terminal.Read(text.String).Entries {
-				f.Commands = append(f.Commands, text.Span(entry.Span))
+				f.Commands = append(f.Commands, LooseCommand{text.Offset(entry.Span.Start), entry.Line(text.String)})
 			}
 		}
 		f.Outline = append(f.Outline, block)
@@ -88,4 +99,21 @@ func (f *LooseFile) HeldBy(fence *page.Fence, as func(*scenario.Source) *manifes
 		}
 	}
 	return documents
+}
+
+// BlockNamed returns the block of manifests that a report gives as a file below the command that names it, or nil.
+// The text just above the block has the name or, if the report has each command before its file, is that command.
+func (f *LooseFile) BlockNamed(name string) *page.Fence {
+	isManifests := func(block page.Block) bool { return block.Fence != nil && block.Fence.IsYAML() }
+	first := slices.IndexFunc(f.Outline, isManifests)
+	commandsLead := first > 0 && f.Outline[first-1].Fence != nil && strings.Contains(f.Outline[first-1].Text.String, " -f")
+	hasName := regexp.MustCompile(`(?:^|[^\w.-])` + regexp.QuoteMeta(strings.ToValidUTF8(path.Base(name), "?")) + `(?:$|[^\w-])`)
+	for i := 1; i < len(f.Outline) && isManifestFile(name); i++ {
+		above := f.Outline[i-1]
+		isLabel := above.Fence == nil || commandsLead && strings.Count(above.Text.String, " -f") == 1
+		if isManifests(f.Outline[i]) && isLabel && hasName.MatchString(above.Text.String) && strings.Count(above.Text.String, path.Ext(name)) == 1 {
+			return f.Outline[i].Fence
+		}
+	}
+	return nil
 }

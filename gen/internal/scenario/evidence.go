@@ -21,6 +21,8 @@ type Evidence struct {
 	Steps []args.Step
 	// Omitted are the objects that were taken out of the request, so that the others could be answered.
 	Omitted []Omitted
+	// Told is nil unless `docproof explain` has asked.
+	Told *Told
 }
 
 // Omitted is an object that has no answer.

@@ -31,13 +31,18 @@ func (s *Scenario) ForKarmada(ctx context.Context) (*Scenario, error) {
 func (s *Scenario) WithFleet() *Scenario {
 	places, origin := s.Args.Clusters, Shorthand
 	if len(places) == 0 && !slices.ContainsFunc(s.Objects, func(o *Object) bool { return o.IsCluster() }) {
-		all := slices.Concat(s.Objects, slices.Concat(s.applied...))
-		only := func(test func(engine.Ref) bool) []*Object {
-			return slices.DeleteFunc(slices.Clone(all), func(o *Object) bool { return !test(o.Ref) })
-		}
-		places, origin = assumeFleet(only(engine.Ref.IsPropagationPolicy), only(engine.Ref.IsOverridePolicy), s.KnownClusters...), Assumed
+		places, origin = s.AssumedFleet(), Assumed
 	}
 	return s.withPlaces(places, origin, clusterOf, engine.Ref.IsCluster, engine.Ref.IsNode)
+}
+
+// AssumedFleet returns clusters that the scenario's policies could be meant for.
+func (s *Scenario) AssumedFleet() []args.Place {
+	all := slices.Concat(s.Objects, slices.Concat(s.applied...))
+	only := func(test func(engine.Ref) bool) []*Object {
+		return slices.DeleteFunc(slices.Clone(all), func(o *Object) bool { return !test(o.Ref) })
+	}
+	return assumeFleet(only(engine.Ref.IsPropagationPolicy), only(engine.Ref.IsOverridePolicy), s.KnownClusters...)
 }
 
 // PlacePods asks kube-scheduler about the workload, on the scenario's nodes and without Karmada's objects.
@@ -199,12 +204,10 @@ func (s *Scenario) run(ctx context.Context, request engine.Request) (*Evidence, 
 	}
 	recounted := request.Propagate != nil && len(request.Propagate.Replicas) > 0 || request.PlacePods != nil && request.PlacePods.Replicas != nil
 	for _, o := range s.Objects {
-		input := o.Input
+		input := o.Described()
 		// A count that was neither written nor run would only mislead.
-		if field, ok := replicaField(o.Ref); ok && (o.Origin != Assumed || !recounted) {
-			if count, given := jsontree.Int(o.Tree, "spec", field); given {
-				input.Traits = []string{fmt.Sprintf("%s %d", field, count)}
-			}
+		if o.Origin == Assumed && recounted {
+			input = o.Input
 		}
 		evidence.Inputs = append(evidence.Inputs, input)
 		request.Objects = append(request.Objects, o.Object)
@@ -219,4 +222,15 @@ func (s *Scenario) run(ctx context.Context, request engine.Request) (*Evidence, 
 		}
 	}
 	return evidence, nil
+}
+
+// Described returns the object as an input, with its count for a trait if it has one.
+func (o *Object) Described() Input {
+	input := o.Input
+	field, counted := replicaField(o.Ref)
+	count, given := jsontree.Int(o.Tree, "spec", field)
+	if counted && given {
+		input.Traits = []string{fmt.Sprintf("%s %d", field, count)}
+	}
+	return input
 }

@@ -205,6 +205,14 @@ func (s *Scenario) WithObjects(objects []*Object) *Scenario {
 	return &changed
 }
 
+// WithSteps returns the scenario with other steps, which apply nothing.
+func (s *Scenario) WithSteps(steps []args.Step) *Scenario {
+	changed := *s
+	changed.Args.Steps = steps
+	changed.applied = make([][]*Object, len(steps))
+	return &changed
+}
+
 // WithoutSteps returns the scenario's start alone.
 func (s *Scenario) WithoutSteps() *Scenario { return s.runner.Of(s.Args, s.Objects) }
 

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,9 +9,9 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// Answer is where one object ends up, and what decided that if it is not placed or not moved.
+// Answer is where one object ends up, and what decided that.
 type Answer struct {
-	// Object is zero for what holds of a whole step.
+	// Object is zero for what holds of a whole step, or of the whole input.
 	Object engine.Ref `json:"object,omitzero"`
 	// When names the count or the step, where there are several.
 	When    string   `json:"when,omitempty"`
@@ -27,27 +26,79 @@ type answerer struct {
 	objects []engine.Object
 	trees   map[engine.Ref]jsontree.Map
 	fleet   []string
-	// said holds the last answer for each object, so that a scheduling that changes nothing gets none.
-	said map[engine.Ref]string
+	// standing holds how each object stands now, in the order that they came.
+	standing []*standing
 }
 
-func answersOf(request engine.Request, trials []Trial) (answers []Answer) {
+// standing is an object's last outcome. Its causes date from then, and lasting is found anew at each stage.
+type standing struct {
+	object          engine.Ref
+	outcome         string
+	causes, lasting []string
+	evictions       []engine.Eviction
+	exists          bool
+}
+
+func (s *standing) answer(when string) Answer {
+	return Answer{Object: s.object, When: when, Outcome: s.outcome, Causes: appendNew(slices.Clone(s.causes), s.lasting...)}
+}
+
+// answersOf also gives each stage its own answers. Of the stages of a report's commands, only the end is answered.
+func answersOf(request engine.Request, trials []Trial, played int) (answers []Answer) {
 	for _, trial := range trials {
-		a := answerer{request: request, trees: map[engine.Ref]jsontree.Map{}, said: map[engine.Ref]string{}}
+		a := answerer{request: request, trees: map[engine.Ref]jsontree.Map{}}
 		a.add(request.Objects)
+		// idle are the causes of the report's last steps, if those have moved nothing.
+		var idle []string
 		for at, stage := range trial.Stages {
-			var when []string
-			if len(trials) > 1 && trial.Replicas != nil {
-				when = append(when, "with "+count(*trial.Replicas, "replica"))
-			}
 			if at > 0 {
 				a.add(request.Propagate.Steps[at-1].Objects())
-				when = append(when, "after the step \""+stage.Step+"\"")
-			} else if len(trial.Stages) > 1 {
-				when = append(when, "at the start")
 			}
-			answers = append(answers, a.stage(stage, at, strings.Join(when, ", "))...)
+			a.add(stage.objects)
+			when := whenOf(trial, len(trials), at, played)
+			ofStage := a.stage(stage, at, when)
+			trial.Stages[at].answers = ofStage
+			if at > played || played == 0 {
+				answers = append(answers, ofStage...)
+				continue
+			}
+			if len(ofStage) > 0 && ofStage[0].Object != (engine.Ref{}) {
+				idle = slices.Clone(stage.NoEffect)
+			} else if len(ofStage) > 0 {
+				idle = appendNew(idle, ofStage[0].Causes...)
+			}
+			if at == played {
+				answers = append(answers, a.now(when, idle)...)
+			}
 		}
+	}
+	return answers
+}
+
+func whenOf(trial Trial, trials, at, played int) string {
+	var when []string
+	if trials > 1 && trial.Replicas != nil {
+		when = append(when, "with "+count(*trial.Replicas, "replica"))
+	}
+	switch {
+	case at > played:
+		when = append(when, "after the step \""+trial.Stages[at].Step+"\"")
+	case len(trial.Stages) == played+1:
+	case played > 0:
+		when = append(when, "after the commands")
+	default:
+		when = append(when, "at the start")
+	}
+	return strings.Join(when, ", ")
+}
+
+// now answers for every object so far. The first gets some more causes.
+func (a *answerer) now(when string, causes []string) (answers []Answer) {
+	for _, s := range a.standing {
+		answers = append(answers, s.answer(when))
+	}
+	if len(answers) > 0 {
+		answers[0].Causes = appendNew(answers[0].Causes, causes...)
 	}
 	return answers
 }
@@ -65,38 +116,34 @@ func (a *answerer) add(objects []engine.Object) {
 
 func (a *answerer) tree(ref engine.Ref) jsontree.Map { return a.trees[scenario.Identity(ref)] }
 
+func (a *answerer) standingOf(object engine.Ref) *standing {
+	return *findOrAdd(&a.standing, &standing{object: object}, func(other *standing) bool { return other.object == object })
+}
+
+// stage answers for the objects of which there is something new to say.
 func (a *answerer) stage(stage Stage, at int, when string) (answers []Answer) {
-	var gone []Answer
+	isNew := map[engine.Ref]bool{}
 	for _, placement := range stage.Placements {
-		if placement.Unchanged {
-			continue
-		}
-		answer := Answer{Object: placement.Object, When: when}
-		var outcomes []string
-		for _, decision := range placement.Decisions {
-			for _, split := range decision.Splits {
-				outcomes = appendNew(outcomes, describeTargets(split.Targets, decision.Replicas != nil))
-				answer.Causes = appendNew(answer.Causes, deliveryCauses(split.Deliveries)...)
-			}
-			answer.Causes = appendNew(answer.Causes, a.causes(placement.Object, decision)...)
-			if at == 0 && len(decision.Rounds) == 0 && a.hasBinding(placement.Object) {
-				answer.Causes = appendNew(answer.Causes, "it stays where its binding has it, since neither its replicas nor its placement have changed; "+whatMoves)
-			}
-		}
-		answer.Causes = appendNew(answer.Causes, a.autoscalerCauses(placement, stage)...)
-		answer.Outcome = strings.Join(outcomes, "; or ")
-		if text := fmt.Sprint(answer.Outcome, answer.Causes); text != a.said[answer.Object] {
-			a.said[answer.Object], answers = text, append(answers, answer)
+		if !placement.Unchanged {
+			isNew[placement.Object] = a.update(placement, stage, at)
 		}
 	}
-	for object := range a.said {
-		if !slices.ContainsFunc(stage.Placements, func(placement Placement) bool { return placement.Object == object }) {
-			delete(a.said, object)
-			gone = append(gone, Answer{Object: object, When: when, Outcome: "it no longer exists"})
+	for _, placement := range stage.Placements {
+		s := a.standingOf(placement.Object)
+		before := s.lasting
+		s.lasting = a.lastingCauses(placement, stage)
+		if isNew[s.object] {
+			answers = append(answers, s.answer(when))
+		} else if len(s.lasting) > 0 && !slices.Equal(before, s.lasting) {
+			answers = append(answers, Answer{Object: s.object, When: when, Outcome: "still " + s.outcome, Causes: slices.Clone(s.lasting)})
 		}
 	}
-	slices.SortFunc(gone, func(a, b Answer) int { return strings.Compare(nameOf(a.Object), nameOf(b.Object)) })
-	answers = append(answers, gone...)
+	for _, s := range a.standing {
+		if s.exists && !slices.ContainsFunc(stage.Placements, func(placement Placement) bool { return placement.Object == s.object }) {
+			*s = standing{object: s.object, outcome: "it no longer exists"}
+			answers = append(answers, s.answer(when))
+		}
+	}
 	causes := slices.Clone(stage.NoEffect)
 	for _, rejection := range stage.Rejections {
 		causes = append(causes, nameOf(rejection.Object)+" is rejected: "+scenario.FirstRejection(rejection.Faults))
@@ -113,6 +160,36 @@ func (a *answerer) stage(stage Stage, at int, when string) (answers []Answer) {
 	return answers
 }
 
+// update reports whether an object has a new outcome or a new cause. A scheduling that changes nothing has neither.
+func (a *answerer) update(placement Placement, stage Stage, at int) bool {
+	s := a.standingOf(placement.Object)
+	var outcomes, causes []string
+	for _, decision := range placement.Decisions {
+		for _, eviction := range decision.Evictions {
+			causes = appendNew(causes, evictionCause(eviction, "spec.placement.clusterTolerations"))
+			s.evictions = append(s.evictions, eviction)
+		}
+		for _, split := range decision.Splits {
+			outcomes = appendNew(outcomes, describeTargets(split.Targets, decision.Replicas != nil))
+			causes = appendNew(causes, deliveryCauses(split.Deliveries)...)
+		}
+		causes = appendNew(causes, a.causes(placement, decision)...)
+		if at == 0 && len(decision.Rounds) == 0 && a.hasBinding(placement.Object) {
+			causes = appendNew(causes, "it stays where its binding has it, since neither its replicas nor its placement have changed; "+whatMoves)
+		}
+	}
+	causes = appendNew(causes, a.overrideCauses(placement, stage)...)
+	causes = appendNew(causes, a.autoscalerCauses(placement, stage)...)
+	outcome := strings.Join(outcomes, "; or ")
+	if outcome == s.outcome && slices.Equal(causes, s.causes) {
+		return false
+	}
+	s.outcome = outcome
+	s.causes = causes
+	s.exists = true
+	return true
+}
+
 const whatMoves = "Karmada does not move replicas for a new cluster or for free room, but does for a new count, a changed placement, an eviction or a WorkloadRebalancer"
 
 func (a *answerer) hasBinding(object engine.Ref) bool {
@@ -121,17 +198,42 @@ func (a *answerer) hasBinding(object engine.Ref) bool {
 
 // stepCauses explains a step that rightly moves nothing.
 func stepCauses(step engine.Step) []string {
+	adds, removes := taintsChangedBy(step)
 	switch {
-	case slices.ContainsFunc(step.Taint, func(change engine.TaintChange) bool { return !change.Remove && change.Effect == "NoSchedule" }):
+	case slices.Contains(adds, "NoSchedule"):
 		return []string{"a NoSchedule taint only keeps new workloads away; NoExecute is the effect that evicts"}
 	case step.Down != "":
 		return []string{"a cluster that is down gets only a NoSchedule taint; a ClusterTaintPolicy can add a NoExecute taint, which evicts"}
 	case step.Unhealthy != "":
 		return []string{"only spec.failover.application moves an unhealthy workload, once its tolerationSeconds have passed"}
-	case step.Up != "" || len(step.Taint) > 0 && step.Taint[0].Remove || slices.ContainsFunc(step.Apply, engine.Object.IsCluster):
+	case step.Up != "" || removes || slices.ContainsFunc(step.Apply, engine.Object.IsCluster):
 		return []string{whatMoves}
 	}
 	return nil
+}
+
+// taintsChangedBy returns the effects of those that a step adds, and whether it removes any.
+func taintsChangedBy(step engine.Step) (adds []string, removes bool) {
+	for _, change := range step.Taint {
+		if !change.Remove {
+			adds = append(adds, change.Effect)
+		}
+		removes = removes || change.Remove
+	}
+	switch command := step.Command; {
+	case command == nil:
+	case command.Verb == engine.VerbCordon:
+		adds = []string{"NoSchedule"}
+	case command.Verb == engine.VerbUncordon:
+		removes = true
+	case command.Verb == engine.VerbTaint:
+		for _, change := range command.Changes() {
+			_, effect, _ := strings.Cut(change, ":")
+			adds = append(adds, effect)
+			removes = removes || strings.HasSuffix(change, "-")
+		}
+	}
+	return adds, removes
 }
 
 func appendNew(list []string, items ...string) []string {
@@ -141,27 +243,4 @@ func appendNew(list []string, items ...string) []string {
 		}
 	}
 	return list
-}
-
-func (n *Node) answers(e *Explanation) {
-	if len(e.Answers)+len(e.Omitted) == 0 && e.Pods == nil {
-		return
-	}
-	section := n.heading("Answer")
-	for _, answer := range e.Answers {
-		subject := answer.When
-		if answer.Object != (engine.Ref{}) {
-			subject = strings.TrimSuffix(nameOf(answer.Object)+", "+answer.When, ", ")
-		}
-		line := section.line("%s: %s", subject, answer.Outcome)
-		for _, cause := range answer.Causes {
-			line.line("%s", cause)
-		}
-	}
-	if e.Pods != nil {
-		section.spreads(e.Pods, e.Pods.Spreads[:min(len(e.Pods.Spreads), maxSpreadsShown)])
-	}
-	for _, omitted := range e.Omitted {
-		section.line("%s: no answer", nameOf(omitted.Object)).line("%s", omitted.Reason)
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check"
@@ -14,32 +15,59 @@ import (
 )
 
 // causes names what keeps an object from being placed, or from going to a cluster that its policy names.
-func (a *answerer) causes(object engine.Ref, decision Decision) (causes []string) {
+func (a *answerer) causes(placement Placement, decision Decision) (causes []string) {
 	switch {
 	case decision.Stalled != nil:
 		return []string{nameOf(decision.Stalled.Policy) + " selects it, but " + decision.Stalled.Reason}
 	case decision.Policy == nil && len(decision.Splits[0].Targets) > 0:
 		return nil
 	case decision.Policy == nil:
-		for _, policy := range a.objects {
-			if policy.IsPropagationPolicy() && len(causes) < maxNearMisses {
-				causes = appendNew(causes, check.WhyUnselected(policy.Ref, a.tree(policy.Ref), object))
-			}
-		}
-		return append([]string{cmp.Or(decision.Failure, "no policy selects it")}, causes...)
+		return a.whyUnclaimed(placement.Object, decision)
 	}
 	policy := a.tree(*decision.Policy)
 	causes = a.absentClusters(policy)
-	if decision.Failure == "" {
+	switch {
+	case decision.Failure != "":
+		return slices.Concat([]string{"it is not scheduled: " + decision.Failure}, causes, failureCauses(policy, placement, decision))
+	case len(decision.Rounds) == 0:
 		return causes
 	}
-	causes = append([]string{"it is not scheduled: " + decision.Failure}, causes...)
+	last := decision.Rounds[len(decision.Rounds)-1]
+	for _, round := range decision.Rounds {
+		if round.Failure != "" && round.Group != last.Group {
+			causes = appendNew(causes, fmt.Sprintf("it goes to the group %s, since the group %s fails: %s", last.Group, round.Group, round.Failure))
+		}
+	}
+	if len(decision.RequiredBy) > 0 {
+		causes = append(causes, fmt.Sprintf("it goes where its own policy sends it, and also follows %s as a dependency", joinEach(decision.RequiredBy, nameOf)))
+	}
+	if last.Raised != nil {
+		causes = append(causes, raisedCause(policy, placement, *last.Raised, "which keeps it from further clusters"))
+	}
+	return causes
+}
+
+func (a *answerer) whyUnclaimed(object engine.Ref, decision Decision) (causes []string) {
+	if !slices.ContainsFunc(a.objects, engine.Object.IsPropagationPolicy) {
+		return []string{"no policy selects it: the input has no PropagationPolicy or ClusterPropagationPolicy, and without one Karmada sends it nowhere"}
+	}
+	for _, policy := range a.objects {
+		if policy.IsPropagationPolicy() && len(causes) < maxNearMisses {
+			causes = appendNew(causes, check.WhyUnselected(policy.Ref, a.tree(policy.Ref), object))
+		}
+	}
+	return append([]string{cmp.Or(decision.Failure, "no policy selects it")}, causes...)
+}
+
+// failureCauses names what the scheduler's message leaves out.
+func failureCauses(policy jsontree.Map, placement Placement, decision Decision) (causes []string) {
 	if len(decision.Rounds) == 0 {
-		return causes
+		return nil
 	}
+	round := decision.Rounds[0]
 	var feasible int
 	filtered := map[string][]string{}
-	for _, cluster := range decision.Rounds[0].Clusters {
+	for _, cluster := range round.Clusters {
 		if cluster.FilteredBy == "" {
 			feasible++
 		} else {
@@ -49,18 +77,43 @@ func (a *answerer) causes(object engine.Ref, decision Decision) (causes []string
 	for _, plugin := range slices.Sorted(maps.Keys(filtered)) {
 		causes = append(causes, strings.Join(filtered[plugin], ", ")+": "+cmp.Or(filterFields[plugin], "filtered out by "+plugin))
 	}
-	if faults := check.PlacementFaults(policy); feasible > 0 && len(faults) > 0 {
+	if feasible == 0 {
+		return causes
+	}
+	if faults := check.PlacementFaults(policy); len(faults) > 0 {
 		return append(causes, faults...)
 	}
+	if round.Raised != nil {
+		return append(causes, raisedCause(policy, placement, *round.Raised, "which is what stops it"))
+	}
 	for i, constraint := range jsontree.Maps(policy, "spec", "placement", "spreadConstraints") {
-		if least, _ := jsontree.Int(constraint, "minGroups"); feasible > 0 && least > feasible {
+		if least, _ := jsontree.Int(constraint, "minGroups"); least > feasible {
 			return append(causes, fmt.Sprintf("spreadConstraints[%d] has minGroups %d, and only %s can be used", i, least, count(feasible, "cluster")))
 		}
 	}
-	if room := roomIn(decision.Rounds[0]); feasible > 0 && decision.Replicas != nil && room < int64(*decision.Replicas) {
-		causes = append(causes, fmt.Sprintf("by their status.resourceSummary and the pods' requests, the eligible clusters have room for %d more", room))
+	room, placed := roomIn(round, decision.Splits[0].Targets)
+	if decision.Replicas != nil && room+placed < int64(*decision.Replicas) {
+		causes = append(causes, fmt.Sprintf("by their status.resourceSummary and the pods' requests, the eligible clusters have room for %d more, and it needs %d",
+			room, int64(*decision.Replicas)-placed))
 	}
 	return causes
+}
+
+// raisedCause says what maxGroups does, by what the scheduler gives with a higher one.
+func raisedCause(policy jsontree.Map, placement Placement, raised engine.Raised, effect string) string {
+	fields := joinEach(raised.Constraints, func(i int) string {
+		most, _ := jsontree.Int(policy, "spec", "placement", "spreadConstraints", strconv.Itoa(i), "maxGroups")
+		return fmt.Sprintf("spreadConstraints[%d] has maxGroups %d", i, most)
+	})
+	var outcomes []string
+	for _, decision := range placement.Decisions {
+		for _, round := range decision.Rounds {
+			if round.Raised != nil && round.Raised.MaxGroups == raised.MaxGroups {
+				outcomes = appendNew(outcomes, describeTargets(round.Raised.Targets, decision.Replicas != nil))
+			}
+		}
+	}
+	return fmt.Sprintf("%s, %s; with maxGroups %d it would be %s", fields, effect, raised.MaxGroups, eitherOf(outcomes, false))
 }
 
 const maxNearMisses = 3
@@ -76,13 +129,19 @@ var filterFields = map[string]string{
 	"WorkloadAntiAffinity": "spec.placement.workloadAffinity.antiAffinity keeps it from its group, which is there",
 }
 
-func roomIn(round engine.Round) (room int64) {
+// roomIn counts the replicas that the eligible clusters have room for, and those that are on them already.
+func roomIn(round engine.Round, targets []engine.Target) (room, placed int64) {
 	for _, cluster := range round.Clusters {
-		if cluster.Room != nil {
-			room += int64(*cluster.Room)
+		if cluster.Room == nil {
+			continue
+		}
+		room += int64(*cluster.Room)
+		at := slices.IndexFunc(targets, func(target engine.Target) bool { return target.Cluster == cluster.Cluster })
+		if at >= 0 {
+			placed += int64(targets[at].Replicas)
 		}
 	}
-	return room
+	return room, placed
 }
 
 // absentClusters finds the names in a placement that are those of no cluster.

@@ -78,8 +78,6 @@ func TestATieIsFollowedThroughTheSteps(t *testing.T) {
   after the step "wait 5m0s": nothing moves
   Deployment/web, after the step "scale to 4": 2 on west, 2 on east
 
-Inputs
-
 Start
 
   Deployment/web, 3 replicas
@@ -180,4 +178,13 @@ func TestUsersTextIsInert(t *testing.T) {
 
 No answer: one\n::error::two
 `, text)
+}
+
+func TestAnAnswerWithoutTheCommandsSaysSoFirst(t *testing.T) {
+	evidence := run(nil, []engine.Binding{bound(1, 1)})
+	evidence.Told = &scenario.Told{Commands: []scenario.Command{{Line: 4, NotRun: "no kubectl"}, {Line: 7, NotRun: "no kubectl"}}}
+	summary := explain.Of(evidence).Summary()[0].Children
+	require.Len(t, summary, 2)
+	assert.Equal(t, "Lines 4, 7 were not run, so this answer is for the manifests alone", summary[0].Text)
+	assert.Equal(t, "no kubectl", summary[0].Children[0].Text)
 }

@@ -3,6 +3,12 @@
 package explain
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/scenario"
 )
@@ -12,12 +18,17 @@ type Explanation struct {
 	// Answers sum up the trials, and Omitted are the objects that have none.
 	Answers []Answer           `json:"answers,omitempty"`
 	Omitted []scenario.Omitted `json:"omitted,omitempty"`
+	// Notes say what was assumed or read from prose, and Commands what came of those that a report has.
+	Notes    []string           `json:"notes,omitempty"`
+	Commands []scenario.Command `json:"commands,omitempty"`
 
 	Settings engine.Settings `json:"settings,omitzero"`
 	Inputs   []Input         `json:"inputs"`
 	// Trials has an entry for each replica count that was scheduled.
 	Trials []Trial `json:"trials,omitempty"`
 	Pods   *Pods   `json:"pods,omitempty"`
+	// OtherPods has the workloads after the first.
+	OtherPods []Pods `json:"otherPods,omitempty"`
 	// Problem, if set, is why the explanation stops short.
 	Problem *engine.Problem `json:"problem,omitempty"`
 }
@@ -66,6 +77,10 @@ type Stage struct {
 	Placements []Placement        `json:"placements"`
 	// NoEffect says what kept the step from deciding anything.
 	NoEffect []string `json:"noEffect,omitempty"`
+
+	// objects are the policies as commands have left them.
+	objects []engine.Object
+	answers []Answer
 }
 
 // Placement is where one object stands.
@@ -90,6 +105,9 @@ type Decision struct {
 	SchedulingType string `json:"schedulingType,omitempty"`
 	// Rounds are the calls to the scheduler since the stage before.
 	Rounds []engine.Round `json:"rounds,omitempty"`
+	// Evictions are those since the stage before, and Tolerated the NoExecute taints under which the object stays.
+	Evictions []engine.Eviction `json:"evictions,omitempty"`
+	Tolerated []engine.Eviction `json:"tolerated,omitempty"`
 	// Group is the clusterAffinities term in use.
 	Group string `json:"group,omitempty"`
 	// IdleWeights are the indexes in staticWeightList that matched no feasible cluster.
@@ -105,9 +123,10 @@ type Decision struct {
 // Split is one way that an object falls over the clusters.
 type Split struct {
 	// Branches lists the trial's branches that lead here, so that a tie can be followed through the steps.
-	Branches   []int           `json:"branches"`
-	Targets    []engine.Target `json:"targets,omitempty"`
-	Deliveries []Delivery      `json:"deliveries,omitempty"`
+	Branches      []int                 `json:"branches"`
+	Targets       []engine.Target       `json:"targets,omitempty"`
+	Deliveries    []Delivery            `json:"deliveries,omitempty"`
+	OverrideNotes []engine.OverrideNote `json:"overrideNotes,omitempty"`
 }
 
 // Delivery is how what one cluster receives differs from the object as stored, apart from its replicas.
@@ -125,21 +144,59 @@ type Delivery struct {
 }
 
 // Pods is where kube-scheduler puts a workload's pods.
-type Pods struct {
-	Workload engine.Ref `json:"workload"`
-	engine.PodPlacement
-}
+type Pods = scenario.WorkloadPlacement
 
 // Of explains a run. The result shares memory with the evidence, so neither may be changed.
 func Of(evidence *scenario.Evidence) *Explanation {
 	request, result := evidence.Request, evidence.Result
-	explanation := &Explanation{Settings: request.Settings, Inputs: inputsOf(evidence), Problem: result.Problem, Omitted: evidence.Omitted}
-	if request.Propagate != nil {
-		explanation.Trials = trialsOf(request, result.Trials)
-		explanation.Answers = answersOf(request, explanation.Trials)
+	told := cmp.Or(evidence.Told, &scenario.Told{})
+	explanation := &Explanation{
+		Settings: request.Settings, Inputs: inputsOf(evidence), Problem: result.Problem, Omitted: evidence.Omitted,
+		Notes: told.Notes, Commands: told.Commands, OtherPods: told.OtherPods,
 	}
-	if request.PlacePods != nil && result.Pods != nil {
+	switch {
+	case request.Propagate != nil:
+		explanation.Trials = trialsOf(request, result.Trials, told.Played)
+		explanation.Answers = answersOf(request, explanation.Trials, len(told.Played))
+	case request.PlacePods != nil && result.Pods != nil:
 		explanation.Pods = &Pods{Workload: request.PlacePods.Workload, PodPlacement: *result.Pods}
+		for _, pods := range slices.Concat([]Pods{*explanation.Pods}, told.OtherPods) {
+			explanation.Answers = append(explanation.Answers, answerOfPods(&pods))
+		}
+	case request.Plain != nil:
+		explanation.Answers = answersOfPlain(result.Trials[0])
+	}
+	if evidence.Told != nil && len(explanation.Answers)+len(explanation.Omitted) == 0 {
+		explanation.Answers = []Answer{nothingToPlace(request, explanation.Inputs)}
 	}
 	return explanation
+}
+
+func nothingToPlace(request engine.Request, inputs []Input) Answer {
+	answer := Answer{Outcome: "Nothing is placed"}
+	switch {
+	case request.Plain != nil:
+		answer.Causes = []string{"there is no pod at the end"}
+	case !slices.ContainsFunc(inputs, func(input Input) bool { return input.Object.IsTemplate() }):
+		answer.Causes = []string{"the input has no workload, and nothing else that Karmada propagates"}
+	case request.Propagate == nil:
+		answer.Causes = []string{"the input has no PropagationPolicy or ClusterPropagationPolicy, and no nodes"}
+	default:
+		answer.Causes = []string{"no object that Karmada propagates has been made"}
+	}
+	return answer
+}
+
+// OfRun explains what the driver has made of Verb. It has an answer even if errors have kept the input from being run.
+func OfRun(result check.Result, findings []diag.Finding) *Explanation {
+	if result.Evidence != nil {
+		return Of(result.Evidence).From(result.Versions)
+	}
+	answer := Answer{Outcome: "Nothing is placed, since the input cannot be applied as it is"}
+	for _, found := range findings {
+		if found.Severity == diag.Error && len(answer.Causes) < maxNearMisses {
+			answer.Causes = appendNew(answer.Causes, fmt.Sprintf("line %d: %s", found.Line, found.Message))
+		}
+	}
+	return &Explanation{Answers: []Answer{answer}, Inputs: []Input{}}
 }

@@ -19,6 +19,7 @@ func (e *Explanation) FullText() string { return e.text(true) }
 func (e *Explanation) text(full bool) string {
 	root := &Node{}
 	root.answers(e)
+	root.commands(e.Commands)
 	root.inputs(e.Inputs)
 	if settings := e.Settings.Describe(); len(settings) > 0 {
 		root.heading("Settings: %s", strings.Join(settings, ", "))
@@ -52,6 +53,9 @@ func (e *Explanation) Scheduling(full bool) []*Node {
 	if e.Pods != nil {
 		n.pods(e.Pods, full)
 	}
+	for _, pods := range e.OtherPods {
+		n.pods(&pods, full)
+	}
 	if e.Problem != nil {
 		n.heading("No answer: %s", e.Problem.Message)
 	}
@@ -68,7 +72,9 @@ func (n *Node) inputs(inputs []Input) {
 	for _, input := range inputs {
 		rows = append(rows, []string{nameOf(input.Object), strings.TrimSpace(originNotes[input.Origin] + " " + strings.Join(input.Traits, ", "))})
 	}
-	n.heading("Inputs").table(nil, rows)
+	if len(rows) > 0 {
+		n.heading("Inputs").table(nil, rows)
+	}
 }
 
 func (n *Node) admission(inputs []Input, full bool) {

@@ -19,10 +19,10 @@ func (n *Node) trial(trial Trial, oneOfMany bool) {
 		return
 	}
 	for i, stage := range trial.Stages {
-		if i == 0 {
-			n.heading("Start").stage(stage, trial.Branches)
-		} else {
+		if i > 0 {
 			n.heading("Step %d: %s", i, stage.Step).stage(stage, trial.Branches)
+		} else if len(stage.Placements) > 0 {
+			n.heading("Start").stage(stage, trial.Branches)
 		}
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 )
 
-func trialsOf(request engine.Request, results []engine.Trial) []Trial {
+// trialsOf takes the descriptions of the first steps, if those are a report's.
+func trialsOf(request engine.Request, results []engine.Trial, played []string) []Trial {
 	var fleet []string
 	for _, object := range request.Objects {
 		if object.IsCluster() {
@@ -22,8 +23,10 @@ func trialsOf(request engine.Request, results []engine.Trial) []Trial {
 		}
 		for at := range len(request.Propagate.Steps) + 1 {
 			stage := stageOf(result.Branches, at, fleet)
-			if at > 0 {
+			if at > len(played) {
 				stage.Step = describeStep(request.Propagate.Steps[at-1])
+			} else if at > 0 {
+				stage.Step = shortened(played[at-1])
 			}
 			trial.Stages = append(trial.Stages, stage)
 		}
@@ -40,6 +43,11 @@ func stageOf(branches []engine.Branch, at int, fleet []string) Stage {
 			continue
 		}
 		state := branch.States[at]
+		for _, read := range state.Objects {
+			if i == 0 && read.IsPropagationPolicy() {
+				stage.objects = append(stage.objects, read.Object)
+			}
+		}
 		stage.NoEffect = appendNew(stage.NoEffect, state.NoEffect...)
 		for _, rejection := range state.Rejections {
 			if !slices.ContainsFunc(stage.Rejections, func(other engine.Rejection) bool { return reflect.DeepEqual(other, rejection) }) {
@@ -86,10 +94,12 @@ func findOrAdd[T any](list *[]T, item T, same func(T) bool) *T {
 
 func standsStill(before engine.State, binding engine.Binding) bool {
 	previous, existed := before.Binding(binding.Object)
-	if !existed || len(binding.Rounds) > 0 {
+	if !existed || len(binding.Rounds)+len(binding.Evictions) > 0 {
 		return false
 	}
 	previous.Rounds = binding.Rounds
+	previous.Evictions = binding.Evictions
+	previous.Tolerated = binding.Tolerated
 	return reflect.DeepEqual(previous, binding)
 }
 
@@ -97,6 +107,7 @@ func (p *Placement) add(binding engine.Binding, branch int) {
 	reasoning := Decision{
 		Policy: binding.Policy, Candidates: binding.Candidates, RequiredBy: binding.RequiredBy, SchedulingType: binding.SchedulingType,
 		Rounds: binding.Rounds, Group: binding.Group, IdleWeights: binding.IdleWeights, Failure: binding.Failure, Stalled: binding.Stalled,
+		Evictions: binding.Evictions, Tolerated: binding.Tolerated,
 	}
 	if binding.HasReplicas {
 		reasoning.Replicas = &binding.Replicas
@@ -105,7 +116,7 @@ func (p *Placement) add(binding engine.Binding, branch int) {
 		other.Splits = nil
 		return reflect.DeepEqual(other, reasoning)
 	})
-	outcome := Split{Targets: binding.Targets, Deliveries: deliveriesOf(binding)}
+	outcome := Split{Targets: binding.Targets, Deliveries: deliveriesOf(binding), OverrideNotes: binding.OverrideNotes}
 	split := findOrAdd(&decision.Splits, outcome, func(other Split) bool {
 		other.Branches = nil
 		return reflect.DeepEqual(other, outcome)

@@ -18,6 +18,8 @@ func describeStep(step engine.Step) string {
 		return "wait " + (time.Duration(*step.WaitSeconds) * time.Second).String()
 	case len(step.Taint) > 0:
 		return joinEach(step.Taint, describeTaint)
+	case step.Command != nil:
+		return string(step.Command.Tool) + " " + step.Command.Name()
 	case step.Patch != nil:
 		return "patch " + step.Patch.Object.String()
 	case step.Unhealthy+step.Healthy+step.Down+step.Up != "":

@@ -26,10 +26,10 @@ func (sim *simulation) overrideNotes(key store.Key, template *unstructured.Unstr
 	if len(targets) == 0 {
 		return nil
 	}
-	notes := sim.untargetedRules(template, targets)
+	notes := sim.untargetedRules(key, template, targets)
 	left := maxReplayed
+	r := sim.records[key]
 	for _, target := range targets {
-		r := sim.records[key]
 		last := r.attempts[target.Cluster]
 		left -= len(last.overriders)
 		if len(last.overriders) > 0 && last.err == nil && left >= 0 {
@@ -39,13 +39,15 @@ func (sim *simulation) overrideNotes(key store.Key, template *unstructured.Unstr
 	return notes
 }
 
-// untargetedRules finds the rules that match no cluster at all, and the policies with none for an object's clusters.
-func (sim *simulation) untargetedRules(template *unstructured.Unstructured, targets []engine.Target) (notes []engine.OverrideNote) {
-	fleet := store.All[*clusterv1alpha1.Cluster](sim.store)
+// untargetedRules finds the policies that select an object and have no rule for its clusters, and the rules for
+// clusters that it may not go to.
+func (sim *simulation) untargetedRules(key store.Key, template *unstructured.Unstructured, targets []engine.Target) (notes []engine.OverrideNote) {
 	var names []string
 	for _, target := range targets {
 		names = append(names, target.Cluster)
 	}
+	isTarget := func(cluster *clusterv1alpha1.Cluster) bool { return slices.Contains(names, cluster.Name) }
+	b, _ := asBinding(sim.store.Find(bindingKey(key)))
 	for _, policy := range byName(slices.Concat(sim.store.OfKind(clusterOverrideKind), sim.store.OfKind(overrideKind))) {
 		spec, ref := policy.(overridemanager.GeneralOverridePolicy).GetOverrideSpec(), sim.subject(store.KeyOf(policy))
 		isInScope := policy.GetNamespace() == "" || policy.GetNamespace() == template.GetNamespace()
@@ -55,12 +57,13 @@ func (sim *simulation) untargetedRules(template *unstructured.Unstructured, targ
 		var ofRules []engine.OverrideNote
 		applies := len(spec.OverrideRules) == 0
 		for i, rule := range spec.OverrideRules {
-			matched := slices.DeleteFunc(slices.Clone(fleet), func(cluster *clusterv1alpha1.Cluster) bool {
+			matched := slices.DeleteFunc(store.All[*clusterv1alpha1.Cluster](sim.store), func(cluster *clusterv1alpha1.Cluster) bool {
 				return rule.TargetCluster != nil && !util.ClusterMatches(cluster, *rule.TargetCluster)
 			})
-			applies = applies || slices.ContainsFunc(matched, func(cluster *clusterv1alpha1.Cluster) bool { return slices.Contains(names, cluster.Name) })
-			if len(matched) == 0 {
-				ofRules = append(ofRules, engine.OverrideNote{Policy: *ref, Field: fmt.Sprintf("overrideRules[%d]", i), Idle: true, Reason: "its targetCluster matches no cluster"})
+			applies = applies || slices.ContainsFunc(matched, isTarget)
+			if !slices.ContainsFunc(matched, isTarget) && !slices.ContainsFunc(matched, b.hasAffinityFor) {
+				reason := "its targetCluster matches no cluster that the object may go to"
+				ofRules = append(ofRules, engine.OverrideNote{Policy: *ref, Field: fmt.Sprintf("overrideRules[%d]", i), Idle: true, Reason: reason})
 			}
 		}
 		if !applies && len(ofRules) < len(spec.OverrideRules) {
@@ -70,6 +73,14 @@ func (sim *simulation) untargetedRules(template *unstructured.Unstructured, targ
 		notes = append(notes, ofRules...)
 	}
 	return notes
+}
+
+// hasAffinityFor also holds for an object with no placement of its own, and for one with groups, which may overflow anywhere.
+func (b binding) hasAffinityFor(cluster *clusterv1alpha1.Cluster) bool {
+	if b.Object == nil || b.spec.Placement == nil || b.spec.Placement.ClusterAffinity == nil {
+		return true
+	}
+	return util.ClusterMatches(cluster, *b.spec.Placement.ClusterAffinity)
 }
 
 // overrider is one item of one list of a rule's overriders.

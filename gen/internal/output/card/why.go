@@ -29,10 +29,15 @@ func CasesOf(result check.Result) (cases []Case, first int) {
 	if result.Split != nil {
 		rows = result.Split.Rows
 	}
-	// A reader wants the scheduler's reasons first, and admission's defaults after them.
+	// A reader wants the cause first, then the scheduler's reasons, and admission's defaults last.
 	admission := explanation.Admission(false)
 	add := func(label string, replicas int, explained []int, part explain.Explanation) {
-		cases = append(cases, Case{label, replicas, explained, append(part.Scheduling(false), admission...)})
+		var causes []*explain.Node
+		// A cause may quote any value.
+		if len(result.Unshown) == 0 {
+			causes = part.Causes()
+		}
+		cases = append(cases, Case{label, replicas, explained, slices.Concat(causes, part.Scheduling(false), admission)})
 	}
 	trials := explanation.Trials
 	if len(trials) <= 1 {

@@ -118,7 +118,7 @@ var (
 	rootPrompt = regexp.MustCompile(`^\s*# *`)
 	// outsideFences are the programs that no sentence begins with, and readsAsSentence tells one that begins with a tool.
 	outsideFences   = regexp.MustCompile(`\b(?:kubectl|karmadactl)\b|<<|^(?:k |helm |sleep \d|export \w+=|alias \w+=|cat \S+$)`)
-	readsAsSentence = regexp.MustCompile(`^[^'"#]*(?:[a-z][.?!:,]$|[a-z], [a-z]|\p{Han}| (?:is|are|was|shows|showed|says|gives|returns|fails|failed|does|prints|but) )`)
+	readsAsSentence = regexp.MustCompile(`^[^'"#]*(?:[a-z][.?!,]$|:$|[a-z][,:] \w|\p{Han}| (?:is|are|was|shows|showed|says|gives|returns|fails|failed|does|prints|but|or|and|the) )`)
 )
 
 // commandIn reports whether a line starts a command, and where that does after the mark of a list.

@@ -4,6 +4,8 @@ package shell
 
 import (
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 )
@@ -26,6 +28,15 @@ type Entry struct {
 	Inputs []Input
 	// Evident is set if it is Prompted or runs a well-known program. Any other may be a stray line of text.
 	Prompted, Evident bool
+}
+
+// Line returns the entry as its block has it, on one line and without its heredocs.
+func (e Entry) Line(block string) string {
+	text := strings.ReplaceAll(block[e.Span.Start:e.Span.End], "\\\n", " ")
+	if slices.ContainsFunc(e.Inputs, func(input Input) bool { return input.Heredoc }) {
+		text, _, _ = strings.Cut(text, "\n")
+	}
+	return strings.Join(strings.Fields(text), " ")
 }
 
 // Command is one pipeline, and what the block shows it to print.

@@ -97,7 +97,7 @@ func (r *reader) takeClusters(c *command, labelled map[string]bool) {
 
 // reportCommand reports that a command does not matter if it only shows or writes a file, or the like.
 func (r *reader) reportCommand(c *command) (listed ReportCommand, matters bool) {
-	listed = ReportCommand{Span: c.span(), Text: strings.Join(strings.Fields(strings.ReplaceAll(c.Text, "\\\n", " ")), " "), Step: -1, NotRun: c.Problem}
+	listed = ReportCommand{Span: c.span(), Text: c.Line(c.in.Text.String), Step: -1, NotRun: c.Problem}
 	if c.isTool() {
 		listed.NotRun = c.unsupported().Text
 		if c.Writes && listed.NotRun == "" {
