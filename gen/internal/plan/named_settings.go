@@ -93,7 +93,7 @@ func (p *Page) faultsOf(ctx context.Context, b *Block, values args.Values) (faul
 		}
 		for _, found := range object.Diagnostics() {
 			if p.Project.Severities[found.Rule] == diag.Error {
-				faults = append(faults, object.Ref.String()+": "+found.Message)
+				faults = append(faults, object.String()+": "+found.Message)
 			}
 		}
 	}
