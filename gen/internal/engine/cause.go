@@ -16,6 +16,7 @@ type Eviction struct {
 // Raised is another outcome, which the scheduler gives when it is called again with a higher maxGroups.
 type Raised struct {
 	// Constraints are the indexes in spreadConstraints that were changed, and MaxGroups is what each was raised to.
+	// There are none if no higher one ends a failure, and Targets are then what it gives with no constraints at all.
 	Constraints []int    `json:"constraints"`
 	MaxGroups   int      `json:"maxGroups"`
 	Targets     []Target `json:"targets"`

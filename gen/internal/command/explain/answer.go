@@ -52,7 +52,7 @@ func answersOf(request engine.Request, trials []Trial, played int) (answers []An
 		var idle []string
 		for at, stage := range trial.Stages {
 			if at > 0 {
-				a.add(request.Propagate.Steps[at-1].Objects())
+				a.add(objectsOf(request.Propagate.Steps[at-1]))
 			}
 			a.add(stage.objects)
 			when := whenOf(trial, len(trials), at, played)
@@ -73,6 +73,22 @@ func answersOf(request engine.Request, trials []Trial, played int) (answers []An
 		}
 	}
 	return answers
+}
+
+// objectsOf returns a step's manifests, in the namespace that its command gives them.
+func objectsOf(step engine.Step) []engine.Object {
+	objects := slices.Clone(step.Objects())
+	for i, object := range objects {
+		if step.Command != nil && object.Namespace == "" && !isClusterScoped(object.Ref) {
+			objects[i].Namespace = step.Command.Namespace
+		}
+	}
+	return objects
+}
+
+// isClusterScoped goes by the kind's name, which will do for those that causes are about.
+func isClusterScoped(object engine.Ref) bool {
+	return strings.HasPrefix(object.Kind, "Cluster") || object.Kind == "Namespace"
 }
 
 func whenOf(trial Trial, trials, at, played int) string {

@@ -41,7 +41,7 @@ func (a *answerer) causes(placement Placement, decision Decision) (causes []stri
 	if len(decision.RequiredBy) > 0 {
 		causes = append(causes, fmt.Sprintf("it goes where its own policy sends it, and also follows %s as a dependency", joinEach(decision.RequiredBy, nameOf)))
 	}
-	if last.Raised != nil {
+	if last.Raised != nil && len(last.Raised.Constraints) > 0 {
 		causes = append(causes, raisedCause(policy, placement, *last.Raised, "which keeps it from further clusters"))
 	}
 	return causes
@@ -83,13 +83,16 @@ func failureCauses(policy jsontree.Map, placement Placement, decision Decision) 
 	if faults := check.PlacementFaults(policy); len(faults) > 0 {
 		return append(causes, faults...)
 	}
-	if round.Raised != nil {
+	if round.Raised != nil && len(round.Raised.Constraints) > 0 {
 		return append(causes, raisedCause(policy, placement, *round.Raised, "which is what stops it"))
 	}
 	for i, constraint := range jsontree.Maps(policy, "spec", "placement", "spreadConstraints") {
 		if least, _ := jsontree.Int(constraint, "minGroups"); least > feasible {
 			return append(causes, fmt.Sprintf("spreadConstraints[%d] has minGroups %d, and only %s can be used", i, least, count(feasible, "cluster")))
 		}
+	}
+	if round.Raised != nil {
+		return append(causes, "spreadConstraints are what stops it, whatever their maxGroups; without them it would be "+describeTargets(round.Raised.Targets, decision.Replicas != nil))
 	}
 	room, placed := roomIn(round, decision.Splits[0].Targets)
 	if decision.Replicas != nil && room+placed < int64(*decision.Replicas) {

@@ -3,7 +3,6 @@
 package explain
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -208,41 +207,4 @@ func (p *player) fleet(names []string) []args.Place {
 		}
 	}
 	return places
-}
-
-// addInputs adds the objects that the steps bring to those of the start, with what admission makes of each alone.
-func (p *player) addInputs(evidence *scenario.Evidence) {
-	places, admissions := evidence.Inputs, evidence.Result.Admissions
-	evidence.Inputs = nil
-	evidence.Result.Admissions = nil
-	evidence.Request.Objects = nil
-	add := func(input scenario.Input, admission engine.Admission) {
-		isSame := func(other scenario.Input) bool { return other.Kind == input.Kind && other.Name == input.Name }
-		if !slices.ContainsFunc(evidence.Inputs, func(other scenario.Input) bool { return other.Same(input.Ref) || input.JSON == nil && isSame(other) }) {
-			evidence.Inputs = append(evidence.Inputs, input)
-			evidence.Result.Admissions = append(evidence.Result.Admissions, admission)
-			evidence.Request.Objects = append(evidence.Request.Objects, input.Object)
-		}
-	}
-	for _, o := range p.written.Objects {
-		if !o.IsCluster() && !o.IsNode() {
-			add(o.Described(), o.Admission)
-		}
-	}
-	for _, source := range p.before {
-		if p.objects[source].Origin == scenario.Assumed {
-			add(p.objects[source].Described(), engine.Admission{})
-		}
-	}
-	for _, made := range p.ObjectsAfter(len(p.Steps)) {
-		if made.JSON == nil {
-			add(scenario.Input{Object: made.Object, Origin: scenario.Written, Traits: []string{fmt.Sprintf("made at %s:%d", p.file.Path, p.Steps[made.Created].Line)}}, engine.Admission{})
-		}
-	}
-	for i, input := range places {
-		if input.IsCluster() && !p.hasClusters() && len(p.room)+len(p.shown.clusters) == 0 {
-			input.Origin = scenario.Assumed
-		}
-		add(input, admissions[i])
-	}
 }

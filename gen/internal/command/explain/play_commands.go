@@ -137,7 +137,7 @@ func (p *player) describe(step int) string {
 	return describeStep(p.Steps[step].Step)
 }
 
-// keepChanges takes the commands that only read out of the evidence, and describes the report's other steps.
+// keepChanges takes the commands that only read and the assumed namespaces out of the evidence, and describes the report's other steps.
 func (p *player) keepChanges(evidence *scenario.Evidence, positions []int) {
 	trial := evidence.Result.Trials[0]
 	all := evidence.Request.Steps()[:len(trial.Branches[0].States)-1]
@@ -163,10 +163,16 @@ func (p *player) keepChanges(evidence *scenario.Evidence, positions []int) {
 		return // only the last state of a plain cluster is explained
 	}
 	evidence.Request.Propagate.Steps = steps
+	assumed := p.played.Start().Namespaces
+	isAssumed := func(binding engine.Binding) bool {
+		return binding.Object.Kind == "Namespace" && slices.Contains(assumed, binding.Object.Name)
+	}
 	for i, branch := range trial.Branches {
 		trial.Branches[i].States = nil
 		for _, at := range kept {
-			trial.Branches[i].States = append(trial.Branches[i].States, branch.States[at])
+			state := branch.States[at]
+			state.Bindings = slices.DeleteFunc(slices.Clone(state.Bindings), isAssumed)
+			trial.Branches[i].States = append(trial.Branches[i].States, state)
 		}
 	}
 }

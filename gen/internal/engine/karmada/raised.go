@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	policyv1alpha1 "github.com/karmada-io/karmada/pkg/apis/policy/v1alpha1"
 	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -13,43 +14,60 @@ import (
 // raised finds out whether maxGroups decides an outcome, by calling the scheduler again with nothing else changed.
 // It returns the lowest value that gives another outcome, or nil.
 func (s *scheduler) raised(b binding, result scheduleResult) *engine.Raised {
-	fleet := len(result.byCluster)
-	var limiting []int
-	for i, constraint := range b.spec.Placement.SpreadConstraints {
-		if constraint.MaxGroups > 0 && constraint.MaxGroups < fleet {
-			limiting = append(limiting, i)
-		}
-	}
-	if len(limiting) == 0 {
+	written := b.spec.Placement.SpreadConstraints
+	if len(written) == 0 {
 		return nil
 	}
-	call := func(constraints []int, maxGroups int) (targets []engine.Target, works bool) {
-		spec := *b.spec
-		spec.Placement = spec.Placement.DeepCopy()
-		for _, i := range constraints {
-			spec.Placement.SpreadConstraints[i].MaxGroups = max(spec.Placement.SpreadConstraints[i].MaxGroups, maxGroups)
-		}
-		again := s.call(spec, *b.status, result.group, cmp.Or(s.records[b.templateKey()].tie, ascendingUID))
-		return targetsOf(&workv1alpha2.ResourceBindingSpec{Clusters: again.clusters}), again.err == nil && s.problem == nil
-	}
-	// This call has the ties of the others, so that only maxGroups tells them apart.
-	asWritten, worked := call(nil, 0)
-	changes := func(constraints []int, maxGroups int) bool {
-		targets, works := call(constraints, maxGroups)
+	// This call has the ties of the others, so that only the constraints tell them apart.
+	asWritten, worked := s.callWith(b, result.group, written)
+	changes := func(constraints []policyv1alpha1.SpreadConstraint) bool {
+		targets, works := s.callWith(b, result.group, constraints)
 		return works && (!worked || len(targets) > len(asWritten))
 	}
-	// Each is tried alone, and then all together.
-	tried := slices.Collect(slices.Chunk(limiting, 1))
-	if len(limiting) > 1 {
-		tried = append(tried, limiting)
-	}
-	for _, constraints := range tried {
-		if !changes(constraints, fleet) {
+	fleet := len(result.byCluster)
+	for _, indexes := range limiting(written, fleet) {
+		if !changes(raise(written, indexes, fleet)) {
 			continue
 		}
-		lowest := sort.Search(fleet, func(maxGroups int) bool { return changes(constraints, maxGroups) })
-		targets, _ := call(constraints, lowest)
-		return &engine.Raised{Constraints: constraints, MaxGroups: lowest, Targets: targets}
+		lowest := sort.Search(fleet, func(maxGroups int) bool { return changes(raise(written, indexes, maxGroups)) })
+		targets, _ := s.callWith(b, result.group, raise(written, indexes, lowest))
+		return &engine.Raised{Constraints: indexes, MaxGroups: lowest, Targets: targets}
 	}
-	return nil
+	if worked {
+		return nil
+	}
+	targets, works := s.callWith(b, result.group, nil)
+	if !works {
+		return nil
+	}
+	return &engine.Raised{Targets: targets}
+}
+
+// limiting lists the constraints whose maxGroups could be raised: each alone, and then all together.
+func limiting(constraints []policyv1alpha1.SpreadConstraint, fleet int) (sets [][]int) {
+	for i, constraint := range constraints {
+		if constraint.MaxGroups > 0 && constraint.MaxGroups < fleet {
+			sets = append(sets, []int{i})
+		}
+	}
+	if len(sets) > 1 {
+		sets = append(sets, slices.Concat(sets...))
+	}
+	return sets
+}
+
+func raise(constraints []policyv1alpha1.SpreadConstraint, indexes []int, maxGroups int) []policyv1alpha1.SpreadConstraint {
+	constraints = slices.Clone(constraints)
+	for _, i := range indexes {
+		constraints[i].MaxGroups = max(constraints[i].MaxGroups, maxGroups)
+	}
+	return constraints
+}
+
+func (s *scheduler) callWith(b binding, group string, constraints []policyv1alpha1.SpreadConstraint) (targets []engine.Target, works bool) {
+	spec := *b.spec
+	spec.Placement = spec.Placement.DeepCopy()
+	spec.Placement.SpreadConstraints = constraints
+	again := s.call(spec, *b.status, group, cmp.Or(s.records[b.templateKey()].tie, ascendingUID))
+	return targetsOf(&workv1alpha2.ResourceBindingSpec{Clusters: again.clusters}), again.err == nil && s.problem == nil
 }

@@ -95,9 +95,21 @@ func (r *reader) takeClusters(c *command, labelled map[string]bool) {
 	}
 }
 
+// text is the command as it is written or, if it shares its line with others, its own words.
+func (c *command) text() string {
+	if len(c.Calls) == 0 || !slices.ContainsFunc(c.in.commands, func(other *command) bool { return other != c && other.Span == c.Span }) {
+		return c.Line(c.in.Text.String)
+	}
+	var calls []string
+	for _, call := range c.Calls {
+		calls = append(calls, strings.Join(call.Arguments(), " "))
+	}
+	return strings.Join(calls, " | ")
+}
+
 // reportCommand reports that a command does not matter if it only shows or writes a file, or the like.
 func (r *reader) reportCommand(c *command) (listed ReportCommand, matters bool) {
-	listed = ReportCommand{Span: c.span(), Text: c.Line(c.in.Text.String), Step: -1, NotRun: c.Problem}
+	listed = ReportCommand{Span: c.span(), Text: c.text(), Step: -1, NotRun: c.Problem}
 	if c.isTool() {
 		listed.NotRun = c.unsupported().Text
 		if c.Writes && listed.NotRun == "" {
