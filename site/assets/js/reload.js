@@ -17,7 +17,7 @@
     for (const summary of marks(".tally, .totals")) summary.remove();
     for (const status of marks(".status")) status.replaceChildren(element("i", { class: "icon" }), "Out of date");
     for (const hint of marks(".hint")) hint.setAttribute("aria-label", "Out of date");
-    for (const status of ["verified", "computed", "admitted", "partial"]) marks(`.${status}`).forEach(({ classList }) => classList.replace(status, "unchecked"));
+    for (const status of ["verified", "verified-in-part", "computed", "admitted", "partial"]) marks(`.${status}`).forEach(({ classList }) => classList.replace(status, "unchecked"));
   };
 
   /** @param {MessageEvent<string>} event */
