@@ -37,6 +37,8 @@ spec:
     spec: {containers: [{name: main, image: "web:1", resources: {requests: {cpu: 1}}}]}
 `;
 
+export const withCommands = `I applied this:\n\n${weighted(2, 1)}\nThen:\n\n$ kubectl create deployment web --image=web:1 --replicas=12\ndeployment.apps/web created\n`;
+
 /** A page whose table is right for the weights 2 and 1. */
 export const pageOf = (/** @type {string} */ manifests) =>
   `# Split\n\n\`\`\`yaml\n${manifests}\`\`\`\n\n<!-- docproof placement -->\n\n| replicas | c1 | c2 |\n|---|---|---|\n| 3 | 2 | 1 |\n| 6 | 4 | 2 |\n`;

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 
 import { assertAccessible, assertFits, focused, folderOf, hostBuilt, launch, phone, repository, serve, visit } from "./harness.js";
-import { answered, barsOf, deployment, field, guideCards, openExample, pageOf, rowsOf, run, weighted } from "./playground.js";
+import { answered, barsOf, deployment, field, guideCards, openExample, pageOf, rowsOf, run, weighted, withCommands } from "./playground.js";
 
 /** @typedef {import("./harness.js").Page} Page */
 
@@ -168,6 +168,16 @@ status: {resourceSummary: {allocatable: {cpu: 8, memory: 64Gi, pods: 110}}}
 
   const alone = await run(page, { Manifests: deployment("api", 2) });
   assert.match(await alone.locator(".summary").innerText(), /Deployment\/api[^]*no (Propagation)?policy/i);
+});
+
+test("labels between pasted manifests are prose, and pasted commands are said not to have run", async (t) => {
+  const page = await visit(t, browser, `${site.url}playground/`);
+  const labelled = await run(page, { Manifests: `deployment:\n${deployment("web", 9).replace("---\n", "")}\npolicy:\n${weighted(2, 1)}` });
+  assert.deepEqual(await rowsOf(labelled), ["replicas c1 c2", "9 6 3"]);
+  assert.equal(await labelled.locator(".card-notes").count(), 0);
+
+  const commanded = await run(page, { Manifests: withCommands });
+  assert.match(await commanded.locator(".summary").innerText(), /not run, so this answer is for the manifests alone/);
 });
 
 test("edits under a card outlast Back and a reload, and load no engine by themselves", async (t) => {

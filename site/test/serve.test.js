@@ -5,7 +5,7 @@ import path from "node:path";
 import { after, before, test } from "node:test";
 
 import { assertAccessible, assertFits, fixture, folderOf, launch, phone, save, serve, visit } from "./harness.js";
-import { answered, deployment, editManifests, field, pageOf, rowsOf, run, weighted } from "./playground.js";
+import { answered, deployment, editManifests, field, pageOf, rowsOf, run, weighted, withCommands } from "./playground.js";
 
 /** @type {import("./harness.js").Browser} */
 let browser;
@@ -141,6 +141,12 @@ test("the playground's prefilled count is no error for a ConfigMap or for two wo
     const page = await visit(t, browser, `${preview.url}playground/`);
     assert.match(await (await run(page, { Manifests: manifests })).innerText(), wanted);
   }
+});
+
+test("the preview's playground plays pasted commands, with their own count", async (t) => {
+  const page = await visit(t, browser, `${preview.url}playground/`);
+  assert.match(await (await run(page, { Manifests: withCommands })).locator(".summary").innerText(), /Deployment\/web.*8 on c1, 4 on c2/);
+  assert.equal(await field(page, "Replicas").inputValue(), "");
 });
 
 test("a save reloads a page with an open editor, and the edits stay with their card", async (t) => {

@@ -112,27 +112,7 @@ func cardOf(result check.Result, explanation explain.Explanation) *Card {
 		})
 	}
 	made.Summary = explanation.Summary()
-	if made.Rows == nil && made.Summary == nil {
-		made.Summary = unplaced(explanation.Inputs)
-	}
 	return made
-}
-
-// unplaced answers an example in which nothing was scheduled, so that only admission has had a say.
-func unplaced(inputs []explain.Input) []*explain.Node {
-	section := &explain.Node{Text: "Answer", Heading: true}
-	hasPolicy := slices.ContainsFunc(inputs, func(in explain.Input) bool { return in.Object.IsPropagationPolicy() })
-	for _, in := range inputs {
-		line := &explain.Node{Text: in.Object.String() + ": the API server accepts it"}
-		if in.Unchecked != "" {
-			line.Text = in.Object.String() + ": not checked, since " + in.Unchecked
-		}
-		if in.Object.IsTemplate() && !hasPolicy {
-			line.Children = []*explain.Node{{Text: "it goes to no cluster, since the example has no PropagationPolicy; add one that selects it"}}
-		}
-		section.Children = append(section.Children, line)
-	}
-	return []*explain.Node{section}
 }
 
 // columnsOf adds to the usual columns those that an author would ask for.

@@ -51,6 +51,7 @@ func TestAFieldGivesWayToWhatTheManifestsHaveSaidSince(t *testing.T) {
 		"a count, over a typed one":    {before: card, now: weights + deployment("web", 10), typed: true, want: []Field{Replicas}},
 		"no count any more":            {before: card, now: strings.Replace(card, "  replicas: 6\n", "", 1), want: []Field{Replicas}},
 		"a report":                     {before: weights, now: report, want: []Field{Replicas}},
+		"a command":                    {before: weights, now: weights + "\n> $ kubectl create deployment web --image=web --replicas=10\n", want: []Field{Replicas}},
 		"a second workload":            {before: card, now: card + deployment("api", 1), want: []Field{Replicas}},
 		"a ConfigMap alone":            {before: weights, now: weights + configMap, want: []Field{Replicas}},
 		"a policy for a ConfigMap":     {before: weights, now: strings.Replace(weights, "apps/v1, kind: Deployment", "v1, kind: ConfigMap", 1), want: []Field{Replicas}},

@@ -2,16 +2,20 @@ package playground
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/page"
+	"github.com/docproof/docproof/gen/internal/parse/shell"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
 // objects are the manifests in a field's text, as they are written.
 type objects struct {
 	documents []*manifest.Document
+	// commands are the lines of a report that run a program.
+	commands []string
 	// hasPieces is set if there is also YAML that is no whole object, and broken if some cannot be read.
 	hasPieces, broken bool
 }
@@ -19,13 +23,20 @@ type objects struct {
 func readObjects(text string) objects {
 	text = page.WholeFile([]byte(text)).String
 	block := manifest.Read(text, manifest.File)
+	var commands []string
 	if !block.IsPlain() {
 		block, _ = manifest.ReadReport(text)
+		for line := range strings.Lines(text) {
+			line = strings.TrimSpace(strings.TrimLeft(line, "> "))
+			if shell.OpensCommand(line) {
+				commands = append(commands, line)
+			}
+		}
 	}
-	return objects{documents: block.Documents, hasPieces: len(block.Fragments) > 0, broken: len(block.Diagnostics) > 0}
+	return objects{documents: block.Documents, commands: commands, hasPieces: len(block.Fragments) > 0, broken: len(block.Diagnostics) > 0}
 }
 
-func (all objects) isEmpty() bool { return len(all.documents) == 0 && !all.hasPieces }
+func (all objects) isEmpty() bool { return len(all.documents)+len(all.commands) == 0 && !all.hasPieces }
 
 func (all objects) where(test func(engine.Ref) bool) []*manifest.Document {
 	return slices.DeleteFunc(slices.Clone(all.documents), func(document *manifest.Document) bool { return !test(document.Ref) })

@@ -51,6 +51,9 @@ func whyNotReplicas(before, now objects, _ bool) string {
 	if hasNew(before.counts(), now.counts()) {
 		return "the manifests have a new workload or count"
 	}
+	if hasNew(before.commands, now.commands) {
+		return "the new commands may give their own count"
+	}
 	return ""
 }
 
