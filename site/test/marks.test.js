@@ -91,7 +91,8 @@ test("a card from a record says why it explains nothing", async (t) => {
 
 test("on a phone, a table of defaults shows every cell with no scrolling", async (t) => {
   const page = await visit(t, browser, `${guide.url}guide/default-types/`, { viewport });
-  const edges = await page.locator("[data-verb=defaults] .card-body :is(td, code)").evaluateAll((all) => all.map((cell) => cell.getBoundingClientRect().right));
+  await page.locator("[data-verb=defaults] .why").evaluateAll((all) => all.forEach((why) => why.setAttribute("open", "")));
+  const edges = await page.locator("[data-verb=defaults] :is(td, code)").evaluateAll((all) => all.map((cell) => cell.getBoundingClientRect().right));
   assert.ok(edges.length > 20 && Math.max(...edges) < viewport.width - 16, String(edges));
   assert.equal(await page.locator("[data-verb=defaults] .scroll-cue:visible").count(), 0);
 });
