@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,16 +16,20 @@ import (
 )
 
 func newUpdateCommand(s *session) *cobra.Command {
-	var prose, captions, diff bool
+	var prose, captions, fill, diff bool
 	cmd := &cobra.Command{
 		Use:   "update [PATH...]",
-		Short: "Fill in or rewrite result tables and manifest blocks",
-		Long: `Update makes result tables, their captions and manifest blocks say what really happens, and then
-reports the errors that it cannot fix. It replaces only what it recognises as a value, a row or its own
-caption. A table or a block from which other text would have to go is left alone, with the reason.
+		Short: "Correct pasted output and results, or fill them in",
+		Long: `Update makes pasted output, result tables, their captions and manifest blocks say what really happens,
+and then reports the errors that it cannot fix. It replaces only what it recognises as a value, a row or its
+own caption. A table or a block from which other text would have to go is left alone, with the reason.
+A correction is also made in each version and translation of the page that has the same error.
+
+With --fill it writes the output under each prompted command that has none, and lists those that it cannot.
 
 With --diff it writes no page, and exits with 1 if the patch is not empty or errors remain.`,
 		Example: `  docproof update docs/weights.md
+  docproof update --fill docs/new-tutorial.md
   docproof update --diff > results.patch`,
 		ValidArgsFunction: completeSources,
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -36,11 +41,12 @@ With --diff it writes no page, and exits with 1 if the patch is not empty or err
 				return err
 			}
 			options.Captions = captions
+			options.Fill = fill
 			plan, err := update.Prepare(cmd.Context(), options, prose)
 			if err != nil {
 				return err
 			}
-			for _, notice := range plan.Withheld {
+			for _, notice := range slices.Concat(plan.Withheld, plan.Notes) {
 				remark("%s", notice)
 			}
 			if diff {
@@ -52,6 +58,7 @@ With --diff it writes no page, and exits with 1 if the patch is not empty or err
 	s.addCheckFlags(cmd)
 	cmd.Flags().BoolVar(&prose, "prose", false, "rewrite values and names in sentences too; read those sentences afterwards")
 	cmd.Flags().BoolVar(&captions, "captions", false, "write a line under each table with the release, the settings and the inputs that the page does not show")
+	cmd.Flags().BoolVar(&fill, "fill", false, "write the output under each prompted command that has none")
 	cmd.Flags().BoolVar(&diff, "diff", false, "print a patch for git apply, and change no page")
 	return cmd
 }

@@ -73,6 +73,8 @@ type Options struct {
 	KeepResults bool
 	// Captions makes a finding of a table that has no caption, so that its fix writes one.
 	Captions bool
+	// Fill asks for the output of each prompted command that has none.
+	Fill bool
 	// AnyRelease is set if every example is put to one backend, whichever release it describes.
 	AnyRelease bool
 }

@@ -52,6 +52,16 @@ type Tip struct {
 	Name, Type, Default, Description string
 }
 
+// Blank is a command with no output in the page.
+type Blank struct {
+	Span diag.Span
+	// Edit writes the output. It is nil if the command prints nothing, or if Unfilled says why that is not written.
+	Edit     *diag.Edit
+	Unfilled string
+	// Fails is set if the output is an error.
+	Fails bool
+}
+
 // Result is how one thing on a page came out. A check sets the fields that it has a use for.
 type Result struct {
 	// Check is the name of the one that gave it. The driver sets that.
@@ -76,6 +86,8 @@ type Result struct {
 	IsOutput bool
 	// Unanswered is set if it is Unchecked because no engine or record is of its release.
 	Unanswered bool
+	// Blank is set only under Options.Fill. Such a result states nothing, and has no status.
+	Blank *Blank
 
 	Mark Mark
 	Tip  *Tip

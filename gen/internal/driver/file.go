@@ -57,7 +57,7 @@ func (r *run) openFile(files *project.FS, path, absolute string, source []byte) 
 }
 
 func (r *run) newPass(ctx context.Context, planned *plan.Page) *check.Pass {
-	options := check.Options{KeepResults: r.Keep >= KeepResults, Captions: r.Captions, AnyRelease: r.AnyRelease}
+	options := check.Options{KeepResults: r.Keep >= KeepResults, Captions: r.Captions, Fill: r.Fill, AnyRelease: r.AnyRelease}
 	return &check.Pass{Context: ctx, Page: planned, Options: options, Rules: registry.Rules}
 }
 
@@ -116,6 +116,9 @@ func (r *run) fileOf(pass *check.Pass, backends *release.File) *File {
 	for result := range check.All(pass.Earlier) {
 		file.count(result)
 		gaps = append(gaps, result.Gaps...)
+		if result.Blank != nil {
+			file.Blanks = append(file.Blanks, *result.Blank)
+		}
 	}
 	for _, gap := range gaps {
 		file.Unchecked = append(file.Unchecked, UncheckedAt(p.Path, p.Lines().Number(gap.Span.Start), gap.Reason))
@@ -125,7 +128,7 @@ func (r *run) fileOf(pass *check.Pass, backends *release.File) *File {
 	switch {
 	case pass.KeepResults:
 		file.keep(pass)
-	case !slices.ContainsFunc(file.Findings, func(found diag.Finding) bool { return found.Fix != nil }):
+	case len(file.Blanks) == 0 && !slices.ContainsFunc(file.Findings, func(found diag.Finding) bool { return found.Fix != nil }):
 		file.Source = nil
 	}
 	return file

@@ -33,6 +33,8 @@ type Options struct {
 	Keep    Keep
 	// Captions makes a finding of a table that has no caption, so that its fix writes one.
 	Captions bool
+	// Fill asks for File.Blanks.
+	Fill bool
 	// Strict makes warnings errors.
 	Strict bool
 	// Workers is how many files are checked at once. Zero means one a core.

@@ -36,8 +36,10 @@ type File struct {
 	// Findings are sorted and have their configured severities.
 	Findings  []diag.Finding
 	Unchecked []Unchecked
+	// Blanks are the prompted commands that have no output, if Options.Fill asks for them.
+	Blanks []check.Blank
 
-	// Source is the bytes that were checked. It is kept if a finding has a fix, and from KeepResults on.
+	// Source is the bytes that were checked. It is kept if there is a blank or a finding with a fix, and from KeepResults on.
 	Source []byte
 	// Results are those of all checks. They and Directives are kept from KeepResults on, in page order.
 	Results []check.Result

@@ -28,6 +28,10 @@ type Command struct {
 
 	// Shown is where the page's output has the pods. It only picks among the nodes that tie.
 	Shown []PodOnNode `json:"shown,omitempty"`
+	// SampleAt, if set, asks for Reply.Sample. It is when the reader runs the command, in seconds after SampleStart.
+	SampleAt int64 `json:"sampleAt,omitempty"`
+	// Meant says which pod each generated name in Args stands for, by its name in samples. It only picks among pods that are alike.
+	Meant map[string]string `json:"meant,omitempty"`
 }
 
 // Flag is a flag by its long name.

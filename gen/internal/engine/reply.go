@@ -51,6 +51,9 @@ type Reply struct {
 	Later []Reply `json:"later,omitempty"`
 	// AfterSeconds is set in an entry of Later: a wait of that length gives it.
 	AfterSeconds int64 `json:"afterSeconds,omitempty"`
+
+	// Sample is set if the command asks for one.
+	Sample *Sample `json:"sample,omitempty"`
 }
 
 // Line is a line of text.
@@ -242,6 +245,8 @@ type Event struct {
 	Reason  string `json:"reason"`
 	From    string `json:"from"`
 	Message string `json:"message"`
+	// Age is set only in a Sample.
+	Age string `json:"age,omitempty"`
 }
 
 // Division is a workload whose shares another capacity could change.

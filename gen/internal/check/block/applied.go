@@ -27,7 +27,7 @@ func appliedBy(p *plan.Page) []*manifest.Document {
 	}
 	return timeline.Applied(timeline.Page{
 		Source: p.Source,
-		File:   func(string, bool) []*manifest.Document { return nil },
+		File:   func(string, bool) ([]*manifest.Document, error) { return nil, nil },
 		Text:   func(string) (string, bool) { return "", false },
 		Block: func(fence *page.Fence) (held timeline.Block) {
 			for _, b := range p.Blocks {

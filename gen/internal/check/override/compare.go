@@ -159,6 +159,7 @@ func (p placed) dataIn(stated, actual jsontree.Value) (statedData, actualData js
 
 func (p placed) describe(wrong match.Mismatch) diag.Diagnostic {
 	found := diag.Diagnostic{Rule: diag.StaleOutput, Span: p.Locate(p.inPiece(wrong.Written)), About: p.got.object.String(), Detail: wrong.Path.String()}
+	found.Fix, found.Help = p.fix(wrong)
 	where := ""
 	stated, actual, isData := p.dataIn(wrong.Stated, wrong.Actual)
 	if isData && !jsontree.Equal(stated, actual) {
@@ -175,7 +176,7 @@ func (p placed) describe(wrong match.Mismatch) diag.Diagnostic {
 		found.Stated = string(jsontree.Encode(wrong.Stated))
 		found.Actual = string(jsontree.Encode(wrong.Actual))
 	}
-	return found.WithHelp("correct the block or the policy, or put a `manifest` directive with a `cluster` before the block and run `docproof update`")
+	return found
 }
 
 // keyInText follows a path's keys through the text of the string whose own key is at a span, as far as it has them.

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
@@ -52,16 +53,37 @@ func (r *statedResult) judge(ctx context.Context) (check.Result, error) {
 	case len(result.Diagnostics) > 0:
 		result.Status = check.Failed
 		result.Reason = reason.Reason{}
-		result.Diagnostics = result.Diagnostics[:min(len(result.Diagnostics), maxDifferences)]
+		result.Diagnostics = r.reported(result.Diagnostics)
 	case result.Judged == 0:
 		return check.Result{}, diag.Unchecked(cmp.Or(result.Reason, reason.OnlyFreeValues.With()))
 	}
 	return result, nil
 }
 
+// reported returns the first few differences. They share one fix, which has the edits of all.
+func (r *statedResult) reported(differences []diag.Diagnostic) []diag.Diagnostic {
+	why := r.pieces[0].example.page.WhyFrozen(r.block.Args.Release)
+	if r.block.Shown != nil {
+		why = "its text is that of another file"
+	}
+	if why != "" {
+		rewrite.Withdraw(differences, rewrite.LeftAlone("block", why))
+	}
+	rewrite.Whole(differences)
+	whole := diag.ResultFix()
+	for i, found := range differences {
+		if found.Fix != nil {
+			whole.Edits = append(whole.Edits, found.Fix.Edits...)
+			differences[i].Fix = whole
+		}
+	}
+	return differences[:min(len(differences), maxDifferences)]
+}
+
 // closest compares a piece with each manifest that the page may mean, and returns the comparison that fits best.
 func (r *statedResult) closest(ctx context.Context, stated piece) (comparison, error) {
-	var all []comparison
+	// meant are the comparisons of the plainest reading, with each cluster that the block is likely to be about.
+	var all, meant []comparison
 	for i, policies := range stated.example.readings(r.leadIn.isOfSeveralPolicies()) {
 		ran, err := stated.example.run(ctx, policies)
 		if err == nil {
@@ -76,7 +98,11 @@ func (r *statedResult) closest(ctx context.Context, stated piece) (comparison, e
 		for _, delivery := range r.meant(ran) {
 			switch {
 			case len(delivery.JSON) > 0:
-				all = append(all, compare(stated, r.block.Text.String, ran.received(delivery, stated.example))...)
+				compared := compare(stated, r.block.Text.String, ran.received(delivery, stated.example))
+				all = append(all, compared...)
+				if i == 0 && (delivery.Cluster != "" || !r.isAlone || r.leadIn.mayBeOfOtherClusters()) {
+					meant = append(meant, compared...)
+				}
 			case ran.object.Origin == scenario.Written && delivery.FailedPolicy != nil:
 				all = append(all, failure(stated, delivery))
 			case i == 0:
@@ -88,7 +114,11 @@ func (r *statedResult) closest(ctx context.Context, stated piece) (comparison, e
 		return comparison{}, diag.Unchecked(reason.UnclearResult.With("it shows no part of " + stated.example.object.String()))
 	}
 	// Of those that differ, the first is of the plainest reading.
-	return slices.MinFunc(all, func(a, b comparison) int { return min(len(a.differences), 1) - min(len(b.differences), 1) }), nil
+	best := slices.MinFunc(all, func(a, b comparison) int { return min(len(a.differences), 1) - min(len(b.differences), 1) })
+	if slices.ContainsFunc(meant, func(other comparison) bool { return !rewrite.SameEdits(best.differences, other.differences) }) {
+		rewrite.Withdraw(best.differences, rewrite.LeftAlone("block", "it is not clear which cluster, or which part of the object, it shows"))
+	}
+	return best, nil
 }
 
 func failure(stated piece, delivery engine.Delivery) comparison {

@@ -198,3 +198,42 @@ func (c comparer) couldRead(statedText, actualText string) bool {
 	return !slices.ContainsFunc(stated.words, func(word string) bool { return !slices.Contains(actual.words, word) }) &&
 		stated.uncounted == actual.uncounted && (stated.total == actual.total || c.Command.OnMembers() || c.elided && stated.total < actual.total)
 }
+
+// isDivided reports whether a reply is about a workload that several clusters could get a share of.
+func isDivided(reply engine.Reply) bool {
+	return slices.ContainsFunc(reply.Divisions, func(division engine.Division) bool { return len(division.Eligible) > 1 })
+}
+
+// ShowsShares reports whether an output tells how a workload is divided, and that turns on free capacity.
+func ShowsShares(output Output, reply engine.Reply) bool {
+	return isDivided(reply) && output.Command.Reads() && (output.Command.OnMembers() || len(output.sharesOf(output.Text)) > 0)
+}
+
+// sharesOf lists what a text says of shares: each cluster with the first number after it, unless that is 0. If no cluster has
+// a number it lists their names, and on a member that it does not name, all numbers.
+func (o Output) sharesOf(text string) []string {
+	var counted, names, numbers []string
+	cluster := ""
+	for _, word := range textWord.FindAllString(text, -1) {
+		count, err := strconv.Atoi(word)
+		switch {
+		case slices.Contains(o.Clusters, word):
+			cluster = word
+			names = append(names, word)
+		case err != nil:
+		case cluster != "" && count > 0:
+			counted = append(counted, cluster+" "+word)
+			cluster = ""
+		default:
+			cluster = ""
+			numbers = append(numbers, word)
+		}
+	}
+	switch {
+	case len(counted) > 0:
+		return slices.Sorted(slices.Values(counted))
+	case len(names) > 0 || !o.Command.OnMembers():
+		return slices.Sorted(slices.Values(names))
+	}
+	return append(numbers, strconv.Itoa(strings.Count(text, "\n")))
+}

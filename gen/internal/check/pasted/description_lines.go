@@ -238,12 +238,15 @@ func sumOf(counts *regexp.Regexp, text string) (total int) {
 	return total
 }
 
+const notSettled = "it shows pods that had not settled, and how far those had come is not known"
+
 // compareDesired judges all that is sure of a line that tells how far a workload has come.
 func (p *descriptionPair) compareDesired(line described.Line, actual string) {
 	p.passOver(takenTooEarly)
 	switch want := desired.FindString(actual); {
 	case desired.FindString(line.Value) != want:
 		p.wrong(line, actual, "the command prints another value for %s")
+		p.leaveAlone(notSettled)
 	case want != "":
 		p.Judged++
 	}
@@ -259,7 +262,7 @@ func (p *descriptionPair) wrong(line described.Line, actual, format string) {
 	}
 	p.differ(at, line.Value, actual, format, key)
 	if actual != "" && (p.isValue(line.Value, actual) || rewrite.IsMadeOf(line.Value, Readable(actual))) {
-		p.Edits = append(p.Edits, diag.Edit{Span: at, Text: Readable(actual)})
+		p.Edits = append(p.Edits, diag.Edit{Span: at, Text: p.withValues(actual, line.Value)})
 	} else {
 		p.keep(cmp.Or(line.Value, key))
 	}

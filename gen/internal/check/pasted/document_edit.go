@@ -28,7 +28,7 @@ func (d *documentPair) correct(path jsontree.Path, stated *yaml.Node, actual jso
 
 // scalarText writes a value to stand where a scalar does, inside its quotes if it has any.
 func (d *documentPair) scalarText(stated *yaml.Node, actual jsontree.Value) string {
-	text := Readable(jsontree.Text(actual))
+	text := d.withValues(jsontree.Text(actual), stated.Value)
 	switch _, isString := actual.(string); {
 	case stated.Style&yaml.SingleQuotedStyle != 0:
 		return strings.ReplaceAll(text, "'", "''")
@@ -38,7 +38,7 @@ func (d *documentPair) scalarText(stated *yaml.Node, actual jsontree.Value) stri
 	case isString:
 		// In a flow collection, a comma or a bracket would end the value.
 		value, err := manifest.ParseValue(text)
-		if err != nil || value != actual || strings.ContainsAny(text, ",[]{}") || d.Command.Format() == "json" {
+		if err != nil || value != text || strings.ContainsAny(text, ",[]{}") || d.Command.Format() == "json" {
 			return strconv.Quote(text)
 		}
 	}

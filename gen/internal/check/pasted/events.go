@@ -68,7 +68,7 @@ func (c comparer) events(form *regexp.Regexp, lines []piece, result *Comparison)
 	}
 	for _, event := range shown {
 		if c.isRecorded(event) {
-			c.event(event, result)
+			c.event(event, shown, result)
 		} else {
 			result.passOver(unrecordedEvents)
 		}
@@ -91,7 +91,8 @@ func (e shownEvent) isLike(event engine.Event) bool {
 	return event.Type == e.kind && event.Reason == e.reason && (isAbout || !isListed && engine.Fits(event.From, e.from))
 }
 
-func (c comparer) event(shown shownEvent, result *Comparison) {
+// event judges one of all the pasted events.
+func (c comparer) event(shown shownEvent, all []shownEvent, result *Comparison) {
 	result.Judged++
 	line, message := shown.line, shown.message
 	if !engine.IsAge(shown.age) {
@@ -125,9 +126,17 @@ func (c comparer) event(shown shownEvent, result *Comparison) {
 		return
 	}
 	latest := alike[len(alike)-1].Message
+	// Of several, it stands for the first that the output lacks.
+	lacked := slices.DeleteFunc(slices.Clone(alike), func(event engine.Event) bool {
+		return slices.ContainsFunc(all, func(other shownEvent) bool { return sameMessage(other.message.text, event.Message) })
+	})
+	if len(lacked) > 0 && len(lacked) < len(alike) {
+		latest = lacked[0].Message
+	}
 	result.differ(message.span(), message.text, latest, "no %s event has this message", shown.reason)
-	result.Edits = append(result.Edits, diag.Edit{Span: message.span(), Text: Readable(latest)})
-	if !rewrite.IsMessage(message.text, Readable(latest)) || len(shown.below) > 0 {
+	result.Edits = append(result.Edits, diag.Edit{Span: message.span(), Text: result.withValues(latest, message.text)})
+	isMessage := rewrite.IsMessage(message.text, Readable(latest)) || isScalingOf(message.text, latest)
+	if !isMessage || len(shown.below) > 0 || len(lacked) == 0 {
 		result.keep(message.text)
 	}
 }

@@ -57,6 +57,12 @@ func withSortedShares(text string) string {
 	})
 }
 
+// isScalingOf reports whether a text tells of the same ReplicaSet as a message, and holds nothing else.
+func isScalingOf(stated, actual string) bool {
+	a, b := scaling.FindStringSubmatch(stated), scaling.FindStringSubmatch(actual)
+	return a != nil && b != nil && engine.Fits(b[2], a[2])
+}
+
 func sameScaling(stated, actual string) bool {
 	a, b := scaling.FindStringSubmatch(stated), scaling.FindStringSubmatch(actual)
 	return a != nil && b != nil && a[1] == b[1] && engine.Fits(b[2], a[2]) && a[4] == b[4] && (a[3]+a[5] == "" || a[3]+a[5] == b[3]+b[5])

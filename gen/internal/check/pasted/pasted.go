@@ -5,6 +5,7 @@ package pasted
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
@@ -46,6 +47,8 @@ type Comparison struct {
 	Judged int
 	// OtherCapacity is set when the output is among those that some free capacity gives.
 	OtherCapacity bool
+	// MovesShares is set when the edits give a cluster another share of a workload, and that turns on free capacity.
+	MovesShares bool
 }
 
 // Holds reports whether the output is what the command prints.
@@ -74,6 +77,9 @@ func Compare(output Output, reply engine.Reply) Comparison {
 	result := c.withWarnings(c.compare())
 	if result.LeftAlone != "" {
 		result.Edits = nil
+	}
+	if len(result.Edits) > 0 && isDivided(reply) {
+		result.MovesShares = !slices.Equal(output.sharesOf(output.Text), output.sharesOf(string(diag.Apply([]byte(output.Text), result.Edits))))
 	}
 	return result
 }

@@ -110,7 +110,7 @@ func TestEditsKeepAlignmentAgesAndNames(t *testing.T) {
 	reply := tableOf("NAME|CLUSTER|AGE", "web-*|east|0s", "web-*|far-north-east|0s", "web-*|far-north-east|0s", "web-*|far-north-east|0s")
 	for stated, want := range map[string]string{
 		"NAME        CLUSTER   AGE\nweb-bcdfg   east      4h\nweb-hjklm   west      9m": "NAME        CLUSTER          AGE\nweb-bcdfg   east             4h\n" +
-			"web-hjklm   far-north-east   9m\nweb-xxxxx   far-north-east   9m\nweb-xxxxx   far-north-east   9m",
+			"web-hjklm   far-north-east   9m\nweb-cgzr2   far-north-east   9m\nweb-q2kbr   far-north-east   9m",
 		"NAME    CLUSTER           AGE\nweb-b   west              4h\n...": "NAME    CLUSTER           AGE\nweb-b   east              4h\n...",
 	} {
 		assert.Equal(t, want, string(diag.Apply([]byte(stated), Compare(output(stated, get), reply).Edits)))

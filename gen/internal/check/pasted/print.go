@@ -25,7 +25,7 @@ func Printed(reply engine.Reply) string {
 			}
 			rows = append(rows, texts)
 		}
-		out.WriteString(inColumns(rows))
+		out.WriteString(inColumns(rows, 0, columnGap))
 	}
 	for _, description := range reply.Descriptions {
 		for _, field := range description.Fields {
@@ -38,7 +38,7 @@ func Printed(reply engine.Reply) string {
 	for _, event := range reply.Events {
 		events = append(events, []string{event.Type, event.Reason, event.From, event.Message})
 	}
-	out.WriteString(inColumns(events))
+	out.WriteString(inColumns(events, 0, columnGap))
 	for _, document := range reply.Documents {
 		text, _ := yaml.JSONToYAML(document.JSON) // the engine encoded it
 		out.Write(text)
@@ -49,14 +49,15 @@ func Printed(reply engine.Reply) string {
 	return strings.TrimSpace(Readable(out.String() + strings.Join(reply.Errors, "\n")))
 }
 
-func inColumns(rows [][]string) string {
+// inColumns gives each column some least width, and a gap after its widest cell.
+func inColumns(rows [][]string, least, gap int) string {
 	var widths []int
 	for _, cells := range rows {
 		for i, cell := range cells {
 			if i == len(widths) {
-				widths = append(widths, 0)
+				widths = append(widths, least)
 			}
-			widths[i] = max(widths[i], displaywidth.String(cell)+columnGap)
+			widths[i] = max(widths[i], displaywidth.String(cell)+gap)
 		}
 	}
 	var out strings.Builder

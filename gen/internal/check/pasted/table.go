@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -140,6 +141,8 @@ type tablePair struct {
 	unknown []string
 	// absent are the objects of earlier sections that the pasted table has no row of.
 	absent []engine.Ref
+	// drawn counts the new rows, each of which gets a name of its own.
+	drawn int
 }
 
 // wrongCells lists the columns of the pasted table in which two rows differ.
@@ -286,8 +289,8 @@ func (p *tablePair) report(result *Comparison) {
 		last = p.grid.rows[len(p.grid.rows)-1].line
 	}
 	for _, actual := range p.missing {
-		added = append(added, p.written(actual))
-		result.differ(last.span(), "", strings.Join(added[len(added)-1], " "), "the output lacks a row for %s", p.describe(actual))
+		added = append(added, p.newRow(result, actual, p.grid.columns))
+		result.differ(last.span(), "", strings.Join(p.written(actual), " "), "the output lacks a row for %s", p.describe(actual, ""))
 	}
 	if len(result.Differences) > before {
 		p.correct(result, texts, added)
@@ -330,20 +333,30 @@ func (p *tablePair) corrected(stated row, actual engine.Row, result *Comparison)
 	for _, i := range wrong {
 		cell, _ := p.printed(actual, p.grid.columns[i])
 		was = append(was, p.grid.columns[i]+" "+cmp.Or(texts[i], "empty"))
-		texts[i] = Readable(cell.Text)
-		is = append(is, p.grid.columns[i]+" "+cmp.Or(texts[i], "empty"))
+		is = append(is, p.grid.columns[i]+" "+cmp.Or(Readable(cell.Text), "empty"))
+		texts[i] = result.withValues(cell.Text, texts[i], actual.Cluster, strconv.Itoa(stated.line.offset))
+		if p.expected(stated, actual, p.grid.columns[i]).Text != cell.Text {
+			result.leaveAlone(notSettled)
+		}
+		if cell.Kind == engine.CellLabels {
+			result.leaveAlone("it is not known which other labels the node has")
+		}
 	}
 	if len(wrong) > 0 {
 		at := diag.Span{Start: stated.cells[wrong[0]].offset, End: stated.cells[wrong[len(wrong)-1]].span().End}
-		result.differ(at, strings.Join(was, ", "), strings.Join(is, ", "), "the command prints another row for %s", p.describe(actual))
+		result.differ(at, strings.Join(was, ", "), strings.Join(is, ", "), "the command prints another row for %s", p.describe(actual, p.grid.cell(stated, nameColumn)))
 	}
 	return texts
 }
 
-func (p *tablePair) describe(r engine.Row) string {
+// describe names a row, by the page's own name for it if that is right.
+func (p *tablePair) describe(r engine.Row, own string) string {
 	name, named := p.printed(r, nameColumn)
 	if !named {
 		name = r.Cells[0]
+	}
+	if own != "" && name.Kind == engine.CellGenerated && name.Matches(own) {
+		name.Text = own
 	}
 	if r.Cluster == "" {
 		return Readable(name.Text)

@@ -1,8 +1,10 @@
 package pasted
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/clipperhouse/displaywidth"
@@ -24,7 +26,7 @@ func (p *tablePair) correct(result *Comparison, texts, added [][]string) {
 		if !isReply(p.lines[0].text) {
 			result.keep(p.lines[0].text)
 		}
-		result.Edits = []diag.Edit{{Span: p.whole(), Text: Printed(p.reply)}}
+		result.Edits = []diag.Edit{{Span: p.whole(), Text: p.newTables(result)}}
 	case len(p.grid.lines()) == 0:
 		result.leaveAlone("it lacks a whole table")
 	default:
@@ -91,7 +93,7 @@ func (p *tablePair) fitsColumn(text, column string) bool {
 	})
 }
 
-// written is a printed row in the pasted table's columns. Its age is that of the row above.
+// written is a printed row as a finding gives it, in the pasted table's columns. Its age is that of the row above.
 func (p *tablePair) written(actual engine.Row) []string {
 	texts := make([]string, len(p.grid.columns))
 	for i, column := range p.grid.columns {
@@ -108,9 +110,55 @@ func (p *tablePair) written(actual engine.Row) []string {
 	return texts
 }
 
-// columnGap is the space that kubectl leaves between columns, and minGap the least that tells cells apart.
+// youngAge is that of a new row with none above it.
+const youngAge = "12s"
+
+// newRow is a printed row as it goes into the page. Its age, and the hash in its name, are those of the rows that are there.
+func (p *tablePair) newRow(result *Comparison, actual engine.Row, columns []string) []string {
+	p.drawn++
+	texts := make([]string, len(columns))
+	for i, column := range columns {
+		cell, _ := p.printed(actual, column)
+		above := ""
+		for _, stated := range p.grid.rows {
+			own := p.grid.cell(stated, column)
+			if cell.Matches(own) && !engine.HasPlaceholder(own) {
+				above = own
+			}
+		}
+		switch {
+		case cell.Kind == engine.CellAge:
+			texts[i] = cmp.Or(above, youngAge)
+		case cell.Kind == engine.CellUnknown && usualCells[column] != "":
+			texts[i] = usualCells[column]
+		case cell.Kind == engine.CellLabels:
+			result.leaveAlone("it is not known which other labels the node has")
+		default:
+			stem := above[:strings.LastIndexByte(above, '-')+1]
+			texts[i] = result.withValues(cell.Text, stem, actual.Cluster, actual.Subject.Name, strconv.Itoa(len(p.grid.rows)+p.drawn))
+		}
+	}
+	return texts
+}
+
+// newTables is all that the command prints, for an output that says that it lists nothing.
+func (p *tablePair) newTables(result *Comparison) string {
+	var tables []string
+	for _, table := range p.reply.Tables {
+		pair := &tablePair{comparer: p.comparer, grid: &grid{}, table: table}
+		rows := [][]string{table.Columns}
+		for _, actual := range table.Rows {
+			rows = append(rows, pair.newRow(result, actual, table.Columns))
+		}
+		tables = append(tables, inColumns(rows, minWidth, columnGap))
+	}
+	return strings.TrimSpace(strings.Join(tables, "\n"))
+}
+
+// kubectl leaves columnGap between columns, and makes none narrower than minWidth. minGap is the least that tells cells apart.
 const (
 	columnGap = 3
+	minWidth  = 6
 	minGap    = 2
 )
 

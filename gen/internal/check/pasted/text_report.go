@@ -85,7 +85,7 @@ func (t *textPair) firstOutOfOrder() int {
 
 func (t *textPair) replace(i, j int, inPlace bool) {
 	stated, printed := t.lines[i], t.printed[j].Text
-	text := strings.TrimSpace(Readable(printed))
+	text := strings.TrimSpace(t.withValues(printed, stated.text, strconv.Itoa(j)))
 	t.partners[i], t.texts[i] = j, text
 	t.differ(stated.span(), stated.text, printed, "the command prints %s", cmp.Or(freeValues[printed], strconv.Quote(Readable(printed))))
 	t.Edits = append(t.Edits, diag.Edit{Span: stated.span(), Text: text})
@@ -105,7 +105,7 @@ func (t *textPair) add(missing []int) {
 		for at < len(t.lines) && (!line.Ordered || t.partners[at] <= j) {
 			at++
 		}
-		before[at] = append(before[at], Readable(line.Text))
+		before[at] = append(before[at], t.withValues(line.Text, "", strconv.Itoa(j)))
 	}
 	for at, added := range before {
 		switch {

@@ -12,8 +12,10 @@ import (
 
 // LeftAlone words the help of a finding that has no fix. What is a table, a block or the like, and why is a clause.
 func LeftAlone(what, why string) string {
-	return fmt.Sprintf("`docproof update` leaves this %s alone, since %s; edit that by hand", what, why)
+	return fmt.Sprintf("%s%s alone, since %s; edit that by hand", leftAlone, what, why)
 }
+
+const leftAlone = "`docproof update` leaves this "
 
 // WouldDrop is the usual reason for LeftAlone.
 func WouldDrop(text string) string { return fmt.Sprintf("it would drop %q", text) }

@@ -14,6 +14,8 @@ import (
 // assumptions fill in what a page leaves unsaid. The zero value is the usual way.
 type assumptions struct {
 	unlimitedCapacity, localUp, waitBetweenCommands, moreNodeLabels bool
+	// sampled changes nothing, and asks for the sample of each reply.
+	sampled bool
 }
 
 // variant is another way in which a statement may have come about. With the usual one, the variants give a known set of

@@ -41,7 +41,7 @@ func cases(p *plan.Page) (all []check.Case) {
 	for _, group := range s.unclaimed() {
 		all = append(all, s.unclaimedCase(group))
 	}
-	return all
+	return append(all, fillCase(p))
 }
 
 // commandsCase reports the faults of a page's commands, and counts those that are not carried out.

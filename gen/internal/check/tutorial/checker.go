@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check/pasted"
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -60,7 +60,7 @@ func (v Verdict) closerThan(other Verdict) bool {
 		}
 		return 1 + len(v.Differences)
 	}
-	return rank(v) < rank(other)
+	return rank(v) < rank(other) || rank(v) == rank(other) && rewrite.HasFix(v.Differences) && !rewrite.HasFix(other.Differences)
 }
 
 // MaxStatements bounds the statements of a page that are judged.
@@ -98,6 +98,12 @@ func judgeOnBestPremise(ctx context.Context, page Page) (*checker, error) {
 		if after.holding > before.holding && after.differing < before.differing {
 			best = tried
 			taken = change(taken)
+			continue
+		}
+		for i, verdict := range tried.verdicts {
+			if after.holding >= before.holding && rewrite.HasFix(verdict.Differences) {
+				requireSameFix(verdict.Statement, best.verdicts[i], verdict, "the correction turns on what the page does not say of its cluster")
+			}
 		}
 	}
 	return best, nil
@@ -120,8 +126,8 @@ func (p Page) scoreOf(verdicts []Verdict) (s score) {
 func judgeOn(ctx context.Context, page Page, taken premise) (*checker, error) {
 	c := newChecker(ctx, page, taken)
 	c.needed = c.neededSteps()
-	verdicts := make([]Verdict, len(page.Statements))
-	for i, statement := range page.Statements {
+	verdicts := make([]Verdict, len(c.Statements))
+	for i, statement := range c.Statements {
 		var err error
 		switch {
 		case !statement.Unchecked.IsZero():
@@ -165,10 +171,12 @@ type checker struct {
 	held []*timeline.Statement
 	// verdicts is parallel to Statements, once all are judged.
 	verdicts []Verdict
+	// printed holds the true text of the outputs that hold, or will once they are corrected.
+	printed map[*timeline.Statement]string
 }
 
 func newChecker(ctx context.Context, page Page, taken premise) *checker {
-	return &checker{Page: page, ctx: ctx, premise: taken, runs: map[string]*run{}}
+	return &checker{Page: page, ctx: ctx, premise: taken, runs: map[string]*run{}, printed: map[*timeline.Statement]string{}}
 }
 
 func (c *checker) byTimeline(statement *timeline.Statement) (Verdict, error) {
@@ -203,10 +211,14 @@ func (c *checker) byTimeline(statement *timeline.Statement) (Verdict, error) {
 		if err != nil {
 			return verdict, err
 		}
+		requireSameFix(statement, verdict, tried, other.reason.Text)
 		verdict = across(verdict, tried, other.reason)
 	}
 	if holdsAsUsual {
 		c.held = append(c.held, statement)
+	}
+	if holdsAsUsual || rewrite.HasFix(verdict.Differences) {
+		c.printed[statement] = verdict.Actual
 	}
 	verdict.Settings = c.inputs.settings
 	verdict.Versions = c.by
@@ -276,7 +288,7 @@ func (c *checker) inRun(statement *timeline.Statement, r *run) (best Verdict) {
 		return c.compare(statement, r.agreeing[0], withheld{Reason: tooManyTies, values: timeline.Placement})
 	case slices.ContainsFunc(r.branches, func(other branch) bool { return c.compare(statement, other).Holds() }):
 		first := &best.Differences[0]
-		first.Help = strings.TrimSuffix("a tie can go that way, but not in the run that the page shows above; "+first.Help, "; ")
+		first.Help = rewrite.Help("a tie can go that way, but not in the run that the page shows above", first.Help)
 	}
 	return best
 }
@@ -297,11 +309,26 @@ func (c *checker) compare(statement *timeline.Statement, o branch, more ...withh
 	if statement.Sentence != nil {
 		return c.compareSentence(statement, o)
 	}
-	command := *c.Steps[statement.Steps[len(statement.Steps)-1]].Command
+	m, subjects, why := c.judgedReply(statement, o, more...)
+	if !why.IsZero() {
+		return Verdict{Unchecked: why}
+	}
+	command := c.commandOf(statement)
+	verdict := c.compareOutput(statement, command, m, subjects)
+	verdict.Actual = pasted.Printed(o.replies(statement.Steps))
+	if command.Reads() {
+		c.noteLastChanges(statement, o, verdict.Differences, subjects)
+	}
+	return verdict
+}
+
+// judgedReply returns the reply for an output without the values that are withheld, or why none is left.
+func (c *checker) judgedReply(statement *timeline.Statement, o branch, more ...withheld) (_ masked, subjects []timeline.Object, why reason.Reason) {
+	command := c.commandOf(statement)
 	reply := o.replies(statement.Steps)
-	subjects := c.subjectsOf(statement, reply)
+	subjects = c.subjectsOf(statement, reply)
 	if len(subjects) == 0 && reply.Unsupported == "" {
-		return Verdict{Unchecked: c.whyNoObjects(statement)}
+		return masked{}, nil, c.whyNoObjects(statement)
 	}
 	all := c.withheldFrom(statement, o, subjects)
 	for _, subject := range subjects {
@@ -317,9 +344,7 @@ func (c *checker) compare(statement *timeline.Statement, o branch, more ...withh
 		m.takeAll(all[at])
 	}
 	if m.whole && reply.Unsupported == "" {
-		return Verdict{Unchecked: m.why}
+		why = m.why
 	}
-	verdict := c.compareOutput(statement, command, m, subjects)
-	verdict.Actual = pasted.Printed(reply)
-	return verdict
+	return m, subjects, why
 }

@@ -3,17 +3,13 @@ package tutorial
 import (
 	"bytes"
 	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check/pasted"
-	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/parse/shell"
 	"github.com/docproof/docproof/gen/internal/parse/timeline"
 )
 
@@ -38,11 +34,7 @@ func (c *checker) compareOutput(statement *timeline.Statement, command engine.Co
 			return verdict
 		}
 	}
-	fix, help := c.fixOf(statement, compared)
-	if !reply.why.IsZero() && fix != nil && strings.Contains(fmt.Sprint(fix.Edits), pasted.Readable(engine.Masked)) {
-		fix = nil
-		help = rewrite.LeftAlone("block", reply.why.Text)
-	}
+	fix, help := c.fixOf(statement, compared, reply, subjects)
 	for _, difference := range compared.Differences {
 		found := diag.Newf(diag.StaleOutput, c.inPage(shown, diag.Edit{Span: difference.Span}).Span, "%s", difference.Message)
 		found.Stated = difference.Stated
@@ -90,60 +82,9 @@ func (c *checker) showsFailure() bool {
 	return *c.failing
 }
 
-// fixOf returns the fix of an output that has a directive, or else the help that says why it has none.
-func (c *checker) fixOf(statement *timeline.Statement, compared pasted.Comparison) (fix *diag.Fix, help string) {
-	shown := statement.Output
-	switch {
-	case statement.Claim == nil || len(compared.Differences) == 0:
-		return nil, ""
-	case compared.LeftAlone != "":
-		return nil, rewrite.LeftAlone("block", compared.LeftAlone)
-	case !c.staysOutput(shown, compared.Edits):
-		return nil, rewrite.LeftAlone("block", "what the command prints would not be read as its output here")
-	}
-	fix = diag.ResultFix()
-	for _, edit := range compared.Edits {
-		fix.Edits = append(fix.Edits, c.inPage(shown, edit))
-	}
-	return fix, ""
-}
-
-var fenceMarker = regexp.MustCompile("^(?:`+|~+|\\{\\{)")
-
-// staysOutput reports whether no corrected line would close the block, or be taken for a command.
-func (c *checker) staysOutput(shown *timeline.Output, edits []diag.Edit) bool {
-	marker := string(fenceMarker.Find(c.Source[shown.Fence.Opening.Start:shown.Fence.Opening.End]))
-	for _, edit := range edits {
-		for line := range strings.Lines(edit.Text) {
-			line = strings.TrimSpace(line)
-			if marker != "" && strings.HasPrefix(line, marker) || shown.InFence.Start == 0 && shell.OpensCommand(line) {
-				return false
-			}
-		}
-	}
-	// An output in a block of its own is read as if it stood under a command.
-	above := cmp.Or(shown.Fence.Text.String[:shown.InFence.Start], "$ command\n")
-	before := new(shell.Session).Read(above + shown.Text()).Commands
-	after := new(shell.Session).Read(above + string(diag.Apply([]byte(shown.Text()), edits))).Commands
-	return slices.EqualFunc(before, after, func(a, b shell.Command) bool { return (a.Output.End > 0) == (b.Output.End > 0) })
-}
-
 // hasShownPods reports whether an earlier statement that held was about where replicas are, or how many are ready.
 func (c *checker) hasShownPods(statement *timeline.Statement) bool {
 	return slices.ContainsFunc(c.held, func(earlier *timeline.Statement) bool {
 		return earlier.Span.Start < statement.Span.Start && (earlier.Sentence != nil || strings.Contains(earlier.Output.Text(), "READY"))
 	})
-}
-
-// inPage moves an edit from an output into the page. New lines get the page's line end, and the indentation or the
-// quote marks that the fence has there.
-func (c *checker) inPage(shown *timeline.Output, edit diag.Edit) diag.Edit {
-	text, at := shown.Fence.Text, shown.InFence.Start+edit.Start
-	start := text.Offset(strings.LastIndexByte(text.String[:at], '\n') + 1)
-	// A command stands above, so there is a line end before this line.
-	above := bytes.TrimSuffix(c.Source[:max(bytes.LastIndexAny(c.Source[:start], "\r\n"), 0)], []byte("\r"))
-	return diag.Edit{
-		Span: text.Span(diag.Span{Start: at, End: shown.InFence.Start + edit.End}),
-		Text: strings.ReplaceAll(edit.Text, "\n", string(c.Source[len(above):start])),
-	}
 }

@@ -15,7 +15,9 @@ import (
 )
 
 // readTimeline reads a page with what its plan adds. The timeline is shared.
-func readTimeline(p *plan.Page) *timeline.Timeline {
+func readTimeline(p *plan.Page) *timeline.Timeline { return readOnce(p.Memo, pageOf(p)) }
+
+func pageOf(p *plan.Page) timeline.Page {
 	read := timeline.Page{
 		Source: p.Source, Nodes: p.Defaults.Nodes, File: p.ManifestsNamed, Text: p.TextOf,
 		Block: func(fence *page.Fence) timeline.Block { return heldBy(p, fence) },
@@ -48,11 +50,11 @@ func readTimeline(p *plan.Page) *timeline.Timeline {
 			read.Clusters = append(read.Clusters, document.Name)
 		}
 	}
-	return readOnce(p.Memo, read)
+	return read
 }
 
 func blockOf(b *plan.Block) timeline.Block {
-	return timeline.Block{Documents: b.Documents, Claimed: b.Owner != nil, Unreadable: b.CheckUsable() != nil}
+	return timeline.Block{Documents: b.Documents, Claimed: b.Owner != nil, Unreadable: b.CheckUsable() != nil, Faults: b.Diagnostics}
 }
 
 // heldBy returns the manifests of a fence. One that a step applies does not count as applied where it stands.
@@ -90,9 +92,12 @@ func readOnce(cache *memo.Cache, read timeline.Page) *timeline.Timeline {
 }
 
 func readAlone(read timeline.Page) (alone timelineAlone) {
-	read.File = func(name string, recursive bool) []*manifest.Document {
-		alone.lookups = append(alone.lookups, func(p timeline.Page) bool { return p.File(name, recursive) != nil })
-		return nil
+	read.File = func(name string, recursive bool) ([]*manifest.Document, error) {
+		alone.lookups = append(alone.lookups, func(p timeline.Page) bool {
+			documents, err := p.File(name, recursive)
+			return documents != nil || err != nil
+		})
+		return nil, nil
 	}
 	read.Text = func(name string) (string, bool) {
 		alone.lookups = append(alone.lookups, func(p timeline.Page) bool {

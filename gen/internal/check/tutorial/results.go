@@ -6,8 +6,11 @@ import (
 	"strings"
 
 	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/pasted"
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/check/table"
 	"github.com/docproof/docproof/gen/internal/diag"
+	"github.com/docproof/docproof/gen/internal/parse/timeline"
 	"github.com/docproof/docproof/gen/internal/plan"
 )
 
@@ -91,9 +94,12 @@ func (s *statements) unclaimedCase(group []int) check.Case {
 		case first.Output.Fence.Opening != diag.Span{}:
 			output.Label(&whole)
 		}
+		var differences [][]diag.Diagnostic
 		for i, part := range whole.Parts {
-			whole.Parts[i] = withoutDirective(part)
+			whole.Parts[i] = s.withoutDirective(s.Statements[group[i]], part)
+			differences = append(differences, whole.Parts[i].Diagnostics)
 		}
+		rewrite.Whole(differences...)
 		return []check.Result{whole}, nil
 	}}
 }
@@ -102,7 +108,7 @@ func (s *statements) unclaimedCase(group []int) check.Case {
 const maxDifferences = 3
 
 // withoutDirective leaves a statement the findings and the gap that it has when nobody has insisted on it.
-func withoutDirective(part check.Result) check.Result {
+func (s *statements) withoutDirective(statement *timeline.Statement, part check.Result) check.Result {
 	if part.Status == check.Unchecked {
 		lead := "the sentence is not checked: "
 		if part.IsOutput {
@@ -111,9 +117,19 @@ func withoutDirective(part check.Result) check.Result {
 		part.Gaps = []plan.Gap{{Span: part.Span, Reason: part.Reason.After(lead)}}
 		part.Diagnostics = nil // an older record has the differences that held only on assumed inputs
 	}
+	if len(part.Diagnostics) == 0 {
+		return part
+	}
+	isWithheld := slices.ContainsFunc(part.Diagnostics, func(found diag.Diagnostic) bool { return found.Actual == pasted.Withheld })
 	part.Diagnostics = slices.Clone(part.Diagnostics[:min(len(part.Diagnostics), maxDifferences)])
-	for i := range part.Diagnostics {
-		part.Diagnostics[i].Fix = nil
+	frozen := s.planned.WhyFrozen(s.ArgsIn(statement.Section).Release)
+	switch {
+	case statement.Sentence != nil:
+		rewrite.Withdraw(part.Diagnostics, "")
+	case isWithheld:
+		rewrite.Withdraw(part.Diagnostics, rewrite.LeftAlone("block", "it would write what the page does not show"))
+	case frozen != "":
+		rewrite.Withdraw(part.Diagnostics, rewrite.LeftAlone("block", frozen))
 	}
 	return part
 }

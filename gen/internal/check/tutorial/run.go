@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
+	"github.com/docproof/docproof/gen/internal/parse/timeline"
 )
 
 // run is the timeline, run once in every way that its ties allow.
@@ -95,6 +97,7 @@ func (c *checker) stepsFor(how assumptions, waits map[int]int64) (steps []engine
 	for _, object := range c.inputs.objects {
 		refs = append(refs, object.Ref)
 	}
+	var clock int64
 	for i, step := range c.Steps[:c.needed] {
 		seconds := waits[i]
 		if how.waitBetweenCommands && i > 0 && step.Command != nil && !step.Reads() {
@@ -103,10 +106,24 @@ func (c *checker) stepsFor(how assumptions, waits map[int]int64) (steps []engine
 		if seconds > 0 {
 			steps = append(steps, engine.Step{WaitSeconds: &seconds})
 		}
+		clock += seconds + timeOf(step)
+		if how.sampled && step.Command != nil {
+			step.Command = new(*step.Command)
+			step.Command.SampleAt = clock
+		}
 		steps = append(steps, resolved(step.Step, refs, c.inputs.workload))
 		positions = append(positions, len(steps))
 	}
 	return steps, positions
+}
+
+// timeOf returns the seconds that a step takes, with those in which a reader types it.
+func timeOf(step timeline.Step) int64 {
+	const pause, lettersPerSecond = 6, 8
+	if step.WaitSeconds != nil {
+		return min(*step.WaitSeconds, math.MaxInt32)
+	}
+	return int64(pause + len(step.Written)/lettersPerSecond)
 }
 
 // resolved completes the name that a directive's step gives for what it deletes or patches.

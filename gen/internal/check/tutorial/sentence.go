@@ -30,6 +30,9 @@ func (c *checker) compareSentence(statement *timeline.Statement, o branch) Verdi
 			return Verdict{Unchecked: w.Reason}
 		}
 	}
+	if !statement.Sentence.OfNodes {
+		c.noteLastChanges(statement, o, verdict.Differences, subjects)
+	}
 	return verdict
 }
 

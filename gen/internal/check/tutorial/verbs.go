@@ -1,9 +1,8 @@
 package tutorial
 
 import (
-	"slices"
-
 	"github.com/docproof/docproof/gen/internal/check"
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/parse/args"
@@ -91,14 +90,9 @@ func insist(pass *check.VerbPass, whole check.Result) (_ check.Result, invalid e
 			invalid = diag.Invalidf("`%s` cannot be checked: %s", pass.Verb.Name, part.Reason)
 		}
 	}
-	// A block is corrected whole, or not at all.
-	unfixed := slices.IndexFunc(differences, func(difference diag.Diagnostic) bool { return difference.Fix == nil })
+	rewrite.Whole(differences)
 	for _, difference := range differences {
 		difference.Rule = diag.Diverged
-		if unfixed >= 0 && difference.Fix != nil {
-			difference.Fix = nil
-			difference.Help = differences[unfixed].Help
-		}
 		pass.Report(difference)
 	}
 	return whole, invalid

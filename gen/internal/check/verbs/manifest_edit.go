@@ -26,7 +26,7 @@ func (c *claim) fixManifest(stated *manifest.Document, mismatches []match.Mismat
 		if !written || !jsontree.IsScalar(found.Actual) || usesAnchors.MatchString(fence.Text.String) {
 			return c.rewriteBlock(stated.PiecePath(), truth, stated, mismatches)
 		}
-		edits = append(edits, diag.Edit{Span: fence.Text.Span(span), Text: writeScalar(found.Actual, fence.Text.String[span.Start] == '"' || fence.Language == "json")})
+		edits = append(edits, diag.Edit{Span: fence.Text.Span(span), Text: rewrite.Scalar(found.Actual, fence.Text.String[span.Start] == '"' || fence.Language == "json")})
 	}
 	return diag.ResultFix(edits...), ""
 }

@@ -2,12 +2,12 @@ package verbs
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
@@ -120,26 +120,10 @@ func yamlNode(path jsontree.Path, value jsontree.Value, stated *manifest.Documen
 		return node
 	case string:
 		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: tree}
-		if !isPlain(tree) && (!strings.Contains(tree, "\n") || strings.Contains(tree, "```") || strings.Contains(tree, "~~~")) {
+		if !rewrite.IsPlain(tree) && (!strings.Contains(tree, "\n") || strings.Contains(tree, "```") || strings.Contains(tree, "~~~")) {
 			node.Style = yaml.DoubleQuotedStyle
 		}
 		return node
 	}
 	return &yaml.Node{Kind: yaml.ScalarNode, Value: string(jsontree.Encode(value))}
-}
-
-var (
-	plainText = regexp.MustCompile(`^[A-Za-z/]([\w./=@-]|:[\w/])*$`)
-	// kubectl reads these as booleans or as null.
-	reservedWord = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
-)
-
-// isPlain reports whether a string needs no quotes, in a block or in a flow collection.
-func isPlain(text string) bool { return plainText.MatchString(text) && !reservedWord.MatchString(text) }
-
-func writeScalar(value jsontree.Value, quote bool) string {
-	if text, isText := value.(string); isText && isPlain(text) && !quote {
-		return text
-	}
-	return string(jsontree.Encode(value))
 }

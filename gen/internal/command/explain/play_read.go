@@ -127,16 +127,16 @@ func (p *player) timeline() *timeline.Timeline {
 			})
 			return timeline.Block{Documents: documents, Claimed: fence.IsYAML() && (isBefore || len(documents) == 0 || slices.Contains(p.named, fence))}
 		},
-		File: func(name string, _ bool) []*manifest.Document {
+		File: func(name string, _ bool) ([]*manifest.Document, error) {
 			other, block := p.fileNamed(name), p.file.BlockNamed(name)
 			switch {
 			case other != nil:
-				return p.documentsOf(other.Sources)
+				return p.documentsOf(other.Sources), nil
 			case block != nil:
 				p.named = append(p.named, block)
-				return p.file.HeldBy(block, p.documentOf)
+				return p.file.HeldBy(block, p.documentOf), nil
 			}
-			return nil
+			return nil, nil
 		},
 		Text: func(name string) (string, bool) {
 			other := p.fileNamed(name)

@@ -1,6 +1,7 @@
 package update_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -39,6 +40,13 @@ func readKinds(t *testing.T) (kinds []kind) {
 		stale, tail, _ := strings.Cut(rest, "»")
 		kinds = append(kinds, kind{pair[0].Name, head, stale, tail, strings.TrimSuffix(string(pair[1].Data), "\n")})
 	}
+	// An output is corrected with no directive as it is with one.
+	for _, k := range kinds {
+		head := strings.Replace(k.head, "<!-- docproof output -->\n\n", "", 1)
+		if head != k.head {
+			kinds = append(kinds, kind{k.name + " with no directive", head, k.stale, k.tail, k.corrected})
+		}
+	}
 	return kinds
 }
 
@@ -51,9 +59,17 @@ var (
 type updatedPage struct {
 	text   string
 	errors []diag.Finding
+	// notes lack the file's name.
+	notes     []string
+	unchecked []driver.Unchecked
 }
 
 func updateAll(t *testing.T, pages []string) []updatedPage {
+	t.Helper()
+	return updateWith(t, driver.Options{}, pages)
+}
+
+func updateWith(t *testing.T, options driver.Options, pages []string) []updatedPage {
 	t.Helper()
 	root, outcomes := t.TempDir(), make([]updatedPage, len(pages))
 	index := map[string]int{}
@@ -64,11 +80,20 @@ func updateAll(t *testing.T, pages []string) []updatedPage {
 	}
 	found, err := project.Find(root, driver.Severities)
 	require.NoError(t, err)
-	options := driver.Options{Project: found, Cache: cache, Engine: func(string) (engine.Engine, error) { return inProcess, nil }}
+	options.Project = found
+	options.Cache = cmp.Or(options.Cache, cache)
+	options.Engine = func(string) (engine.Engine, error) { return inProcess, nil }
 	plan, err := update.Prepare(t.Context(), options, true)
 	require.NoError(t, err)
 	for _, change := range plan.Changes {
 		outcomes[index[change.Path]].text = string(change.After)
+	}
+	for _, note := range plan.Notes {
+		name, text, _ := strings.Cut(note, ":")
+		outcomes[index[name]].notes = append(outcomes[index[name]].notes, text)
+	}
+	for _, file := range plan.Left.Files {
+		outcomes[index[file.Path]].unchecked = file.Unchecked
 	}
 	for _, finding := range plan.Left.Findings() {
 		if finding.Severity == diag.Error {
@@ -103,7 +128,7 @@ func TestCleanResultsAreCorrected(t *testing.T) {
 				}
 				assert.Equal(t, pages[i], got.text)
 				require.NotEmpty(t, got.errors)
-				assert.Contains(t, got.errors[0].Help, "leaves this")
+				assert.Contains(t, got.errors[len(got.errors)-1].Help, "leaves this")
 			}
 		})
 	}
@@ -153,6 +178,10 @@ func TestAuthorsTextSurvivesInEveryKindOfResult(t *testing.T) {
 		t.Run(k.name, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
 			planted := plantings(random, k.stale)
+			// Beside a table in comments, one that is planted is the command's output.
+			if strings.HasPrefix(k.stale, "# NAME") {
+				planted = slices.DeleteFunc(planted, func(one planting) bool { return strings.Contains(one.own, "NAME") })
+			}
 			var pages []string
 			for _, one := range planted {
 				pages = append(pages, savings[random.IntN(len(savings))](k.head+one.result+k.tail))
@@ -165,7 +194,7 @@ func TestAuthorsTextSurvivesInEveryKindOfResult(t *testing.T) {
 				}
 				for _, found := range got.errors {
 					assert.Nil(t, found.Fix, "a fix is left over\n%s", shown)
-					isExplained := found.Rule != diag.Diverged || found.Help != ""
+					isExplained := (found.Rule != diag.Diverged || found.Help != "") && (found.Rule != diag.StaleOutput || strings.Contains(found.Help, "leaves this"))
 					assert.True(t, isExplained, "no reason is given for %q\n%s", found.Message, shown)
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/docproof/docproof/gen/internal/check"
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/driver"
@@ -25,17 +26,35 @@ type draft struct {
 	tries map[int]int
 	// unsettled are the places that are left as they were.
 	unsettled []diag.Span
+	// corrected are the findings whose fixes were applied.
+	corrected []diag.Finding
+	// remarks are about the corrections and the outputs that were written, and unfilled about those that could not be.
+	remarks, unfilled []remark
 }
 
-func (d *draft) startOver() { d.After, d.rounds, d.tries = d.Before, nil, map[int]int{} }
+func (d *draft) startOver() {
+	*d = draft{Change: d.Change, limits: d.limits, unsettled: d.unsettled, tries: map[int]int{}}
+	d.After = d.Before
+}
 
 // advance applies a round of fixes, and reports whether the page must be checked again. If a fix keeps coming
 // back, it starts over without that one.
-func (d *draft) advance(fixes []*diag.Fix) bool {
+func (d *draft) advance(findings []diag.Finding, blanks []check.Blank) bool {
+	var fixes []*diag.Fix
+	for _, found := range findings {
+		if !d.isUnsettled(found.Fix) {
+			fixes = append(fixes, found.Fix)
+			d.noteCorrected(found)
+		}
+	}
+	// A new output takes its names from those that the page has, so these are corrected first.
+	if len(fixes) == 0 {
+		fixes = d.fills(blanks)
+	}
 	var edits []diag.Edit
 	var stuck []diag.Span
 	tried := map[int]bool{}
-	for _, fix := range slices.DeleteFunc(fixes, d.isUnsettled) {
+	for _, fix := range fixes {
 		place := d.placeOf(fix)
 		if d.tries[place.Start] == maxTries {
 			stuck = append(stuck, place)
@@ -64,10 +83,14 @@ func (d *draft) isUnsettled(fix *diag.Fix) bool {
 
 // placeOf returns the span that holds all of a fix's edits.
 func (d *draft) placeOf(fix *diag.Fix) diag.Span {
-	place := diag.Span{
+	return d.asRead(diag.Span{
 		Start: slices.MinFunc(fix.Edits, func(a, b diag.Edit) int { return cmp.Compare(a.Start, b.Start) }).Start,
 		End:   slices.MaxFunc(fix.Edits, func(a, b diag.Edit) int { return cmp.Compare(a.End, b.End) }).End,
-	}
+	})
+}
+
+// asRead moves a span from the page as it is now to the page as it was read.
+func (d *draft) asRead(place diag.Span) diag.Span {
 	for _, edits := range slices.Backward(d.rounds) {
 		place = diag.Span{Start: before(edits, place.Start).Start, End: before(edits, place.End).End}
 	}

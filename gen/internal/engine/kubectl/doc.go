@@ -19,6 +19,7 @@
 //	lines.go         replies and errors; table.go, template.go, describe.go, events.go and drain.go the other forms
 //	subject.go       which object a row, a line or an item is about
 //	mask.go          which values are free
+//	sample.go        what one run prints for them
 //	order.go         which may change places
 //	known.go         which are unknown, with columns.go
 //	capacity.go      which turn on the room in Karmada's clusters

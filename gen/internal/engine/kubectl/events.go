@@ -79,6 +79,9 @@ var generatedParts = regexp.MustCompile(`-[bcdfghj-np-tv-xz24-9]{5,10}\b`)
 
 func (r *run) addEvents(reasons []string) {
 	mask := func(text string) string { return generatedParts.ReplaceAllString(text, "-"+engine.Masked) }
+	if r.sampling {
+		mask = r.textSample(r.targets...)
+	}
 	// The steps of a rollout turn on when each pod becomes ready.
 	scaled := map[string]string{}
 	for _, t := range r.targets {
@@ -106,6 +109,9 @@ func (r *run) addEvents(reasons []string) {
 		}
 		if !r.isControlPlane(t.cluster) {
 			event.Message, event.Object.Name = mask(event.Message), mask(event.Object.Name)
+		}
+		if r.sampling {
+			event.Age = r.ageOf(t)
 		}
 		if !slices.Contains(r.reply.Events, event) {
 			r.reply.Events = append(r.reply.Events, event)

@@ -32,6 +32,9 @@ var hashLabels = []string{appsv1.DefaultDeploymentUniqueLabelKey, appsv1.Control
 
 // mask returns a copy of an object with a mask in place of all that is free.
 func (r *run) mask(t target) *unstructured.Unstructured {
+	if r.sampling {
+		return r.objectSample(t)
+	}
 	masked, inText := t.object.DeepCopy(), r.textMask(t)
 	// Only the reader changes the spec of Karmada's other kinds.
 	countsEdits := t.resource.IsKarmada() && t.resource.Group != workKind.Group && t.resource.GroupKind() != clusterKind
@@ -79,6 +82,9 @@ func (p *page) maskDrawn(value string) string {
 
 // textMask returns what masks the free values of some objects in text.
 func (r *run) textMask(targets ...target) func(string) string {
+	if r.sampling {
+		return r.textSample(targets...)
+	}
 	free := map[string]string{}
 	for _, t := range targets {
 		content := t.object.Object

@@ -1,6 +1,7 @@
 package kubectl
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -56,6 +57,12 @@ func (r *run) ourName(cluster string, named engine.Resource) (string, error) {
 	if len(candidates) == 0 {
 		return named.Name, nil
 	}
+	// A name that was written from a sample tells which pod is meant.
+	meant := cmp.Or(r.Meant[named.Name], named.Name)
+	sampled := slices.IndexFunc(candidates, func(object *unstructured.Unstructured) bool { return sampleName(cluster, object) == meant })
+	if sampled >= 0 {
+		candidates = candidates[sampled : sampled+1]
+	}
 	first := candidates[0]
 	differ := slices.ContainsFunc(candidates, func(other *unstructured.Unstructured) bool { return nodeOf(other) != nodeOf(first) })
 	isMixed := slices.ContainsFunc(candidates, func(other *unstructured.Unstructured) bool {
@@ -65,6 +72,7 @@ func (r *run) ourName(cluster string, named engine.Resource) (string, error) {
 		return "", fmt.Errorf("it is not clear which of several %s stands for", named.Name)
 	}
 	r.unplaced = r.unplaced || differ
+	r.givenNames[sampleName(cluster, first)] = named.Name
 	if !r.Reads() {
 		r.aliases[named.Name] = first.GetName()
 	}

@@ -19,6 +19,10 @@ type run struct {
 	plane Plane
 	// raw is set when the output goes to another command, and not to a reader.
 	raw bool
+	// sampling is set while the output is read for a sample.
+	sampling bool
+	// givenNames is as Sample.Named.
+	givenNames map[string]string
 
 	servers map[string]*apiserver.Server
 	seen
@@ -34,21 +38,28 @@ func (s *Session) Run(plane Plane, command engine.Command) engine.Reply {
 	for _, shown := range command.Shown {
 		s.nodes[shown.Pod] = shown.Node
 	}
+	if command.SampleAt > 0 {
+		s.newRun(plane, command).noteBirths()
+	}
 	r := s.newRun(plane, command)
 	printed, err := r.execute()
 	r.noteKinds()
 	if err == nil {
 		err = r.read(printed)
 	}
-	if err != nil {
-		return engine.Reply{Unsupported: err.Error(), Kinds: r.reply.Kinds}
+	reply := r.reply
+	if err == nil && command.SampleAt > 0 {
+		reply.Sample, err = r.sample(printed)
 	}
-	return r.reply
+	if err != nil {
+		return engine.Reply{Unsupported: err.Error(), Kinds: reply.Kinds}
+	}
+	return reply
 }
 
 func (s *Session) newRun(plane Plane, command engine.Command) *run {
 	return &run{
-		Command: command, Session: s, plane: plane,
+		Command: command, Session: s, plane: plane, givenNames: map[string]string{},
 		servers: map[string]*apiserver.Server{}, seen: seen{deleted: map[place]bool{}}, doubts: map[string]apiserver.Doubts{},
 	}
 }

@@ -56,6 +56,10 @@ func (r *run) observe(cluster string, c *apiserver.Call) {
 		return // it is finding out which members there are
 	}
 	r.calls = append(r.calls, call{c, cluster})
+	// The rows of a table stay parallel to those of the reply.
+	if r.sampling && !r.PrintsTable() && !r.PrintsDocument() {
+		sortForSample(cluster, c.Objects)
+	}
 	for i, object := range c.Objects {
 		t := target{c.Resource, cluster, object}
 		r.targets = append(r.targets, t)

@@ -37,6 +37,8 @@ type Session struct {
 	managers map[string]apiserver.Managers
 	// aliases maps the generated names that commands have used to ours, and nodes has the node that the page last showed for each.
 	aliases, nodes map[string]string
+	// births is kept only while commands ask for samples.
+	births births
 }
 
 // page is what all of a request's branches share.
@@ -79,6 +81,7 @@ func generateNameOf(manifest engine.Object) string {
 // Fork returns a session that goes on from here on its own.
 func (s *Session) Fork() *Session {
 	fork := &Session{page: s.page, managers: maps.Clone(s.managers), aliases: maps.Clone(s.aliases), nodes: maps.Clone(s.nodes)}
+	fork.births = births{at: maps.Clone(s.births.at), pods: slices.Clone(s.births.pods), last: s.births.last}
 	for cluster, managers := range s.managers {
 		fork.managers[cluster] = maps.Clone(managers)
 	}

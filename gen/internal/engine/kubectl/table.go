@@ -160,7 +160,12 @@ func (r *run) serverRow(g *grid, texts []string, index targetIndex) (t target, c
 	t = named[at]
 	mask := r.textMask(t)
 	for i, text := range texts {
-		cells = append(cells, r.cell(t, g.columns[i], mask(text)))
+		text = mask(text)
+		cell := r.cell(t, g.columns[i], text)
+		if r.sampling {
+			cell = r.cellSample(t, g.columns[i], cell, text)
+		}
+		cells = append(cells, cell)
 	}
 	return t, cells, nil
 }

@@ -15,6 +15,9 @@ import (
 )
 
 func (r *reader) followCommand(c *command) {
+	if r.Page.Fill {
+		r.noteBlank(c)
+	}
 	if !c.isTool() {
 		r.followProgram(c)
 		return
@@ -39,7 +42,7 @@ func (r *reader) followCommand(c *command) {
 	}
 	misnamed, isMisnamed := r.findMisnamed(c)
 	isMisnamed = isMisnamed && unsupported.IsZero()
-	step := Step{Step: engine.Step{Command: asked}, Line: r.line(c.span())}
+	step := Step{Step: engine.Step{Command: asked}, Line: r.line(c.span()), Written: c.oneLine()}
 	switch {
 	case !unsupported.IsZero() && c.Writes:
 		r.noteUnfollowedWrite(c, unsupported.Text)
@@ -80,6 +83,8 @@ func (c *command) unsupported() reason.Reason {
 	switch {
 	case c.Unsupported != "":
 		return reason.UnsupportedCommand.With(c.Unsupported)
+	case c.unreadable != "":
+		return reason.FaultyExample.With(c.unreadable)
 	case c.missing == "-":
 		return reason.InputNotShown.With("its input")
 	case c.missing == ".":
@@ -96,7 +101,7 @@ func (c *command) unsupported() reason.Reason {
 
 // stateOutput adds a command's output to the statements, with what is known about it already.
 func (r *reader) stateOutput(c *command, about Statement) {
-	statement := r.state(c.output, c.in)
+	statement := r.state(c.output, c.in, c.blank)
 	statement.Fault = about.Fault
 	statement.Partial = about.Partial
 	if c.namesNewNode {
@@ -173,16 +178,21 @@ func (c *command) readPipe() string {
 	keepsRun := words[0] == "head" || words[0] == "tail" || words[0] == "grep" && slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-A") })
 	asked := c.Invocation.Command
 	c.output.Cut = keepsRun && len(rest) == 1 && asked.Format() == "yaml" || asked.Verb == engine.VerbDescribe && !slices.ContainsFunc(rest, changesLines)
-	if c.output.Cut {
-		return ""
-	}
 	if len(words) == 3 && words[1] == "-i" {
 		words, flags = []string{words[0], words[2]}, "(?i)"
 	}
-	if len(rest) > 1 || words[0] != "grep" || len(words) != 2 || !plainPattern.MatchString(words[1]) {
-		return rest[len(rest)-1].Program()
+	var grep *regexp.Regexp
+	if len(rest) == 1 && words[0] == "grep" && len(words) == 2 && plainPattern.MatchString(words[1]) {
+		grep = regexp.MustCompile(flags + words[1])
 	}
-	c.output.Filter = regexp.MustCompile(flags + words[1])
+	switch {
+	case c.output.Cut:
+		c.output.Grep = grep
+	case grep == nil:
+		return rest[len(rest)-1].Program()
+	default:
+		c.output.Filter = grep
+	}
 	return ""
 }
 
@@ -252,14 +262,23 @@ func (r *reader) readAsMeant(c *command) *diag.Diagnostic {
 		scope = engine.ScopeAll
 	}
 	*asked = asked.WithFlag("operation-scope", string(scope))
-	words := c.Calls[c.call].Words
-	written := c.in.Text.String[words[0].Span.Start:words[len(words)-1].Span.End]
 	fault := diag.Newf(diag.Command, c.span(), "karmadactl get shows member clusters only with --operation-scope").
-		WithHelp("write " + strings.Join(strings.Fields(strings.ReplaceAll(written, "\\\n", " ")), " ") + " --operation-scope " + string(scope))
+		WithHelp("write " + c.oneLine() + " --operation-scope " + string(scope))
 	if !c.in.held.Skipped {
 		r.Diagnostics = append(r.Diagnostics, fault)
 	}
 	return &fault
+}
+
+// oneLine returns the call of the tool as it is written. The words of an alias or a variable may stand elsewhere.
+func (c *command) oneLine() string {
+	words := c.Calls[c.call].Words
+	written := c.Text
+	span := diag.Span{Start: words[0].Span.Start, End: words[len(words)-1].Span.End}
+	if c.Span.Start <= span.Start && span.Start < span.End && span.End <= c.Span.End {
+		written = c.in.Text.String[span.Start:span.End]
+	}
+	return strings.Join(strings.Fields(strings.ReplaceAll(written, "\\\n", " ")), " ")
 }
 
 func isContextFlag(word string) bool { return strings.HasPrefix(word, "--context") }

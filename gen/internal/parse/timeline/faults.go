@@ -42,6 +42,11 @@ func (r *reader) reportFaults(c *command) {
 		found.Uncertain = fault.Uncertain || !fault.Misspelt && otherwiseMeant.MatchString(c.Comment+"\n"+c.in.lead)
 		r.UnknownWords = append(r.UnknownWords, UnknownWord{Diagnostic: found, Tool: c.Invocation.Command.Tool, Misspelt: fault.Misspelt})
 	}
+	// A block of the page has its own finding.
+	if c.inProject {
+		at := slices.IndexFunc(words, func(word shell.Word) bool { return strings.Contains(word.Text, c.missing) })
+		r.Diagnostics = append(r.Diagnostics, diag.Newf(diag.Syntax, c.in.Text.Span(words[max(at, 0)].Span), "%s", c.unreadable))
+	}
 	if c.meantFile != "" && !r.isNamedElsewhere(c.missing) {
 		at := slices.IndexFunc(words, func(word shell.Word) bool { return strings.Contains(word.Text, c.missing) })
 		found := diag.Newf(diag.Command, c.in.Text.Span(words[max(at, 0)].Span), "the page has no file %s", c.missing).WithHelp("did you mean " + c.meantFile + "?")

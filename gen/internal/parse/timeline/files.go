@@ -2,11 +2,13 @@ package timeline
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/parse/manifest"
 	"github.com/docproof/docproof/gen/internal/parse/shell"
 )
@@ -18,6 +20,8 @@ type file struct {
 	in        *item
 	// used is set if a command names it, so that it does not count as applied where it stands.
 	used bool
+	// faults are the errors in its YAML.
+	faults []diag.Diagnostic
 }
 
 var fileName = regexp.MustCompile(`[\w~./-]*\w\.(?:ya?ml|json)\b`)
@@ -75,6 +79,32 @@ func (it *item) shownFiles() (files []*file) {
 	return files
 }
 
+// unreadableFile returns the file of a block with no command whose YAML has an error, or nil.
+func (it *item) unreadableFile() *file {
+	if len(it.held.Faults) == 0 || len(it.commands) > 0 {
+		return nil
+	}
+	comment := ""
+	if strings.HasPrefix(firstLine(it.Text.String), "#") {
+		comment = firstLine(it.Text.String)
+	}
+	name := cmp.Or(onlyFileIn(comment), onlyFileIn(it.Fence.Title), onlyFileIn(it.summary), onlyFileIn(it.lead))
+	return &file{name: name, in: it, used: true, faults: it.held.Faults}
+}
+
+// faults returns the errors in the YAML of a command's heredoc.
+func (c *command) faults() []diag.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(c.in.held.Faults), func(fault diag.Diagnostic) bool { return !c.Span.Contains(fault.Span.Start) })
+}
+
+// readsFaulty notes the first error in a file that a command reads, and reports whether there is one.
+func (r *reader) readsFaulty(c *command, name string, f *file) bool {
+	if len(f.faults) > 0 {
+		c.unreadable = fmt.Sprintf("%s cannot be read: line %d: %s", name, r.line(f.in.Text.Span(f.faults[0].Span)), f.faults[0].Message)
+	}
+	return len(f.faults) > 0
+}
+
 func sameFile(a, b string) bool {
 	a, b = "/"+path.Clean(a), "/"+path.Clean(b)
 	return strings.HasSuffix(a, strings.TrimPrefix(b, "//")) && path.Base(a) == path.Base(b) || strings.HasSuffix(b, a)
@@ -92,10 +122,14 @@ func (r *reader) resolveFiles() {
 	for i, it := range r.items {
 		shown = append(shown, it.files...)
 		it.followsFile = len(shown) > 0
+		broken := it.unreadableFile()
+		if broken != nil {
+			shown = append(shown, broken)
+		}
 		known.addBlock(it)
 		for _, c := range it.commands {
 			if name := c.written(); name != "" {
-				shown = append(shown, &file{name: name, documents: c.documentsOf(), in: it, used: true})
+				shown = append(shown, &file{name: name, documents: c.documentsOf(), in: it, used: true, faults: c.faults()})
 				known.addWritten(name, c)
 			}
 			if c.isTool() {
@@ -122,6 +156,8 @@ func (r *reader) resolveInput(c *command, known texts, shown []*file, later []*i
 		c.documents = append(c.documents, documents...)
 		if len(documents) == 0 {
 			c.missing = name
+		}
+		if len(documents) == 0 && c.unreadable == "" {
 			c.meantFile = fileMeantBy(name, shown)
 		}
 	}
@@ -145,6 +181,8 @@ func (r *reader) resolve(c *command, name string, shown []*file, later []*item) 
 			name = source.Reads
 		case piped && source.Program() == "cat" && !source.Heredoc && len(source.Words) == 2:
 			name = source.Words[1].Text
+		case r.readsFaulty(c, "its input", &file{in: c.in, faults: c.faults()}):
+			return nil
 		default:
 			return c.documentsOf()
 		}
@@ -163,14 +201,29 @@ func (r *reader) resolve(c *command, name string, shown []*file, later []*item) 
 	switch {
 	case strings.HasPrefix(name, "<"):
 		return use(unnamed...)
+	case at >= 0 && r.readsFaulty(c, name, candidates[at]):
+		return nil
 	case at >= 0:
 		return candidates[at].revisedBy(unnamed)
 	}
-	if inside := inFolder(name, c.Recursive, shown); len(inside) > 0 && r.Page.File(name, c.Recursive) == nil {
-		return use(inside...)
-	}
-	if documents = r.Page.File(name, c.Recursive); documents != nil || strings.Contains(strings.TrimPrefix(name, "./"), "/") {
+	documents, err := r.Page.File(name, c.Recursive)
+	inside := inFolder(name, c.Recursive, shown)
+	switch {
+	case documents != nil:
+		r.Unshown = append(r.Unshown, documents...)
 		return documents
+	case slices.ContainsFunc(inside, func(f *file) bool { return r.readsFaulty(c, f.name, f) }):
+		return nil
+	case len(inside) > 0:
+		return use(inside...)
+	case err != nil:
+		c.unreadable = err.Error()
+		c.inProject = true
+		return nil
+	case strings.Contains(strings.TrimPrefix(name, "./"), "/"):
+		return nil
+	case isJustAbove(shown, c) && r.readsFaulty(c, name, shown[len(shown)-1]):
+		return nil
 	}
 	for _, f := range slices.Backward(unnamed) {
 		if describes(name, f) || f.in == c.in.previous && len(unnamed) == 1 && c.in.fileCount() == 1 && !namesOtherKind(name, f) {
@@ -179,6 +232,11 @@ func (r *reader) resolve(c *command, name string, shown []*file, later []*item) 
 		}
 	}
 	return nil
+}
+
+// isJustAbove reports whether the last file has no name, and stands in the block before a command that reads one file.
+func isJustAbove(shown []*file, c *command) bool {
+	return len(shown) > 0 && shown[len(shown)-1].name == "" && shown[len(shown)-1].in == c.in.previous && c.in.fileCount() == 1
 }
 
 func use(files ...*file) (documents []*manifest.Document) {

@@ -28,6 +28,7 @@ type progress struct {
 
 func (r *reader) follow() {
 	r.choices, r.makers = map[string]bool{}, map[string]map[string]Step{}
+	r.Unshown = append(r.Unshown, r.Page.Start...)
 	if r.Start = r.withoutClusters(r.Page.Start, 1); len(r.Start) > 0 {
 		r.apply(r.Start, 1)
 	}
@@ -136,10 +137,12 @@ func objectsOf(documents []*manifest.Document) (objects []engine.Object) {
 	return objects
 }
 
-// state adds an output to the statements.
-func (r *reader) state(output *Output, in *item) *Statement {
+// state adds an output to the statements, or gives it to its blank if it has one.
+func (r *reader) state(output *Output, in *item, blank *Blank) *Statement {
 	statement := &Statement{Span: output.Fence.Text.Span(output.InFence), Heading: in.section.heading, Section: in.section.span, Output: output, Claim: r.claimOf(output)}
-	if !r.Page.Block(output.Fence).Skipped {
+	if blank != nil {
+		blank.Outputs = append(blank.Outputs, statement)
+	} else if !r.Page.Block(output.Fence).Skipped {
 		r.Statements = append(r.Statements, statement)
 	}
 	return statement

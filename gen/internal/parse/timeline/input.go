@@ -71,9 +71,12 @@ func inFolder(folder string, recursive bool, shown []*file) []*file {
 
 // kustomize gives a command the manifests that kustomize builds of a folder.
 func (r *reader) kustomize(c *command, folder string, known texts, shown []*file) {
+	isShown := true
 	read := func(name string) (string, bool) {
 		if _, onPage := known[path.Clean(name)]; !onPage {
-			return r.Page.Text(name)
+			text, found := r.Page.Text(name)
+			isShown = isShown && !found
+			return text, found
 		}
 		for _, f := range shown {
 			f.used = f.used || f.name != "" && path.Clean(f.name) == path.Clean(name)
@@ -86,6 +89,9 @@ func (r *reader) kustomize(c *command, folder string, known texts, shown []*file
 		return
 	}
 	c.documents = manifest.Read(built, manifest.File).Documents
+	if !isShown {
+		r.Unshown = append(r.Unshown, c.documents...)
+	}
 	if len(c.documents) == 0 {
 		c.missing = folder
 	}

@@ -64,7 +64,12 @@ type command struct {
 	missing   string
 	// meantFile is the page's file for which the missing one is a slip.
 	meantFile string
-	step      int
+	// unreadable is the error in a file that -f names. If that is one of the project's, inProject is set.
+	unreadable string
+	inProject  bool
+	// blank is set if the output is yet to be written. It is then empty.
+	blank *Blank
+	step  int
 }
 
 func (c *command) isTool() bool { return c.call >= 0 }

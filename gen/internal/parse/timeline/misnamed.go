@@ -33,7 +33,7 @@ func (r *reader) findMisnamed(c *command) (Misnamed, bool) {
 		return len(scope.Names) == 0 && (scope.Values == AllValues || scope.Values == PodContents)
 	})
 	if mayHaveMore || c.in.held.Skipped || len(r.makers) == 0 || asked.Verb == engine.VerbCreate || asked.Verb == engine.VerbRun ||
-		c.output != nil && (asked.Reads() || isError(c.output.Text())) {
+		c.output != nil && c.blank == nil && (asked.Reads() || isError(c.output.Text())) {
 		return Misnamed{}, false
 	}
 	for _, named := range asked.Resources() {

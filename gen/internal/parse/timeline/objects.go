@@ -15,6 +15,9 @@ type Object struct {
 	deleted bool
 }
 
+// IsDeleted reports whether a command has deleted it.
+func (o Object) IsDeleted() bool { return o.deleted }
+
 // ObjectsAfter returns the objects that some steps have made, as they last were.
 func (t *Timeline) ObjectsAfter(steps int) []Object {
 	var objects []Object

@@ -24,7 +24,7 @@ func (it *item) addStray(output *Output, why reason.Reason) {
 
 func (r *reader) countStrays(it *item) {
 	for _, found := range it.strays {
-		r.state(found.Output, it).Unchecked = found.why
+		r.state(found.Output, it, nil).Unchecked = found.why
 	}
 }
 

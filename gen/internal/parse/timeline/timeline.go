@@ -26,14 +26,17 @@ type Page struct {
 	Block func(*page.Fence) Block
 	// Nodes are those that the project or the page configures.
 	Nodes []args.Place
-	// File returns the manifests of the project that a value of -f names: a file, a folder or an address. Text returns a YAML file.
-	File func(name string, recursive bool) []*manifest.Document
+	// File returns the manifests of the project that a value of -f names: a file, a folder or an address. Its error is
+	// that of a file which is no YAML. Text returns a YAML file.
+	File func(name string, recursive bool) ([]*manifest.Document, error)
 	Text func(name string) (string, bool)
 	// Includes are the files that the page shows by including them, in order.
 	Includes []Include
 	// Start are the objects that are in place before the page begins.
 	Start  []*manifest.Document
 	Claims []*Claim
+	// Fill asks for Timeline.Blanks.
+	Fill bool
 }
 
 // Block is what a fence holds. The spans of its documents are offsets in the fence's text.
@@ -43,6 +46,8 @@ type Block struct {
 	Claimed, Skipped bool
 	// Unreadable is set if a part of it is not YAML.
 	Unreadable bool
+	// Faults are the errors in its YAML.
+	Faults []diag.Diagnostic
 }
 
 // Include is a file that stands in the page as a block of that name would.
@@ -74,6 +79,10 @@ type Timeline struct {
 	// Statements are in page order.
 	Statements []*Statement
 	Reasons    []ScopedReason
+	// Blanks are the prompted commands with no output, in page order. They are steps as they would be with one.
+	Blanks []*Blank
+	// Unshown are the manifests that it takes from files of the project, and does not show.
+	Unshown []*manifest.Document
 	// Clusters are those that the page names, and Listed those that its first `get clusters` shows.
 	Clusters, Listed []string
 	Unfollowed       []Unfollowed
@@ -89,6 +98,8 @@ type Timeline struct {
 type Step struct {
 	engine.Step
 	Line int
+	// Written is the command as the page has it, on one line.
+	Written string
 	// ShowsError is set if the page shows the command to fail, and Implied if it shows only the manifests that the step applies.
 	ShowsError, Implied bool
 	Section             diag.Span
@@ -141,6 +152,8 @@ type Output struct {
 	// Cut is set for YAML of which grep, head or tail has kept a run of lines, for a description of which they have kept
 	// any, and for the replies of several commands if there are too few.
 	Cut bool
+	// Grep is set in the place of Filter if it is Cut by a plain grep.
+	Grep *regexp.Regexp
 }
 
 // Text returns the output.

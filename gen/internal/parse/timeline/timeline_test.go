@@ -25,11 +25,11 @@ func read(text string) *Timeline {
 		Block: func(fence *page.Fence) Block {
 			return Block{Documents: manifest.Read(fence.Text.String, manifest.FormOf(fence.Language)).Documents}
 		},
-		File: func(name string, _ bool) []*manifest.Document {
+		File: func(name string, _ bool) ([]*manifest.Document, error) {
 			if name != "examples/web.yaml" {
-				return nil
+				return nil, nil
 			}
-			return manifest.Read(shorthand.Replace("WEB\n"), manifest.File).Documents
+			return manifest.Read(shorthand.Replace("WEB\n"), manifest.File).Documents, nil
 		},
 	})
 }
