@@ -34,7 +34,7 @@ func (s Shown) WhyHidden(reply engine.Reply, objects, unshown []engine.Object) s
 	printsFields := printsText || s.Command.PrintsDocument() || s.Command.Template() != "" || s.Command.Verb == engine.VerbDescribe
 	for _, object := range unshown {
 		if (printsFields || len(reply.Errors) > 0) && slices.ContainsFunc(contentsOf(object), s.tells) {
-			return "it would write what the file of " + object.Ref.String() + " holds, which the page does not show"
+			return "it would write what the file of " + object.String() + " holds, which the page does not show"
 		}
 	}
 	return ""

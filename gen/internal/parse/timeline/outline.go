@@ -139,7 +139,7 @@ func (o *outliner) addCode(code *item) {
 	}
 	// Authors label a session as anything that colours it well, so the first line that is no comment decides.
 	isSession := manifest.FormOf(fence.Language) == manifest.Session
-	if fence.QuotesMarkup() && (strings.Contains(text, "```") || strings.Contains(text, "~~~")) {
+	if fence.QuotesMarkup() && (strings.Contains(text, "```") || strings.Contains(text, "~~~") || changedLine.MatchString(text)) {
 		return
 	}
 	if !isSession && !opensSession(text) {
@@ -160,6 +160,9 @@ func (o *outliner) addCode(code *item) {
 		code.commands = append(code.commands, c)
 	}
 }
+
+// changedLine is one that a patch adds or removes, and that no tool prints.
+var changedLine = regexp.MustCompile(`(?m)^(?:\+|-[^-\s])`)
 
 // opensSession reports whether a block starts with a command, whose prompt may have two lines.
 func opensSession(text string) bool {
