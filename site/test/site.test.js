@@ -82,7 +82,7 @@ test("Why? begins with the reason, and follows the slider, the row and the step"
 
 test("a card lists and downloads the count that was run, and the download's own command runs", async (t) => {
   const page = await open(t, "guide/pods/");
-  assert.match(await page.locator("#result-3 .inputs").innerText(), /replicas 8/);
+  assert.match(await page.locator("#result-3 .inputs").innerText(), /replicas 3, run with 8/);
 
   await page.goto(`${site.url}guide/history/`);
   const card = page.locator(".card", { hasText: "Applied later" }).first();
