@@ -72,7 +72,7 @@ func answersOfPlain(trial engine.Trial) (answers []Answer) {
 		all := outcomes[answer.Object]
 		answers[i].Outcome = eitherOf(all, len(all) > 1 && trial.UntriedFrom > 0)
 		if len(all) > 1 {
-			answers[i].Causes = append(answer.Causes, tieAmongNodes)
+			answers[i].Causes = append(answers[i].Causes, tieAmongNodes)
 		}
 	}
 	return answers

@@ -82,12 +82,12 @@ func (a *answerer) whyBehind(object, workload Placement) (causes []string) {
 	case own.Policy == nil:
 		causes = append(causes, lead+"only what a policy's resourceSelectors name is propagated, and the dependencies of that")
 	case *own.Policy != *other.Policy:
-		causes = append(causes, fmt.Sprintf("%sit is placed by %s, and that by %s", lead, nameOf(*own.Policy), nameOf(*other.Policy)))
+		causes = append(causes, lead+fmt.Sprintf("it is placed by %s, and that by %s", nameOf(*own.Policy), nameOf(*other.Policy)))
 	case failedOver >= 0:
-		causes = append(causes, fmt.Sprintf("%seach object of a policy has a binding of its own, and application failover evicts only one that is unhealthy itself, "+
-			"which on %s this one is not", lead, a.standingOf(workload.Object).evictions[failedOver].From))
+		causes = append(causes, lead+fmt.Sprintf("each object of a policy has a binding of its own, and application failover evicts only one that is unhealthy itself, "+
+			"which on %s this one is not", a.standingOf(workload.Object).evictions[failedOver].From))
 	case own.Group != other.Group:
-		causes = append(causes, fmt.Sprintf("%seach object of a policy is scheduled alone, and for this one the group %s works", lead, own.Group))
+		causes = append(causes, lead+fmt.Sprintf("each object of a policy is scheduled alone, and for this one the group %s works", own.Group))
 	default:
 		causes = append(causes, lead+"each object of a policy is scheduled alone, and one with no replicas needs no room")
 	}

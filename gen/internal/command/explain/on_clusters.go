@@ -3,6 +3,7 @@ package explain
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check"
@@ -55,7 +56,7 @@ func (q *inquiry) withoutPolicy(written *scenario.Scenario) (result check.Result
 	if q.isAboutKarmada() || len(q.Args.Steps) > 0 || len(written.Where(func(ref engine.Ref) bool { return ref.Kind == "Namespace" })) > 0 {
 		staged = written.WithFleet()
 	}
-	if len(q.workloads()) > 0 && !q.isAboutKarmada() && len(q.told.Notes) == 0 {
+	if len(q.workloads()) > 0 && !q.isAboutKarmada() && len(q.told.Notes) == 0 && runtime.GOOS != "js" {
 		q.note("To see where its pods go within one cluster, paste `kubectl get nodes --show-labels`, or give --nodes")
 	}
 	if len(written.Where(engine.Ref.IsTemplate)) > 0 {

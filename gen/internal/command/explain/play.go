@@ -83,11 +83,11 @@ func (q *inquiry) fileToPlay() *plan.LooseFile {
 }
 
 func (p *player) changes() bool {
-	return slices.ContainsFunc(p.Timeline.Report.Commands, func(command timeline.ReportCommand) bool { return command.Step >= 0 })
+	return slices.ContainsFunc(p.Report.Commands, func(command timeline.ReportCommand) bool { return command.Step >= 0 })
 }
 
 func (p *player) learn() {
-	report := p.Timeline.Report
+	report := p.Report
 	p.shown = shown{clusters: report.Clusters, notReady: report.NotReady, clusterLabels: report.KnowsLabels}
 	if !p.Plain {
 		return

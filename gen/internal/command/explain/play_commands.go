@@ -23,7 +23,7 @@ var ofReport = strings.NewReplacer("the page", "the report", "The page", "The re
 const maxDifferences = 3
 
 func (p *player) listCommands() {
-	for _, command := range p.Timeline.Report.Commands {
+	for _, command := range p.Report.Commands {
 		listed := scenario.Command{File: p.file.Path, Line: p.file.Lines.Number(command.Span.Start), Text: command.Text, NotRun: ofReport.Replace(command.NotRun)}
 		if command.Output != nil && command.NotRun == "" {
 			p.compare(&listed, command.Output)
@@ -111,7 +111,7 @@ func (p *player) stopAt(step int, evidence *scenario.Evidence) error {
 		return diag.Invalidf("%s", why) // the steps of the argument are at fault
 	}
 	evidence.Result.Problem = nil
-	for i, command := range p.Timeline.Report.Commands {
+	for i, command := range p.Report.Commands {
 		if command.Step >= step {
 			p.told.Commands[i].NotRun = ofReport.Replace(why)
 		}
@@ -123,14 +123,14 @@ func (p *player) stopAt(step int, evidence *scenario.Evidence) error {
 }
 
 func (p *player) commandAt(step int) int {
-	return slices.IndexFunc(p.Timeline.Report.Commands, func(command timeline.ReportCommand) bool { return command.Step == step })
+	return slices.IndexFunc(p.Report.Commands, func(command timeline.ReportCommand) bool { return command.Step == step })
 }
 
 func (p *player) describe(step int) string {
 	at := p.commandAt(step)
 	switch {
 	case at >= 0:
-		return p.Timeline.Report.Commands[at].Text
+		return p.Report.Commands[at].Text
 	case len(p.Steps[step].Makes()) > 0:
 		return "applying " + joinEach(p.Steps[step].Makes(), engine.Object.String)
 	}

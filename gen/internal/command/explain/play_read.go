@@ -176,7 +176,7 @@ func (p *player) isMade(source *scenario.Source) bool { return p.makerOf(source)
 // isShownAfterUse reports whether a manifest stands below the last command, with nothing made by then. People often
 // tell what happened first, and give their files last.
 func (p *player) isShownAfterUse(source *scenario.Source) bool {
-	commands := p.Timeline.Report.Commands
+	commands := p.Report.Commands
 	if !p.Steps[p.makerOf(source)].Implied || len(commands) == 0 || !slices.Contains(p.file.Sources, source) || p.file.Offset(source) < commands[len(commands)-1].Span.End {
 		return false
 	}

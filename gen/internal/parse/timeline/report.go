@@ -50,7 +50,7 @@ func (p Page) outline() []page.Block {
 func (r *reader) finishReport() {
 	r.applyPending(false)
 	r.Statements = slices.DeleteFunc(r.Statements, func(statement *Statement) bool { return statement.Output == nil })
-	r.Timeline.Report = &Report{}
+	r.Report = &Report{}
 	labelled := map[string]bool{}
 	for c := range r.commands() {
 		listed, matters := r.reportCommand(c)
