@@ -38,8 +38,6 @@ var (
 	reasonColumn   = table.Column{Name: "reason", Free: true, Message: true}
 )
 
-const pending = check.Pending
-
 func (c *claim) nodes() error {
 	diff, err := table.Read(c.table(),
 		[]table.Column{nodeColumn, eligibleColumn, weightColumn, scoreColumn, totalColumn, podsColumn, reasonColumn},
@@ -94,7 +92,7 @@ func splitOfPods(placement *engine.PodPlacement) *check.Split {
 	}
 	anyPending := slices.ContainsFunc(placement.Spreads, func(spread engine.Spread) bool { return spread.Pending > 0 })
 	if anyPending {
-		split.Places = append(split.Places, pending)
+		split.Places = append(split.Places, check.Pending)
 	}
 	row := &split.Rows[0]
 	for _, spread := range placement.Spreads {
@@ -115,7 +113,7 @@ func splitOfPods(placement *engine.PodPlacement) *check.Split {
 
 // listNodes makes the rows: those stated, and then those that cannot be left out. Pending pods come last.
 func (c *claim) listNodes(diff *table.Diff, placement *engine.PodPlacement) error {
-	names := append(slices.Clone(c.Split.Places), pending)
+	names := append(slices.Clone(c.Split.Places), check.Pending)
 	stated := map[string]*page.Row{}
 	for _, row := range diff.StatedRows() {
 		cell := diff.Cell(row, nodeColumn)
@@ -130,7 +128,7 @@ func (c *claim) listNodes(diff *table.Diff, placement *engine.PodPlacement) erro
 			diff.Report(diag.Newf(diag.Directive, cell.Span, "the table has two rows for %s", cell.Text))
 			return diag.ErrReported
 		}
-		if stated[names[at]] = row; names[at] != pending {
+		if stated[names[at]] = row; names[at] != check.Pending {
 			diff.Rows = append(diff.Rows, table.Row{About: names[at], Stated: row})
 		}
 	}
@@ -138,12 +136,12 @@ func (c *claim) listNodes(diff *table.Diff, placement *engine.PodPlacement) erro
 		receives := c.Split.Any(func(outcome check.SplitBranch) bool {
 			return slices.ContainsFunc(placement.Alike(i), func(node int) bool { return outcome.Shares[node] > 0 })
 		})
-		if name != pending && stated[name] == nil && (receives || len(stated) == 0) {
+		if name != check.Pending && stated[name] == nil && (receives || len(stated) == 0) {
 			diff.Rows = append(diff.Rows, table.Row{About: name})
 		}
 	}
-	if stated[pending] != nil || slices.Contains(c.Split.Places, pending) {
-		diff.Rows = append(diff.Rows, table.Row{About: pending, Stated: stated[pending]})
+	if stated[check.Pending] != nil || slices.Contains(c.Split.Places, check.Pending) {
+		diff.Rows = append(diff.Rows, table.Row{About: check.Pending, Stated: stated[check.Pending]})
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func (c *claim) fillNodes(diff *table.Diff, placement *engine.PodPlacement) {
 	podsOf := func(spread engine.Spread) []int {
 		var pods []int
 		for _, row := range diff.Rows {
-			if row.About != pending {
+			if row.About != check.Pending {
 				pods = append(pods, spread.Pods[index[row.About]])
 			}
 		}
@@ -72,7 +72,7 @@ func (c *claim) fillNodes(diff *table.Diff, placement *engine.PodPlacement) {
 			}
 			isTie = isTie || len(possible) > 1
 			truth := c.nodeCell(column, listed, slices.SortedFunc(maps.Keys(possible), byValue), placement)
-			if column == reasonColumn && row.About == pending {
+			if column == reasonColumn && row.About == check.Pending {
 				// The nodes' own rows give the reasons, so this one need not.
 				truth = orElse(truth, func(stated string) bool { return stated == table.None || stated == "" })
 			}
@@ -153,7 +153,7 @@ func offers(stated, count string) bool {
 }
 
 func nodeText(column table.Column, node string, verdict engine.NodeVerdict, pods int, spread engine.Spread) string {
-	if node == pending {
+	if node == check.Pending {
 		verdict, pods = engine.NodeVerdict{Reason: spread.PendingReason}, spread.Pending
 	}
 	switch {
@@ -165,7 +165,7 @@ func nodeText(column table.Column, node string, verdict engine.NodeVerdict, pods
 		return strconv.Itoa(pods)
 	case column == reasonColumn:
 		return cmp.Or(verdict.Reason, table.None)
-	case column == eligibleColumn && node != pending:
+	case column == eligibleColumn && node != check.Pending:
 		return check.YesOrNo(verdict.Eligible)
 	case !verdict.Eligible:
 		return table.None
