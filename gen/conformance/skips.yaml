@@ -6,8 +6,6 @@ pages:
   content/guide/custom-kinds.md:
     - no API sets its count
     - no API sets its count
-    - no API sets its count
-    - no API sets its count
     - no object is judged by both engines
     - no object is judged by both engines
   # It is also run with a quarter of an hour between its commands, and a real cluster's clock cannot be moved.

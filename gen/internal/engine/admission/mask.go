@@ -2,9 +2,12 @@ package admission
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
+
+	workv1alpha2 "github.com/karmada-io/karmada/pkg/apis/work/v1alpha2"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
@@ -46,7 +49,7 @@ func mask(data json.RawMessage, written jsontree.Map) json.RawMessage {
 	if tree == nil {
 		return data
 	}
-	m := masker{written: written, uid: jsontree.At[string](tree, "metadata", "uid"), isService: tree["apiVersion"] == "v1" && tree["kind"] == "Service"}
+	m := masker{written: written, uid: uidOf(tree), isService: tree["apiVersion"] == "v1" && tree["kind"] == "Service"}
 	_, m.hasGeneratedName = jsontree.Get(tree, "metadata", "generateName")
 	replaceScalars(tree, nil, func(path jsontree.Path, value jsontree.Value) jsontree.Value {
 		if m.isGenerated(path, value) {
@@ -55,6 +58,13 @@ func mask(data json.RawMessage, written jsontree.Map) json.RawMessage {
 		return value
 	})
 	return jsontree.Encode(tree)
+}
+
+// uidOf also knows the copy that a member receives. It has no UID of its own, but a Job's labels repeat its template's.
+func uidOf(object jsontree.Map) string {
+	own := jsontree.At[string](object, "metadata", "uid")
+	template := jsontree.At[string](object, "metadata", "annotations", workv1alpha2.ResourceTemplateUIDAnnotation)
+	return cmp.Or(own, template)
 }
 
 type masker struct {
@@ -72,7 +82,7 @@ func (m masker) isGenerated(path jsontree.Path, value jsontree.Value) bool {
 	case value == nil:
 		return false
 	case inMetadata && (key == "uid" || key == "creationTimestamp" || key == "resourceVersion"),
-		isPermanentID(key), key == "resourcetemplate.karmada.io/uid", text != "" && text == m.uid,
+		isPermanentID(key), key == workv1alpha2.ResourceTemplateUIDAnnotation, text != "" && text == m.uid,
 		strings.HasPrefix(text, generatedIDPrefix), text == generatedTimestamp:
 		return true
 	case inMetadata && key == "name" && m.hasGeneratedName:

@@ -45,6 +45,13 @@ func TestMaskAgainstKnowsWhatARealServerDrew(t *testing.T) {
 	assert.JSONEq(t, `{"clusterIP": "(generated)", "ports": [{"nodePort": "(generated)"}, {"nodePort": 30001}]}`, field(t, masked, "spec"))
 }
 
+func TestMaskAgainstKnowsTheTemplatesUIDInACopy(t *testing.T) {
+	received := object(t, `{apiVersion: batch/v1, kind: Job, metadata: {name: a,
+		annotations: {resourcetemplate.karmada.io/uid: 35948a30}, labels: {controller-uid: 35948a30, app: a}}}`)
+	masked := admission.MaskAgainst(received.JSON, object(t, job("")).JSON)
+	assert.JSONEq(t, `{"controller-uid": "(generated)", "app": "a"}`, field(t, masked, "metadata.labels"))
+}
+
 func TestObjectsGetDifferentIDs(t *testing.T) {
 	s := server(t)
 	assert.NotEqual(t, field(t, stored(t, s, job("")).JSON, "metadata.uid"), field(t, stored(t, s, policy("")).JSON, "metadata.uid"))
