@@ -120,13 +120,23 @@ func Readable(text string) string { return engine.ReplaceMasks(text, "xxxxx") }
 
 func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// withShellMark allows for the % that zsh shows where an output does not end its last line.
+// endsInNewline matches a template whose last text is a line break, inside a range or not.
+var endsInNewline = regexp.MustCompile(`\\n\W*(?:end\W*)*$`)
+
+// withShellMark allows for the mark that zsh or fish shows where an output does not end its last line.
 func withShellMark(command engine.Command, reply engine.Reply) engine.Reply {
-	if command.Format() != "jsonpath" || len(reply.Lines) != 1 || strings.Contains(command.Template(), `\n`) {
+	if command.Format() != "jsonpath" || endsInNewline.MatchString(command.Template()) {
 		return reply
 	}
-	line := reply.Lines[0]
-	line.Also = append(slices.Clip(line.Also), line.Text+"%")
-	reply.Lines = []engine.Line{line}
+	reply.Lines = slices.Clone(reply.Lines)
+	for i, line := range reply.Lines {
+		mayBeLast := i == len(reply.Lines)-1 || !line.Ordered
+		if !mayBeLast {
+			continue
+		}
+		for _, text := range slices.Concat([]string{line.Text}, line.Also) {
+			reply.Lines[i].Also = append(slices.Clip(reply.Lines[i].Also), text+"%", text+"⏎")
+		}
+	}
 	return reply
 }

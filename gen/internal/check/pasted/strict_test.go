@@ -52,6 +52,22 @@ func TestAllOfAReplyIsComparedOrNamed(t *testing.T) {
 	assertVerdicts(t, printing("jsonpath"), linesOf("Warning: hot"), map[string]string{"Warning: hot": "holds", "Warning: cold": "differs"})
 }
 
+func TestAShellMayMarkALastLineThatHasNoEnd(t *testing.T) {
+	reply := linesOf("1", "2")
+	reply.Lines[0].Ordered = true
+	reply.Lines[1].Ordered = true
+	assertVerdicts(t, printing(`jsonpath={.a}{"\n"}{.b}`), reply, map[string]string{
+		"1\n2":  "holds",
+		"1\n2%": "holds",
+		"1\n2⏎": "holds",
+		"1%\n2": "differs",
+		"1\n3%": "differs",
+	})
+	for _, template := range []string{`{.a}{"\n"}{.b}{"\n"}`, `{range .items[*]}{.a}{'\n'}{end}`} {
+		assertVerdicts(t, printing("jsonpath="+template), reply, map[string]string{"1\n2": "holds", "1\n2%": "differs"})
+	}
+}
+
 func TestUnknownValuesAreNotJudgedEvenIfTheyMatch(t *testing.T) {
 	reply := linesOf("pod/web created", "pod/db created")
 	reply.Lines[0].Unknown, reply.Lines[0].Subject = true, web
