@@ -30,6 +30,8 @@ type Block struct {
 	Text Text
 	// Fence is set for a CodeBlock. For code with no fence it has only a span and the text.
 	Fence *Fence
+	// Level is set for a HeadingBlock, from 1 to 6.
+	Level int
 }
 
 // CodeOf makes a block of code of a text that stands in no fence.
@@ -55,7 +57,7 @@ func Outline(source []byte) []Block {
 		}
 		switch block := node.(type) {
 		case *ast.Heading:
-			blocks = append(blocks, Block{Kind: HeadingBlock, Text: w.text(block.Lines())})
+			blocks = append(blocks, Block{Kind: HeadingBlock, Text: w.text(block.Lines()), Level: block.Level})
 		case *ast.Paragraph, *ast.TextBlock:
 			blocks = append(blocks, Block{Kind: ParagraphBlock, Text: w.text(block.Lines())})
 		case *Markup:

@@ -36,6 +36,7 @@ func (r *reader) follow() {
 		if r.section != it.section.span {
 			r.section = it.section.span
 			clear(r.choices)
+			r.noteHeading(it.section, r.items[i:])
 		}
 		if len(r.Steps) <= min(len(r.Start), 1) && len(r.pending) == 0 {
 			r.Begins = it.section.span.Start

@@ -42,7 +42,7 @@ type change struct {
 
 func (r *reader) noteInstructions(it *item, later []*item) {
 	shown := sync.OnceValue(func() shownObjects { return r.shownBefore(len(r.items) - len(later)) })
-	isName := func(word string) bool { return len(shown().named(word))+len(shown().ofKind(word)) > 0 }
+	isName := func(word string) bool { return shown().has(word) }
 	var changes []change
 	if r.started || it.followsFile {
 		for _, instruction := range it.instructions(r.fleet(), isName) {
@@ -53,19 +53,48 @@ func (r *reader) noteInstructions(it *item, later []*item) {
 		changes = append(changes, offeredChange(m, shown()))
 	}
 	for _, asked := range changes {
-		if len(asked.scopes) == 0 || r.isCarriedOut(asked, it, later) {
-			continue
+		if len(asked.scopes) > 0 && !r.isCarriedOut(asked, it, later) {
+			r.withholdChanged(asked, r.line(it.Text.Span(diag.Span{Start: asked.At, End: asked.At})))
 		}
-		line := r.line(it.Text.Span(diag.Span{Start: asked.At, End: asked.At}))
-		for i, scope := range asked.scopes {
-			// What is only shown so far is applied later.
-			asked.scopes[i].Later = scope.Later || len(scope.Names) > 0 && r.makers[scope.Names[0]] == nil
+	}
+}
+
+// noteHeading takes a heading for an instruction only if nothing under it changes anything. Most headings just name what follows.
+func (r *reader) noteHeading(s *section, later []*item) {
+	if !r.started {
+		return
+	}
+	last := later[0]
+	for _, it := range later {
+		if !s.holds(it.section) {
+			break
 		}
-		if asked.Failure {
-			r.withholdPossible(asked.scopes, reason.FailureInProse.With(line))
-		} else {
-			r.withholdPossible(asked.scopes, reason.ChangeInProse.With(line, asked.Verb))
+		if it.changes() {
+			return
 		}
+		last = it
+	}
+	if r.hasStepsIn(diag.Span{Start: s.span.Start, End: last.section.span.End}) {
+		return
+	}
+	shown := sync.OnceValue(func() shownObjects { return r.shownBefore(len(r.items) - len(later)) })
+	isName := func(word string) bool { return shown().has(word) }
+	for _, instruction := range sentence.Instructions(s.heading, nil, r.fleet(), isName) {
+		if instruction.Mood == sentence.Told {
+			r.withholdChanged(r.changeOf(instruction, shown()), r.line(s.span))
+		}
+	}
+}
+
+func (r *reader) withholdChanged(asked change, line int) {
+	for i, scope := range asked.scopes {
+		// What is only shown so far is applied later.
+		asked.scopes[i].Later = scope.Later || len(scope.Names) > 0 && r.makers[scope.Names[0]] == nil
+	}
+	if asked.Failure {
+		r.withholdPossible(asked.scopes, reason.FailureInProse.With(line))
+	} else {
+		r.withholdPossible(asked.scopes, reason.ChangeInProse.With(line, asked.Verb))
 	}
 }
 
@@ -183,7 +212,10 @@ func (r *reader) isDoneAbove(asked change, in *item) bool {
 }
 
 func (r *reader) hasStepsUpTo(first, last *item) bool {
-	between := diag.Span{Start: first.Text.Offset(0), End: last.Text.Offset(len(last.Text.String)) + 1}
+	return r.hasStepsIn(diag.Span{Start: first.Text.Offset(0), End: last.Text.Offset(len(last.Text.String)) + 1})
+}
+
+func (r *reader) hasStepsIn(between diag.Span) bool {
 	return slices.ContainsFunc(r.Page.Claims, func(claim *Claim) bool { return len(claim.Steps) > 0 && between.Contains(claim.Span.Start) })
 }
 

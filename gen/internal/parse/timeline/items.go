@@ -37,6 +37,17 @@ type item struct {
 type section struct {
 	heading string
 	span    diag.Span
+	level   int
+	// parent is the section that this is a subsection of, or nil.
+	parent *section
+}
+
+// holds reports whether a section is this one, or lies below it.
+func (s *section) holds(other *section) bool {
+	for other != nil && other != s {
+		other = other.parent
+	}
+	return other != nil
 }
 
 // command is one pipeline.

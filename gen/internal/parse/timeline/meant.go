@@ -72,6 +72,9 @@ func (s shownObjects) ofKind(word string) shownObjects {
 	})
 }
 
+// has reports whether a word names one of the objects, or its kind.
+func (s shownObjects) has(word string) bool { return len(s.named(word))+len(s.ofKind(word)) > 0 }
+
 func (s shownObjects) withField(word string) shownObjects {
 	field := strings.TrimPrefix(path.Ext("."+word), ".")
 	if len(field) < 4 || slices.Contains([]string{"name", "kind", "namespace", "path", "type", "value", "data"}, field) {

@@ -41,7 +41,7 @@ func (r *reader) readItems() {
 		o.next.inTab = o.tabs.pass(block, r.Page.Source)
 		switch block.Kind {
 		case page.HeadingBlock:
-			o.startSection(block.Text)
+			o.startSection(block)
 		case page.TagBlock:
 			match := summaryTag.FindStringSubmatch(block.Text.String)
 			if match != nil {
@@ -71,10 +71,14 @@ func withCodeInTags(blocks []page.Block) []page.Block {
 	return blocks
 }
 
-func (o *outliner) startSection(text page.Text) {
+func (o *outliner) startSection(heading page.Block) {
+	text := heading.Text
 	ended := o.next.section
 	ended.span.End = max(text.Offset(0), ended.span.Start)
-	started := &section{heading: strings.TrimSpace(text.String), span: diag.Span{Start: ended.span.End, End: len(o.Page.Source)}}
+	started := &section{heading: strings.TrimSpace(text.String), span: diag.Span{Start: ended.span.End, End: len(o.Page.Source)}, level: heading.Level, parent: ended}
+	for started.parent != nil && started.parent.level >= started.level {
+		started.parent = started.parent.parent
+	}
 	previous := o.next.previous
 	o.next = item{section: started, lead: text.String}
 	if outputHeading.MatchString(started.heading) {

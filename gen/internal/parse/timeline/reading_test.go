@@ -105,6 +105,12 @@ func TestProseCoversOnlyWhatItChanges(t *testing.T) {
 		"Scale the Deployment, and go on:\n'''\nkubectl label svc front a=b\n'''":             "change-in-prose [web]",
 		"Change `replicas` to 5, and apply it again:\n'''\nkubectl apply -f web.yaml\n'''":    "change-in-prose [web]",
 		"We will scale the Deployment.\nGET\n'''\nkubectl scale deploy web --replicas 3\n'''": "",
+
+		"## Step 2: Scale the Deployment in the dashboard":                                          "change-in-prose [web]",
+		"## 2. Delete the Service\n![](delete.png)\n## 3. Look again":                               "change-in-prose [front]",
+		"## Scale the Deployment\nGET\n### Run it\n'''\nkubectl scale deploy web --replicas 3\n'''": "",
+		"## Scaling the Deployment":                                                                 "",
+		"## Update the docs":                                                                        "",
 	} {
 		var scopes []string
 		for _, scope := range read(applied + "GET\n" + page + "\nGET\n").Reasons {
