@@ -71,15 +71,20 @@ func (s *Sentence) Defaults() (all []Default) {
 	return all
 }
 
-var usedIfOmitted = phrase(`^(?:If|When) (?:[\w ]*§(?: field)? is |it is )?(?:omitted|unset|unspecified|not (?:set|specified)), (?:then )?(§) (?:is|will be) (?:used|assumed)`)
+const (
+	ifOmitted  = `^(?:If|When) (?:(?:[\w ]*§(?: field)? is |it is )?(?:omitted|unset|unspecified|left out|not (?:set|specified))|you (?:omit|leave out|do not set) (?:the )?§(?: field)?)`
+	valueTaken = `, (?:then )?(?:(§) (?:is|will be) (?:used|assumed)|it is (§)\.?$)`
+)
 
-// fallback reads "If `x` is omitted, `A` is used".
+var usedIfOmitted = phrase(ifOmitted + valueTaken)
+
+// fallback reads "If `x` is omitted, `A` is used" and "If you omit `x`, it is `A`".
 func (s *Sentence) fallback() []Default {
 	match := usedIfOmitted().FindStringSubmatchIndex(s.after(s.Start))
 	if match == nil {
 		return nil
 	}
-	value := s.termAt(s.Start + match[2])
+	value := s.termAt(s.Start + max(match[2], match[4]))
 	named := slices.DeleteFunc(s.termsIn(s.Start, value.Start), func(term *Term) bool { return term.Style != CodeSpan })
 	return []Default{{Value: Value{Term: value}, Cue: value.Start, Of: named}}
 }
