@@ -111,3 +111,10 @@ func TestLacks(t *testing.T) {
 	}
 	assert.False(t, Lacks("example.com/v1", "Deployment", []string{"anything"}))
 }
+
+func TestASummaryDoesNotEndWithTheNumberOfAnItem(t *testing.T) {
+	long := strings.Repeat("And so on, ", 30) + "to the end."
+	assert.Equal(t, "It picks.", Describe("It picks. Note: 1. "+long).Summary)
+	assert.Equal(t, "It picks. Note: 1. Not both.", Describe("It picks. Note: 1. Not both. 2. "+long).Summary)
+	assert.Equal(t, "Defaults to 1.", Describe("Defaults to 1. "+long).Default)
+}

@@ -14,7 +14,10 @@ type Description struct {
 	Deprecated string
 }
 
-var sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!] +[A-Z"]`) })
+var sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!] +([A-Z"]|\d\. )`) })
+
+// goesOn matches what has a full stop and is no sentence: an abbreviation, or the number of a list's item.
+var goesOn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:e\.g|i\.e|^(?:Notes?: )?\d)$`) })
 
 // Describe cuts a text down.
 func Describe(text string) Description {
@@ -39,10 +42,10 @@ func Describe(text string) Description {
 
 func sentences(text string) (all []string) {
 	start := 0
-	for _, end := range sentenceEnd().FindAllStringIndex(text, -1) {
-		if !strings.HasSuffix(text[:end[0]], "e.g") && !strings.HasSuffix(text[:end[0]], "i.e") {
+	for _, end := range sentenceEnd().FindAllStringSubmatchIndex(text, -1) {
+		if !goesOn().MatchString(text[start:end[0]]) {
 			all = append(all, text[start:end[0]+1])
-			start = end[1] - 1
+			start = end[2]
 		}
 	}
 	return append(all, text[start:])
