@@ -12,6 +12,7 @@ func TestDefaults(t *testing.T) {
 	const deployments = "# Deployments\n\n"
 	testStatements(t, []statement{
 		{"error stale-default", true, policyTitle + "'replicaSchedulingType' defaults to '«Divided|Duplicated»'."},
+		{"error stale-default", true, policyTitle + "So\u00a0'replicaSchedulingType'\u00a0defaults\u00a0to\u00a0«Divided|Duplicated»."},
 		{"error stale-default", true, policyTitle + "The default 'replicaSchedulingType' is '«Divided|Duplicated»'."},
 		{"error stale-default", true, policyTitle + "By default, 'conflictResolution' is set to '«Abort|Overwrite»'."},
 		{"error stale-default", true, policyTitle + "If 'replicaSchedulingType' is not set, it defaults to «Divided|Duplicated»."},

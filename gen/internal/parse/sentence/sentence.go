@@ -221,7 +221,7 @@ func (t tokens) clauses() []tokens {
 }
 
 var (
-	sentenceEnd = regexp.MustCompile(`[.!?][*_)"']*(?:\s|$)|[。！？]`)
+	sentenceEnd = regexp.MustCompile(`[.!?][*_)"']*(?:[\s\x{a0}]|$)|[。！？]`)
 	// Comments, tags, the targets of links and the rows of tables are not prose.
 	notProse     = regexp.MustCompile(`(?s:<!--.*?-->|\{/\*.*?\*/\})|</?[A-Za-z][^<>]*>|\]\([^)]*\)|(?m:^\s*\|.*$)`)
 	abbreviation = regexp.MustCompile(`(?:\be\.g|\bi\.e|\bvs)$`)

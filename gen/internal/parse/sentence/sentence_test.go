@@ -35,6 +35,7 @@ func TestStatements(t *testing.T) {
 		"For 6 replicas: east gets 2 (weight 1), west gets 4 (weight 2).": "of 6 east=2 west=4",
 		"If it has 6 replicas, east gets 2 and west gets 4.":              "of 6 east=2 west=4",
 		"It runs on east (two replicas) and west (one replica).":          "east=2 west=1",
+		"It is done.\u00a0So east has\u00a04\u00a0replicas.":              "east=4",
 		"Member7: 3 replicas":                                                 "member7=3",
 		"east and west get 1 and 2 replicas respectively.":                    "east=1 west=2",
 		"east and west each run 2 replicas.":                                  "east=2 west=2",

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/docproof/docproof/gen/internal/diag"
@@ -48,8 +49,10 @@ func scan(text string) (length int, isToken bool) {
 			}
 		}
 		return length, true
+	case unicode.IsSpace(first):
+		return size, false
 	case first < utf8.RuneSelf || first == '“' || first == '”':
-		return size, !strings.ContainsRune(" \t\n\f\r`*_[]\"“”", first)
+		return size, !strings.ContainsRune("`*_[]\"“”", first)
 	}
 	for _, word := range chineseWords()[first] {
 		if strings.HasPrefix(text, word) {

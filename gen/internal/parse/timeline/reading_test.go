@@ -93,6 +93,7 @@ func TestProseCoversOnlyWhatItChanges(t *testing.T) {
 	for page, want := range map[string]string{
 		"Delete the Service.":                                      "change-in-prose [front]",
 		"Now set `replicas` to 5.":                                 "change-in-prose [web]",
+		"Now\u00a0delete\u00a0the\u00a0Service.":                   "change-in-prose [front]",
 		"请删除 front。":                                               "change-in-prose [front]",
 		"Edit the policy.":                                         "change-in-prose [spread] change-in-prose []",
 		"Now shut down east.":                                      "failure-in-prose [east] failure-in-prose []",

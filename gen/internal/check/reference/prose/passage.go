@@ -119,8 +119,20 @@ type textBuilder struct {
 func (b *textBuilder) copy(source []byte, start, end int) {
 	b.pieces = append(b.pieces, piece{inText: b.Len(), inFile: start})
 	text := bytes.TrimRight(source[start:end], "\r\n")
-	b.Write(text)
-	if len(text) < end-start {
+	endsLine := len(text) < end-start
+	for {
+		before, after, found := bytes.Cut(text, []byte("\u00a0"))
+		b.Write(before)
+		if !found {
+			break
+		}
+		// Editors put a non-breaking space beside code. It takes a byte more than a space, so a new piece starts.
+		b.insert(" ")
+		start += len(text) - len(after)
+		b.pieces = append(b.pieces, piece{inText: b.Len(), inFile: start})
+		text = after
+	}
+	if endsLine {
 		b.insert(" ")
 	}
 }
