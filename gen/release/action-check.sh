@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The Action's second step: turns its inputs into a `docproof check`.
+# The Action's main step: turns its inputs into a `docproof check`.
 set -euo pipefail
 
 # In a container job the checkout belongs to another user, which git distrusts. Trust that one, for this step alone.
@@ -35,6 +35,7 @@ fi
 args=()
 [[ -z $INPUT_SINCE ]] || args+=("--since=$INPUT_SINCE")
 [[ -z $INPUT_BASELINE ]] || args+=("--baseline=$INPUT_BASELINE")
+[[ -z ${CACHE_FOLDER:-} ]] || args+=("--cache=$CACHE_FOLDER")
 args+=("--strict=${INPUT_STRICT:-false}" --)
 while read -r path; do
 	[[ -z $path ]] || args+=("$path")

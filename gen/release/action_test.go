@@ -4,7 +4,6 @@ package release
 import (
 	"archive/tar"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
@@ -19,17 +18,33 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.yaml.in/yaml/v3"
 )
 
 const archiveName = "docproof_linux_amd64.tar.gz"
 
-// archive holds a stand-in that prints its release and its arguments, and finds errors in the docs.
+// standIn prints its arguments and what its cache holds, adds its commit to that, and finds errors in the docs.
+const standIn = `
+for argument; do
+	case $argument in
+	--cache=*) cache=${argument#*=} ;;
+	*) printf ' <%s>' "$argument" ;;
+	esac
+done
+echo
+if [ -n "$cache" ]; then
+	touch "$cache/outcomes"
+	echo "cached: [$(cat "$cache/outcomes")]"
+	printf '%s;' "$GITHUB_SHA" >>"$cache/outcomes"
+fi
+exit 1
+`
+
+// archive holds a stand-in that first prints its release.
 func archive(t *testing.T, version string) []byte {
 	var out bytes.Buffer
 	zipped := gzip.NewWriter(&out)
 	files := tar.NewWriter(zipped)
-	script := "#!/bin/sh\nprintf " + version + "; printf ' <%s>' \"$@\"; echo; exit 1\n"
+	script := "#!/bin/sh\nprintf " + version + standIn
 	require.NoError(t, files.AddFS(fstest.MapFS{"docproof": {Data: []byte(script), Mode: 0o755}}))
 	require.NoError(t, files.Close())
 	require.NoError(t, zipped.Close())
@@ -53,73 +68,7 @@ func serveReleases(t *testing.T) string {
 	return server.URL
 }
 
-// event is what set a workflow off, and the folder that its checkout is in.
-type event struct{ name, commit, pullRequestHead, workspace string }
-
-// runAction takes the steps of action.yml as a runner would, until one fails.
-func runAction(t *testing.T, ref string, inputs map[string]string, on event) (output string, status int) {
-	root, err := filepath.Abs("../..")
-	require.NoError(t, err)
-	data, err := os.ReadFile(filepath.Join(root, "action.yml"))
-	require.NoError(t, err)
-	var action struct {
-		Inputs map[string]struct{ Default string }
-		Runs   struct {
-			Steps []struct {
-				Run string
-				Env map[string]string
-			}
-		}
-	}
-	require.NoError(t, yaml.Unmarshal(data, &action))
-
-	values := map[string]string{
-		"${{ github.action_ref }}": ref, "${{ github.action_repository }}": "fork/proof",
-		"${{ github.event.pull_request.head.sha }}": on.pullRequestHead,
-	}
-	for name, input := range action.Inputs {
-		if value, given := inputs[name]; given || strings.HasPrefix(input.Default, "${{") {
-			input.Default = value
-		}
-		values["${{ inputs."+name+" }}"] = input.Default
-	}
-	server := serveReleases(t)
-	values["${{ inputs.releases }}"] = strings.ReplaceAll(values["${{ inputs.releases }}"], "SERVER", server)
-
-	temp := t.TempDir()
-	pathFile := filepath.Join(temp, "path")
-	require.NoError(t, os.WriteFile(pathFile, nil, 0o600))
-	for _, step := range action.Runs.Steps {
-		require.NotContains(t, step.Run, "${{", "an input must not become code")
-		added, err := os.ReadFile(pathFile)
-		require.NoError(t, err)
-		cmd := exec.Command("bash", "-c", step.Run)
-		cmd.Dir = cmp.Or(on.workspace, temp)
-		cmd.Env = []string{
-			"RUNNER_OS=Linux", "RUNNER_ARCH=X64", "RUNNER_TEMP=" + temp, "GITHUB_PATH=" + pathFile, "GITHUB_ACTION_PATH=" + root,
-			"PATH=" + strings.ReplaceAll(string(added), "\n", ":") + os.Getenv("PATH"),
-		}
-		cmd.Env = append(cmd.Env, "GITHUB_SERVER_URL="+server, "GITHUB_EVENT_NAME="+on.name, "GITHUB_SHA="+on.commit)
-		for name, expression := range step.Env {
-			require.Contains(t, values, expression)
-			cmd.Env = append(cmd.Env, name+"="+values[expression])
-		}
-		printed, _ := cmd.CombinedOutput()
-		output += string(printed)
-		if status = cmd.ProcessState.ExitCode(); status != 0 {
-			break
-		}
-	}
-	return output, status
-}
-
 func TestAction(t *testing.T) {
-	for _, tool := range []string{"bash", "curl", "tar", "awk", "sha256sum"} {
-		if _, err := exec.LookPath(tool); err != nil {
-			t.Skipf("a Linux runner has %s, and this machine does not", tool)
-		}
-	}
-	type inputs = map[string]string
 	const plain = " <check> <--format=github> <--strict=false> <-->\n"
 	for name, test := range map[string]struct {
 		ref    string
@@ -137,11 +86,11 @@ func TestAction(t *testing.T) {
 		"no release":     {"v9.9.9", nil, 2, "set the version input to source"},
 		"a mirror":       {"main", inputs{"releases": "SERVER/mirror"}, 2, "/mirror/latest/download"},
 		"a bad version":  {"main", inputs{"version": "../other"}, 2, "must be source, latest or a release"},
-		"SARIF as well":  {"main", inputs{"sarif": "out.sarif"}, 1, "latest <check> <--format=sarif> <--output=out.sarif> <--strict=false> <-->\nlatest" + plain},
+		"SARIF as well":  {"main", inputs{"sarif": "out.sarif"}, 1, "latest <check> <--format=sarif> <--output=out.sarif> <--strict=false> <-->\ncached: []\nlatest" + plain},
 		"inputs as text": {"main", inputs{"paths": "my docs\r\n\n  $(echo x) *\n--help", "since": "origin/a;b", "baseline": "known.json", "strict": "true"}, 1, "<--since=origin/a;b> <--baseline=known.json> <--strict=true> <--> <my docs> <$(echo x) *> <--help>\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			output, status := runAction(t, test.ref, test.inputs, event{name: "push"})
+			output, status := newRunner(t).run(test.ref, test.inputs, event{name: "push"})
 			assert.Contains(t, output, test.output)
 			assert.Equal(t, test.status, status)
 			if test.status == 2 {
@@ -202,8 +151,8 @@ func TestActionGoesOnOnlyIfTheCheckoutHoldsThePullRequest(t *testing.T) {
 			if test.depth != "1" {
 				git(workspace, "fetch", "-q", "origin", "release:refs/remotes/origin/release")
 			}
-			on := event{test.event, commits[test.eventCommit], commits["topic"], workspace}
-			output, status := runAction(t, "v1.0.0", map[string]string{"since": "origin/release"}, on)
+			on := event{name: test.event, commit: commits[test.eventCommit], pullRequestHead: commits["topic"], workspace: workspace}
+			output, status := newRunner(t).run("v1.0.0", inputs{"since": "origin/release"}, on)
 			assert.Equal(t, test.goesOn, strings.Contains(output, "<check>"), output)
 			if !test.goesOn {
 				assert.Equal(t, 2, status)
@@ -211,4 +160,95 @@ func TestActionGoesOnOnlyIfTheCheckoutHoldsThePullRequest(t *testing.T) {
 			}
 		})
 	}
+}
+
+func pushOf(commit string) event { return event{name: "push", ref: "refs/heads/main", commit: commit} }
+
+func TestActionKeepsTheCacheOnlyWhereNoPullRequestHasAHand(t *testing.T) {
+	for _, test := range []struct {
+		event, ref string
+		keeps      bool
+	}{
+		{"push", "refs/heads/main", true},
+		{"schedule", "refs/heads/main", true},
+		{"workflow_dispatch", "refs/heads/main", true},
+		{"push", "refs/heads/topic", false},
+		{"push", "refs/heads/main/topic", false},
+		{"push", "refs/tags/main", false},
+		{"workflow_dispatch", "refs/heads/topic", false},
+		{"pull_request", "refs/pull/1/merge", false},
+		{"pull_request", "refs/heads/main", false}, // one that has been merged
+		{"pull_request_review", "refs/pull/1/merge", false},
+		{"pull_request_target", "refs/heads/main", false},
+		{"merge_group", "refs/heads/gh-readonly-queue/main/pr-1", false},
+		{"issue_comment", "refs/heads/main", false},
+		{"workflow_run", "refs/heads/main", false},
+		{"repository_dispatch", "refs/heads/main", false},
+	} {
+		t.Run(test.event+" on "+test.ref, func(t *testing.T) {
+			r := newRunner(t)
+			r.run("v1.0.0", nil, pushOf("first"))
+			require.Len(t, r.entries, 1, "docs with errors are saved too")
+			r.cacheCalls = 0
+
+			output, _ := r.run("v1.0.0", nil, event{name: test.event, ref: test.ref, commit: "second"})
+			if test.keeps {
+				assert.Contains(t, output, "cached: [first;]")
+				assert.Len(t, r.entries, 2)
+			} else {
+				assert.Zero(t, r.cacheCalls)
+				assert.NotContains(t, output, "first;", "the first run has left its folder on the runner")
+			}
+		})
+	}
+}
+
+func TestActionRestoresTheLatestEntryOfTheSameCheck(t *testing.T) {
+	r := newRunner(t)
+	r.run("v1.0.0", nil, pushOf("a"))
+	r.run("v1.0.0", nil, pushOf("b"))
+	require.NoError(t, os.Mkdir(filepath.Join(r.workspace, "site"), 0o755))
+	for _, other := range []inputs{{"paths": "blog"}, {"strict": "true"}, {"version": "latest"}, {"working-directory": "site"}} {
+		output, _ := r.run("v1.0.0", other, pushOf("b"))
+		assert.Contains(t, output, "cached: []", other)
+	}
+	assert.Len(t, r.entries, 6)
+
+	output, _ := r.run("v1.0.0", inputs{"since": "a"}, pushOf("c"))
+	assert.Contains(t, output, "cached: [a;b;]")
+	r.run("v1.0.0", nil, pushOf("c"))
+	assert.Len(t, r.entries, 7, "a commit is saved once")
+}
+
+func TestActionChecksOnceForBothReportsOfAPullRequest(t *testing.T) {
+	r := newRunner(t)
+	output, _ := r.run("v1.0.0", inputs{"sarif": "out.sarif"}, event{name: "pull_request", ref: "refs/pull/1/merge", commit: "a"})
+	assert.Regexp(t, `(?s)cached: \[\].*cached: \[a;\]`, output)
+	assert.Zero(t, r.cacheCalls)
+}
+
+func TestActionCanDoWithoutTheCache(t *testing.T) {
+	t.Run("turned off", func(t *testing.T) {
+		r := newRunner(t)
+		output, _ := r.run("v1.0.0", inputs{"cache": "false"}, pushOf("a"))
+		assert.Contains(t, output, "<check>")
+		assert.NotContains(t, output, "cached:")
+		assert.Zero(t, r.cacheCalls)
+	})
+	t.Run("out of order", func(t *testing.T) {
+		r := newRunner(t)
+		r.cacheIsDown = true
+		output, status := r.run("v1.0.0", nil, pushOf("a"))
+		assert.Contains(t, output, "<check>")
+		assert.Equal(t, 1, status)
+	})
+	t.Run("with no folder", func(t *testing.T) {
+		r := newRunner(t)
+		r.tools = t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(r.tools, "mkdir"), []byte("#!/bin/sh\nexit 9\n"), 0o755))
+		output, status := r.run("v1.0.0", nil, pushOf("a"))
+		assert.Contains(t, output, "<check>")
+		assert.NotContains(t, output, "cached:")
+		assert.Equal(t, 1, status)
+	})
 }
