@@ -168,3 +168,21 @@ test("the preview keeps a page with broken front matter at its address, and foll
   await page.locator(".finding.warning", { hasText: "line 3" }).waitFor();
   assert.equal(await page.locator("h1").innerText(), "[Draft] Broken");
 });
+
+test("a former address and a former anchor lead to the section, and Back leaves it", async (t) => {
+  const moved = await hostBuilt(
+    folderOf({
+      "content/new.md": "---\nmovedFrom: [/old/]\nmovedSections: {away: other.md#there, 旧: '#here', here: other.md}\n---\n## Here\n",
+      "content/other.md": "## There\n",
+    }),
+  );
+  t.after(moved.close);
+  const page = await visit(t, browser, moved.url);
+  for (const [from, to] of [["old/#away", "other/#there"], ["new/#旧", "new/#here"], ["old/#here", "new/#here"]]) {
+    await page.goto(moved.url + from, { waitUntil: "commit" });
+    await page.waitForURL(moved.url + to);
+    await page.locator("h2:target").waitFor();
+    await page.goBack();
+    assert.equal(page.url(), moved.url);
+  }
+});

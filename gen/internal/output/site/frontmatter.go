@@ -25,6 +25,9 @@ type frontMatter struct {
 	URL         string  `yaml:"url" toml:"url"`
 	// Actions make a landing page of the home page.
 	Actions []action `yaml:"actions" toml:"actions"`
+	// MovedFrom holds the page's former addresses, and MovedSections a link for each anchor that it no longer has.
+	MovedFrom     []string          `yaml:"movedFrom" toml:"movedFrom"`
+	MovedSections map[string]string `yaml:"movedSections" toml:"movedSections"`
 
 	ID              string   `yaml:"id" toml:"-"`
 	SidebarLabel    string   `yaml:"sidebar_label" toml:"-"`
@@ -40,7 +43,7 @@ type action struct {
 var (
 	yamlError      = regexp.MustCompile(`line (\d+): (.*)`)
 	unclosedMatter = regexp.MustCompile(`^\x{feff}?(---|\+\+\+)[ \t]*\r?\n(\w+ ?[:=] .*(?:\n.*\S.*)*)`)
-	inPlainWords   = strings.NewReplacer("yaml: ", "", "toml: ", "", "cannot unmarshal", "cannot take", "!!", "", "into site.frontMatter", "for a list of keys and values", "into float64", "for a number", "into string", "for text")
+	inPlainWords   = strings.NewReplacer("yaml: ", "", "toml: ", "", "cannot unmarshal", "cannot take", "!!", "", "into site.frontMatter", "for a list of keys and values", "into float64", "for a number", "into string", "for text", "into []string", "for a list", "into map[string]string", "for a list of keys and values")
 )
 
 // parseFrontMatter keeps what it can read, and warns of the rest: a page with odd metadata is still worth publishing.

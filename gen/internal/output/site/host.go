@@ -36,6 +36,12 @@ func (h *host) Image(destination string, at diag.Span) (string, bool) {
 	return h.resolve("image", destination, at)
 }
 
+// frontMatterLink finds the link's place by its text, since front matter keeps no positions.
+func (h *host) frontMatterLink(destination string) (string, bool) {
+	start := max(bytes.Index(h.page.file.Source, []byte(destination)), 0)
+	return markdown.Address(h, destination, diag.Span{Start: start, End: start + len(destination)})
+}
+
 func (h *host) resolve(what, destination string, at diag.Span) (string, bool) {
 	led, known := h.page.links[destination]
 	if !known {

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -33,6 +32,7 @@ type rendered struct {
 	// sections is the same text before it is encoded. Only a partial keeps more than the headings.
 	sections []markdown.Passage
 	actions  []action
+	moved    []movedSection
 	// partials are the imported files that the body shows, and partialErr is why one could not be rendered.
 	partials   []*sitePage
 	partialErr error
@@ -114,11 +114,12 @@ func (d *Draft) renderBody(p *sitePage) (_ *host, err error) {
 	}
 	p.body, p.hasDiagram = body+host.Messages(len(p.file.Source)+1), strings.Contains(body, markdown.DiagramStart)
 	for _, written := range p.matter.Actions {
-		start := max(bytes.Index(p.file.Source, []byte(written.Link)), 0)
-		if link, ok := markdown.Address(host, written.Link, diag.Span{Start: start, End: start + len(written.Link)}); ok {
+		link, ok := host.frontMatterLink(written.Link)
+		if ok {
 			p.actions = append(p.actions, action{written.Text, link})
 		}
 	}
+	p.moved = host.movedSections()
 	p.passages, err = encodePassages(p.matter.Description, passages)
 	p.sections = passages
 	for i := 0; i < len(passages) && p.shownIn == nil; i++ {

@@ -89,6 +89,8 @@ type pageParams struct {
 	Latest *choice `json:"latest,omitempty"`
 	// Untranslated is the language of a page that stands in for its translation.
 	Untranslated string `json:"untranslated,omitempty"`
+	// Moved is a list, since Hugo would put the keys of a mapping in lower case.
+	Moved []movedSection `json:"moved,omitempty"`
 }
 
 type link struct {
@@ -203,6 +205,7 @@ func (s stagedPage) encode(stub bool) ([]byte, error) {
 		params := &matter.Params
 		params.Actions, params.Cards, params.Blocks, params.Findings, params.Tally = s.actions, s.cards, s.blocks, s.findings, s.tally
 		params.Heading, body = s.document.Title, s.body
+		params.Moved = s.moved
 		for _, heading := range s.headings() {
 			if heading.Level <= 3 {
 				params.Contents = append(params.Contents, heading)

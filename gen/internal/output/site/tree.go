@@ -43,7 +43,7 @@ func (d *Draft) arrange() {
 		e.results = &sitePage{edition: e, source: "verified", layout: "verified", matter: frontMatter{Title: "What is verified"}}
 		d.assignAddresses(e)
 		d.applyNavigation(e)
-		e.assignRedirects()
+		d.assignRedirects(e)
 	}
 	d.assignPrefixes()
 }
