@@ -25,10 +25,10 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// firstCells returns the first cell of each row of the manual's table with some first header, and that row.
+// firstCells returns the first cell of each row of a page's table with some first header, and that row.
 func firstCells(t *testing.T, name, header string) (names []string, rows map[string]string) {
 	t.Helper()
-	text, err := os.ReadFile("../../../content/manual/" + name)
+	text, err := os.ReadFile("../../../content/" + name)
 	require.NoError(t, err)
 	_, rest, _ := strings.Cut(string(text), "\n| "+header+" |")
 	rest, _, _ = strings.Cut(rest, "\n\n")
@@ -49,17 +49,17 @@ func TestTheManualListsWhatIsRegistered(t *testing.T) {
 	for header, want := range map[string][]string{
 		"Verb": verbNames, "Argument": args.Names(args.All), "Step": slices.Collect(maps.Keys(args.StepKinds)),
 	} {
-		listed, _ := firstCells(t, "directives.md", header)
+		listed, _ := firstCells(t, "manual/directives.md", header)
 		assert.ElementsMatch(t, want, listed, header)
 	}
 	var checkNames []string
 	for _, c := range registry.Checks {
 		checkNames = append(checkNames, c.Name)
 	}
-	inOrder, _ := firstCells(t, "architecture.md", "Check")
+	inOrder, _ := firstCells(t, "contributing/architecture.md", "Check")
 	assert.Equal(t, checkNames, inOrder)
 
-	listed, rows := firstCells(t, "rules.md", "Rule")
+	listed, rows := firstCells(t, "manual/rules.md", "Rule")
 	assert.Len(t, listed, len(registry.Rules))
 	for _, rule := range registry.Rules {
 		assert.Equal(t, fmt.Sprintf("| `%s` | %s | %s |", rule.Name, rule.Severity, rule.Doc), rows[string(rule.Name)])

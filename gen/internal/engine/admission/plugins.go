@@ -55,7 +55,7 @@ var (
 	podSpecKinds = []string{"Pod", "PodTemplate", "ReplicationController", "ReplicaSet", "Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob"}
 )
 
-// defaultPlugins is in the server's order. Tests compare it with upstream's list and with the manual.
+// defaultPlugins is in the server's order. Tests compare it with upstream's list and with content/contributing/admission.md.
 var defaultPlugins = []plugin{
 	{name: lifecycle.PluginName, kinds: []string{"Namespace"}, register: lifecycle.Register, prepare: (*chain).isDelete},
 	{name: limitranger.PluginName, kinds: []string{"Pod", claimKind}, reads: []string{"LimitRange"}, idle: true,

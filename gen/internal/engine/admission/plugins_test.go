@@ -28,7 +28,7 @@ func TestEveryDefaultPluginIsClassed(t *testing.T) {
 }
 
 func TestTheManualListsEveryPlugin(t *testing.T) {
-	manual, err := os.ReadFile("../../../../content/manual/admission.md")
+	manual, err := os.ReadFile("../../../../content/contributing/admission.md")
 	require.NoError(t, err)
 	for _, p := range defaultPlugins {
 		class := "run"

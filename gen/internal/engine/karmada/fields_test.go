@@ -15,11 +15,11 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
-// fieldRow is a row of a table in the manual's page on fields. holds is the table that it links to.
+// fieldRow is a row of a table in the page on policy fields. holds is the table that it links to.
 type fieldRow struct{ table, field, status, holds string }
 
 func readFieldRows(t *testing.T) (rows []fieldRow) {
-	page, err := os.ReadFile("../../../../content/manual/fields.md")
+	page, err := os.ReadFile("../../../../content/contributing/fields.md")
 	require.NoError(t, err)
 	pattern := regexp.MustCompile("^\\| `(.+?)` \\| (.+?) \\|(?:.*?\\]\\(#(.+?)\\))?")
 	var table string

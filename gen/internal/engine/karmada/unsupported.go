@@ -17,7 +17,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
-// omittedController is a controller of the control plane that does not run here. The manual classes them all.
+// omittedController is a controller of the control plane that does not run here. content/contributing/karmada.md classes them all.
 type omittedController struct {
 	name string
 	// trigger is the kind that it acts on, and acts, if set, says whether it acts on one such object.

@@ -34,10 +34,10 @@ func matches(pattern, text string) (found []string) {
 	return found
 }
 
-// manualRows returns the table under a heading of the manual: for each name in a first cell, the second cell.
-func manualRows(t *testing.T, heading string) map[string]string {
+// documentedRows returns the table under a heading of a page for contributors: for each name in a first cell, the second cell.
+func documentedRows(t *testing.T, page, heading string) map[string]string {
 	t.Helper()
-	_, section, found := strings.Cut(readFile(t, "../../../../content/manual/engine.md"), "# "+heading+"\n")
+	_, section, found := strings.Cut(readFile(t, "../../../../content/contributing", page), "# "+heading+"\n")
 	require.True(t, found, heading)
 	section, _, _ = strings.Cut(section, "\n#")
 	rows := map[string]string{}
@@ -52,7 +52,7 @@ func manualRows(t *testing.T, heading string) map[string]string {
 }
 
 func TestTheManualListsAllGlue(t *testing.T) {
-	listed := slices.Collect(maps.Keys(manualRows(t, "Glue")))
+	listed := slices.Collect(maps.Keys(documentedRows(t, "glue.md", "Karmada")))
 	assert.Subset(t, listed, matches(`(?m)^(\S+\.go) `, readFile(t, hashes)))
 	for _, file := range listed {
 		assert.FileExists(t, file)
@@ -76,9 +76,9 @@ func TestEveryUpstreamPartIsClassed(t *testing.T) {
 		"Kubernetes' controllers": strings.Split(matches(`--controllers=(\S+)`, readFile(t, root, "artifacts/deploy/kube-controller-manager.yaml"))[0], ","),
 		"Webhooks":                matches(`hookServer\.Register\("/(.+?)"`, readFile(t, root, "cmd/webhook/app/webhook.go")),
 	} {
-		rows := manualRows(t, heading)
+		rows := documentedRows(t, "karmada.md", heading)
 		require.NotEmpty(t, names, heading)
-		assert.ElementsMatch(t, names, slices.Collect(maps.Keys(rows)), "engine.md, under %q", heading)
+		assert.ElementsMatch(t, names, slices.Collect(maps.Keys(rows)), "karmada.md, under %q", heading)
 		for name, class := range rows {
 			assert.Contains(t, []string{"run", "glue", "no effect", "not supported"}, class, name)
 		}

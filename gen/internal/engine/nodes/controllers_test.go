@@ -89,7 +89,7 @@ func TestClaimsThatWaitForTheirPod(t *testing.T) {
 }
 
 func TestTheManualClassesEveryController(t *testing.T) {
-	manual, err := os.ReadFile("../../../../content/manual/admission.md")
+	manual, err := os.ReadFile("../../../../content/contributing/admission.md")
 	require.NoError(t, err)
 	var classed, want []string
 	for _, row := range regexp.MustCompile(`(?m)^\|([^|]*)\| (?:followed|no effect|not supported) \|`).FindAllSubmatch(manual, -1) {

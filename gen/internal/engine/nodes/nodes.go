@@ -1,7 +1,7 @@
 // Package nodes places pods with kube-scheduler's default profile.
 //
 // Every filter and score, and the choice of victims, is upstream's. The glue here stands in for what is
-// unexported or needs a running cluster: the controllers, one scheduling cycle and the queue. The manual lists it.
+// unexported or needs a running cluster: the controllers, one scheduling cycle and the queue. content/contributing/glue.md lists it.
 package nodes
 
 import (
