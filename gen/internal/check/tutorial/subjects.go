@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/docproof/docproof/gen/internal/check/pasted"
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -55,15 +56,35 @@ func (c *checker) subjectsOf(statement *timeline.Statement, reply engine.Reply) 
 
 // isAtHand returns the test for an object that a command of a statement's own section has dealt with, or its output listed.
 func (c *checker) isAtHand(statement *timeline.Statement) func(engine.Ref) bool {
+	names := sync.OnceValue(func() map[string]bool { return c.namesAbove(statement) })
+	words := sync.OnceValue(func() []string { return c.wordsAbove(statement) })
 	return func(object engine.Ref) bool {
-		isNamed := slices.ContainsFunc(c.Steps[:statement.Steps[0]], func(step timeline.Step) bool {
-			return step.Section == statement.Section && !step.Implied && step.Command != nil && slices.Contains(timeline.NamesIn(*step.Command), object.Name)
-		})
-		return isNamed || object.IsNode() || slices.ContainsFunc(c.Statements, func(earlier *timeline.Statement) bool {
-			return earlier.Section == statement.Section && earlier.Span.Start < statement.Span.Start && earlier.Output != nil &&
-				slices.ContainsFunc(strings.Fields(earlier.Output.Text()), func(word string) bool { return pasted.IsNamedAfter(word, object) })
-		})
+		return object.IsNode() || names()[object.Name] || slices.ContainsFunc(words(), func(word string) bool { return pasted.IsNamedAfter(word, object) })
 	}
+}
+
+// namesAbove returns those in the earlier commands of a statement's section.
+func (c *checker) namesAbove(statement *timeline.Statement) map[string]bool {
+	names := map[string]bool{}
+	for _, step := range c.Steps[:statement.Steps[0]] {
+		if step.Section != statement.Section || step.Implied || step.Command == nil {
+			continue
+		}
+		for _, name := range timeline.NamesIn(*step.Command) {
+			names[name] = true
+		}
+	}
+	return names
+}
+
+// wordsAbove returns those in the earlier outputs of a statement's section.
+func (c *checker) wordsAbove(statement *timeline.Statement) (words []string) {
+	for _, earlier := range c.Statements {
+		if earlier.Section == statement.Section && earlier.Span.Start < statement.Span.Start && earlier.Output != nil {
+			words = append(words, strings.Fields(earlier.Output.Text())...)
+		}
+	}
+	return words
 }
 
 // keepsPods are the commands after which a Deployment has at no time more pods than it ends with, but for those that stop.

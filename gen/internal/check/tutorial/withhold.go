@@ -30,6 +30,8 @@ type withheld struct {
 func (c *checker) withheldFrom(statement *timeline.Statement, o branch, subjects []timeline.Object) (all []withheld) {
 	step := statement.Steps[0]
 	scopes := slices.Concat(c.Reasons, c.failedSteps(o, step))
+	around := c.actorsAt(step)
+	reply := o.replies(statement.Steps)
 	for _, subject := range subjects {
 		for _, scope := range scopes {
 			if scope.Affects(subject, step) && (!scope.Possible || statement.Claim == nil) {
@@ -43,13 +45,31 @@ func (c *checker) withheldFrom(statement *timeline.Statement, o branch, subjects
 			all = append(all, withheld{reason.InProgress.With(), subject.Ref, timeline.PodContents})
 		}
 		if c.isPlain() {
-			all = append(all, c.unknownOnNodes(subject, step)...)
+			all = append(all, c.unknownOnNodes(subject, step, around.custom)...)
 		} else {
-			all = append(all, c.unknownOnMembers(subject, step)...)
+			all = append(all, c.unknownOnMembers(subject, step, around.policies)...)
 		}
-		all = append(all, c.unknownCounts(subject, step, o.replies(statement.Steps))...)
+		all = append(all, unknownCounts(subject, around.autoscalers, reply)...)
 	}
 	return all
+}
+
+// actors are the objects that may act on others.
+type actors struct{ autoscalers, policies, custom []timeline.Object }
+
+func (c *checker) actorsAt(step int) (found actors) {
+	for _, object := range c.ObjectsAfter(step) {
+		if timeline.IsAutoscaler(object.Ref) {
+			found.autoscalers = append(found.autoscalers, object)
+		}
+		if object.IsPropagationPolicy() || object.IsOverridePolicy() {
+			found.policies = append(found.policies, object)
+		}
+		if isCustom(object.Ref) {
+			found.custom = append(found.custom, object)
+		}
+	}
+	return found
 }
 
 // whyNotRun spares the engine a statement that has no verdict whichever object it is about.
@@ -127,13 +147,13 @@ func (c *checker) isCaughtHalfway(statement *timeline.Statement, subject timelin
 }
 
 // unknownCounts covers a count that an autoscaler sets, now or at a later moment than can be tried.
-func (c *checker) unknownCounts(subject timeline.Object, step int, reply engine.Reply) (all []withheld) {
+func unknownCounts(subject timeline.Object, autoscalers []timeline.Object, reply engine.Reply) (all []withheld) {
 	if !subject.IsWorkload() && !timeline.IsAutoscaler(subject.Ref) {
 		return nil
 	}
 	cover := func(why reason.Reason) { all = append(all, withheld{why, subject.Ref, timeline.Counts}) }
-	for _, object := range c.ObjectsAfter(step) {
-		if timeline.IsAutoscaler(object.Ref) && (object.Same(subject.Ref) || timeline.ScaledBy(object.Object) == subject.Name) {
+	for _, object := range autoscalers {
+		if object.Same(subject.Ref) || timeline.ScaledBy(object.Object) == subject.Name {
 			cover(reason.Autoscaled.With(timeline.ScaledBy(object.Object)))
 		}
 	}
@@ -149,7 +169,7 @@ func (c *checker) unknownCounts(subject timeline.Object, step int, reply engine.
 }
 
 // unknownOnMembers covers what turns on the clusters, or on a policy that the page does not show.
-func (c *checker) unknownOnMembers(subject timeline.Object, step int) (all []withheld) {
+func (c *checker) unknownOnMembers(subject timeline.Object, step int, policies []timeline.Object) (all []withheld) {
 	cover := func(values timeline.Values, why reason.Reason) { all = append(all, withheld{why, subject.Ref, values}) }
 	switch {
 	case subject.Kind == "Cluster" && len(c.writesToClusters(step)) > 0:
@@ -161,7 +181,7 @@ func (c *checker) unknownOnMembers(subject timeline.Object, step int) (all []wit
 		cover(timeline.Placement, reason.NoPolicy.With(subject.Ref))
 	default:
 		isLabelled := slices.ContainsFunc(c.writesToClusters(step), func(verb engine.Verb) bool { return verb == engine.VerbLabel || verb == engine.VerbPatch })
-		for _, policy := range c.ObjectsAfter(step) {
+		for _, policy := range policies {
 			why := c.inputs.whyClustersUnknown(policy.Object, isLabelled)
 			switch {
 			case why.IsZero() || !isFor(policy.Object, subject.Ref):
@@ -230,7 +250,7 @@ func (c *checker) maySelect(object timeline.Object) bool {
 }
 
 // unknownOnNodes covers what turns on a plain cluster's nodes, its containers or its add-ons.
-func (c *checker) unknownOnNodes(subject timeline.Object, step int) (all []withheld) {
+func (c *checker) unknownOnNodes(subject timeline.Object, step int, custom []timeline.Object) (all []withheld) {
 	cover := func(values timeline.Values, why reason.Reason) { all = append(all, withheld{why, subject.Ref, values}) }
 	changesNodes := slices.ContainsFunc(c.Steps[:step], func(earlier timeline.Step) bool {
 		return earlier.Command != nil && earlier.Command.NamesNodes() && !earlier.Reads()
@@ -248,7 +268,7 @@ func (c *checker) unknownOnNodes(subject timeline.Object, step int) (all []withh
 	case !c.Steps[step].Command.PrintsTable() && c.showsFailure():
 		cover(timeline.Status, reason.InProgress.With())
 	}
-	why := whyOperated(subject, c.ObjectsAfter(step))
+	why := whyOperated(subject, custom)
 	if !why.IsZero() {
 		cover(timeline.AllValues, why)
 	}
@@ -257,7 +277,7 @@ func (c *checker) unknownOnNodes(subject timeline.Object, step int) (all []withh
 
 // whyOperated finds a third party's controller that may act on an object: the object has its labels or annotations, or
 // one of its custom resources names the object.
-func whyOperated(subject timeline.Object, objects []timeline.Object) reason.Reason {
+func whyOperated(subject timeline.Object, customObjects []timeline.Object) reason.Reason {
 	if isCustom(subject.Ref) {
 		return reason.Reason{}
 	}
@@ -265,9 +285,9 @@ func whyOperated(subject timeline.Object, objects []timeline.Object) reason.Reas
 		return reason.AddOn.With("a controller of an add-on", subject.Ref)
 	}
 	name := []byte(`"` + subject.Name + `"`)
-	for _, custom := range objects {
+	for _, custom := range customObjects {
 		isNamed := bytes.Count(custom.JSON, name) > 1 || bytes.Contains(custom.JSON, name) && custom.Name != subject.Name
-		if isCustom(custom.Ref) && (isNamed || bytes.Contains(subject.JSON, []byte(custom.Group()+"/"))) {
+		if isNamed || bytes.Contains(subject.JSON, []byte(custom.Group()+"/")) {
 			return reason.AddOn.With("a controller of "+custom.Group(), subject.Ref)
 		}
 	}

@@ -32,7 +32,7 @@ func FindPlacements(paragraph string, nodes []string) (found []Sentence) {
 		isPending := slices.ContainsFunc(words, func(word token) bool { return word.text == "pending" })
 		switch {
 		case len(named) > 0 && words.count(count) > 0:
-			found = append(found, read(written, words, nil))
+			found = append(found, read(written, words, scene{}))
 		case len(named) > 0 || isPending:
 			found = append(found, readPlacement(written, words, isPending))
 		}

@@ -4,6 +4,7 @@
 package sentence
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -72,7 +73,7 @@ func Find(paragraph string, clusters []string) []Sentence {
 		return nil
 	}
 	var found []Sentence
-	var before tokens
+	var before scene
 	for _, written := range split(paragraph) {
 		words := tokenize(paragraph, written, clusters).withoutAsides()
 		words.markCounts()
@@ -81,13 +82,24 @@ func Find(paragraph string, clusters []string) []Sentence {
 		} else if slices.ContainsFunc(words.clauses(), tokens.mayCountReplicas) {
 			found = append(found, Sentence{Span: written, Unclear: "it is not clear what its number counts", Vague: true})
 		}
-		before = append(before, words...)
+		before = before.after(words)
 	}
 	return found
 }
 
-func read(span diag.Span, words, before tokens) Sentence {
-	s := Sentence{Span: span, Past: words.isPast(), AfterEvent: slices.Concat(before, words).find(eventWords) != ""}
+// scene is what the sentences of a paragraph so far mean for those that follow.
+type scene struct {
+	hasEvent bool
+	// condition is the first word that sets one.
+	condition string
+}
+
+func (s scene) after(words tokens) scene {
+	return scene{hasEvent: s.hasEvent || words.find(eventWords) != "", condition: cmp.Or(s.condition, words.find(conditionWords))}
+}
+
+func read(span diag.Span, words tokens, before scene) Sentence {
+	s := Sentence{Span: span, Past: words.isPast(), AfterEvent: before.after(words).hasEvent}
 	for _, word := range words {
 		s.Words = append(s.Words, word.text)
 	}
@@ -100,12 +112,18 @@ func read(span diag.Span, words, before tokens) Sentence {
 	for _, clause := range clauses {
 		stating = append(stating, clause...)
 	}
-	if word := slices.Concat(before, stating).find(conditionWords); word != "" {
-		s.Unclear = "it depends on a condition (" + word + ")"
-	} else if word := stating.find(hedgeWords); word != "" {
-		s.Unclear = "its counts may not be what the clusters have (" + word + ")"
-	} else if s.Shares = pair(stating, clauses); s.Shares == nil {
-		s.Unclear = "it is not clear which count belongs to which cluster"
+	condition := before.after(stating).condition
+	hedge := stating.find(hedgeWords)
+	switch {
+	case condition != "":
+		s.Unclear = "it depends on a condition (" + condition + ")"
+	case hedge != "":
+		s.Unclear = "its counts may not be what the clusters have (" + hedge + ")"
+	default:
+		s.Shares = pair(stating, clauses)
+		if s.Shares == nil {
+			s.Unclear = "it is not clear which count belongs to which cluster"
+		}
 	}
 	s.Owners = ownersIn(clauses)
 	s.SaysMore = saysMore(clauses)

@@ -63,6 +63,7 @@ func (r *reader) line(span diag.Span) int { return r.lines.Number(span.Start) }
 
 func (r *reader) addStep(step Step) int {
 	step.Section = r.section
+	r.ledger.note(len(r.Steps), step.Step)
 	r.Steps = append(r.Steps, step)
 	if !step.Reads() {
 		r.noteMaker(step)

@@ -37,8 +37,13 @@ func (r *reader) findMisnamed(c *command) (Misnamed, bool) {
 		return Misnamed{}, false
 	}
 	for _, named := range asked.Resources() {
+		kind := kindOf(named.Type)
+		written := strings.ToLower(named.Type)
+		isHeld := r.holdsName(named.Name)
 		for _, object := range r.ObjectsAfter(len(r.Steps)) {
-			if object.deleted || kindOf(named.Type) != object.Kind && !strings.HasPrefix(strings.ToLower(named.Type), strings.ToLower(object.Kind)) {
+			// The name of one of the page's manifests is no slip for another.
+			isOther := isHeld && object.Name != named.Name
+			if isOther || object.deleted || kind != object.Kind && !strings.HasPrefix(written, strings.ToLower(object.Kind)) {
 				continue
 			}
 			found, isMissed := r.misses(c, named.Name, object)
@@ -88,6 +93,11 @@ func (r *reader) isKnownName(c *command, name string) bool {
 			return true
 		}
 	}
+	return r.holdsName(name)
+}
+
+// holdsName reports whether a manifest of the page has a name.
+func (r *reader) holdsName(name string) bool {
 	return slices.ContainsFunc(r.items, func(it *item) bool {
 		return slices.ContainsFunc(it.held.Documents, func(document *manifest.Document) bool { return document.Name == name })
 	})

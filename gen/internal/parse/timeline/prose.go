@@ -23,17 +23,24 @@ func (r *reader) followProse(it *item, later []*item) {
 	text := it.Text.String
 	r.noteChoices(text)
 	changesNext := len(later) > 0 && later[0].Fence != nil && later[0].changes()
-	for _, found := range sentence.Find(text, r.fleet()) {
+	sentences := sentence.Find(text, r.fleet())
+	for i, found := range sentences {
 		if !it.part.Contains(found.Span.Start) || found.Vague && !r.started && len(r.pending) == 0 {
 			continue
 		}
-		isLast := !strings.ContainsFunc(it.Text.Part(diag.Span{Start: found.Span.End, End: len(text)}).WithoutMarkup().String, unicode.IsLetter)
+		isLast := i == len(sentences)-1 && !it.goesOnAfter(found.Span.End)
 		r.stateSentence(found, it, changesNext && (isLast || future.MatchString(text[found.Span.Start:found.Span.End])))
 	}
 	if r.Plain && len(r.Page.Claims) > 0 {
 		r.statePlacements(it)
 	}
 	r.noteInstructions(it, later)
+}
+
+// goesOnAfter reports whether a paragraph shows any word after an offset in its text.
+func (it *item) goesOnAfter(offset int) bool {
+	rest := it.Text.Part(diag.Span{Start: offset, End: len(it.Text.String)})
+	return strings.ContainsFunc(rest.WithoutMarkup().String, unicode.IsLetter)
 }
 
 var (

@@ -92,6 +92,8 @@ type Timeline struct {
 	Diagnostics  []diag.Diagnostic
 	// Report is nil for a page.
 	Report *Report
+
+	ledger ledger
 }
 
 // Step is one step of the timeline.
