@@ -16,12 +16,19 @@ type pairing struct {
 	// owners holds the stated item of each actual one that has one.
 	owners map[int]int
 	trials map[[2]int]Result
+	// matchers is parallel to the actual items. Each has only the paths that lead into its item.
+	matchers []Matcher
+	// These are parallel to the items, and are set only for pairing in any order. A twin is the first actual item that
+	// compares as another does, as the pods of one Deployment do.
+	statedSketches, actualSketches []sketch
+	twins                          []int
 }
 
 func (m Matcher) compareItems(f field) (result Result) {
 	p := pairing{Matcher: m, list: f, owners: map[int]int{}, trials: map[[2]int]Result{}}
 	p.stated, _ = f.stated.(jsontree.List)
 	p.actual, _ = f.actual.(jsontree.List)
+	p.matchers = m.byItem(f.path, len(p.actual))
 	for i, item := range p.stated {
 		if !isElision(item) {
 			p.shown = append(p.shown, i)
@@ -57,10 +64,14 @@ func (m Matcher) compareItems(f field) (result Result) {
 	return result
 }
 
+func (p *pairing) isUnknownItem(j int) bool {
+	return slices.ContainsFunc(p.matchers[j].Unknown, func(path jsontree.Path) bool { return len(path) == len(p.list.path)+1 })
+}
+
 func (p *pairing) trial(i, j int) Result {
 	result, tried := p.trials[[2]int{i, j}]
 	if !tried {
-		result = p.compare(field{path: p.list.path.Index(j), written: p.list.written.Index(i), stated: p.stated[i], actual: p.actual[j]})
+		result = p.matchers[j].compare(field{path: p.list.path.Index(j), written: p.list.written.Index(i), stated: p.stated[i], actual: p.actual[j]})
 		p.trials[[2]int{i, j}] = result
 	}
 	return result
@@ -73,7 +84,7 @@ func (p *pairing) pairInOrder() bool {
 	for j := range p.actual {
 		// An item that is not known would take any, also one that belongs further down.
 		isNeeded := len(p.actual)-j <= len(p.shown)-len(p.owners)
-		if len(p.owners) < len(p.shown) && (isNeeded || !p.isUnknown(p.list.path.Index(j))) && p.fits(p.shown[len(p.owners)], j) {
+		if len(p.owners) < len(p.shown) && (isNeeded || !p.isUnknownItem(j)) && p.fits(p.shown[len(p.owners)], j) {
 			p.owners[j] = p.shown[len(p.owners)]
 		}
 	}
@@ -83,31 +94,67 @@ func (p *pairing) pairInOrder() bool {
 // pairInAnyOrder pairs as many items as can agree, and then each of the others with the one that is most alike.
 func (p *pairing) pairInAnyOrder() {
 	clear(p.owners)
+	p.sketchItems()
 	var left []int
+	// Where no room could be made for one item, none can be for the next, until an item has moved.
+	visited := make([]bool, len(p.actual))
 	for _, i := range p.shown {
-		if !p.seat(i, map[int]bool{}) {
+		if p.seat(i, visited) {
+			clear(visited)
+		} else {
 			left = append(left, i)
 		}
 	}
 	for _, i := range left {
-		best := -1
-		for j := range p.actual {
-			_, isTaken := p.owners[j]
-			if !isTaken && (best < 0 || p.trial(i, j).Agreed > p.trial(i, best).Agreed) {
-				best = j
-			}
-		}
+		best := p.mostAlike(i)
 		if best >= 0 {
 			p.owners[best] = i
 		}
 	}
 }
 
+func (p *pairing) sketchItems() {
+	for _, item := range p.stated {
+		p.statedSketches = append(p.statedSketches, Matcher{}.sketchOf(nil, item))
+	}
+	first := map[string]int{}
+	for j, item := range p.actual {
+		at := p.list.path.Index(j)
+		p.actualSketches = append(p.actualSketches, p.matchers[j].sketchOf(at, item))
+		key := p.matchers[j].pathsBelow(at) + string(jsontree.Encode(item))
+		_, hasTwin := first[key]
+		if !hasTwin {
+			first[key] = j
+		}
+		p.twins = append(p.twins, first[key])
+	}
+}
+
+// mostAlike returns the first of the free actual items that agree with a stated one in the most values, or -1.
+func (p *pairing) mostAlike(i int) int {
+	best := -1
+	agreed := -1
+	for j := range p.actual {
+		_, isTaken := p.owners[j]
+		if isTaken || p.statedSketches[i].values-p.conflicts(i, j) <= agreed {
+			continue
+		}
+		result := p.trial(i, p.twins[j])
+		if result.Agreed > agreed {
+			best = j
+			agreed = result.Agreed
+		}
+	}
+	return best
+}
+
+func (p *pairing) conflicts(i, j int) int { return p.statedSketches[i].conflicts(p.actualSketches[j]) }
+
 // seat finds a stated item an actual one that agrees, and moves others on to make room. Those that are known come first.
-func (p *pairing) seat(i int, visited map[int]bool) bool {
+func (p *pairing) seat(i int, visited []bool) bool {
 	for _, unknown := range []bool{false, true} {
 		for j := range p.actual {
-			if visited[j] || p.isUnknown(p.list.path.Index(j)) != unknown || !p.fits(i, j) {
+			if visited[j] || p.isUnknownItem(j) != unknown || p.conflicts(i, j) > 0 || !p.fits(i, p.twins[j]) {
 				continue
 			}
 			visited[j] = true
@@ -124,7 +171,7 @@ func (p *pairing) seat(i int, visited map[int]bool) bool {
 func (p *pairing) lacksItems() bool {
 	for j := range p.actual {
 		_, isTaken := p.owners[j]
-		if !isTaken && !p.isUnknown(p.list.path.Index(j)) {
+		if !isTaken && !p.isUnknownItem(j) {
 			return true
 		}
 	}

@@ -12,9 +12,11 @@ import (
 // bookkeeping returns the mask of a field that says how often or when an object was written, or "". Releases differ
 // in which objects have such fields, and in what they count.
 func bookkeeping(f field) string {
-	_, isCount := jsontree.Int(f.actual)
-	if isCount && strings.HasSuffix(strings.ToLower(f.key()), "observedgeneration") {
-		return engine.MaskedCount
+	if strings.HasSuffix(strings.ToLower(f.key()), "observedgeneration") {
+		_, isCount := jsontree.Int(f.actual)
+		if isCount {
+			return engine.MaskedCount
+		}
 	}
 	if len(f.path) < 2 || f.path[len(f.path)-2] != "metadata" {
 		return ""

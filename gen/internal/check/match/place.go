@@ -2,6 +2,7 @@ package match
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 
@@ -15,18 +16,20 @@ func Places(stated jsontree.Value, object jsontree.Map, isCut bool) (places []js
 	fields, _ := stated.(jsontree.Map)
 	_, showsList := fields["items"]
 	_, isList := object["items"]
-	most := 0
+	showsTop := false
 	for key := range fields {
 		_, isThere := object[key]
-		if (isThere || key == "status") && (showsList || !isList) {
-			places, most = []jsontree.Path{nil}, sharedKeys(stated, object)
-		}
+		showsTop = showsTop || (isThere || key == "status") && (showsList || !isList)
 	}
-	if len(places) > 0 && !isCut {
-		return places
+	if showsTop && !isCut {
+		return []jsontree.Path{nil}
 	}
-	if len(places) == 0 && !isList && sharedKeys(stated, object) > 0 {
-		places, most = []jsontree.Path{nil}, sharedKeys(stated, object)
+	most := 0
+	if showsTop || !isList {
+		most = sharedKeys(stated, object)
+	}
+	if showsTop || most > 0 {
+		places = []jsontree.Path{nil}
 	}
 	jsontree.Walk(object, func(path jsontree.Path, value jsontree.Value) {
 		switch shared := sharedKeys(stated, value); {
@@ -44,11 +47,12 @@ func sharedKeys(stated, actual jsontree.Value) (count int) {
 	switch stated := stated.(type) {
 	case jsontree.Map:
 		fields, _ := actual.(jsontree.Map)
+		keys := sync.OnceValue(func() []string { return jsontree.Keys(fields) })
 		for key, child := range stated {
 			value, isThere := fields[key]
 			if isThere {
 				count += 2 + sharedKeys(child, value)
-			} else if IsMisspelt(key, jsontree.Keys(fields)) {
+			} else if IsMisspelt(key, keys()) {
 				count++
 			}
 		}
@@ -56,10 +60,25 @@ func sharedKeys(stated, actual jsontree.Value) (count int) {
 		items, _ := actual.(jsontree.List)
 		for _, child := range stated {
 			best := 0
-			for _, item := range items {
-				best = max(best, sharedKeys(child, item))
+			all := 2 * countKeys(child)
+			for i := 0; i < len(items) && best < all; i++ {
+				best = max(best, sharedKeys(child, items[i]))
 			}
 			count += best
+		}
+	}
+	return count
+}
+
+func countKeys(value jsontree.Value) (count int) {
+	switch value := value.(type) {
+	case jsontree.Map:
+		for _, child := range value {
+			count += 1 + countKeys(child)
+		}
+	case jsontree.List:
+		for _, child := range value {
+			count += countKeys(child)
 		}
 	}
 	return count

@@ -54,7 +54,10 @@ func (m Matcher) compareFields(f field, stated, actual jsontree.Map) (result Res
 		}
 		own := key
 		_, isThere := actual[key]
-		at := slices.IndexFunc(unshown, func(other string) bool { return !isThere && engine.HasPlaceholder(key) && engine.Fits(other, key) })
+		at := -1
+		if !isThere && engine.HasPlaceholder(key) {
+			at = slices.IndexFunc(unshown, func(other string) bool { return engine.Fits(other, key) })
+		}
 		if at >= 0 {
 			own, isThere = unshown[at], true
 			unshown = slices.Delete(unshown, at, at+1)
@@ -76,7 +79,7 @@ func (m Matcher) compareAbsent(f field, unshown []string) Result {
 	switch {
 	case m.isAddedElsewhere(f.path):
 		return f.unjudged()
-	case IsMisspelt(f.key(), unshown), isEntry(f.path):
+	case isEntry(f.path), IsMisspelt(f.key(), unshown):
 		return f.wrong(OtherValue)
 	case isZero(f.stated):
 		// A server leaves out most empty fields, and which ones has changed. Nothing here tells whether the kind has this one.

@@ -88,9 +88,9 @@ func (p *tablePair) wrongRows() (wrong []row) {
 
 // differsOnlyIn reports whether a pasted row is like a printed one of its name, but for some columns.
 func (p *tablePair) differsOnlyIn(stated row, columns ...string) bool {
-	namesakes := slices.DeleteFunc(slices.Clone(p.table.Rows), func(actual engine.Row) bool { return !p.sameName(stated, actual) })
-	return len(namesakes) == 0 && p.isKnown(stated) || slices.ContainsFunc(namesakes, func(actual engine.Row) bool {
-		return !slices.ContainsFunc(p.wrongCells(stated, actual), func(i int) bool { return !slices.Contains(columns, p.grid.columns[i]) })
+	namesakes := p.namesakesOf(stated)
+	return len(namesakes) == 0 && p.isKnown(stated) || slices.ContainsFunc(namesakes, func(actual *rowGroup) bool {
+		return !slices.ContainsFunc(p.wrongCells(stated, actual.Row), func(i int) bool { return !slices.Contains(columns, p.grid.columns[i]) })
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/docproof/docproof/gen/internal/check/match"
 	"github.com/docproof/docproof/gen/internal/check/rewrite"
@@ -26,11 +27,14 @@ type descriptionPair struct {
 	closed  [][]string
 	// reached holds, for each list whose order has meaning, the last field that a line has shown.
 	reached map[string]int
+	// knownKeys returns the printed keys that a line could misspell.
+	knownKeys func() []string
 }
 
 func (p *descriptionPair) compare() {
 	isBehind := p.isBehind()
 	p.reached = map[string]int{}
+	p.knownKeys = sync.OnceValue(p.listKnownKeys)
 	p.OtherCapacity = len(p.reply.Divisions) > 0
 	for i := 0; i < len(p.stated); i++ {
 		line := p.stated[i]
@@ -126,8 +130,8 @@ func (p *descriptionPair) hasSureParent(line int) bool {
 	}
 	for _, above := range slices.Backward(p.stated[:line]) {
 		if slices.Equal(above.Path, parent) {
-			_, elided := splitLines(p.Text[above.Offset:p.stated[line].Offset])
-			return !elided && above.Value == "" && len(p.fieldsAt(parent)) > 0
+			between := diag.Span{Start: above.Offset, End: p.stated[line].Offset}
+			return !slices.ContainsFunc(p.elisions, between.Contains) && above.Value == "" && len(p.fieldsAt(parent)) > 0
 		}
 	}
 	return false
@@ -137,12 +141,7 @@ func (p *descriptionPair) hasSureParent(line int) bool {
 func (p *descriptionPair) absent(i int) {
 	line := p.stated[i]
 	key, parent := lastKey(line.Path), line.Path[:len(line.Path)-1]
-	var known []string
-	for n, field := range p.printed.Fields {
-		if !p.isUnknown(n) && lastKey(field.Path) != "Name" && lastKey(field.Path) != "Namespace" {
-			known = append(known, lastKey(field.Path))
-		}
-	}
+	known := p.knownKeys()
 	isOpen := len(parent) == 0 && p.printed.Open || len(parent) > 0 && slices.ContainsFunc(p.fieldsAt(parent), p.isUnknown)
 	isSure := p.hasSureParent(i) && !isOpen && len(known) > 0
 	if described.IsOccasional(key) || !isSure && !match.IsMisspelt(key, known) {
@@ -151,6 +150,15 @@ func (p *descriptionPair) absent(i int) {
 	}
 	p.closed = append(p.closed, line.Path)
 	p.wrong(line, "", "the command prints no %s")
+}
+
+func (p *descriptionPair) listKnownKeys() (known []string) {
+	for n, field := range p.printed.Fields {
+		if !p.isUnknown(n) && lastKey(field.Path) != "Name" && lastKey(field.Path) != "Namespace" {
+			known = append(known, lastKey(field.Path))
+		}
+	}
+	return known
 }
 
 // orderedKeys have items or keys below them whose order has meaning.

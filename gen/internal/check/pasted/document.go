@@ -32,7 +32,7 @@ func (c comparer) document() Comparison {
 	if len(places) == 0 {
 		places = []jsontree.Path{nil}
 	}
-	d := &documentPair{comparer: c, root: root, starts: starts}
+	d := &documentPair{comparer: c, root: root, starts: starts, children: map[*yaml.Node]map[string]*yaml.Node{}}
 	var best match.Result
 	for i, place := range places {
 		actual, _ := jsontree.Get(object, place...)
@@ -120,9 +120,10 @@ type documentPair struct {
 	comparer
 	Comparison
 	// root is the pasted text, which shows the part of the object at place.
-	root   *yaml.Node
-	place  jsontree.Path
-	starts []int
+	root     *yaml.Node
+	place    jsontree.Path
+	starts   []int
+	children map[*yaml.Node]map[string]*yaml.Node
 }
 
 var listIndex = regexp.MustCompile(`\[\d+\]`)
@@ -179,28 +180,45 @@ func (d *documentPair) wrong(found match.Mismatch) {
 func (d *documentPair) nodeAt(written jsontree.Path) *yaml.Node {
 	node := d.root
 	for _, element := range written[len(d.place):] {
-		parent := node
-		for i, child := range parent.Content {
-			if parent.Kind == yaml.SequenceNode && element == strconv.Itoa(i) || parent.Kind == yaml.MappingNode && i%2 == 1 && parent.Content[i-1].Value == element {
-				node = child
-			}
-		}
+		node = cmp.Or(d.childrenOf(node)[element], node)
 	}
 	return node
+}
+
+// childrenOf returns the values in a mapping or a list, by their keys or indexes.
+func (d *documentPair) childrenOf(parent *yaml.Node) map[string]*yaml.Node {
+	children, isKnown := d.children[parent]
+	if isKnown {
+		return children
+	}
+	children = map[string]*yaml.Node{}
+	for i, child := range parent.Content {
+		switch {
+		case parent.Kind == yaml.SequenceNode:
+			children[strconv.Itoa(i)] = child
+		case parent.Kind == yaml.MappingNode && i%2 == 1:
+			children[parent.Content[i-1].Value] = child
+		}
+	}
+	d.children[parent] = children
+	return children
 }
 
 // fitsOtherCapacity reports whether other free capacity would explain all the mismatches.
 func (d *documentPair) fitsOtherCapacity(mismatches []match.Mismatch) bool {
 	capacity := len(d.reply.Divisions) > 0
 	for _, found := range mismatches {
+		if !capacity {
+			break
+		}
 		isCount := len(found.Path) > 0 && strings.HasSuffix(strings.ToLower(found.Path[len(found.Path)-1]), "replicas")
 		end := 1 + slices.IndexFunc(found.Path, func(key string) bool { return key == "clusters" || key == "aggregatedStatus" })
 		if end > len(d.place) {
 			actual, _ := jsontree.Get(jsontree.DecodeMap(d.reply.Documents[0].JSON), found.Path[:end]...)
-			capacity = capacity && d.couldRead(listedShares(valueOf(d.nodeAt(found.Written[:end]))), listedShares(actual))
+			capacity = d.couldRead(listedShares(valueOf(d.nodeAt(found.Written[:end]))), listedShares(actual))
 			continue
 		}
-		capacity = capacity && (isCount && d.Command.OnMembers() || slices.Contains(found.Path, "conditions") || slices.Contains(found.Path, "gracefulEvictionTasks"))
+		capacity = isCount && d.Command.OnMembers() || slices.Contains(found.Path, "conditions") || slices.Contains(found.Path, "gracefulEvictionTasks")
 	}
 	return capacity
 }

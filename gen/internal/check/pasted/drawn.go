@@ -21,8 +21,10 @@ var (
 func (c *Comparison) withValues(printed, own string, words ...string) string {
 	// The first of two is the hash that a Deployment's pods share.
 	printed = strings.ReplaceAll(printed, "-"+engine.Masked+"-"+engine.Masked, "-"+engine.MaskedSuffix+"-"+engine.Masked)
+	candidates := slices.Concat(strings.Fields(own), freeWord.FindAllString(own, -1))
 	return engine.MapMasks(printed, func(mask, before string) string {
-		stem := nameEnd.FindString(before)
+		lastWord := before[strings.LastIndexAny(before, " \t\n,")+1:]
+		stem := nameEnd.FindString(lastWord)
 		switch {
 		case mask == engine.MaskedUnknown, mask == engine.Masked && !strings.HasSuffix(stem, "-"):
 			c.leaveAlone("it would have to write a value that is not known")
@@ -30,7 +32,6 @@ func (c *Comparison) withValues(printed, own string, words ...string) string {
 		case mask == engine.Masked, mask == engine.MaskedSuffix:
 			return suffixFor(mask, stem, own, words)
 		}
-		candidates := slices.Concat(strings.Fields(own), freeWord.FindAllString(own, -1))
 		at := slices.IndexFunc(candidates, func(word string) bool { return mask != engine.MaskedCount && engine.HasForm(mask, word) })
 		if at >= 0 {
 			return candidates[at]

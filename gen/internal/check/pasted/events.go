@@ -66,12 +66,25 @@ func (c comparer) events(form *regexp.Regexp, lines []piece, result *Comparison)
 			result.passOver(unreadEvents)
 		}
 	}
+	isShown := messagesIn(shown)
 	for _, event := range shown {
 		if c.isRecorded(event) {
-			c.event(event, shown, result)
+			c.event(event, isShown, result)
 		} else {
 			result.passOver(unrecordedEvents)
 		}
+	}
+}
+
+// messagesIn returns the test for a true message that some pasted events have. It looks for each only once.
+func messagesIn(events []shownEvent) func(engine.Event) bool {
+	found := map[string]bool{}
+	return func(event engine.Event) bool {
+		_, isKnown := found[event.Message]
+		if !isKnown {
+			found[event.Message] = slices.ContainsFunc(events, func(shown shownEvent) bool { return sameMessage(shown.message.text, event.Message) })
+		}
+		return found[event.Message]
 	}
 }
 
@@ -91,8 +104,8 @@ func (e shownEvent) isLike(event engine.Event) bool {
 	return event.Type == e.kind && event.Reason == e.reason && (isAbout || !isListed && engine.Fits(event.From, e.from))
 }
 
-// event judges one of all the pasted events.
-func (c comparer) event(shown shownEvent, all []shownEvent, result *Comparison) {
+// event judges a pasted one. IsShown tells the true events whose message any pasted one has.
+func (c comparer) event(shown shownEvent, isShown func(engine.Event) bool, result *Comparison) {
 	result.Judged++
 	line, message := shown.line, shown.message
 	if !engine.IsAge(shown.age) {
@@ -127,9 +140,7 @@ func (c comparer) event(shown shownEvent, all []shownEvent, result *Comparison) 
 	}
 	latest := alike[len(alike)-1].Message
 	// Of several, it stands for the first that the output lacks.
-	lacked := slices.DeleteFunc(slices.Clone(alike), func(event engine.Event) bool {
-		return slices.ContainsFunc(all, func(other shownEvent) bool { return sameMessage(other.message.text, event.Message) })
-	})
+	lacked := slices.DeleteFunc(slices.Clone(alike), isShown)
 	if len(lacked) > 0 && len(lacked) < len(alike) {
 		latest = lacked[0].Message
 	}

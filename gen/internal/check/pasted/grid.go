@@ -146,10 +146,11 @@ func (c comparer) tablesAmongNotices() Comparison {
 	}
 	c.lines = slices.DeleteFunc(slices.Clone(c.lines), func(line piece) bool { return slices.Contains(notices, line) })
 	// A row that cannot be cut into cells is not missing.
-	c.elided = c.elided || slices.ContainsFunc(notices, c.mayBeRow)
+	hasUncutRow := c.mayHoldRow(notices)
+	c.elided = c.elided || hasUncutRow
 	result := c.tables()
 	why := reason.NotCompared.With("its line " + strconv.Quote(squeezed(notices[0].text)) + " is no row of the table, and is not compared")
-	if !result.Unchecked.IsZero() && slices.ContainsFunc(notices, c.mayBeRow) {
+	if !result.Unchecked.IsZero() && hasUncutRow {
 		return unchecked(reason.OutputForm.With("a row does not fit its columns"))
 	}
 	result.passOver(why)
@@ -157,11 +158,18 @@ func (c comparer) tablesAmongNotices() Comparison {
 	return result
 }
 
-// mayBeRow reports whether a line starts with the first cell of a printed row.
-func (c comparer) mayBeRow(line piece) bool {
-	first := cut(line, plainCell)
-	return len(first) > 0 && slices.ContainsFunc(c.reply.Tables, func(table engine.Table) bool {
-		return slices.ContainsFunc(table.Rows, func(r engine.Row) bool { return len(r.Cells) > 0 && r.Cells[0].Matches(first[0].text) })
+// mayHoldRow reports whether one of some lines starts with the first cell of a printed row.
+func (c comparer) mayHoldRow(lines []piece) bool {
+	var firstCells []engine.Cell
+	for _, table := range c.reply.Tables {
+		for _, r := range table.Rows {
+			firstCells = append(firstCells, r.Cells[:min(len(r.Cells), 1)]...)
+		}
+	}
+	firstCells = slices.CompactFunc(firstCells, isSameCell)
+	return slices.ContainsFunc(lines, func(line piece) bool {
+		words := cut(line, plainCell)
+		return len(words) > 0 && slices.ContainsFunc(firstCells, func(cell engine.Cell) bool { return cell.Matches(words[0].text) })
 	})
 }
 

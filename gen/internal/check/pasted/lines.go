@@ -26,27 +26,27 @@ func isPassedOver(line string) bool {
 	return line == "" || line[0] == '#' || warning.MatchString(line) || elision.MatchString(line)
 }
 
-func splitLines(text string) (lines []piece, elided bool) {
+func splitLines(text string) (lines []piece, elisions []int) {
 	offset := 0
 	for whole := range strings.Lines(text) {
 		switch line := strings.TrimSpace(whole); {
 		case elision.MatchString(line):
-			elided = true
+			elisions = append(elisions, offset)
 		case !isPassedOver(line):
 			lines = append(lines, piece{line, offset + strings.Index(whole, line)})
 		}
 		offset += len(whole)
 	}
-	return lines, elided
+	return lines, elisions
 }
 
 // split takes what looks like comments and warnings for output if there is nothing else, and a template may have printed it.
-func (o Output) split() (lines []piece, elided bool) {
-	lines, elided = splitLines(o.Text)
-	if len(lines) > 0 || elided || o.Command.Format() != "jsonpath" {
-		return lines, elided
+func (o Output) split() (lines []piece, elisions []int) {
+	lines, elisions = splitLines(o.Text)
+	if len(lines) > 0 || len(elisions) > 0 || o.Command.Format() != "jsonpath" {
+		return lines, elisions
 	}
-	return cut(piece{text: o.Text}, wholeLine), false
+	return cut(piece{text: o.Text}, wholeLine), nil
 }
 
 var wholeLine = regexp.MustCompile(`\S(?:.*\S)?`)
@@ -117,6 +117,12 @@ var freeValues = map[string]string{
 
 // Readable writes what differs from run to run as authors do.
 func Readable(text string) string { return engine.ReplaceMasks(text, "xxxxx") }
+
+// stemOf returns a printed text up to what is generated.
+func stemOf(printed string) string {
+	stem, _, _ := strings.Cut(engine.ReplaceMasks(printed, "\x00"), "\x00")
+	return stem
+}
 
 func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }
 

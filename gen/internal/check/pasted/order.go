@@ -2,7 +2,6 @@ package pasted
 
 import (
 	"regexp"
-	"slices"
 
 	"github.com/docproof/docproof/gen/internal/engine"
 )
@@ -18,10 +17,11 @@ func (p *tablePair) checkOrder(result *Comparison) {
 	last := -1
 	for i, stated := range p.grid.rows {
 		name, _ := p.printed(p.partners[i], nameColumn)
-		at := slices.IndexFunc(p.table.Rows, func(actual engine.Row) bool { return p.sameName(stated, actual) })
-		if at < 0 || name.Kind != engine.CellExact || name.Text == "" || p.Command.AllNamespaces() {
+		namesakes := p.namesakesOf(stated)
+		if len(namesakes) == 0 || name.Kind != engine.CellExact || name.Text == "" || p.Command.AllNamespaces() {
 			continue
 		}
+		at := namesakes[0].places[0]
 		if at < last {
 			result.differ(stated.line.span(), squeezed(stated.line.text), "", "--sort-by puts %s before the row above", name.Text)
 			result.leaveAlone("it does not move rows")

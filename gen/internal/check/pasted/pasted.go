@@ -72,8 +72,8 @@ const maxLines = 1_000
 // Compare judges an output by one reply.
 func Compare(output Output, reply engine.Reply) Comparison {
 	c := comparer{Output: output, reply: withShellMark(output.Command, reply)}
-	c.lines, c.elided = output.split()
-	c.elided = c.elided || output.Cut
+	c.lines, c.elisions = output.split()
+	c.elided = len(c.elisions) > 0 || output.Cut
 	result := c.withWarnings(c.compare())
 	if result.LeftAlone != "" {
 		result.Edits = nil
@@ -115,4 +115,6 @@ type comparer struct {
 	// lines has no blank lines, comments, warnings or elisions, and elided is set if there was an elision.
 	lines  []piece
 	elided bool
+	// elisions holds the offset of each line that is one.
+	elisions []int
 }

@@ -21,9 +21,7 @@ func unsettled(pairs []*tablePair) (workloads []engine.Ref) {
 		p.passing = map[int]bool{}
 		for _, stated := range p.grid.rows {
 			name := p.grid.cell(stated, nameColumn)
-			namesakes := slices.DeleteFunc(slices.Clone(p.table.Rows), func(actual engine.Row) bool {
-				return !p.sameName(stated, actual) || slices.Contains(p.wrongCells(stated, actual), slices.Index(p.grid.columns, clusterColumn))
-			})
+			namesakes := slices.DeleteFunc(slices.Clone(p.namesakesOf(stated)), func(actual *rowGroup) bool { return !p.agreesIn(clusterColumn, stated, actual.Row) })
 			if !p.isBehind(stated, namesakes) {
 				continue
 			}
@@ -80,16 +78,16 @@ func (p *tablePair) isYounger(stated row, seconds int) bool {
 }
 
 // mayStillStart reports whether a row's pods may not have had the time to become ready.
-func (p *tablePair) mayStillStart(stated row, namesakes []engine.Row) bool {
+func (p *tablePair) mayStillStart(stated row, namesakes []*rowGroup) bool {
 	if !p.Plain {
 		return p.isYounger(stated, startingTime)
 	}
-	return p.isYounger(stated, pullingTime) || p.Failing || slices.ContainsFunc(namesakes, func(actual engine.Row) bool { return actual.Updated })
+	return p.isYounger(stated, pullingTime) || p.Failing || slices.ContainsFunc(namesakes, func(actual *rowGroup) bool { return actual.Updated })
 }
 
 // isBehind reports whether a pasted row shows less progress than the printed rows of its name have made.
-func (p *tablePair) isBehind(stated row, namesakes []engine.Row) bool {
-	if slices.ContainsFunc(namesakes, func(actual engine.Row) bool { return p.agreesOnProgress(stated, actual) }) {
+func (p *tablePair) isBehind(stated row, namesakes []*rowGroup) bool {
+	if slices.ContainsFunc(namesakes, func(actual *rowGroup) bool { return p.agreesOnProgress(stated, actual.Row) }) {
 		return false
 	}
 	if p.grid.cell(stated, "STATUS") != "" && p.grid.cell(stated, "READY") != "" {
@@ -97,14 +95,14 @@ func (p *tablePair) isBehind(stated row, namesakes []engine.Row) bool {
 	}
 	replicas := 0
 	for _, actual := range namesakes {
-		replicas += p.actualCounts(actual).desired
+		replicas += p.actualCounts(actual.Row).desired * len(actual.places)
 	}
-	return slices.ContainsFunc(namesakes, func(actual engine.Row) bool {
+	return slices.ContainsFunc(namesakes, func(actual *rowGroup) bool {
 		if done, all, isJob := strings.Cut(p.grid.cell(stated, "COMPLETIONS"), "/"); isJob {
-			cell, _ := p.printed(actual, "COMPLETIONS")
+			cell, _ := p.printed(actual.Row, "COMPLETIONS")
 			return cell.Text == all+"/"+all && done != all // a Job takes as long as it takes
 		}
-		was, is := p.statedCounts(stated), p.actualCounts(actual)
+		was, is := p.statedCounts(stated), p.actualCounts(actual.Row)
 		// The ReplicaSets of a Deployment trade their replicas.
 		isTraded := p.Plain && actual.Subject.Kind == "Deployment" && slices.Contains(p.table.Columns, "DESIRED") && was.desired <= replicas
 		isShort := was.ready < was.desired && (was.ready < is.ready || was.desired != is.desired) || was.updated < is.updated || was.available < is.available && p.Plain
@@ -115,13 +113,13 @@ func (p *tablePair) isBehind(stated row, namesakes []engine.Row) bool {
 	})
 }
 
-func (p *tablePair) isPodBehind(stated row, namesakes []engine.Row) bool {
+func (p *tablePair) isPodBehind(stated row, namesakes []*rowGroup) bool {
 	status := p.grid.cell(stated, "STATUS")
-	hasStarted := len(namesakes) == 0 || slices.ContainsFunc(namesakes, func(actual engine.Row) bool {
-		cell, _ := p.printed(actual, "STATUS")
+	hasStarted := len(namesakes) == 0 || slices.ContainsFunc(namesakes, func(actual *rowGroup) bool {
+		cell, _ := p.printed(actual.Row, "STATUS")
 		return cell.Text != "Pending" && cell.Text != "SchedulingGated"
 	})
-	isOfJob := slices.ContainsFunc(namesakes, func(actual engine.Row) bool { return actual.Subject.Kind == "Job" })
+	isOfJob := slices.ContainsFunc(namesakes, func(actual *rowGroup) bool { return actual.Subject.Kind == "Job" })
 	switch {
 	case status == "Terminating":
 		return true
@@ -140,9 +138,12 @@ func (p *tablePair) isPodBehind(stated row, namesakes []engine.Row) bool {
 var progressColumns = []string{"READY", "STATUS", "UP-TO-DATE", "AVAILABLE", "CURRENT", "COMPLETIONS", "IP"}
 
 func (p *tablePair) agreesOnProgress(stated row, actual engine.Row) bool {
-	return !slices.ContainsFunc(p.wrongCells(stated, actual), func(i int) bool {
-		return slices.Contains(progressColumns, p.grid.columns[i]) || p.grid.columns[i] == "DESIRED"
-	})
+	for i, column := range p.grid.columns {
+		if (slices.Contains(progressColumns, column) || column == "DESIRED") && p.isWrong(i, stated, actual) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *tablePair) isOfPods() bool { return shared([]string{"READY", "STATUS"}, p.table.Columns) == 2 }
@@ -194,6 +195,9 @@ func (p *tablePair) loosen(behind []engine.Ref) {
 			}
 		}
 		p.table.Rows[i] = actual
+	}
+	if len(behind)+len(uncounted) > 0 {
+		p.indexRows()
 	}
 	p.open = p.Open
 	if isDerived || p.unprinted {

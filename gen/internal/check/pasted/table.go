@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
-	"github.com/docproof/docproof/gen/internal/check/match"
 	"github.com/docproof/docproof/gen/internal/diag"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
@@ -34,24 +32,27 @@ func (c comparer) tables() Comparison {
 	}
 	var pairs []*tablePair
 	for _, g := range grids {
-		pair := &tablePair{comparer: c, grid: g, table: engine.Table{Columns: g.columns}, unprinted: len(tables) == 0}
-		if len(tables) > 0 {
+		printed := engine.Table{Columns: g.columns}
+		isUnprinted := len(tables) == 0
+		if !isUnprinted {
 			best := 0
 			for i, table := range tables {
 				if shared(g.columns, table.Columns) > shared(g.columns, tables[best].Columns) {
 					best = i
 				}
 			}
-			pair.table = tables[best]
+			printed = tables[best]
 			tables = slices.Delete(tables, best, best+1)
 		}
+		pair := newTablePair(c, g, printed)
+		pair.unprinted = isUnprinted
 		if 2*shared(g.columns, pair.table.Columns) <= len(g.columns) {
 			return unchecked(reason.OutputForm.With("its columns are not those of this command"))
 		}
 		pairs = append(pairs, pair)
 	}
 	for _, table := range tables {
-		pairs = append(pairs, &tablePair{comparer: c, grid: &grid{columns: table.Columns}, table: table})
+		pairs = append(pairs, newTablePair(c, &grid{columns: table.Columns}, table))
 	}
 	result := Comparison{OtherCapacity: true}
 	behind := unsettled(pairs)
@@ -126,6 +127,7 @@ type tablePair struct {
 	comparer
 	grid  *grid
 	table engine.Table
+	rowIndex
 	// unprinted is set if the command prints no table for the pasted one.
 	unprinted bool
 	// partners holds the printed row of each pasted one that has one, by index.
@@ -143,16 +145,14 @@ type tablePair struct {
 	absent []engine.Ref
 	// drawn counts the new rows, each of which gets a name of its own.
 	drawn int
+	// models holds, for each printed cell and column that a new row has, the pasted cell that it is made after.
+	models map[string]string
 }
 
-// wrongCells lists the columns of the pasted table in which two rows differ.
-func (p *tablePair) wrongCells(stated row, actual engine.Row) (wrong []int) {
-	for i, column := range p.grid.columns {
-		if !p.expected(stated, actual, column).Matches(stated.cells[i].text) && slices.Contains(p.table.Columns, column) {
-			wrong = append(wrong, i)
-		}
-	}
-	return wrong
+func newTablePair(c comparer, stated *grid, printed engine.Table) *tablePair {
+	p := &tablePair{comparer: c, grid: stated, table: printed, models: map[string]string{}}
+	p.indexRows()
+	return p
 }
 
 // expected returns the cell that a pasted row is held to.
@@ -171,80 +171,11 @@ func (p *tablePair) printed(r engine.Row, column string) (engine.Cell, bool) {
 	return engine.Cell{}, false
 }
 
-func (p *tablePair) sameName(stated row, actual engine.Row) bool {
-	return !slices.Contains(p.wrongCells(stated, actual), slices.Index(p.grid.columns, nameColumn))
-}
-
-// match pairs equal rows, then rows of one name, the most alike first, and then what is left.
-func (p *tablePair) match() {
-	p.partners, p.missing = map[int]engine.Row{}, slices.Clone(p.table.Rows)
-	pairUp := func(fits func(row, engine.Row) bool) {
-		for i, stated := range p.grid.rows {
-			if _, paired := p.partners[i]; paired {
-				continue
-			}
-			if at := slices.IndexFunc(p.missing, func(actual engine.Row) bool { return fits(stated, actual) }); at >= 0 {
-				p.partners[i] = p.missing[at]
-				p.missing = slices.Delete(p.missing, at, at+1)
-			}
-		}
-	}
-	// A pod that is stopping or has failed is mostly one too many, so it gets only a row that is left over.
-	pairUp(func(stated row, actual engine.Row) bool {
-		return !p.passing[stated.line.offset] && len(p.wrongCells(stated, actual)) == 0
-	})
-	pairUp(func(stated row, actual engine.Row) bool {
-		return !p.isLeaving(stated) && len(p.wrongCells(stated, actual)) == 0
-	})
-	pairUp(func(stated row, actual engine.Row) bool {
-		return !p.isLeaving(stated) && p.sameName(stated, actual) && !slices.Contains(p.wrongCells(stated, actual), slices.Index(p.grid.columns, clusterColumn))
-	})
-	pairUp(func(stated row, actual engine.Row) bool {
-		return p.isLeaving(stated) && len(p.wrongCells(stated, actual)) == 0
-	})
-	pairUp(func(stated row, actual engine.Row) bool { return !p.isLeaving(stated) && p.sameName(stated, actual) })
-	pairUp(p.isMisspelt)
-	p.missing = slices.DeleteFunc(p.missing, func(r engine.Row) bool { return r.Optional || p.elided || p.isAbsent(r.Subject) })
-	isOpen := func(stated row) bool {
-		return p.isLeaving(stated) || isNamedAfterAny(p.grid.cell(stated, nameColumn), p.open)
-	}
-	pairUp(func(stated row, _ engine.Row) bool { return !isOpen(stated) })
-	for i, stated := range p.grid.rows {
-		if _, paired := p.partners[i]; !paired && (!p.isKnown(stated) || isOpen(stated)) {
-			p.foreign = append(p.foreign, i)
-		}
-	}
-}
-
-// isMisspelt reports whether a row is a printed one but for a slip in its name, and so no row of another object.
-func (p *tablePair) isMisspelt(stated row, actual engine.Row) bool {
-	const shortest = 6
-	cell, _ := p.printed(actual, nameColumn)
-	name := p.grid.cell(stated, nameColumn)
-	fixed, _, _ := strings.Cut(engine.ReplaceMasks(cell.Text, "\x00"), "\x00")
-	if len(fixed) < shortest || len(name) < len(fixed) || p.isKnown(stated) || len(p.wrongCells(stated, actual)) != 1 {
-		return false
-	}
-	start := name[:len(fixed)]
-	return !strings.ContainsFunc(start, unicode.IsDigit) && match.IsMisspelt(start, []string{fixed}) && cell.Matches(fixed+name[len(fixed):])
-}
-
-// isAbsent reports whether the table has no row at all of an object that an earlier section made, and notes that.
-func (p *tablePair) isAbsent(object engine.Ref) bool {
-	isShown := slices.ContainsFunc(p.grid.rows, func(stated row) bool { return IsNamedAfter(p.grid.cell(stated, nameColumn), object) })
-	if isShown || !slices.ContainsFunc(p.Earlier, object.Same) {
-		return false
-	}
-	p.absent = append(p.absent, object)
-	return true
-}
-
 // generatedSuffix is what controllers add to a workload's name. Kubernetes leaves vowels out of it.
 var generatedSuffix = regexp.MustCompile(`^(?:-[b-df-hj-np-tv-z\d]{5,10}){1,2}$|^-\d+$`)
 
 func (p *tablePair) isKnown(stated row) bool {
-	return slices.ContainsFunc(p.table.Rows, func(actual engine.Row) bool { return p.sameName(stated, actual) }) ||
-		p.namesKnown(p.grid.cell(stated, nameColumn))
+	return len(p.namesakesOf(stated)) > 0 || p.namesKnown(p.grid.cell(stated, nameColumn))
 }
 
 func (c comparer) namesKnown(name string) bool {

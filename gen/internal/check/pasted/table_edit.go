@@ -2,6 +2,7 @@ package pasted
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -50,9 +51,13 @@ func (p *tablePair) findTextInTheWay(result *Comparison, texts [][]string) {
 	}
 	// A row that gets another name is another row. With no column of names, the first stands in.
 	name := max(slices.Index(p.grid.columns, nameColumn), 0)
+	isUnbroken := p.isUnbroken(p.grid.lines())
 	for i, stated := range p.grid.rows {
+		if result.LeftAlone != "" {
+			return // only the first reason counts
+		}
 		goes := texts[i] == nil || texts[i][name] != stated.cells[name].text
-		if goes && !p.isRow(stated) {
+		if goes && (!isUnbroken || !p.isRow(stated)) {
 			result.keep(stated.line.text)
 		}
 		for n, text := range texts[i] {
@@ -66,7 +71,7 @@ func (p *tablePair) findTextInTheWay(result *Comparison, texts [][]string) {
 // isRow reports whether a line that has as many words as the table has columns is a row, and holds only values.
 func (p *tablePair) isRow(stated row) bool {
 	isTypedByHand := p.grid.header.cells != nil && !p.grid.header.isSpaced() && strings.ContainsAny(stated.line.text, "0123456789")
-	if !p.isUnbroken(p.grid.lines()) || !stated.isSpaced() && !isTypedByHand {
+	if !stated.isSpaced() && !isTypedByHand {
 		return false
 	}
 	for i, cell := range stated.cells {
@@ -87,8 +92,8 @@ func (p *tablePair) fitsColumn(text, column string) bool {
 	case len(p.table.Rows) == 0:
 		return text != "" && p.isValue(text, "")
 	}
-	return slices.ContainsFunc(p.table.Rows, func(actual engine.Row) bool {
-		cell, _ := p.printed(actual, column)
+	return slices.ContainsFunc(p.groups, func(actual *rowGroup) bool {
+		cell, _ := p.printed(actual.Row, column)
 		return (text != "" || cell.Text == "") && p.isValue(text, cell.Text)
 	})
 }
@@ -119,13 +124,7 @@ func (p *tablePair) newRow(result *Comparison, actual engine.Row, columns []stri
 	texts := make([]string, len(columns))
 	for i, column := range columns {
 		cell, _ := p.printed(actual, column)
-		above := ""
-		for _, stated := range p.grid.rows {
-			own := p.grid.cell(stated, column)
-			if cell.Matches(own) && !engine.HasPlaceholder(own) {
-				above = own
-			}
-		}
+		above := p.modelFor(cell, column)
 		switch {
 		case cell.Kind == engine.CellAge:
 			texts[i] = cmp.Or(above, youngAge)
@@ -141,11 +140,29 @@ func (p *tablePair) newRow(result *Comparison, actual engine.Row, columns []stri
 	return texts
 }
 
+// modelFor returns the last pasted cell of a column that a printed one could be, or "".
+func (p *tablePair) modelFor(cell engine.Cell, column string) string {
+	key := fmt.Sprintf("%q %#v", column, cell)
+	model, isKnown := p.models[key]
+	if isKnown {
+		return model
+	}
+	for _, stated := range slices.Backward(p.grid.rows) {
+		own := p.grid.cell(stated, column)
+		if cell.Matches(own) && !engine.HasPlaceholder(own) {
+			model = own
+			break
+		}
+	}
+	p.models[key] = model
+	return model
+}
+
 // newTables is all that the command prints, for an output that says that it lists nothing.
 func (p *tablePair) newTables(result *Comparison) string {
 	var tables []string
 	for _, table := range p.reply.Tables {
-		pair := &tablePair{comparer: p.comparer, grid: &grid{}, table: table}
+		pair := newTablePair(p.comparer, &grid{}, table)
 		rows := [][]string{table.Columns}
 		for _, actual := range table.Rows {
 			rows = append(rows, pair.newRow(result, actual, table.Columns))

@@ -50,6 +50,10 @@ type textPair struct {
 	Comparison
 	printed []engine.Line
 	whole   string
+	// openings is parallel to printed.
+	openings [][]opening
+	// vocabulary is that of the whole, once it has been needed.
+	vocabulary rewrite.Vocabulary
 	// partners holds the printed line of each pasted one that has one, and texts the pasted line with those that it is wrapped onto.
 	partners map[int]int
 	texts    map[int]string
@@ -68,6 +72,9 @@ func (t *textPair) agrees(printed, stated string) {
 func (t *textPair) pair() {
 	t.partners, t.texts = map[int]int{}, map[int]string{}
 	t.done, t.taken = map[int]bool{}, map[int]bool{}
+	for _, line := range t.printed {
+		t.openings = append(t.openings, printedOpenings(line))
+	}
 	for _, vague := range []bool{false, true} {
 		for i, stated := range t.lines {
 			if !t.done[i] && engine.HasPlaceholder(stated.text) == vague && !t.isElsewhere(stated) {
@@ -87,10 +94,18 @@ func (t *textPair) pair() {
 
 func (t *textPair) pairLine(i int) {
 	first := t.lines[i].text
+	unfinished := first + "..."
+	start := pastedOpening(first)
 	var candidates []int
+	tried := -1
 	for j, line := range t.printed {
-		isStart := line.AnyOrder || line.Matches(first) || line.Matches(first+"...") || sameShortage(first, line.Text)
-		if !t.taken[j] && !line.Unknown && isStart {
+		// Of equal lines, such as the names of a Deployment's pods, only the first that is free can be the partner.
+		if t.taken[j] || line.Unknown || tried >= 0 && isSameLine(t.printed[tried], line) {
+			continue
+		}
+		tried = j
+		isStart := start.mayFit(t.openings[j]) && (line.Matches(first) || line.Matches(unfinished))
+		if line.AnyOrder || isStart || sameShortage(first, line.Text) {
 			candidates = append(candidates, j)
 		}
 	}
@@ -111,16 +126,26 @@ func (t *textPair) pairLine(i int) {
 	}
 }
 
+func isSameLine(a, b engine.Line) bool {
+	return a.Text == b.Text && a.AnyOrder == b.AnyOrder && slices.Equal(a.Also, b.Also)
+}
+
 // pairUnknown lets each line that is not known stand for a pasted one, first for one that names its object. A template
 // may print any number of lines for one object.
 func (t *textPair) pairUnknown() {
+	if !slices.ContainsFunc(t.printed, func(line engine.Line) bool { return line.Unknown }) {
+		return
+	}
+	isTemplate := t.Command.Format() == "jsonpath"
 	for _, byName := range []bool{true, false} {
 		for i, stated := range t.lines {
-			for j, line := range t.printed {
-				isFree := !t.taken[j] || t.Command.Format() == "jsonpath"
-				isNamed := slices.ContainsFunc(nameInText.FindAllString(stated.text, -1), func(word string) bool { return IsNamedAfter(word, line.Subject) })
-				if line.Unknown && !t.done[i] && isFree && (isNamed || !byName) {
-					t.done[i], t.taken[j] = true, true
+			words := nameInText.FindAllString(stated.text, -1)
+			for j := 0; j < len(t.printed) && !t.done[i]; j++ {
+				line := t.printed[j]
+				isNamed := func(word string) bool { return IsNamedAfter(word, line.Subject) }
+				if line.Unknown && (!t.taken[j] || isTemplate) && (!byName || slices.ContainsFunc(words, isNamed)) {
+					t.done[i] = true
+					t.taken[j] = true
 					t.passOver(notSimulated([]string{"what it prints of " + cmp.Or(line.Subject.Name, "some objects")}))
 				}
 			}
@@ -176,11 +201,14 @@ var (
 )
 
 // isLike reports whether a line has the form of those that the command prints.
-func (c comparer) isLike(stated piece, printed string) bool {
-	switch c.Command.Format() {
+func (t *textPair) isLike(stated piece) bool {
+	switch t.Command.Format() {
 	case "jsonpath":
-		printed = Readable(printed)
-		return rewrite.IsMadeOf(stated.text, printed, c.namesIn(stated.text, printed)...)
+		if t.vocabulary == nil {
+			printed := Readable(t.whole)
+			t.vocabulary = rewrite.VocabularyOf(printed, t.namesIn(printed))
+		}
+		return t.vocabulary.Covers(stated.text, t.namesIn(stated.text))
 	case "name":
 		return nameLine.MatchString(stated.text)
 	}

@@ -25,7 +25,8 @@ func (t *textPair) report() {
 	}
 	isMoved := t.reportOrder()
 	// Only its place tells a value of one word from a note, so a line too many or too few leaves it in doubt.
-	inPlace := t.Command.Format() == "jsonpath" && t.isUnbroken(t.lines) && (len(t.lines) == 1 || len(wrong) == len(missing))
+	isUnbroken := t.isUnbroken(t.lines)
+	inPlace := t.Command.Format() == "jsonpath" && isUnbroken && (len(t.lines) == 1 || len(wrong) == len(missing))
 	var removed []piece
 	for _, i := range wrong {
 		stated := t.lines[i]
@@ -40,7 +41,7 @@ func (t *textPair) report() {
 		default:
 			t.differ(stated.span(), stated.text, "", "the command does not print this line")
 			removed = append(removed, stated)
-			if !t.isUnbroken(t.lines) || !t.isLike(stated, t.whole) {
+			if !isUnbroken || !t.isLike(stated) {
 				t.keep(stated.text)
 			}
 		}
@@ -89,7 +90,7 @@ func (t *textPair) replace(i, j int, inPlace bool) {
 	t.partners[i], t.texts[i] = j, text
 	t.differ(stated.span(), stated.text, printed, "the command prints %s", cmp.Or(freeValues[printed], strconv.Quote(Readable(printed))))
 	t.Edits = append(t.Edits, diag.Edit{Span: stated.span(), Text: text})
-	isRecognised := t.isLike(stated, t.whole) || inPlace && t.isValue(stated.text, text)
+	isRecognised := t.isLike(stated) || inPlace && t.isValue(stated.text, text)
 	if !isRecognised {
 		t.keep(stated.text)
 	}

@@ -45,12 +45,12 @@ func (w *Writer) Learn(output Output, reply engine.Reply) {
 		return
 	}
 	c := comparer{Output: output, reply: reply}
-	c.lines, c.elided = output.split()
+	c.lines, _ = output.split()
 	grids, _ := c.readGrids(reply.Tables)
 	for _, g := range grids {
 		for t, table := range reply.Tables {
 			if 2*shared(g.columns, table.Columns) > len(g.columns) && slices.Contains(table.Columns, nameColumn) {
-				w.learnRows(&tablePair{comparer: c, grid: g, table: table}, reply.Sample.Tables[t])
+				w.learnRows(newTablePair(c, g, table), reply.Sample.Tables[t])
 			}
 		}
 	}

@@ -34,10 +34,13 @@ func SameEdits(a, b []diag.Diagnostic) bool { return slices.Equal(editsOf(a), ed
 // HasFix reports whether some differences are corrected.
 func HasFix(differences []diag.Diagnostic) bool { return len(editsOf(differences)) > 0 }
 
+// editsOf takes each fix once, since all the differences of an output share one.
 func editsOf(differences []diag.Diagnostic) (edits []diag.Edit) {
+	var last *diag.Fix
 	for _, found := range differences {
-		if found.Fix != nil {
+		if found.Fix != nil && found.Fix != last {
 			edits = append(edits, found.Fix.Edits...)
+			last = found.Fix
 		}
 	}
 	return diag.Applicable(edits)

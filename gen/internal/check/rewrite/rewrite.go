@@ -76,8 +76,24 @@ func isForeignWord(text string) bool {
 
 // IsMadeOf reports whether text has only the words and marks of the actual one, with any numbers and names for its own.
 func IsMadeOf(stated, actual string, names ...string) bool {
-	known := tokens(actual, names)
-	return !slices.ContainsFunc(tokens(stated, names), func(one string) bool { return !slices.Contains(known, one) })
+	return VocabularyOf(actual, names).Covers(stated, names)
+}
+
+// Vocabulary is the words and marks of an actual text, for a caller that holds many texts to it.
+type Vocabulary map[string]bool
+
+// VocabularyOf takes all numbers for one word, and likewise all names.
+func VocabularyOf(actual string, names []string) Vocabulary {
+	known := Vocabulary{}
+	for _, one := range tokens(actual, names) {
+		known[one] = true
+	}
+	return known
+}
+
+// Covers reports whether a text has no other words and marks.
+func (v Vocabulary) Covers(stated string, names []string) bool {
+	return !slices.ContainsFunc(tokens(stated, names), func(one string) bool { return !v[one] })
 }
 
 var (
