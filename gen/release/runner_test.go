@@ -43,7 +43,7 @@ type runner struct {
 	cacheIsDown bool
 }
 
-type entry struct{ key, path, copy string }
+type entry struct{ key, path, folder string }
 
 func newRunner(t *testing.T) *runner {
 	for _, tool := range []string{"bash", "curl", "tar", "awk", "sha256sum", "cksum"} {
@@ -183,8 +183,8 @@ func (j *job) useCache(s step) (status int) {
 	key := j.valueOf(s.With["key"])
 	path := j.valueOf(s.With["path"])
 	if strings.Contains(s.Uses, "/save@") {
-		saved := entry{key: key, path: path, copy: j.t.TempDir()}
-		require.NoError(j.t, os.CopyFS(saved.copy, os.DirFS(path)))
+		saved := entry{key: key, path: path, folder: j.t.TempDir()}
+		require.NoError(j.t, os.CopyFS(saved.folder, os.DirFS(path)))
 		j.entries = append(j.entries, saved)
 		return 0
 	}
@@ -193,7 +193,7 @@ func (j *job) useCache(s step) (status int) {
 			if saved.path != path || !strings.HasPrefix(saved.key, prefix) {
 				continue
 			}
-			require.NoError(j.t, os.CopyFS(path, os.DirFS(saved.copy)))
+			require.NoError(j.t, os.CopyFS(path, os.DirFS(saved.folder)))
 			if saved.key == key {
 				j.setOutput(s, "cache-hit", "true")
 			}
