@@ -16,6 +16,7 @@ func DistinctLater(present Reply, later []Reply) (distinct []Reply) {
 	for _, reply := range later {
 		timeless := reply
 		timeless.AfterSeconds = 0
+		timeless.Bindings = nil
 		if !slices.ContainsFunc(seen, func(other Reply) bool { return reflect.DeepEqual(other, timeless) }) {
 			seen = append(seen, timeless)
 			distinct = append(distinct, reply)

@@ -46,6 +46,16 @@ type Trial struct {
 	Branches []Branch `json:"histories"`
 	// UntriedFrom, if set, is the first step at which a tie could go a way that no branch takes, counted from 1.
 	UntriedFrom int `json:"untriedFrom,omitempty"`
+	// Ignores is set only for a trial with commands.
+	Ignores Ignored `json:"ignores,omitzero"`
+}
+
+// Ignored says which inputs have had no bearing on a trial, so that it need not be run with others. An engine that cannot tell sets none.
+type Ignored struct {
+	// Waits is set if waiting between the steps would change no state.
+	Waits bool `json:"waits,omitempty"`
+	// Room is set if more room on the clusters would change none.
+	Room bool `json:"room,omitempty"`
 }
 
 // Branch is one way that a trial can go.

@@ -49,8 +49,9 @@ type Reply struct {
 	// Later holds the distinct replies that a command that Reads would get after a pending cron rule or
 	// toleration has acted, in order of time. The branch itself does not move on.
 	Later []Reply `json:"later,omitempty"`
-	// AfterSeconds is set in an entry of Later: a wait of that length gives it.
-	AfterSeconds int64 `json:"afterSeconds,omitempty"`
+	// AfterSeconds is set in an entry of Later: a wait of that length gives it. Bindings are then those of State at that moment.
+	AfterSeconds int64     `json:"afterSeconds,omitempty"`
+	Bindings     []Binding `json:"bindings,omitempty"`
 
 	// Sample is set if the command asks for one.
 	Sample *Sample `json:"sample,omitempty"`

@@ -18,6 +18,13 @@ type assumptions struct {
 	sampled bool
 }
 
+// areIgnoredBy reports whether the assumptions differ from the usual ones only in what has had no bearing on a run on those.
+func (a assumptions) areIgnoredBy(usual *run) bool {
+	a.unlimitedCapacity = a.unlimitedCapacity && !usual.ignores.Room
+	a.waitBetweenCommands = a.waitBetweenCommands && !usual.ignores.Waits
+	return a == assumptions{}
+}
+
 // variant is another way in which a statement may have come about. With the usual one, the variants give a known set of
 // results: a statement that fits none is wrong, and one that fits only some is verified in part.
 type variant struct {
@@ -49,9 +56,7 @@ func (c *checker) variantsOf(statement *timeline.Statement) (variants []variant)
 			variants = append(variants, variant{steps: []int{other.Step}, reason: other.Reason, isLikely: true})
 		}
 	}
-	has := func(pattern *regexp.Regexp) bool {
-		return slices.ContainsFunc(c.Steps[:statement.Steps[0]], func(step timeline.Step) bool { return stepHas(step, pattern) })
-	}
+	has := func(pattern *regexp.Regexp) bool { return c.firstStepWith(pattern) < statement.Steps[0] }
 	add := func(isOpen bool, other assumptions, why reason.Reason, isLikely bool) {
 		if isOpen {
 			variants = append(variants, variant{assumptions: other, reason: why, isLikely: isLikely && c.Steps[statement.Steps[0]].Command.Reads()})
@@ -67,6 +72,18 @@ func (c *checker) variantsOf(statement *timeline.Statement) (variants []variant)
 	add(c.inputs.settings.Profile == "", assumptions{localUp: true}, reason.UnknownProfile.With(), has(gatedOrTimed))
 	add(true, assumptions{waitBetweenCommands: true}, reason.UnknownTiming.With(), has(timed))
 	return variants
+}
+
+// firstStepWith returns the number of steps that are run if none of them has the pattern.
+func (c *checker) firstStepWith(pattern *regexp.Regexp) int {
+	first, isKnown := c.firstSteps[pattern]
+	if !isKnown {
+		for first < c.needed && !stepHas(c.Steps[first], pattern) {
+			first++
+		}
+		c.firstSteps[pattern] = first
+	}
+	return first
 }
 
 // stepHas reports whether a step's manifests or words match a pattern. A directive's step always counts.

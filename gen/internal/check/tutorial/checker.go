@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/docproof/docproof/gen/internal/check/pasted"
@@ -165,6 +165,8 @@ type checker struct {
 	runs   map[string]*run
 	// needed is how many steps are run.
 	needed int
+	// firstSteps remembers the answers of firstStepWith.
+	firstSteps map[*regexp.Regexp]int
 	// waits holds the seconds that pass before a step, since the page has shown a later moment there.
 	waits map[int]int64
 	// held are the statements that the timeline has given so far. All must come from one branch.
@@ -176,7 +178,10 @@ type checker struct {
 }
 
 func newChecker(ctx context.Context, page Page, taken premise) *checker {
-	return &checker{Page: page, ctx: ctx, premise: taken, runs: map[string]*run{}, printed: map[*timeline.Statement]string{}}
+	return &checker{
+		Page: page, ctx: ctx, premise: taken,
+		runs: map[string]*run{}, firstSteps: map[*regexp.Regexp]int{}, printed: map[*timeline.Statement]string{},
+	}
 }
 
 func (c *checker) byTimeline(statement *timeline.Statement) (Verdict, error) {
@@ -223,41 +228,6 @@ func (c *checker) byTimeline(statement *timeline.Statement) (Verdict, error) {
 	verdict.Settings = c.inputs.settings
 	verdict.Versions = c.by
 	return verdict, nil
-}
-
-// maxMoments bounds the later moments that are tried for one statement.
-const maxMoments = 8
-
-// closest compares a statement with now, and then with each later moment, and returns the best of them.
-func (c *checker) closest(statement *timeline.Statement, how assumptions) (best Verdict, waits map[int]int64, err error) {
-	step := statement.Steps[len(statement.Steps)-1]
-	now, err := c.run(how, c.waits)
-	if err != nil {
-		return best, nil, err
-	}
-	best = c.inRun(statement, now)
-	waits = c.waits
-	later := now.laterMoments(step)
-	for _, seconds := range later[:min(len(later), maxMoments)] {
-		if best.Holds() {
-			break
-		}
-		longer := map[int]int64{}
-		maps.Copy(longer, c.waits)
-		longer[step] = c.waits[step] + seconds
-		then, err := c.run(how, longer)
-		if err != nil {
-			return best, nil, err
-		}
-		verdict := c.inRun(statement, then)
-		if verdict.closerThan(best) {
-			best = verdict
-			if verdict.Unchecked.IsZero() {
-				waits = longer
-			}
-		}
-	}
-	return best, waits, nil
 }
 
 var tooManyTies = reason.TutorialLimit.With("the scheduler's ties can go more ways than are followed")

@@ -3,7 +3,6 @@ package tutorial
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -23,6 +22,8 @@ type run struct {
 	narrowed int
 	// untriedFrom is the first of the tutorial's steps at which a tie can go a way that no branch takes, counted from 1, or 0.
 	untriedFrom int
+	// ignores is empty if the branches end early.
+	ignores engine.Ignored
 }
 
 // branch is one way that the ties go. It holds the state after each step.
@@ -38,9 +39,13 @@ func (r *run) isUntried(step int) bool { return r.untriedFrom > 0 && step >= r.u
 const maxRuns = 64
 
 func (c *checker) run(how assumptions, waits map[int]int64) (*run, error) {
-	key := fmt.Sprint(how, waits, c.everyTie)
+	key := c.keyOf(how, waits)
 	if r, found := c.runs[key]; found {
 		return r, nil
+	}
+	usual, hasRun := c.runs[c.keyOf(assumptions{}, waits)]
+	if hasRun && how.areIgnoredBy(usual) {
+		return usual, nil
 	}
 	if len(c.runs) == maxRuns {
 		return &run{problem: reason.TutorialLimit.With(fmt.Sprintf("the page would have to be run more than %d times", maxRuns))}, nil
@@ -64,6 +69,10 @@ func (c *checker) run(how assumptions, waits map[int]int64) (*run, error) {
 	return c.runs[key], nil
 }
 
+func (c *checker) keyOf(how assumptions, waits map[int]int64) string {
+	return fmt.Sprint(how, waits, c.everyTie)
+}
+
 // runOf keeps, of each branch, the states at some positions.
 func runOf(result engine.Result, positions []int) *run {
 	r := &run{problem: reason.UnsupportedCommand.With("its clusters, nodes or namespaces are rejected")}
@@ -74,6 +83,9 @@ func runOf(result engine.Result, positions []int) *run {
 		}
 	}
 	for _, trial := range result.Trials {
+		if result.Problem == nil {
+			r.ignores = trial.Ignores
+		}
 		if trial.UntriedFrom > 0 {
 			r.untriedFrom = 1 + slices.IndexFunc(positions, func(position int) bool { return position >= trial.UntriedFrom })
 		}
@@ -141,22 +153,6 @@ func resolved(step engine.Step, refs []engine.Ref, workload engine.Ref) engine.S
 		step.Patch = &engine.ObjectPatch{Object: find(step.Patch.Object), Patch: step.Patch.Patch}
 	}
 	return step
-}
-
-// laterMoments returns the waits after which a step would print something else.
-func (r *run) laterMoments(step int) []int64 {
-	if !r.reaches(step) {
-		return nil
-	}
-	distinct := map[int64]bool{}
-	for _, o := range r.agreeing {
-		for _, later := range o.replies([]int{step}).Later {
-			if later.Unsupported == "" {
-				distinct[later.AfterSeconds] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(distinct))
 }
 
 // neededSteps is how many steps the last statement that is run needs.

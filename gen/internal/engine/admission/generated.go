@@ -7,6 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/docproof/docproof/gen/internal/util/jsontree"
 )
 
@@ -26,10 +29,23 @@ func generatedTime() time.Time { return must(time.Parse(time.RFC3339, generatedT
 
 // generatedID is a UUID that depends on the object's identity alone.
 func (r *request) generatedID(purpose string) string {
-	if r.write != nil && r.write.Namesakes > 0 {
-		purpose += strconv.Itoa(r.write.Namesakes)
+	namesakes := 0
+	if r.write != nil {
+		namesakes = r.write.Namesakes
 	}
-	return GeneratedID(purpose, r.gvk.Group, r.gvk.Kind, r.namespace(), r.name())
+	return idOf(purpose, r.gvk.GroupKind(), types.NamespacedName{Namespace: r.namespace(), Name: r.name()}, namesakes)
+}
+
+// UIDOf returns the UID that a server gives a new object. Namesakes is as in Write.
+func UIDOf(kind schema.GroupKind, name types.NamespacedName, namesakes int) types.UID {
+	return types.UID(idOf("uid", kind, name, namesakes))
+}
+
+func idOf(purpose string, kind schema.GroupKind, name types.NamespacedName, namesakes int) string {
+	if namesakes > 0 {
+		purpose += strconv.Itoa(namesakes)
+	}
+	return GeneratedID(purpose, kind.Group, kind.Kind, name.Namespace, name.Name)
 }
 
 // GeneratedID is a UUID that depends on some words alone, and that Mask can tell.

@@ -32,6 +32,9 @@ type Server struct {
 	// absent and lookUp are set by Lacking.
 	absent []engine.Ref
 	lookUp kubernetes.Interface
+	// recent is set by Remembering, and setup then stands for the settings and the CRDs.
+	recent *Recent
+	setup  digest
 }
 
 // New returns a server that knows the given CRDs beside the kinds of Kubernetes and Karmada.
@@ -56,7 +59,12 @@ func (s *Server) ForKarmada() *Server {
 
 // ForMember returns the server of a plain cluster that holds nothing yet.
 // Members are taken to run the same Kubernetes and to have the same CRDs.
-func (s *Server) ForMember() *Server { return New(s.settings, s.crds) }
+func (s *Server) ForMember() *Server {
+	member := New(s.settings, s.crds)
+	member.recent = s.recent
+	member.setup = s.setup
+	return member
+}
 
 // Kind describes a kind that a server stores.
 type Kind struct {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	registrationv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -39,11 +40,24 @@ type Answer struct {
 
 // Write admits an object on its way into a store.
 func (s *Server) Write(write Write) Answer {
-	r := &request{object: write.Object, write: &write}
-	if write.Old.JSON != nil {
-		r.old, _ = decode(write.Old.JSON) // a server stored it
+	answer := remember(s, write, s.stored, func() Answer {
+		r := &request{object: write.Object, write: &write}
+		if write.Old.JSON != nil {
+			r.old, _ = decode(write.Old.JSON) // a server stored it
+		}
+		return r.answer(s.admit(r))
+	})
+	// Clients add to the errors that they get.
+	status, isStatus := errors.AsType[*apierrors.StatusError](answer.Err)
+	if isStatus && answer.Err.Error() == status.Error() {
+		answer.Err = &apierrors.StatusError{ErrStatus: *status.ErrStatus.DeepCopy()}
 	}
-	return r.answer(s.admit(r))
+	return answer
+}
+
+// JudgesNames reports whether two objects that differ only in a generated name may be answered differently.
+func (s *Server) JudgesNames() bool {
+	return slices.ContainsFunc(s.stored, func(object engine.Object) bool { return object.Group() == registrationv1.GroupName })
 }
 
 // Lacking returns a server that does not take some objects to exist. Its plugins ask the client for those.
@@ -57,6 +71,7 @@ func (s *Server) Lacking(absent []engine.Ref, client kubernetes.Interface) *Serv
 func (s *Server) WithCRDs(crds []engine.Object) *Server {
 	with := *s
 	with.crds = slices.Concat(s.crds, crds)
+	with.setup = digestOf(s.setup, crds...)
 	return &with
 }
 

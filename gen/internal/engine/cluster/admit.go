@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"fmt"
 	"hash/fnv"
 
@@ -31,10 +32,7 @@ func (c *Cluster) create(object Object, options apiserver.Options) (Object, erro
 	if err := c.checkNamespace(resource, object); err != nil {
 		return nil, err
 	}
-	if object.GetName() == "" && object.GetGenerateName() != "" {
-		c.generateName(object)
-	}
-	admitted, err := c.admit(resource, nil, object, options)
+	admitted, err := c.admitNew(resource, object, options)
 	if err != nil {
 		return nil, err
 	}
@@ -68,10 +66,44 @@ func (c *Cluster) checkNamespace(resource *apiserver.Resource, object Object) er
 	return nil
 }
 
+// admittedPod is what a server made of a pod that it was to name.
+type admittedPod struct {
+	by   *admission.Server
+	sent []byte
+	pod  *corev1.Pod
+}
+
+// admitNew admits the pods of one template once. They differ only in their names and UIDs.
+func (c *Cluster) admitNew(resource *apiserver.Resource, object Object, options apiserver.Options) (Object, error) {
+	if object.GetName() != "" || object.GetGenerateName() == "" {
+		return c.admit(resource, nil, object, options)
+	}
+	sent := encode(object).JSON
+	c.generateName(object, sent)
+	last := c.lastPod
+	if last.by == c.server() && bytes.Equal(last.sent, sent) {
+		c.spend(costOfAdmitting(sent))
+		pod := clone(last.pod)
+		pod.Name = object.GetName()
+		pod.UID = admission.UIDOf(podKind, nameOf(pod), c.namesakes[keyOf(pod)])
+		return pod, c.problem
+	}
+	admitted, err := c.admit(resource, nil, object, options)
+	pod, isPod := admitted.(*corev1.Pod)
+	if err == nil && isPod && !c.server().JudgesNames() {
+		c.lastPod = admittedPod{by: c.server(), sent: sent, pod: clone(pod)}
+	}
+	return admitted, err
+}
+
+func costOfAdmitting(manifest []byte) int64 {
+	return costPerAdmission + int64(len(manifest)>>10)*costPerKilobyte
+}
+
 // generateName goes by content, so that it does not matter which of a controller's goroutines comes first.
-func (c *Cluster) generateName(object Object) {
+func (c *Cluster) generateName(object Object, manifest []byte) {
 	content := fnv.New64a()
-	content.Write(encode(object).JSON)
+	content.Write(manifest)
 	prefix := object.GetGenerateName()
 	prefix = prefix[:min(len(prefix), names.MaxGeneratedNameLength)]
 	for taken := true; taken; taken = c.find(keyOf(object)) != nil {
@@ -92,7 +124,7 @@ func (c *Cluster) admit(resource *apiserver.Resource, old, object Object, option
 	if old != nil {
 		write.Old = encode(old)
 	}
-	c.spend(costPerAdmission + int64(len(write.Object.JSON)>>10)*costPerKilobyte)
+	c.spend(costOfAdmitting(write.Object.JSON))
 	if c.problem != nil {
 		return nil, c.problem
 	}

@@ -48,6 +48,7 @@ type Cluster struct {
 	changes []change
 	// admitter is nil once an object that admission reads has changed.
 	admitter *admission.Server
+	lastPod  admittedPod
 	// problem is why the cluster cannot go on. Once it is set, nothing more runs.
 	problem error
 
@@ -74,6 +75,8 @@ type state struct {
 	evictions map[key]time.Time
 	// collects is set once there has been anything for the garbage collector to do.
 	collects bool
+	// ranShort is set once a pod has found no node.
+	ranShort bool
 	notes    []note
 }
 

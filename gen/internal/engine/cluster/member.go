@@ -40,9 +40,25 @@ func NewMember(ctx context.Context, config Config, as member.Config) *Member {
 	m := &Member{cluster: c}
 	m.SetFree(as.Free)
 	m.changed = as.Changed
-	c.observer = func(ch change) { m.changes = append(m.changes, ch) }
+	c.observer = m.observe
 	return m
 }
+
+// Fork is that of member.Backend.
+func (m *Member) Fork(changed func(old, current *unstructured.Unstructured)) member.Backend {
+	m.settling.Lock()
+	defer m.settling.Unlock()
+	c := m.cluster.Fork()
+	c.isMember = true
+	c.failing = slices.Clone(m.cluster.failing)
+	// What exists is news to the fork's controllers, and not to Karmada.
+	c.deliver()
+	fork := &Member{cluster: c, changed: changed}
+	c.observer = fork.observe
+	return fork
+}
+
+func (m *Member) observe(ch change) { m.changes = append(m.changes, ch) }
 
 // write makes a change, lets the cluster settle, and announces all that has come of it.
 func (m *Member) write(change func() error) error {
@@ -161,6 +177,13 @@ func (m *Member) InUse() corev1.ResourceList {
 		}
 	}
 	return used
+}
+
+// RanShort is that of member.Backend.
+func (m *Member) RanShort() bool {
+	m.settling.Lock()
+	defer m.settling.Unlock()
+	return m.cluster.ranShort
 }
 
 // Doubts is that of member.Backend.

@@ -174,6 +174,7 @@ func (p *planner) filter(pod *corev1.Pod) *scheduling.Cycle {
 }
 
 func (p *planner) unschedulable(pod *corev1.Pod, cycle *scheduling.Cycle, guessed guess) decision {
+	p.ranShort = true
 	if guessed != sure {
 		guessed = mayNotRun
 	}

@@ -15,8 +15,6 @@ import (
 type choices struct {
 	made []choice
 	next int
-	// fixed counts the first choices, which advance leaves as they are.
-	fixed int
 }
 
 type choice struct{ taken, options int }
@@ -37,7 +35,7 @@ func (c *choices) choose(options int) int {
 // advance moves to the next series, and reports whether there is one.
 func (c *choices) advance() bool {
 	c.next = 0
-	for len(c.made) > c.fixed {
+	for len(c.made) > 0 {
 		last := &c.made[len(c.made)-1]
 		if last.taken++; last.taken < last.options {
 			return true
@@ -47,11 +45,6 @@ func (c *choices) advance() bool {
 	return false
 }
 
-// branch returns the series that begin with the choices made so far.
-func (c *choices) branch() *choices {
-	return &choices{made: slices.Clone(c.made[:c.next]), fixed: c.next}
-}
-
 // trial finds every branch of the example, with the workload's replicas set to count unless that is nil.
 func (e *explorer) trial(count *int32) engine.Trial {
 	found := e.branches(count)
@@ -59,7 +52,7 @@ func (e *explorer) trial(count *int32) engine.Trial {
 		e.problem, e.withMembers = nil, true
 		found = e.branches(count)
 	}
-	var trial engine.Trial
+	trial := engine.Trial{Ignores: e.ignored()}
 	for _, outcome := range slices.Sorted(maps.Keys(found)) {
 		trial.Branches = append(trial.Branches, found[outcome])
 	}

@@ -136,13 +136,30 @@ func (s *scheduler) assume(old, b binding) {
 	}
 	before := s.assumed[b.key()]
 	s.forget(b.key())
-	s.assumed[b.key()] = map[string]bool{}
+	clusters := map[string]reservation{}
 	for _, target := range b.spec.Clusters {
-		s.cache.AssigningResourceBindings().Assume(names.NamespacedKey(b.GetNamespace(), b.GetName()), target.Name,
-			schedulercache.AssumedWorkload{Namespace: b.GetNamespace(), Components: componentsOn(b.spec, target)})
-		s.assumed[b.key()][target.Name] = before[target.Name] || !slices.Contains(old.spec.Clusters, target) || !old.isHealthyOn(target.Name)
+		clusters[target.Name] = reservation{
+			components:   componentsOn(b.spec, target),
+			turnsHealthy: before[target.Name].turnsHealthy || !slices.Contains(old.spec.Clusters, target) || !old.isHealthyOn(target.Name),
+		}
 	}
+	s.reserve(b.key(), clusters)
 	s.setTimer(task{controller: assumptionExpiry, key: b.key()}, schedulercache.DefaultAssumptionTTL)
+}
+
+// reservation is the room that is kept for a binding on one cluster.
+type reservation struct {
+	components []workv1alpha2.Component
+	// turnsHealthy is set if the cluster will report the workload as newly healthy. Otherwise only time ends the reservation.
+	turnsHealthy bool
+}
+
+func (s *scheduler) reserve(key store.Key, clusters map[string]reservation) {
+	s.assumed[key] = clusters
+	for cluster, reserved := range clusters {
+		s.cache.AssigningResourceBindings().Assume(names.NamespacedKey(key.Namespace, key.Name), cluster,
+			schedulercache.AssumedWorkload{Namespace: key.Namespace, Components: reserved.components})
+	}
 }
 
 func (s *scheduler) forget(key store.Key) {
@@ -162,8 +179,8 @@ func (s *scheduler) releaseHealthy() {
 	for key, clusters := range s.assumed {
 		b, _ := asBinding(s.store.Find(key))
 		s.awaitsHealth = s.awaitsHealth || s.timers[task{controller: assumptionExpiry, key: key}].After(s.now)
-		for cluster, turnsHealthy := range clusters {
-			if turnsHealthy && b.isHealthyOn(cluster) {
+		for cluster, reserved := range clusters {
+			if reserved.turnsHealthy && b.isHealthyOn(cluster) {
 				s.cache.AssigningResourceBindings().ReleaseClusterAssumption(names.NamespacedKey(key.Namespace, key.Name), cluster)
 				delete(clusters, cluster)
 			}

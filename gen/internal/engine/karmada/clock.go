@@ -8,7 +8,9 @@ import (
 
 // setTimer queues a task after the given time, in place of any earlier timer for it.
 func (sim *simulation) setTimer(t task, after time.Duration) {
-	if sim.timers[t] = sim.now.Add(after); after <= 0 {
+	sim.readsClock = sim.readsClock || t.controller != assumptionExpiry
+	sim.timers[t] = sim.now.Add(after)
+	if after <= 0 {
 		delete(sim.timers, t)
 		sim.queue.add(t)
 	}
@@ -42,6 +44,7 @@ func (sim *simulation) advanceTo(at time.Time) {
 	}
 	sim.tick()
 	sim.used, sim.scheduler.last = sim.usage(), store.Key{}
+	sim.readsClock = sim.readsClock || len(sim.evicted) > 0
 	clear(sim.evicted)
 	sim.queue.changes++
 	sim.scheduler.releaseHealthy()

@@ -19,6 +19,13 @@ import (
 // session is what a simulation keeps between commands.
 type session = *kubectl.Session
 
+func forkSession(s session) session {
+	if s == nil {
+		return nil
+	}
+	return s.Fork()
+}
+
 // memberBackend returns what holds the objects of the members of one simulation, or nil if counts of pods will do.
 func (e *explorer) memberBackend() func(member.Config) member.Backend {
 	if !e.Request.NeedsPods() {
@@ -51,7 +58,9 @@ func (sim *simulation) runCommand(command engine.Command) *engine.Reply {
 	for name, m := range sim.members {
 		plane.Members[name] = guardedMember{guarded{m, sim, command.Reads()}, m}
 	}
-	return new(sim.session.Run(plane, command))
+	reply := sim.session.Run(plane, command)
+	sim.noteReply(command, reply)
+	return &reply
 }
 
 func (sim *simulation) divisions() (divisions []engine.Division) {

@@ -9,6 +9,8 @@ import (
 
 type session struct{}
 
+func forkSession(s session) session { return s }
+
 func (*explorer) memberBackend() func(member.Config) member.Backend { return nil }
 
 func (*simulation) runCommand(engine.Command) *engine.Reply {

@@ -39,10 +39,17 @@ func (c controlPlane) served(object client.Object) (*unstructured.Unstructured, 
 	if !isCluster {
 		return c.sim.unstructured(object), nil
 	}
-	typed := *cluster
-	typed.APIVersion, typed.Kind = clusterv1alpha1.GroupVersion.String(), clusterKind.Kind
-	served := &unstructured.Unstructured{}
-	return served, served.UnmarshalJSON(c.sim.encode(&typed))
+	if c.sim.servedClusters[cluster] == nil {
+		typed := *cluster
+		typed.APIVersion, typed.Kind = clusterv1alpha1.GroupVersion.String(), clusterKind.Kind
+		served := &unstructured.Unstructured{}
+		err := served.UnmarshalJSON(c.sim.encode(&typed))
+		if err != nil {
+			return nil, err
+		}
+		c.sim.servedClusters[cluster] = served
+	}
+	return c.sim.servedClusters[cluster].DeepCopy(), nil
 }
 
 func (c controlPlane) resource(kind schema.GroupVersionKind) schema.GroupResource {

@@ -40,6 +40,10 @@ type explorer struct {
 	// evicts is set when the taint manager evicts.
 	evicts bool
 
+	bearing
+	// servedClusters holds each stored Cluster as commands get it.
+	servedClusters map[*clusterv1alpha1.Cluster]*unstructured.Unstructured
+
 	// step is the step that is being taken, counted from 1.
 	step int
 	// spent is the work done so far, in the units of maxWork.
@@ -57,6 +61,7 @@ type seed struct {
 
 func newExplorer(ctx context.Context, input Input) (*explorer, *engine.Problem) {
 	e := &explorer{Input: input, ctx: ctx, skippedAPIs: util.NewSkippedResourceConfig()}
+	e.servedClusters = map[*clusterv1alpha1.Cluster]*unstructured.Unstructured{}
 	e.withMembers, e.hasCommands, e.evicts = involvesMembers(input.Request), hasCommands(input.Request), len(e.evictionNeeds()) == 0
 	if err := e.skippedAPIs.Parse(input.Settings.SkippedPropagatingAPIs); err != nil {
 		return nil, newProblem(engine.BadRequest, nil, "", "%v", err)

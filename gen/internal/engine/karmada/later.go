@@ -18,35 +18,32 @@ func (sim *simulation) hasPendingTimers() bool {
 }
 
 // laterReplies returns, for each of the reading commands that begin at a step, the replies that it would
-// get as the pending timers fire. A simulation cannot be copied, so another is run up to the same point.
-func (sim *simulation) laterReplies(count *int32, first int) [][]engine.Reply {
+// get as the pending timers fire.
+func (sim *simulation) laterReplies(first int) [][]engine.Reply {
 	steps := sim.Request.Steps[first:]
 	if end := slices.IndexFunc(steps, func(step engine.Step) bool { return !step.Reads() }); end >= 0 {
 		steps = steps[:end]
 	}
 	later := make([][]engine.Reply, len(steps))
-	series := sim.choices.branch()
+	series := &choices{}
 	for more := true; more && sim.problem == nil; more = series.advance() {
-		fork := newSimulation(sim.explorer, series)
-		sim.step = 0
-		fork.start(count)
-		sim.step = first + 1
-		for _, step := range sim.Request.Steps[:first] {
-			if !step.Reads() {
-				fork.runStep(step)
-			}
-		}
+		fork := sim.fork(series)
 		began := fork.now
 		for moment := 0; moment < engine.MaxLaterMoments && sim.problem == nil && fork.hasPendingTimers(); moment++ {
 			at, _ := fork.nextTimer(epoch.Add(maxWait))
-			fork.wait(at.Sub(fork.now))
+			// A wait is of whole seconds, and so takes in the timers that are only ticks apart.
+			after := at.Sub(began).Round(time.Second)
+			fork.wait(max(at.Sub(fork.now), began.Add(after).Sub(fork.now)))
 			fork.runUntilIdle()
+			fork.checkMembers()
+			bindings := fork.observe(engine.State{}).Bindings
 			for i, step := range steps {
 				reply := fork.runCommand(*step.Command)
 				if sim.problem != nil {
 					reply = &engine.Reply{Unsupported: sim.problem.Message}
 				}
-				reply.AfterSeconds = int64(at.Sub(began).Round(time.Second) / time.Second)
+				reply.AfterSeconds = int64(after / time.Second)
+				reply.Bindings = bindings
 				later[i] = append(later[i], *reply)
 			}
 		}

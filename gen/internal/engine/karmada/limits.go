@@ -48,6 +48,7 @@ const (
 	costPerMemberChange = 100_000
 	costPerCommand      = 1_500_000
 	costPerMember       = 3_000_000
+	costPerForkedMember = 1_000_000
 	costPerRow          = 30_000
 	costPerWebhook      = 100_000
 	costPerWork         = 200_000

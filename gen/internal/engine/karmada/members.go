@@ -54,16 +54,24 @@ func (sim *simulation) syncMember(name string, cluster *clusterv1alpha1.Cluster)
 	switch m := sim.members[name]; {
 	case !sim.withMembers:
 	case cluster == nil:
-		m.Close()
+		sim.closeMember(m)
 		delete(sim.members, name)
 	case m == nil:
 		sim.members[name] = member.New(member.Config{
-			Name: name, Server: sim.Server.ForMember(), Free: sim.freeRoom(cluster), Backend: sim.backend,
-			Changed: func(old, current *unstructured.Unstructured) { sim.memberChanged(name, old, current) },
+			Name: name, Server: sim.Server.ForMember(), Free: sim.freeRoom(cluster), Backend: sim.backend, Changed: sim.watchMember(name),
 		})
 	default:
 		m.SetFree(sim.freeRoom(cluster))
 	}
+}
+
+func (sim *simulation) watchMember(name string) func(old, current *unstructured.Unstructured) {
+	return func(old, current *unstructured.Unstructured) { sim.memberChanged(name, old, current) }
+}
+
+func (sim *simulation) closeMember(m *member.Cluster) {
+	sim.readsRoom = sim.readsRoom || m.RanShort()
+	m.Close()
 }
 
 // checkMembers ends the simulation once a member is no longer what a real one would be.

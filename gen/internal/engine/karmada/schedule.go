@@ -32,9 +32,8 @@ type scheduler struct {
 	// filterOrder holds the filters that are known to run before all others, in order.
 	filterOrder []string
 
-	// assumed holds, by binding, the clusters on which room is reserved. It is true for those that will
-	// report the workload as newly healthy. Where its share has not changed, only time ends the reservation.
-	assumed map[store.Key]map[string]bool
+	// assumed holds the reservations by binding and cluster.
+	assumed map[store.Key]map[string]reservation
 	// awaitsHealth is set while a reservation from an earlier instant has not expired.
 	awaitsHealth bool
 	// parking is how long an unschedulable binding waits, once that has been chosen.
@@ -54,7 +53,7 @@ func newScheduler(sim *simulation) *scheduler {
 		})
 	}
 	// Assumptions expire on the simulated clock, so the real one must never get there.
-	return &scheduler{simulation: sim, assumed: map[store.Key]map[string]bool{}, cache: schedulercache.NewCache(fleet{simulation: sim}, groups, maxWait)}
+	return &scheduler{simulation: sim, assumed: map[store.Key]map[string]reservation{}, cache: schedulercache.NewCache(fleet{simulation: sim}, groups, maxWait)}
 }
 
 func groupsOf(spec *workv1alpha2.ResourceBindingSpec) workv1alpha2.WorkloadAffinityGroups {
@@ -120,6 +119,7 @@ func (s *scheduler) call(spec workv1alpha2.ResourceBindingSpec, status workv1alp
 	if s.spend(s.costOfScheduling(&spec)); s.problem != nil {
 		return result
 	}
+	s.readsRoom = s.readsRoom || readsCapacity(&spec)
 	// The scheduler writes into the placement that it is given.
 	spec.Placement, spec.Resource.UID, status.SchedulerObservedAffinityName = spec.Placement.DeepCopy(), uid, group
 	s.algorithm.Cache, s.algorithm.byCluster = s.cache, result.byCluster

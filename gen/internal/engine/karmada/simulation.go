@@ -20,7 +20,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine/member"
 )
 
-// simulation is one control plane, run once from nothing.
+// simulation is one control plane. What is added here must be copied in fork.
 type simulation struct {
 	*explorer
 	choices *choices
@@ -120,7 +120,7 @@ func (sim *simulation) release() {
 	sim.detector.release()
 	sim.scheduler.release()
 	for _, m := range sim.members {
-		m.Close()
+		sim.closeMember(m)
 	}
 }
 
@@ -145,7 +145,7 @@ func (sim *simulation) run(count *int32) (branch engine.Branch) {
 		sim.step = i + 1
 		noted := len(sim.noEffect)
 		if step.Reads() && len(later) == 0 && sim.hasPendingTimers() {
-			later = sim.laterReplies(count, i)
+			later = sim.laterReplies(i)
 		}
 		state := sim.runStep(step)
 		if len(later) > 0 {

@@ -29,6 +29,9 @@ func (c controlPlane) Get(kind schema.GroupVersionKind, namespace, name string) 
 	if !apierrors.IsNotFound(err) {
 		return object, err
 	}
+	if kind.GroupKind() == namespaceKind {
+		return c.givenNamespace(name, err)
+	}
 	for _, given := range c.given(kind.GroupKind(), namespace) {
 		if given.GetName() == name {
 			return given, nil
@@ -68,6 +71,14 @@ func (c controlPlane) given(kind schema.GroupKind, namespace string) (objects []
 		}
 	}
 	return objects
+}
+
+// givenNamespace spares most writes the listing of the clusters.
+func (c controlPlane) givenNamespace(name string, notFound error) (*unstructured.Unstructured, error) {
+	if !slices.Contains(apiserver.SystemNamespaces, name) && !slices.Contains(c.namespaces(), name) {
+		return nil, notFound
+	}
+	return toUnstructured(apiserver.NewNamespace(name)), nil
 }
 
 func (c controlPlane) namespaces() []string {

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/utils/lru"
-
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/karmada"
@@ -22,12 +20,9 @@ var linked = engine.Versions{Karmada: "v1.18.2", Kubernetes: "v1.35.4"}
 // New returns the in-process engine. A program that uses it must call ServeChild first thing in main.
 func New() engine.Engine { return newInProcess() }
 
-type inProcess struct {
-	// recent holds the latest admissions.
-	recent *lru.Cache
-}
+type inProcess struct{ recent *admission.Recent }
 
-func newInProcess() inProcess { return inProcess{recent: lru.New(maxCached)} }
+func newInProcess() inProcess { return inProcess{recent: admission.NewRecent()} }
 
 func (inProcess) Versions() engine.Versions { return linked }
 
@@ -90,7 +85,7 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 	}
 	defer resolved.Hold()()
 
-	server := admission.New(resolved, request.CRDs)
+	server := admission.New(resolved, request.CRDs).Remembering(e.recent, request.Settings)
 	if request.Identify != nil {
 		return engine.Result{Match: server.Identify(request.Identify)}
 	}
@@ -98,7 +93,7 @@ func (e inProcess) answer(ctx context.Context, request engine.Request) (result e
 		server = server.ForKarmada()
 	}
 	var stored []engine.Object
-	result.Admissions, stored = admitAll(server, request, e.recent)
+	result.Admissions, stored = admitAll(server, request)
 	result.Problem = unsupportedAdmission(request, result.Admissions)
 	if request.ShapeOnly || result.Problem != nil || len(stored) < len(request.Objects) {
 		return result

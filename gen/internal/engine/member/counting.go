@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,6 +18,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/apiserver"
+	"github.com/docproof/docproof/gen/internal/engine/internal/same"
 )
 
 // counting is a Backend that keeps only the counts of each workload's pods, so that any number of replicas costs the same.
@@ -26,8 +27,9 @@ type counting struct {
 	config Config
 
 	// writing is held for the whole of a write, so that changes are announced in order.
-	writing sync.Mutex
-	failing []engine.Ref
+	writing  sync.Mutex
+	failing  []engine.Ref
+	ranShort bool
 
 	// state guards the fields below. It is free while Changed runs.
 	state   sync.RWMutex
@@ -56,6 +58,23 @@ type entry struct {
 
 func newCounting(config Config) *counting {
 	return &counting{config: config, entries: map[key]*entry{}, version: 1}
+}
+
+func (c *counting) Fork(changed func(old, current *unstructured.Unstructured)) Backend {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	fork := &counting{
+		config: c.config, failing: slices.Clone(c.failing), ranShort: c.ranShort,
+		entries: maps.Clone(c.entries), order: slices.Clone(c.order), version: c.version,
+	}
+	fork.config.Changed = changed
+	return fork
+}
+
+func (c *counting) RanShort() bool {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	return c.ranShort
 }
 
 func (c *counting) Get(kind schema.GroupVersionKind, namespace, name string) (*unstructured.Unstructured, error) {
@@ -117,7 +136,7 @@ func (c *counting) Update(object *unstructured.Unstructured, _ apiserver.Options
 		return nil, err
 	}
 	updated.SetResourceVersion(old.object.GetResourceVersion())
-	if !equality.Semantic.DeepEqual(old.object, updated) {
+	if !same.Semantically(old.object, updated) {
 		c.put(k, &entry{object: updated, workload: workloadOf(updated).after(old.workload)})
 		c.reconcile()
 	}

@@ -40,6 +40,10 @@ type Backend interface {
 	SetFree(free corev1.ResourceList)
 	// InUse adds up the requests of the pods that run, and counts them as the resource "pods".
 	InUse() corev1.ResourceList
+	// RanShort reports whether a pod may ever have had to wait for room.
+	RanShort() bool
+	// Fork returns a copy that goes on by itself, and whose changes go to another Config.Changed.
+	Fork(changed func(old, current *unstructured.Unstructured)) Backend
 	Doubts() apiserver.Doubts
 	// Problem returns why the member is no longer what a real one would be, or nil.
 	Problem() error
@@ -59,6 +63,13 @@ func New(config Config) *Cluster {
 		return &Cluster{Backend: newCounting(config), name: config.Name}
 	}
 	return &Cluster{Backend: config.Backend(config), name: config.Name}
+}
+
+// Fork is that of Backend.
+func (c *Cluster) Fork(changed func(old, current *unstructured.Unstructured)) *Cluster {
+	fork := &Cluster{Backend: c.Backend.Fork(changed), name: c.name}
+	fork.SetDown(c.Down())
+	return fork
 }
 
 // SetDown makes the cluster stop answering, or answer again. Its pods keep running.

@@ -148,6 +148,7 @@ func (c *counting) reconcile() {
 		if w.running < target {
 			w.running += w.room(target-w.running, c.config.Free, c.InUse())
 		}
+		c.ranShort = c.ranShort || w.running < target
 		w.pods, w.ready = target, w.running
 		switch {
 		case failing:

@@ -159,3 +159,11 @@ func TestAStepThatCannotBeTakenKeepsTheStatesBeforeIt(t *testing.T) {
 		assert.Len(t, result.Trials[0].Branches[0].States, 2, want)
 	}
 }
+
+func TestEachPodOfATemplateIsAdmittedAsItself(t *testing.T) {
+	const limits = `{apiVersion: v1, kind: LimitRange, metadata: {name: small}, spec: {limits: [{type: Container, default: {cpu: 200m}}]}}`
+	const columns = "kubectl get pods -o custom-columns=NAME:.metadata.name,CPU:.spec.containers[0].resources.limits.cpu"
+	files := map[string]string{"web.yaml": deployment(2, ""), "limits.yaml": limits}
+	steps := enginetest.Steps(t, files, "kubectl apply -f web.yaml", "kubectl apply -f limits.yaml", "kubectl scale deploy web --replicas 5", columns)
+	assert.Equal(t, []string{"200m 200m 200m <none> <none>"}, endings(trialOf(t, enginetest.OnPlain(t, nodes("elm"), steps)), "CPU"))
+}

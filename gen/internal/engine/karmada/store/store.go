@@ -13,12 +13,13 @@ import (
 	"strconv"
 	"sync"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/docproof/docproof/gen/internal/engine/internal/same"
 )
 
 // Key identifies an object, whatever its version.
@@ -54,6 +55,17 @@ type Store struct {
 // New returns an empty store.
 func New(hooks Hooks) *Store {
 	return &Store{hooks: hooks, objects: map[Key]client.Object{}, byKind: map[schema.GroupKind][]Key{}, version: 1}
+}
+
+// Fork returns a copy that shares the objects.
+func (s *Store) Fork(hooks Hooks) *Store {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	fork := &Store{hooks: hooks, objects: maps.Clone(s.objects), byKind: map[schema.GroupKind][]Key{}, version: s.version}
+	for kind, keys := range s.byKind {
+		fork.byKind[kind] = slices.Clone(keys)
+	}
+	return fork
 }
 
 // Find returns an object, or nil. The caller must not change it.
@@ -127,7 +139,7 @@ func (s *Store) Put(object client.Object) {
 			return
 		case startsGeneration(old, object):
 			object.SetGeneration(old.GetGeneration() + 1)
-		case equality.Semantic.DeepEqual(old, object):
+		case same.Semantically(old, object):
 			return
 		}
 	}
@@ -180,7 +192,7 @@ func startsGeneration(old, current client.Object) bool {
 	case KeyOf(old).GroupKind == deploymentKind && !maps.Equal(old.GetAnnotations(), current.GetAnnotations()):
 		return true
 	}
-	return !equality.Semantic.DeepEqual(specOf(old), specOf(current))
+	return !same.Semantically(specOf(old), specOf(current))
 }
 
 func specOf(object client.Object) any {
