@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/project"
 	"github.com/docproof/docproof/gen/internal/util/memo"
 )
@@ -26,6 +27,8 @@ type LastRun struct {
 type remembered struct {
 	File  *File
 	Trace project.Trace
+	// Included is File.included, which only a saved run has here.
+	Included []*plan.IncludedFile
 }
 
 // Accessed returns the absolute paths that the checks of a project's files have read or looked for.
@@ -104,7 +107,7 @@ func (c *recheck) checkFile(ctx context.Context, found project.File) (*File, err
 	c.complete(trace, found, file)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.LastRun.files[found.Path], c.LastRun.changed = remembered{file, trace}, true
+	c.LastRun.files[found.Path], c.LastRun.changed = remembered{File: file, Trace: trace}, true
 	return file, nil
 }
 

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/gob"
-	"maps"
 	"os"
 
+	"github.com/docproof/docproof/gen/internal/plan"
 	"github.com/docproof/docproof/gen/internal/util/memo"
 )
 
@@ -25,6 +25,9 @@ func LoadLastRun(data []byte, build string) *LastRun {
 		saved.Build != build || saved.Files == nil {
 		return &LastRun{}
 	}
+	for _, last := range saved.Files {
+		last.File.included = last.Included
+	}
 	return &LastRun{shared: saved.Shared, files: saved.Files}
 }
 
@@ -33,13 +36,25 @@ func (l *LastRun) Save(build string) ([]byte, error) {
 	if !l.changed {
 		return nil, nil
 	}
-	saved := savedRun{build, l.shared, maps.Clone(l.files)}
-	maps.DeleteFunc(saved.Files, func(path string, last remembered) bool {
+	saved := savedRun{build, l.shared, map[string]remembered{}}
+	for path, last := range l.files {
 		_, err := os.Lstat(path)
-		return err != nil || len(last.File.Includes) > 0
-	})
+		if err == nil {
+			saved.Files[path] = last.forSaving()
+		}
+	}
 	var body bytes.Buffer
 	err := gob.NewEncoder(&body).Encode(saved)
 	sum := sha256.Sum256(body.Bytes())
 	return append(sum[:], body.Bytes()...), err
+}
+
+// forSaving keeps, of what a page includes, the files and their findings. The rest points into the parsed page.
+func (r remembered) forSaving() remembered {
+	file := *r.File
+	file.Includes = nil
+	for _, included := range r.File.Includes {
+		file.Includes = append(file.Includes, plan.Included{Files: included.Files})
+	}
+	return remembered{File: &file, Trace: r.Trace, Included: file.included}
 }

@@ -3,6 +3,7 @@ package driver_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -43,4 +44,27 @@ func TestOnlyWhatChangedIsCheckedAgain(t *testing.T) {
 	assert.Same(t, before[1], after[1])
 
 	assert.Empty(t, check("docproof.yaml", "exclude: [used.yaml]\nrules: {diverged: off}")[0].Findings)
+}
+
+func TestASavedRunKeepsAPageWithIncludes(t *testing.T) {
+	options := optionsFor(t, map[string]string{
+		"docproof.yaml": "content: [docs]",
+		"docs/page.md":  "```yaml\n{{#include ../web.yaml}}\n```\n",
+		"web.yaml":      strings.Replace(webDeployment, "replicas", "replica", 1),
+	})
+	options.Keep = driver.KeepFindings
+	options.LastRun = &driver.LastRun{}
+	want := run(t, options).Findings()
+	require.Len(t, want, 1)
+	saved, err := options.LastRun.Save("build")
+	require.NoError(t, err)
+
+	options.LastRun = driver.LoadLastRun(saved, "build")
+	assert.Equal(t, want, run(t, options).Findings())
+	again, err := options.LastRun.Save("build")
+	require.NoError(t, err)
+	assert.Nil(t, again, "the page was checked again")
+
+	require.NoError(t, os.WriteFile(filepath.Join(options.Project.Root, "web.yaml"), []byte(webDeployment), 0o666))
+	assert.Empty(t, run(t, options).Findings())
 }
