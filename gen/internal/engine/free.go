@@ -27,7 +27,12 @@ var anyMask = regexp.MustCompile(`\(generated(?::[a-z]+)?\)`)
 func HasMask(text string) bool { return strings.Contains(text, maskStart) && anyMask.MatchString(text) }
 
 // ReplaceMasks puts one word in the place of each mask.
-func ReplaceMasks(text, word string) string { return anyMask.ReplaceAllLiteralString(text, word) }
+func ReplaceMasks(text, word string) string {
+	if !strings.Contains(text, maskStart) {
+		return text
+	}
+	return anyMask.ReplaceAllLiteralString(text, word)
+}
 
 // Authors write x for the digits that do not matter, and a number may be quoted inside JSON.
 var (
@@ -54,7 +59,7 @@ const maxHash = 10
 
 // HasForm reports whether a word is a value that a mask could stand for.
 func HasForm(mask, word string) bool {
-	if variable.MatchString(word) {
+	if strings.HasPrefix(word, "$") && variable.MatchString(word) {
 		return true
 	}
 	switch mask {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/docproof/docproof/gen/internal/diag"
 )
@@ -117,13 +119,24 @@ var (
 		"注解": "annotation", "命名空间": "namespace", "工作负载": "workload", "应用": "workload", "网络": "network", "它": "it", "将其": "it",
 		"故障": "failure", "宕机": "failure", "失联": "failure",
 	}
-	chineseVerb      = regexp.MustCompile(strings.Join(slices.Sorted(maps.Keys(chineseVerbs)), "|"))
 	chineseClauseEnd = regexp.MustCompile(`[，；：。,;]|以便|$`)
 )
 
+// chineseVerbsIn returns where the first verbs start and end. Each has two characters.
+func chineseVerbsIn(text string) (found [][2]int) {
+	const size = len("修改")
+	for at := 0; at+size <= len(text) && len(found) < maxVerbs; at++ {
+		if text[at] > unicode.MaxASCII && utf8.RuneStart(text[at]) && chineseVerbs[text[at:at+size]] != "" {
+			found = append(found, [2]int{at, at + size})
+			at += size - 1
+		}
+	}
+	return found
+}
+
 func chineseInstructions(text string, written diag.Span, words tokens) (found []Instruction) {
 	whole := text[written.Start:written.End]
-	for _, at := range chineseVerb.FindAllStringIndex(whole, maxVerbs) {
+	for _, at := range chineseVerbsIn(whole) {
 		mood := chineseMood(whole[:at[0]])
 		if mood < Offered || strings.HasPrefix(whole[at[1]:], "的") || strings.HasPrefix(whole[at[1]:], "后的") {
 			continue

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -55,12 +56,17 @@ const (
 	maxCommands    = 100
 )
 
+// parsers holds idle ones, since a page has many short lines and each parser has large buffers.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // parse reads a script. It changes the session only if the script is complete.
 func (s *Session) parse(source *script, block string) (commands []Command, complete bool) {
 	if len(source.text) > maxScriptBytes {
 		return []Command{{Problem: "it is too long"}}, true
 	}
-	file, err := syntax.NewParser().Parse(bytes.NewReader(source.text), "")
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(bytes.NewReader(source.text), "")
 	source.quote = ""
 	if err != nil {
 		open := openQuote.FindStringSubmatch(err.Error())

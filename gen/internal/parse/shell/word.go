@@ -63,6 +63,9 @@ func (w *walker) value(parts []syntax.WordPart, quoted bool) (string, bool) {
 func (w *walker) part(part syntax.WordPart, quoted bool) (string, bool) {
 	switch node := part.(type) {
 	case *syntax.Lit:
+		if !strings.Contains(node.Value, `\`) {
+			return node.Value, quoted || !unquotedHole.MatchString(node.Value)
+		}
 		if quoted {
 			return escapedQuoted.ReplaceAllString(node.Value, "$1"), true
 		}

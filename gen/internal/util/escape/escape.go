@@ -18,7 +18,8 @@ const legacyCommand = "##["
 // hidden reports whether a character acts on a display, or takes no room on it. The runner may skip the
 // latter when it looks for a command.
 func hidden(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
+	isPrintableASCII := ' ' <= r && r <= '~'
+	return !isPrintableASCII && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
 }
 
 // Line returns text for use within one line. Hidden characters, line ends among them, become Go escapes.

@@ -125,29 +125,34 @@ func definitionsOf(tool engine.Tool) []definition {
 	return kubectlCommands()
 }
 
-// tree builds the tool's commands. Only those that the words mention get their flags.
+// tree builds the tool's commands. Only those that the words mention get their flags and their subcommands.
 func (l *line) tree(words []string) *cobra.Command {
-	built := map[string]*cobra.Command{}
+	mentioned := map[string]*cobra.Command{}
 	for _, d := range definitionsOf(l.tool) {
 		cut := strings.LastIndex(d.Path, " ")
+		isRoot := cut < 0
+		if !isRoot && mentioned[d.Path[:cut]] == nil {
+			continue
+		}
 		command := &cobra.Command{Use: d.Path[cut+1:], Aliases: d.Aliases}
-		if cut < 0 || slices.Contains(words, command.Use) || slices.ContainsFunc(words, command.HasAlias) {
+		if isRoot || slices.Contains(words, command.Use) || slices.ContainsFunc(words, command.HasAlias) {
+			mentioned[d.Path] = command
 			l.define(command.PersistentFlags(), d.Persistent)
 			l.define(command.Flags(), d.Flags)
 		}
-		if built[d.Path] = command; cut >= 0 {
-			built[d.Path[:cut]].AddCommand(command)
+		if !isRoot {
+			mentioned[d.Path[:cut]].AddCommand(command)
 		}
 	}
-	root := built[string(l.tool)]
+	root := mentioned[string(l.tool)]
 	root.SetOut(io.Discard)
-	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
-	})
 	return root
 }
 
 func (l *line) define(set *pflag.FlagSet, flags []flagDefinition) {
+	set.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
+	})
 	for _, flag := range flags {
 		set.FuncP(flag.Name, flag.Short, "", func(value string) error {
 			l.given, l.values[flag.Name] = append(l.given, engine.Flag{Name: flag.Name, Value: value}), append(l.values[flag.Name], value)
