@@ -49,7 +49,7 @@ func (d directive) run(pass *Pass) ([]Result, error) {
 	if result.Propagated != nil {
 		result.Inputs = result.Propagated.Inputs()
 		review := &ScenarioPass{RulePass: RulePass{Context: pass.Context, Report: report, Scenario: result.Propagated}, Runner: runner, Stated: true}
-		err = review.Review(pass.Rules, result.Subject, d.claim)
+		err = review.Review(pass.WantedRules(), result.Subject, d.claim)
 		if err == nil {
 			result.Reviewed = &review.Propagation
 		}

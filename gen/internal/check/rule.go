@@ -24,6 +24,20 @@ type Rule struct {
 	OnClaim    func(*ScenarioPass, *plan.Claim)
 }
 
+// WantedRules returns the rules whose functions are worth calling for the page.
+func (p *Pass) WantedRules() (wanted []*Rule) {
+	for _, rule := range p.Rules {
+		hasFunction := rule.OnBlock != nil || rule.OnScenario != nil || rule.OnClaim != nil
+		if hasFunction && p.Page.Wants(rule.Name) {
+			wanted = append(wanted, rule)
+		}
+	}
+	return wanted
+}
+
+// MarshalText lets a rule's name stand for it in a key.
+func (r *Rule) MarshalText() ([]byte, error) { return []byte(r.Name), nil }
+
 // RulePass is what every rule gets.
 type RulePass struct {
 	Context context.Context

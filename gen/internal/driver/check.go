@@ -52,6 +52,7 @@ func open(options Options) (*run, error) {
 func (r *run) begin(found []project.File) (err error) {
 	r.planner, err = plan.NewPlanner(r.files, found, registry.PlanVerbs(), r.Cache)
 	r.planner.ForSite = r.Keep >= KeepEvidence
+	r.planner.ForResults = r.Keep >= KeepResults || r.Fill || r.Recording
 	return err
 }
 

@@ -17,8 +17,10 @@ import (
 const PageLightness = 4
 
 // Parse reads a page once for the versions in which it is unchanged. The result is shared.
-func (p *Planner) Parse(source []byte) *page.Page {
-	parsed, _ := memo.Get(p.Memo, sha256.Sum256(source), len(source)/PageLightness, func() (*page.Page, error) { return p.grammar.Parse(source), nil })
+func (p *Planner) Parse(source []byte) *page.Page { return p.parse(sha256.Sum256(source), source) }
+
+func (p *Planner) parse(digest memo.Key, source []byte) *page.Page {
+	parsed, _ := memo.Get(p.Memo, digest, len(source)/PageLightness, func() (*page.Page, error) { return p.grammar.Parse(source), nil })
 	return parsed
 }
 

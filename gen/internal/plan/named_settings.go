@@ -8,6 +8,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/timeline"
+	"github.com/docproof/docproof/gen/internal/util/memo"
 )
 
 // maxTried bounds the gates and flags that are tried on a page's rejected blocks.
@@ -19,7 +20,8 @@ func (p *Page) liftRejections(ctx context.Context) error {
 	if len(p.Blocks) == 0 {
 		return nil
 	}
-	named := namedSettings(p.Source)
+	const weight = 256
+	named, _ := memo.Get(p.Memo, p.Digest, weight, func() ([]engine.Settings, error) { return namedSettings(p.Source), nil })
 	if len(named) == 0 {
 		return nil
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"crypto/sha256"
 	"slices"
 	"sync"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/page"
 	"github.com/docproof/docproof/gen/internal/project"
+	"github.com/docproof/docproof/gen/internal/util/memo"
 )
 
 // Page is a file with its plan. A YAML file is a page with one block.
@@ -18,6 +20,8 @@ type Page struct {
 	// Parsed has nothing but the source if IsYAML is set.
 	Parsed *page.Page
 	IsYAML bool
+	// Digest is a hash of the source, which the page's unchanged copies share.
+	Digest memo.Key
 	// Refused is set if the file cannot be read or is past a limit. It has a finding that says so, and is not checked.
 	Refused bool
 	// Defaults are the arguments that the project and the front matter give.
@@ -54,7 +58,7 @@ type Page struct {
 
 func (f *File) newPage() *Page {
 	return &Page{
-		File: f, Parsed: &page.Page{Source: f.Source}, IsYAML: project.IsYAML(f.Absolute),
+		File: f, Parsed: &page.Page{Source: f.Source}, IsYAML: project.IsYAML(f.Absolute), Digest: sha256.Sum256(f.Source),
 		lines: diag.NewLines(f.Source), texts: &texts{}, backends: map[engine.Release]Backend{}, usedTexts: map[diag.TextID]string{},
 		listedPatches: sync.OnceValue(func() map[string]bool { return patchNames(f.Source) }),
 	}
@@ -92,7 +96,7 @@ func (p *Page) planYAML(ctx context.Context) (err error) {
 }
 
 func (p *Page) planMarkdown(ctx context.Context) (err error) {
-	p.Parsed = p.Parse(p.Source)
+	p.Parsed = p.parse(p.Digest, p.Source)
 	p.Diagnostics = slices.Clone(p.Parsed.Diagnostics)
 	for _, fence := range p.Parsed.Fences {
 		p.readFence(fence)

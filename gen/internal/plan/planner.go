@@ -23,6 +23,8 @@ type Planner struct {
 	Memo *memo.Cache
 	// ForSite asks for what only a site shows.
 	ForSite bool
+	// ForResults is set if the run wants every result, and not only the findings of the rules that are on.
+	ForResults bool
 	// Found holds the files under the run's paths, in order, and CRDs the definitions that they and the project have.
 	Found []project.File
 	CRDs  project.CRDIndex

@@ -44,7 +44,7 @@ func (a *blockRun) runPolicies(objects []*scenario.Object) error {
 	a.whole = whole
 	policies := slices.Concat(a.waiting, whole.Where(engine.Ref.IsOverridePolicy))
 	pass := &check.BlockPass{RulePass: a.rulePass(whole), Sources: a.sources, Admitted: objects, Unrun: policies}
-	err := pass.Apply(a.rules)
+	err := pass.Apply(a.Rules)
 	if err != nil {
 		return a.stoppedBy(err, a.sources[0], a.leaveUnrun)
 	}
@@ -86,7 +86,7 @@ func (a *blockRun) rulePass(staged *scenario.Scenario) check.RulePass {
 
 func (a *blockRun) review(staged *scenario.Scenario) error {
 	pass := &check.ScenarioPass{RulePass: a.rulePass(staged), Runner: a.runner, Stated: a.Covered.ByTable, Beside: a.beside, Interpreters: documentsOf(a.Interpreters)}
-	err := pass.Review(a.rules, engine.Ref{})
+	err := pass.Review(a.Rules, engine.Ref{})
 	for _, placed := range pass.Placements {
 		if at := slices.Index(a.waiting, placed.Policy); at >= 0 && err == nil {
 			a.waiting = slices.Delete(a.waiting, at, at+1)

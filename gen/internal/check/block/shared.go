@@ -25,6 +25,7 @@ type standalone struct {
 	// Workloads are those of the page's other blocks, the nearest above first. They are listed only for a site.
 	Workloads            []*manifest.Document
 	Covered              coverage
+	Rules                []*check.Rule
 	KeepResults, ForSite bool
 	Live                 string
 	Engine               engine.Versions
@@ -38,7 +39,7 @@ func checkStandalone(pass *check.Pass, b *plan.Block, holders []*plan.Block, cov
 	p := pass.Page
 	backend := p.Backend(b.Args.Release)
 	input := standalone{
-		Block: b.Content, Args: b.Args, Covered: covered, KeepResults: pass.KeepResults, ForSite: p.ForSite, Live: p.Scope.Live,
+		Block: b.Content, Args: b.Args, Covered: covered, Rules: pass.WantedRules(), KeepResults: pass.KeepResults, ForSite: p.ForSite, Live: p.Scope.Live,
 		Engine: backend.Engine.Versions(), FieldsOnly: !backend.Runs, Next: backend.Release == engine.Next,
 	}
 	// Copies in versions that one engine judges alike share a key.

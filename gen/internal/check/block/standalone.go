@@ -30,7 +30,6 @@ type blockRun struct {
 	checked
 	ctx     context.Context
 	runner  scenario.Runner
-	rules   []*check.Rule
 	isError func(diag.Diagnostic) bool
 	sources []*scenario.Source
 	// beside holds the objects of the section's other blocks.
@@ -46,7 +45,7 @@ type blockRun struct {
 // check admits a block's objects, and runs the policies that no table has run.
 func (s standalone) check(pass *check.Pass, runner scenario.Runner) (*checked, error) {
 	a := &blockRun{
-		standalone: s, ctx: pass.Context, runner: runner, rules: pass.Rules, isError: pass.Page.IsError,
+		standalone: s, ctx: pass.Context, runner: runner, isError: pass.Page.IsError,
 		sources: plan.SourcesOf(slices.Concat(s.Block.Documents, s.Block.Parts), 0), beside: documentsOf(s.Beside),
 	}
 	for i, mayBe := range s.MayBeExcerpt {

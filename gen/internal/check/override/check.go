@@ -24,6 +24,9 @@ func cases(p *plan.Page) (all []check.Case) {
 	for _, e := range examples {
 		all = append(all, rejectionCase(e))
 	}
+	if !p.Wants(diag.StaleOutput) {
+		return all
+	}
 	keyAt := p.KeysByOffset()
 	for _, r := range results {
 		all = append(all, resultCase(r, keyAt))

@@ -31,13 +31,16 @@ var Check = &check.Check{
 	},
 }
 
+// reported are the rules of all its findings.
+var reported = []diag.Rule{diag.StaleField, diag.StaleValue, diag.StaleDefault, diag.StaleFlag, diag.StaleGate, diag.Command, diag.Deprecated}
+
 const (
 	tally  = "references"
 	advice = "Correct the text, or run `docproof update --prose` and read what it changed."
 )
 
 func cases(p *plan.Page) []check.Case {
-	if era.IsPast(p.Project.Relative(p.Absolute), p.Source) {
+	if !p.Wants(reported...) || era.IsPast(p.Project.Relative(p.Absolute), p.Source) {
 		return nil
 	}
 	return []check.Case{{Span: diag.Span{End: len(p.Source)}, Run: func(pass *check.Pass) ([]check.Result, error) {
@@ -147,7 +150,7 @@ func judgeOnce(p *plan.Page) judged {
 	}
 	// Verdicts take far less memory than their page does.
 	const lightness = 16
-	key := sha256.Sum256(fmt.Appendf(digest[:], "%t %s", p.IsYAML, p.Source))
+	key := sha256.Sum256(fmt.Appendf(digest[:], "%t %x", p.IsYAML, p.Digest))
 	result, _ := memo.Get(p.Memo, key, len(p.Source)/lightness, func() (judged, error) {
 		page := read(p.Source)
 		result := judged{verdicts: judgePage(page, own)}

@@ -34,8 +34,10 @@ type judge struct {
 	// subjects holds the terms that name something known.
 	subjects map[*prose.Term]*subject
 	// listed holds, for the term that opens an item, the field whose values the list gives.
-	listed   map[*prose.Term]*subject
-	verdicts []verdict
+	listed map[*prose.Term]*subject
+	// pastSections remembers the answers of isPastSection.
+	pastSections map[*prose.Section]bool
+	verdicts     []verdict
 }
 
 // subject is what a term may name. One of its lists is set.
@@ -53,11 +55,11 @@ type subject struct {
 func judgePage(page *prose.Page, own *kindIndex) []verdict {
 	j := &judge{
 		page: page, ofKarmada: bytes.Contains(page.Source, []byte("armada")),
-		subjects: map[*prose.Term]*subject{}, listed: map[*prose.Term]*subject{},
+		subjects: map[*prose.Term]*subject{}, listed: map[*prose.Term]*subject{}, pastSections: map[*prose.Section]bool{},
 	}
 	j.kinds = newKindScope(j.page, own, j.ofKarmada)
 	j.programs = newProgramScope(j.page, j.ofKarmada)
-	sections := slices.DeleteFunc(slices.Clone(j.page.Sections), isPastSection)
+	sections := slices.DeleteFunc(slices.Clone(j.page.Sections), j.isPastSection)
 	var sentences []*prose.Sentence
 	for _, section := range sections {
 		for _, code := range section.Code {
@@ -75,7 +77,7 @@ func judgePage(page *prose.Page, own *kindIndex) []verdict {
 		})
 	}
 	for _, list := range j.page.Lists {
-		if !isPastSection(list.Intro.Section) {
+		if !j.isPastSection(list.Intro.Section) {
 			j.judgeList(list)
 		}
 	}
@@ -93,7 +95,7 @@ func judgePage(page *prose.Page, own *kindIndex) []verdict {
 func (j *judge) inPresent(sentence *prose.Sentence, judge func()) {
 	before := len(j.verdicts)
 	judge()
-	if len(j.verdicts) > before && isPastSentence(sentence) {
+	if len(j.verdicts) > before && j.isPastSentence(sentence) {
 		j.verdicts = j.verdicts[:before]
 	}
 }

@@ -15,17 +15,20 @@ var pastHeading = pattern(`(?i)^v?\d+\.\d+(\.[\dx]+)?$|\bv\d+\.\d+|v1(alpha|beta
 	`^upgrad(e|ing) (from|to)\b|^future|弃用|废弃|变更日志|发布说明`)
 
 // isPastSection reports whether a heading, its own or one above, says that a section tells of other releases.
-func isPastSection(section *prose.Section) bool {
-	for ; section != nil; section = section.Parent {
-		if pastHeading().MatchString(section.Heading.Text) {
-			return true
-		}
+func (j *judge) isPastSection(section *prose.Section) bool {
+	if section == nil {
+		return false
 	}
-	return false
+	isPast, isKnown := j.pastSections[section]
+	if !isKnown {
+		isPast = pastHeading().MatchString(section.Heading.Text) || j.isPastSection(section.Parent)
+		j.pastSections[section] = isPast
+	}
+	return isPast
 }
 
 // isPastSentence reports whether a sentence tells of other releases, or stands in a list that does.
-func isPastSentence(sentence *prose.Sentence) bool {
+func (j *judge) isPastSentence(sentence *prose.Sentence) bool {
 	releases, since := sentence.Releases()
 	if sentence.TellsOfAnotherTime() || releases > 1 || releases == 1 && !since {
 		return true

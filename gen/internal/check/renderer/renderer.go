@@ -14,7 +14,7 @@ import (
 var Check = &check.Check{Name: "renderer", Cases: cases}
 
 func cases(p *plan.Page) []check.Case {
-	if len(p.Parsed.Directives) == 0 {
+	if len(p.Parsed.Directives) == 0 || !p.Wants(diag.Renderer) {
 		return nil
 	}
 	generatorOf := sync.OnceValue(func() generator.Generator { return generator.Above(p.Files, p.Absolute).Generator })

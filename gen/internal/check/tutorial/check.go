@@ -9,6 +9,7 @@ import (
 	"github.com/docproof/docproof/gen/internal/parse/args"
 	"github.com/docproof/docproof/gen/internal/parse/timeline"
 	"github.com/docproof/docproof/gen/internal/plan"
+	"github.com/docproof/docproof/gen/internal/util/memo"
 )
 
 // Check follows a page's timeline, and compares its pasted outputs and its sentences with what happened.
@@ -24,11 +25,18 @@ const outputTally, sentenceTally = "outputs", "sentences"
 // cases has one case for each statement, since a record has an entry for each. They keep their results for the
 // cases that follow, one for each directive, block and sentence, which say what is reported.
 func cases(p *plan.Page) (all []check.Case) {
-	if p.IsYAML {
+	hasDirective := slices.ContainsFunc(p.Claims, func(claim *plan.Claim) bool { return claim.Verb.Role == plan.Insists })
+	wantsVerdicts := hasDirective || p.Wants(diag.StaleOutput, diag.StaleProse)
+	if p.IsYAML || !wantsVerdicts && !p.Wants(diag.Command) {
 		return nil
 	}
-	s := newStatements(p, readTimeline(p))
+	steps, key := readOnce(p)
+	s := newStatements(p, steps)
+	s.timelineKey = key
 	all = append(all, s.commandsCase())
+	if !wantsVerdicts {
+		return all
+	}
 	for i := range s.Statements {
 		all = append(all, s.caseOf(i))
 	}
@@ -72,8 +80,10 @@ func (s *statements) commandsCase() check.Case {
 type statements struct {
 	Page
 	planned *plan.Page
-	keyAt   func(offset int) string
-	trim    func(Verdict) Verdict
+	// timelineKey is set if the page's copies have the same timeline.
+	timelineKey *memo.Key
+	keyAt       func(offset int) string
+	trim        func(Verdict) Verdict
 	// verdicts holds those on all statements, for each release that has been run.
 	verdicts map[engine.Release][]Verdict
 	// results is parallel to Statements.
@@ -139,11 +149,7 @@ func nounOf(statement *timeline.Statement) string {
 // verdictsOf runs the whole page once for a release.
 func (s *statements) verdictsOf(pass *check.Pass, release engine.Release) (_ []Verdict, err error) {
 	if s.verdicts[release] == nil {
-		values := s.planned.Defaults
-		values.Release = release
-		page := s.Page
-		page.Runner = s.planned.Runner(values, len(s.Source), nil)
-		s.verdicts[release], err = Judge(pass.Context, page)
+		s.verdicts[release], err = s.judgeOnce(pass.Context, release)
 	}
 	return s.verdicts[release], err
 }

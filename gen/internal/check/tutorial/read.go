@@ -14,9 +14,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/util/memo"
 )
 
-// readTimeline reads a page with what its plan adds. The timeline is shared.
-func readTimeline(p *plan.Page) *timeline.Timeline { return readOnce(p.Memo, pageOf(p)) }
-
 func pageOf(p *plan.Page) timeline.Page {
 	read := timeline.Page{
 		Source: p.Source, Nodes: p.Defaults.Nodes, File: p.ManifestsNamed, Text: p.TextOf,
@@ -78,17 +75,19 @@ type timelineAlone struct {
 	lookups []func(timeline.Page) bool
 }
 
-// readOnce reads a page once for the versions in which it is unchanged, unless other files have a hand in it.
-func readOnce(cache *memo.Cache, read timeline.Page) *timeline.Timeline {
+// readOnce reads a page once for the versions in which it is unchanged, unless other files have a hand in it. The
+// timeline is then shared, and the key is that of all it rests on.
+func readOnce(p *plan.Page) (_ *timeline.Timeline, key *memo.Key) {
+	read := pageOf(p)
 	if len(read.Claims)+len(read.Includes)+len(read.Start)+len(read.Nodes) > 0 {
-		return timeline.Read(read)
+		return timeline.Read(read), nil
 	}
-	key := sha256.Sum256(fmt.Appendf(nil, "%q %s", read.Clusters, read.Source))
-	shared, _ := memo.Get(cache, key, len(read.Source)/plan.PageLightness, func() (timelineAlone, error) { return readAlone(read), nil })
+	key = new(sha256.Sum256(fmt.Appendf(nil, "%q %x", read.Clusters, p.Digest)))
+	shared, _ := memo.Get(p.Memo, *key, len(read.Source)/plan.PageLightness, func() (timelineAlone, error) { return readAlone(read), nil })
 	if slices.ContainsFunc(shared.lookups, func(finds func(timeline.Page) bool) bool { return finds(read) }) {
-		return timeline.Read(read)
+		return timeline.Read(read), nil
 	}
-	return shared.Timeline
+	return shared.Timeline, key
 }
 
 func readAlone(read timeline.Page) (alone timelineAlone) {
