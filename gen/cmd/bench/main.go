@@ -94,19 +94,41 @@ func (b bench) wholeSite() (err error) {
 		return err
 	}
 	fmt.Printf("\nA site of %d pages (%.1f MB) with %d manifest blocks, %d of them distinct\n", found.pages, float64(found.bytes)/1e6, found.blocks, found.distinct)
+	err = b.writeManifestsOnly()
+	if err != nil {
+		return err
+	}
 	times, err := b.measure(
 		b.command("docproof check", b.docproof, "check", "site"),
 		b.command("kubeconform", b.kubeconform, "-strict", "-summary", "-ignore-missing-schemas",
 			"-schema-location", b.path("schemas", "{{.ResourceKind}}{{.KindSuffix}}.json"), "blocks"),
 		b.command("check --cache", b.docproof, "check", "site", "--cache", "cache"), // the round that is not timed fills it
+		b.within("manifests").command("manifests alone", b.docproof, "check", "site"),
 		contender{"goldmark alone", func() (sample, error) { return parseWithGoldmark(b.path("site")) }},
 	)
 	if err == nil {
-		verdict("check / kubeconform", times[0].ratioTo(times[1]), 1)
+		verdict("manifests alone / kubeconform", times[3].ratioTo(times[1]), 1)
+		verdict("check / kubeconform", times[0].ratioTo(times[1]), 3)
 		verdict("peak memory in MB", times[0].megabytes, 300)
-		verdict("second check with a cache / kubeconform", times[2].ratioTo(times[1]), 0.5)
+		verdict("second check with a cache / kubeconform", times[2].ratioTo(times[1]), 0.25)
 	}
 	return err
+}
+
+// writeManifestsOnly copies the site into a project that has only the rules on that kubeconform has too.
+func (b bench) writeManifestsOnly() error {
+	const config = `rules: {"*": "off", syntax: error, unknown-field: error, invalid: error, removed-api: error}`
+	err := os.CopyFS(b.path("manifests", "site"), os.DirFS(b.path("site")))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(b.path("manifests", "docproof.yaml"), []byte(config), 0o666)
+}
+
+// within runs commands in a folder of the work's.
+func (b bench) within(folder string) bench {
+	b.work = b.path(folder)
+	return b
 }
 
 func (b bench) onePage() error {

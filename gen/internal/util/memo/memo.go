@@ -16,8 +16,8 @@ type Cache struct {
 	shelves sync.Map
 }
 
-// budget is in bytes of input, and is twice what one version of Karmada's docs has. Values take many times as much.
-const budget = 512 << 10
+// budget is in bytes of input. Values take many times as much. A page's copies are checked in a row, so it need hold only a few pages.
+const budget = 128 << 10
 
 // Get returns the value for a key. Callers that ask at once share one computation, and an error is not remembered.
 func Get[V any](c *Cache, key Key, weight int, compute func() (V, error)) (V, error) {
