@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"runtime/debug"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -70,7 +67,7 @@ func (c *checkCommand) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	defer collectSooner().Stop()
+	boundGarbage()
 	save := func() error { return nil }
 	if c.cache != "" {
 		if save, err = useCache(c.cache, &options); err != nil {
@@ -135,14 +132,4 @@ func (c *checkCommand) check(ctx context.Context, options driver.Options) (repor
 	run := c.describe(checked)
 	run.Since = outcome
 	return run, err
-}
-
-// collectSooner keeps a long check's garbage to half of the usual, at a twentieth more time. A short check ends before that matters.
-func collectSooner() *time.Timer {
-	const after, percent = 500 * time.Millisecond, 50
-	return time.AfterFunc(after, func() {
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(percent)
-		}
-	})
 }

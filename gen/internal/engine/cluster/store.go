@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -20,7 +21,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/engine/internal/same"
 	"github.com/docproof/docproof/gen/internal/engine/internal/viajson"
 )
 
@@ -148,7 +148,7 @@ func (c *Cluster) put(object Object) Object {
 	if old != nil {
 		object.SetCreationTimestamp(old.GetCreationTimestamp())
 		object.SetResourceVersion(old.GetResourceVersion())
-		if same.Semantically(old, object) {
+		if equality.Semantic.DeepEqual(old, object) {
 			return old
 		}
 		version = must(strconv.Atoi(old.GetResourceVersion()))

@@ -19,6 +19,7 @@ import (
 	"github.com/karmada-io/karmada/pkg/webhook/resourcebinding"
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -30,7 +31,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/docproof/docproof/gen/internal/engine"
-	"github.com/docproof/docproof/gen/internal/engine/internal/same"
 	"github.com/docproof/docproof/gen/internal/engine/karmada/store"
 )
 
@@ -56,7 +56,7 @@ func (sim *simulation) Admit(old, current client.Object) error {
 		return sim.admitWork(before, object)
 	case *clusterv1alpha1.Cluster:
 		before := old.(*clusterv1alpha1.Cluster)
-		if setTaintTimes(before, object, sim.now); !same.Semantically(before.Spec, object.Spec) {
+		if setTaintTimes(before, object, sim.now); !equality.Semantic.DeepEqual(before.Spec, object.Spec) {
 			return sim.validateFully(old, current)
 		}
 	case *autoscalingv1alpha1.FederatedHPA:
@@ -76,7 +76,7 @@ func (sim *simulation) admitBinding(old, current client.Object) error {
 		return err
 	}
 	// Components come from an interpreter's script.
-	if len(b.spec.Components) > 0 && (!existed || !same.Semantically(before.spec.Components, b.spec.Components)) {
+	if len(b.spec.Components) > 0 && (!existed || !equality.Semantic.DeepEqual(before.spec.Components, b.spec.Components)) {
 		return sim.validateFully(nil, current)
 	}
 	return nil
@@ -93,7 +93,7 @@ func (sim *simulation) admitWork(old, work *workv1alpha1.Work) error {
 		// There is no member to clean up, so a deleted Work goes at once.
 		work.Finalizers = nil
 	}
-	if old != nil && same.Semantically(old.Spec.Workload, work.Spec.Workload) {
+	if old != nil && equality.Semantic.DeepEqual(old.Spec.Workload, work.Spec.Workload) {
 		return nil
 	}
 	manifest, err := manifestOf(work)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
+	_ "github.com/docproof/docproof/gen/internal/engine/internal/fastequal" // for its effect on upstream's comparisons
 	"github.com/docproof/docproof/gen/internal/engine/karmada"
 	"github.com/docproof/docproof/gen/internal/engine/settings"
 )

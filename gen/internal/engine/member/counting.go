@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,7 +19,6 @@ import (
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/engine/admission"
 	"github.com/docproof/docproof/gen/internal/engine/apiserver"
-	"github.com/docproof/docproof/gen/internal/engine/internal/same"
 )
 
 // counting is a Backend that keeps only the counts of each workload's pods, so that any number of replicas costs the same.
@@ -136,7 +136,7 @@ func (c *counting) Update(object *unstructured.Unstructured, _ apiserver.Options
 		return nil, err
 	}
 	updated.SetResourceVersion(old.object.GetResourceVersion())
-	if !same.Semantically(old.object, updated) {
+	if !equality.Semantic.DeepEqual(old.object, updated) {
 		c.put(k, &entry{object: updated, workload: workloadOf(updated).after(old.workload)})
 		c.reconcile()
 	}

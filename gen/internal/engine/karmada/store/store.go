@@ -13,13 +13,12 @@ import (
 	"strconv"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/docproof/docproof/gen/internal/engine/internal/same"
 )
 
 // Key identifies an object, whatever its version.
@@ -139,7 +138,7 @@ func (s *Store) Put(object client.Object) {
 			return
 		case startsGeneration(old, object):
 			object.SetGeneration(old.GetGeneration() + 1)
-		case same.Semantically(old, object):
+		case equality.Semantic.DeepEqual(old, object):
 			return
 		}
 	}
@@ -192,7 +191,7 @@ func startsGeneration(old, current client.Object) bool {
 	case KeyOf(old).GroupKind == deploymentKind && !maps.Equal(old.GetAnnotations(), current.GetAnnotations()):
 		return true
 	}
-	return !same.Semantically(specOf(old), specOf(current))
+	return !equality.Semantic.DeepEqual(specOf(old), specOf(current))
 }
 
 func specOf(object client.Object) any {

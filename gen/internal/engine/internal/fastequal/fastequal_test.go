@@ -1,4 +1,4 @@
-package same_test
+package fastequal
 
 import (
 	"testing"
@@ -9,8 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-
-	"github.com/docproof/docproof/gen/internal/engine/internal/same"
 )
 
 func TestTheShortcutsChangeNoAnswer(t *testing.T) {
@@ -26,7 +24,7 @@ func TestTheShortcutsChangeNoAnswer(t *testing.T) {
 	}
 	for _, a := range objects {
 		for _, b := range objects {
-			assert.Equal(t, equality.Semantic.DeepEqual(a, b), same.Semantically(a, b), "%v and %v", a, b)
+			assert.Equal(t, plain.DeepEqual(a, b), equality.Semantic.DeepEqual(a, b), "%v and %v", a, b)
 		}
 	}
 }
