@@ -40,3 +40,11 @@ func TestTheLastJudgedSentenceMayAnnounceAChange(t *testing.T) {
 	assert.Empty(t, file.Findings)
 	assert.Len(t, file.Unchecked, 1)
 }
+
+func TestStatementsBeforeTheBudgetRunsOutAreJudged(t *testing.T) {
+	const statements = 1_100
+	reads := strings.Repeat(session("kubectl get deployment web", ""), 4)
+	file := checkPage(t, weightedTutorial+strings.Repeat(reads+"Now east gets 5 replicas.\n\n", statements))
+	assert.Greater(t, len(file.Findings), tutorial.MaxStatements/3)
+	assert.Len(t, file.Unchecked, statements-len(file.Findings))
+}

@@ -95,9 +95,16 @@ func (f *FS) holds(target string) bool {
 // Resolve follows a path's links, and describes what they lead to.
 func (f *FS) Resolve(path string) (target string, info fs.FileInfo, err error) {
 	defer func() { f.traceLookUp(path, target, info, err) }()
-	if target, err = filepath.EvalSymlinks(path); err != nil {
+	// Most names that commands give are of no file, which this one call settles.
+	_, err = os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil, err
-	} else if !f.holds(target) {
+	}
+	target, err = filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", nil, err
+	}
+	if !f.holds(target) {
 		return "", nil, ErrOutside
 	}
 	info, err = os.Stat(target)

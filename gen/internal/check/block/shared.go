@@ -33,6 +33,9 @@ type standalone struct {
 	FieldsOnly, Next bool
 }
 
+// maxBesideInKey bounds the blocks of a section for which a key costs less than the check that it may spare.
+const maxBesideInKey = 100
+
 // checkStandalone checks a block once for all its copies, unless a CRD may have a hand in it. Holders are the
 // page's blocks that have objects. What it returns is shared.
 func checkStandalone(pass *check.Pass, b *plan.Block, holders []*plan.Block, covered coverage) (_ *checked, err error) {
@@ -71,7 +74,7 @@ func checkStandalone(pass *check.Pass, b *plan.Block, holders []*plan.Block, cov
 	if p.ForSite && !covered.ByTable {
 		input.Workloads = workloadsAround(b, holders)
 	}
-	if mayNeedCRD(p, b, holders) {
+	if len(input.Beside) > maxBesideInKey || mayNeedCRD(p, b, holders) {
 		return compute()
 	}
 	key, err := json.Marshal(input)

@@ -214,6 +214,16 @@ func (c *Cluster) server() *admission.Server {
 		return c.admitter
 	}
 	var stored, crds []engine.Object
+	before := c.encoded
+	c.encoded = make(map[Object]engine.Object, len(before))
+	encodeOnce := func(object Object) engine.Object {
+		encoded, isKnown := before[object]
+		if !isKnown {
+			encoded = encode(object)
+		}
+		c.encoded[object] = encoded
+		return encoded
+	}
 	for _, kind := range c.kinds() {
 		if kind == podKind || kind == eventKind {
 			continue
@@ -221,9 +231,9 @@ func (c *Cluster) server() *admission.Server {
 		for _, object := range c.list(kind, "") {
 			switch {
 			case kind == apiserver.CRDKind.GroupKind():
-				crds = append(crds, encode(object))
+				crds = append(crds, encodeOnce(object))
 			case isReadByAdmission(object):
-				stored = append(stored, encode(object))
+				stored = append(stored, encodeOnce(object))
 			}
 		}
 	}

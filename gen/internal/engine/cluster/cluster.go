@@ -48,7 +48,9 @@ type Cluster struct {
 	changes []change
 	// admitter is nil once an object that admission reads has changed.
 	admitter *admission.Server
-	lastPod  admittedPod
+	// encoded holds what the last admitter was given, and lastPod the last pod that one admitted.
+	encoded map[Object]engine.Object
+	lastPod admittedPod
 	// problem is why the cluster cannot go on. Once it is set, nothing more runs.
 	problem error
 

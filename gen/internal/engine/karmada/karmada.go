@@ -29,13 +29,19 @@ type Input struct {
 // Propagate runs a trial for each replica count. CheckLimits comes first. The input's Lua runs in this process.
 func Propagate(ctx context.Context, input Input) ([]engine.Trial, *engine.Problem) {
 	trials, problem := runTrials(ctx, input)
-	if problem == nil || problem.Step == 0 || problem.Kind == engine.OverLimit || problem.Kind == engine.Internal || !hasCommands(input.Request) {
+	if problem == nil || problem.Step == 0 || problem.Kind == engine.Internal || !hasCommands(input.Request) {
 		return trials, problem
 	}
 	// The replies before the problem still stand.
-	for earliest := problem; ; earliest = problem {
+	for isFirst := true; ; isFirst = false {
+		earliest := problem
+		// The branches of a tie share the budget, so it may run out at any step of a later one.
+		if earliest.Kind == engine.OverLimit && !isFirst {
+			earliest.Step = len(input.Request.Steps)/2 + 1
+		}
 		input.Request.Steps = input.Request.Steps[:earliest.Step-1]
-		if trials, problem = runTrials(ctx, input); problem == nil {
+		trials, problem = runTrials(ctx, input)
+		if problem == nil {
 			return trials, earliest
 		}
 		if problem.Step == 0 {

@@ -74,7 +74,10 @@ func CheckLimits(objects []engine.Object, request engine.Propagate) *engine.Prob
 	if clusters > engine.MaxClusters {
 		return tooMany(nil, "", "clusters", int64(clusters), engine.MaxClusters)
 	}
-	if rows := max(1, len(request.Replicas)) * (1 + len(request.Steps)); rows > engine.MaxRows {
+	// A command makes no row of a table, and only the budget bounds those.
+	steps := slices.DeleteFunc(slices.Clone(request.Steps), func(step engine.Step) bool { return step.Command != nil })
+	rows := max(1, len(request.Replicas)) * (1 + len(steps))
+	if rows > engine.MaxRows {
 		return tooMany(nil, "", "rows", int64(rows), engine.MaxRows)
 	}
 	counts := slices.Clone(request.Replicas)
