@@ -69,6 +69,7 @@ func (c *buildCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 
+	buildGarbage.apply()
 	draft, err := prepareSite(ctx, options, siteOptions)
 	if err != nil {
 		return err

@@ -67,7 +67,7 @@ func (c *checkCommand) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	boundGarbage()
+	checkGarbage.apply()
 	save := func() error { return nil }
 	if c.cache != "" {
 		if save, err = useCache(c.cache, &options); err != nil {

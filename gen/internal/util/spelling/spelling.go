@@ -16,11 +16,12 @@ func Nearest(word string, candidates []string) (string, bool) {
 		allowed = 2
 	}
 	best, bestDistance := "", allowed+1
+	lower := strings.ToLower(word)
 	for _, candidate := range candidates {
 		if len(word)-len(candidate) > allowed || len(candidate)-len(word) > allowed {
 			continue
 		}
-		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
+		distance := levenshtein.ComputeDistance(lower, strings.ToLower(candidate))
 		if distance == 2 && IsSwap(word, candidate) {
 			distance = 1
 		}
