@@ -19,7 +19,9 @@ var (
 	switched = phrase(`(?i)(not |n't )?\b(?:turned |switched )?(enabled|disabled|on|off) by default|` +
 		`\bdefault(?: state| value)?(?: is|s to|[:：=]),? ?()(enabled|disabled|on|off|true|false|§)|` +
 		`默认(?:值|状态|情况下)?[，,:：]?\s*(?:是|为|处于|已)?\s*([不未])?被?(开启|启用|打开|关闭|禁用|true|false|§)`)
-	opposites = map[string]string{
+	// switchCues spare the pattern the other uses of the word. Each of its matches has one.
+	switchCues = []string{"by default", "default is", "defaults to", "default state", "default value", "default:", "default：", "default=", "默认"}
+	opposites  = map[string]string{
 		"enabled": "disabled", "on": "off", "true": "false", "开启": "关闭", "启用": "禁用", "打开": "关闭",
 		"disabled": "enabled", "off": "on", "false": "true", "关闭": "开启", "禁用": "启用",
 	}
@@ -29,7 +31,7 @@ var (
 // Switch returns the one statement of a sentence that something is on or off by default.
 func (s *Sentence) Switch() (Switch, bool) {
 	text := s.masked[s.Start:s.End]
-	if !containsAny(text, "efault", "默认") {
+	if !containsAny(text, "efault", "默认") || !containsAny(strings.ToLower(text), switchCues...) {
 		return Switch{}, false
 	}
 	matches := switched().FindAllStringSubmatchIndex(text, -1)

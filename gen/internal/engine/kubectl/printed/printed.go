@@ -27,7 +27,18 @@ func IsReply(line string) bool { return reply.MatchString(line) }
 
 // LooksLikeReply reports whether a line tells that an object was changed, or opens the account of a rollout. Unlike
 // IsReply, it allows for a placeholder or a remark.
-func LooksLikeReply(line string) bool { return likeReply.MatchString(tidy(line)) }
+func LooksLikeReply(line string) bool {
+	line = tidy(line)
+	return mayBeReply(line) && likeReply.MatchString(line)
+}
+
+// mayBeReply spares the pattern most lines of prose.
+func mayBeReply(line string) bool {
+	first, rest, _ := strings.Cut(line, " ")
+	second, _, _ := strings.Cut(rest, " ")
+	namesObject := strings.Contains(first, "/") || strings.HasPrefix(second, `"`) || second == "cluster" || second == "set"
+	return namesObject || first == "Waiting" || strings.Contains(line, " complete")
+}
 
 var (
 	header = regexp.MustCompile(`^(?:[A-Z][A-Z\d()%/_ .-]*[A-Z)%](?: {2,}|\t+)[A-Z][^a-z]*$|NAME(?:SPACE)?(?:\s+[A-Z]|$)|No resources found)`)
