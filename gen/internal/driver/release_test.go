@@ -199,6 +199,17 @@ func TestALivePlaneVerifiesItsRecord(t *testing.T) {
 	assert.Equal(t, diag.StaleRecord, findings[0].Rule)
 }
 
+func TestARecordIsVerifiedThoughOtherRulesAreOff(t *testing.T) {
+	files := map[string]string{"page.md": describing("v1.2, clusters: [east, west]", appliesWeb+showsReady("4/4"))}
+	files[recordName] = strings.ReplaceAll(recordOf(t, files), "4/4", "9/9")
+	files["docproof.yaml"] = `rules: {"*": "off", stale-record: error}`
+	options := withOlder(optionsFor(t, files))
+	options.Keep = driver.KeepFindings
+	findings := run(t, options).Findings()
+	require.Len(t, findings, 1)
+	assert.Equal(t, diag.StaleRecord, findings[0].Rule)
+}
+
 func TestARecordThatCannotBeReadStopsTheRun(t *testing.T) {
 	for text, want := range map[string]string{
 		"version: 2\nexamples: [new]": "version 1 of the record format, not 2",

@@ -15,6 +15,8 @@ type Backend struct {
 	// Engine gives the results if Runs is set. Otherwise it is of another release, and can judge only fields.
 	Engine engine.Engine
 	Runs   bool
+	// VerifiesRecord is set if the engine's results are compared with the release's record.
+	VerifiesRecord bool
 	// Unanswered is the reason for an example that neither the engine nor a record can answer.
 	Unanswered reason.Reason
 }

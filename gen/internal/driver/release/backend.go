@@ -180,6 +180,7 @@ func (f *File) newBackend(release engine.Release) (*backend, error) {
 	}
 	f.Reads = append(f.Reads, f.file.Project.RecordFile(release))
 	b.record, err = f.run.recordOf(release)
+	b.VerifiesRecord = b.Runs && b.record != nil
 	return b, err
 }
 
