@@ -199,15 +199,21 @@ func TestALivePlaneVerifiesItsRecord(t *testing.T) {
 	assert.Equal(t, diag.StaleRecord, findings[0].Rule)
 }
 
-func TestARecordIsVerifiedThoughOtherRulesAreOff(t *testing.T) {
+func TestAPlainCheckVerifiesARecordWhole(t *testing.T) {
 	files := map[string]string{"page.md": describing("v1.2, clusters: [east, west]", appliesWeb+showsReady("4/4"))}
-	files[recordName] = strings.ReplaceAll(recordOf(t, files), "4/4", "9/9")
+	text := recordOf(t, files)
+	findingsWith := func(text string) []diag.Finding {
+		files[recordName] = text
+		options := withOlder(optionsFor(t, files))
+		options.Keep = driver.KeepFindings
+		return run(t, options).Findings()
+	}
+	assert.Empty(t, findingsWith(text), "a policy with no table has its placement in the record")
+
 	files["docproof.yaml"] = `rules: {"*": "off", stale-record: error}`
-	options := withOlder(optionsFor(t, files))
-	options.Keep = driver.KeepFindings
-	findings := run(t, options).Findings()
+	findings := findingsWith(strings.ReplaceAll(text, "4/4", "9/9"))
 	require.Len(t, findings, 1)
-	assert.Equal(t, diag.StaleRecord, findings[0].Rule)
+	assert.Contains(t, findings[0].Message, "for this output")
 }
 
 func TestARecordThatCannotBeReadStopsTheRun(t *testing.T) {

@@ -45,6 +45,8 @@ func checkStandalone(pass *check.Pass, b *plan.Block, holders []*plan.Block, cov
 		Block: b.Content, Args: b.Args, Covered: covered, Rules: pass.WantedRules(), KeepResults: pass.KeepResults, ForSite: p.ForSite, Live: p.Scope.Live,
 		Engine: backend.Engine.Versions(), FieldsOnly: !backend.Runs, Next: backend.Release == engine.Next,
 	}
+	// A record holds where the workloads go, which must then be computed to be compared.
+	input.KeepResults = input.KeepResults || backend.VerifiesRecord
 	// Copies in versions that one engine judges alike share a key.
 	input.Args.Release = ""
 	compute := func() (*checked, error) { return input.check(pass, p.Runner(b.Args, b.Offset(), nil)) }
