@@ -68,9 +68,10 @@ func (c *Cluster) checkNamespace(resource *apiserver.Resource, object Object) er
 
 // admittedPod is what a server made of a pod that it was to name.
 type admittedPod struct {
-	by   *admission.Server
-	sent []byte
-	pod  *corev1.Pod
+	by      *admission.Server
+	sent    []byte
+	lenient bool
+	pod     *corev1.Pod
 }
 
 // admitNew admits the pods of one template once. They differ only in their names and UIDs.
@@ -81,7 +82,7 @@ func (c *Cluster) admitNew(resource *apiserver.Resource, object Object, options 
 	sent := encode(object).JSON
 	c.generateName(object, sent)
 	last := c.lastPod
-	if last.by == c.server() && bytes.Equal(last.sent, sent) {
+	if last.by == c.server() && last.lenient == options.Lenient && bytes.Equal(last.sent, sent) {
 		c.spend(costOfAdmitting(sent))
 		pod := clone(last.pod)
 		pod.Name = object.GetName()
@@ -91,7 +92,7 @@ func (c *Cluster) admitNew(resource *apiserver.Resource, object Object, options 
 	admitted, err := c.admit(resource, nil, object, options)
 	pod, isPod := admitted.(*corev1.Pod)
 	if err == nil && isPod && !c.server().JudgesNames() {
-		c.lastPod = admittedPod{by: c.server(), sent: sent, pod: clone(pod)}
+		c.lastPod = admittedPod{by: c.server(), sent: sent, lenient: options.Lenient, pod: clone(pod)}
 	}
 	return admitted, err
 }

@@ -167,3 +167,11 @@ func TestEachPodOfATemplateIsAdmittedAsItself(t *testing.T) {
 	steps := enginetest.Steps(t, files, "kubectl apply -f web.yaml", "kubectl apply -f limits.yaml", "kubectl scale deploy web --replicas 5", columns)
 	assert.Equal(t, []string{"200m 200m 200m <none> <none>"}, endings(trialOf(t, enginetest.OnPlain(t, nodes("elm"), steps)), "CPU"))
 }
+
+func TestAPodThatPassedWithoutValidationIsRefusedWithIt(t *testing.T) {
+	const pod = `{apiVersion: v1, kind: Pod, metadata: {generateName: web-}, spec: {colour: red, containers: [{name: web, image: web}]}}`
+	steps := enginetest.Steps(t, map[string]string{"pod.yaml": pod}, "kubectl create -f pod.yaml --validate=false", "kubectl create -f pod.yaml")
+	branch := trialOf(t, enginetest.OnPlain(t, nodes("elm"), steps)).Branches[0]
+	assert.Empty(t, branch.States[len(branch.States)-2].Reply.Errors)
+	assert.Contains(t, strings.Join(lastReply(branch).Errors, "\n"), `unknown field "spec.colour"`)
+}
