@@ -11,7 +11,6 @@ import (
 )
 
 func TestTheFirstStatementsAreJudgedHoweverManyFollow(t *testing.T) {
-	// It is more than the steps that one run on Karmada may have.
 	const statements = 1_100
 	scale := session("kubectl scale deployment web --replicas 9", "")
 	const stale = "Soon east will get 5 replicas.\n\n"

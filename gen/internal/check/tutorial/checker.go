@@ -125,7 +125,7 @@ func (p Page) scoreOf(verdicts []Verdict) (s score) {
 
 func judgeOn(ctx context.Context, page Page, taken premise) (*checker, error) {
 	c := newChecker(ctx, page, taken)
-	c.needed = min(c.neededSteps(), c.stepsWithinLimit())
+	c.needed = c.neededSteps()
 	verdicts := make([]Verdict, len(c.Statements))
 	for i, statement := range c.Statements {
 		var err error

@@ -1,7 +1,7 @@
 package tutorial
 
-// stepsWithinLimit returns how many steps the first MaxStatements statements can tell of. To run those of the rest
-// could pass a limit of the engine, which would leave the whole page with no verdict.
+// stepsWithinLimit returns how many steps the first MaxStatements statements can tell of.
+// The rest get no verdict, so their steps are not worth running.
 func (p Page) stepsWithinLimit() int {
 	if len(p.Statements) <= MaxStatements {
 		return len(p.Steps)

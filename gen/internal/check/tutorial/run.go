@@ -161,7 +161,7 @@ func (c *checker) neededSteps() int {
 		switch {
 		case !statement.Unchecked.IsZero() || len(statement.Steps) == 0 || !c.whyNotRun(statement).IsZero():
 		case statement.Sentence != nil && statement.Sentence.Announces:
-			return len(c.Steps)
+			return c.stepsWithinLimit()
 		default:
 			return statement.Steps[len(statement.Steps)-1] + len(statement.Others) + 1
 		}
