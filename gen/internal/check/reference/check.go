@@ -22,17 +22,21 @@ var Check = &check.Check{
 	Name:    "reference",
 	Cases:   cases,
 	Tallies: []check.Tallied{{Name: tally, Wrong: "wrong"}},
-	Rules: []*check.Rule{
-		{Name: diag.StaleField, Severity: diag.Error, Doc: "The text names a field that its kind lacks.", Fix: advice},
-		{Name: diag.StaleValue, Severity: diag.Error, Doc: "The text gives a field a value that it does not take.", Fix: advice},
-		{Name: diag.StaleDefault, Severity: diag.Error, Doc: "The text gives a field a default that admission does not.", Fix: advice},
-		{Name: diag.StaleFlag, Severity: diag.Error, Doc: "A program lacks a flag, or the flag has another default.", Fix: advice},
-		{Name: diag.StaleGate, Severity: diag.Error, Doc: "A feature gate does not exist, or has another default or stage.", Fix: advice},
-	},
+	Rules:   rules,
 }
 
-// reported are the rules of all its findings.
-var reported = []diag.Rule{diag.StaleField, diag.StaleValue, diag.StaleDefault, diag.StaleFlag, diag.StaleGate, diag.Command, diag.Deprecated}
+var rules = []*check.Rule{
+	{Name: diag.StaleField, Severity: diag.Error, Doc: "The text names a field that its kind lacks.", Fix: advice},
+	{Name: diag.StaleValue, Severity: diag.Error, Doc: "The text gives a field a value that it does not take.", Fix: advice},
+	{Name: diag.StaleDefault, Severity: diag.Error, Doc: "The text gives a field a default that admission does not.", Fix: advice},
+	{Name: diag.StaleFlag, Severity: diag.Error, Doc: "A program lacks a flag, or the flag has another default.", Fix: advice},
+	{Name: diag.StaleGate, Severity: diag.Error, Doc: "A feature gate does not exist, or has another default or stage.", Fix: advice},
+}
+
+// isWanted also asks after the two rules that it reports under, but that other checks define.
+func isWanted(p *plan.Page) bool {
+	return p.Wants(diag.Command, diag.Deprecated) || slices.ContainsFunc(rules, func(rule *check.Rule) bool { return p.Wants(rule.Name) })
+}
 
 const (
 	tally  = "references"
@@ -40,7 +44,7 @@ const (
 )
 
 func cases(p *plan.Page) []check.Case {
-	if !p.Wants(reported...) || era.IsPast(p.Project.Relative(p.Absolute), p.Source) {
+	if !isWanted(p) || era.IsPast(p.Project.Relative(p.Absolute), p.Source) {
 		return nil
 	}
 	return []check.Case{{Span: diag.Span{End: len(p.Source)}, Run: func(pass *check.Pass) ([]check.Result, error) {
