@@ -244,7 +244,6 @@ func TestActionCanDoWithoutTheCache(t *testing.T) {
 	})
 	t.Run("with no folder", func(t *testing.T) {
 		r := newRunner(t)
-		r.tools = t.TempDir()
 		require.NoError(t, os.WriteFile(filepath.Join(r.tools, "mkdir"), []byte("#!/bin/sh\nexit 9\n"), 0o755))
 		output, status := r.run("v1.0.0", nil, pushOf("a"))
 		assert.Contains(t, output, "<check>")

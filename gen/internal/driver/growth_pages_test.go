@@ -7,16 +7,7 @@ import (
 )
 
 // weightedPage gives east four of the six replicas of web, and west two.
-const weightedPage = "---\ndocproof: {clusters: [east, west]}\n---\n\n```yaml title=\"web.yaml\"\n" + `apiVersion: apps/v1
-kind: Deployment
-metadata: {name: web}
-spec:
-  replicas: 6
-  selector: {matchLabels: {app: web}}
-  template:
-    metadata: {labels: {app: web}}
-    spec: {containers: [{name: main, image: "web:1"}]}
----
+var weightedPage = onTwoClusters + "```yaml title=\"web.yaml\"\n" + strings.Replace(webDeployment, "replicas: 4", "replicas: 6", 1) + `---
 apiVersion: policy.karmada.io/v1alpha1
 kind: PropagationPolicy
 metadata: {name: web}
@@ -33,15 +24,6 @@ spec:
 ` + "```\n\n"
 
 var weightedTutorial = weightedPage + session("kubectl apply -f web.yaml", "")
-
-func session(command, output string) string {
-	return "```console\n$ " + command + "\n" + output + "```\n\n"
-}
-
-// applied shows manifests, and applies them.
-func applied(manifests string) string {
-	return "```yaml title=\"app.yaml\"\n" + manifests + "```\n\n" + session("kubectl apply -f app.yaml", "")
-}
 
 func deploymentOf(replicas int) string {
 	return applied(strings.Replace(webDeployment, "replicas: 4", fmt.Sprint("replicas: ", replicas), 1))

@@ -71,6 +71,23 @@ func errorsOf(file *driver.File) []diag.Finding {
 
 func fenced(yaml string) string { return "```yaml\n" + yaml + "```\n\n" }
 
+func session(command, output string) string {
+	return "```console\n$ " + command + "\n" + output + "```\n\n"
+}
+
+// applied shows manifests, and applies them.
+func applied(manifests string) string {
+	return "```yaml title=\"app.yaml\"\n" + manifests + "```\n\n" + session("kubectl apply -f app.yaml", "")
+}
+
+const onTwoClusters = "---\ndocproof: {clusters: [east, west]}\n---\n\n"
+
+var appliesWeb = applied(webDeployment + "---\n" + webPolicy)
+
+func showsReady(ready string) string {
+	return session("kubectl get deploy web", "NAME READY\nweb "+ready+"\n")
+}
+
 const webDeployment = `apiVersion: apps/v1
 kind: Deployment
 metadata: {name: web}

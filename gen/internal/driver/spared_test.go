@@ -42,18 +42,8 @@ func checkCounting(t *testing.T, files map[string]string) (*driver.Report, int) 
 	return report, int(counting.runs.Load())
 }
 
-func console(text string) string { return "```console\n" + text + "\n```\n\n" }
-
-const onTwoClusters = "---\ndocproof: {clusters: [east, west]}\n---\n\n"
-
-var appliesWeb = "```yaml title=web.yaml\n" + webDeployment + "---\n" + webPolicy + "```\n\n" + console("$ kubectl apply -f web.yaml")
-
-func showsReady(ready string) string {
-	return console("$ kubectl get deploy web\nNAME READY\nweb " + ready)
-}
-
 func TestARuleFindsTheSameWhicheverOthersAreOn(t *testing.T) {
-	page := onTwoClusters + appliesWeb + showsReady("9/9") + "Now east gets 3 replicas.\n\n" + console("$ kubectl get pods --all-namespace") +
+	page := onTwoClusters + appliesWeb + showsReady("9/9") + "Now east gets 3 replicas.\n\n" + session("kubectl get pods --all-namespace", "") +
 		"# Fields\n\nSet `spec.placement.clusterAfinity` in the PropagationPolicy. Start karmada-scheduler with `--enable-scheduler-estimatr`.\n\n" +
 		fenced(strings.Replace(webPolicy, "replicaScheduling: {}", "clusterAffinity: {clusterNames: [east]}, spreadConstraints: [{minGroups: 2}]", 1)) +
 		"# Typos\n\n" + fenced(strings.Replace(webDeployment, "replicas", "replica", 1))
