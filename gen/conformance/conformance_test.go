@@ -147,7 +147,8 @@ func TestThePageOfADisagreementReproducesIt(t *testing.T) {
 	var page strings.Builder
 	total, err := enginePair{own: local.New(), live: faulty}.compareAll(t.Context(), randomCases(1, 2)[1:], 1, &page)
 	require.NoError(t, err)
-	require.Equal(t, []string{"steps-1-1"}, total.disagreements)
+	require.Len(t, total.disagreements, 1)
+	assert.Regexp(t, `^steps-1-1: \S`, total.disagreements[0])
 
 	assert.Equal(t, 3, strings.Count(page.String(), "```yaml"), "a cluster, a workload and a policy are enough")
 	assert.Empty(t, errorsOn(t, page.String(), faulty))

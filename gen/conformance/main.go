@@ -73,7 +73,7 @@ func run() error {
 	problems := allowed.check(cases, total.skips, *only == "" && slices.Contains(flag.Args(), "content"))
 	problems = append(problems, allowed.checkReplies(total.skippedReplies, total.compared[wholeReplies]+total.compared[partialReplies])...)
 	if len(total.disagreements) > 0 {
-		problems = append(problems, fmt.Errorf("%d of %d examples disagree: %s", len(total.disagreements), len(cases), strings.Join(total.disagreements, " ")))
+		problems = append(problems, fmt.Errorf("%d of %d examples disagree:\n%s", len(total.disagreements), len(cases), strings.Join(total.disagreements, "\n")))
 	}
 	if len(problems) == 0 {
 		fmt.Printf("%d examples were compared and agree, and %d were skipped as listed\n", len(cases)-len(total.skips), len(total.skips))

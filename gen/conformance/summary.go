@@ -12,7 +12,7 @@ import (
 
 // summary sums up a run.
 type summary struct {
-	// disagreements names the cases in which the engines differ, and skips those that have no answer to compare.
+	// disagreements holds the name and the first difference of each case in which the engines differ. skips have no answer to compare.
 	disagreements []string
 	skips         []skip
 	// skippedReplies are the commands that have none, in examples that are otherwise compared.
@@ -42,7 +42,7 @@ func (t *summary) add(example testCase, got comparedRun) {
 		t.skips = append(t.skips, skip{example, got.skipped})
 		return
 	case len(got.differences) > 0:
-		t.disagreements = append(t.disagreements, example.name)
+		t.disagreements = append(t.disagreements, example.name+": "+got.differences[0])
 	default:
 		t.agreeing[example.source]++
 	}
