@@ -80,6 +80,8 @@ type State struct {
 	NoEffect []string `json:"noEffect,omitempty"`
 	// Workloads answers Plain.Explain.
 	Workloads []WorkloadPods `json:"workloads,omitempty"`
+	// MayBeEvicted are the pods, or their Jobs, that may or may not have been on a node that lost its pods before this step.
+	MayBeEvicted []Ref `json:"mayBeEvicted,omitempty"`
 	// Reply answers the step's Command.
 	Reply *Reply `json:"reply,omitempty"`
 }

@@ -172,7 +172,7 @@ func (p *tablePair) printed(r engine.Row, column string) (engine.Cell, bool) {
 }
 
 // generatedSuffix is what controllers add to a workload's name. Kubernetes leaves vowels out of it.
-var generatedSuffix = regexp.MustCompile(`^(?:-[b-df-hj-np-tv-z\d]{5,10}){1,2}$|^-\d+$`)
+var generatedSuffix = regexp.MustCompile(`^(?:-[b-df-hj-np-tv-z\d]{5,10}){1,2}$|^-\d+(?:-[b-df-hj-np-tv-z\d]{5})?$`)
 
 func (p *tablePair) isKnown(stated row) bool {
 	return len(p.namesakesOf(stated)) > 0 || p.namesKnown(p.grid.cell(stated, nameColumn))

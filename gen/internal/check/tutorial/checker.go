@@ -230,8 +230,6 @@ func (c *checker) byTimeline(statement *timeline.Statement) (Verdict, error) {
 	return verdict, nil
 }
 
-var tooManyTies = reason.TutorialLimit.With("the scheduler's ties can go more ways than are followed")
-
 // inRun compares a statement with each branch that agrees with the page so far.
 func (c *checker) inRun(statement *timeline.Statement, r *run) (best Verdict) {
 	if !r.reaches(statement.Steps[len(statement.Steps)-1]) {
@@ -241,10 +239,8 @@ func (c *checker) inRun(statement *timeline.Statement, r *run) (best Verdict) {
 	if statement.Sentence != nil && statement.Sentence.OfNodes {
 		return c.inEveryBranch(statement, r)
 	}
-	alike := true
 	for i, o := range r.agreeing {
 		verdict := c.compare(statement, o)
-		alike = alike && (i == 0 || verdict.Actual == best.Actual)
 		if i == 0 || verdict.closerThan(best) {
 			best = verdict
 		}
@@ -253,9 +249,8 @@ func (c *checker) inRun(statement *timeline.Statement, r *run) (best Verdict) {
 	case len(best.Differences) == 0:
 	case r.isUntried(statement.Steps[0]) && !c.everyTie:
 		return Verdict{Unchecked: tooManyTies}
-	case r.isUntried(statement.Steps[0]) && !alike:
-		// The search has run out, so a way that was not followed may put the pods where the page has them.
-		return c.compare(statement, r.agreeing[0], withheld{Reason: tooManyTies, values: timeline.Placement})
+	case r.isUntried(statement.Steps[0]) && !isAlikeIn(r.branches, statement):
+		return c.compare(statement, r.agreeing[0], c.leftToTies(statement, r)...)
 	case slices.ContainsFunc(r.branches, func(other branch) bool { return c.compare(statement, other).Holds() }):
 		first := &best.Differences[0]
 		first.Help = rewrite.Help("a tie can go that way, but not in the run that the page shows above", first.Help)
@@ -274,7 +269,7 @@ func (c *checker) narrow(r *run) {
 	}
 }
 
-// compare judges a statement by one branch. What more is withheld goes for each of its subjects.
+// compare judges a statement by one branch, but for what more is withheld.
 func (c *checker) compare(statement *timeline.Statement, o branch, more ...withheld) Verdict {
 	if statement.Sentence != nil {
 		return c.compareSentence(statement, o)
@@ -300,13 +295,7 @@ func (c *checker) judgedReply(statement *timeline.Statement, o branch, more ...w
 	if len(subjects) == 0 && reply.Unsupported == "" {
 		return masked{}, nil, c.whyNoObjects(statement)
 	}
-	all := c.withheldFrom(statement, o, subjects)
-	for _, subject := range subjects {
-		for _, w := range more {
-			w.object = subject.Ref
-			all = append(all, w)
-		}
-	}
+	all := slices.Concat(c.withheldFrom(statement, o, subjects), more)
 	m := mask(command, reply, all)
 	// The page's error may be true of an object that is not known.
 	at := slices.IndexFunc(all, func(w withheld) bool { return w.coversAll(where{onMember: command.OnMembers()}) })

@@ -183,3 +183,16 @@ func TestTheMarkOfAnUnendedLineIsNoPartOfAValue(t *testing.T) {
 	assert.Equal(t, check.Verified, lastStatement(t, fmt.Sprintf(page, 3)).Status)
 	assert.Equal(t, check.Failed, lastStatement(t, fmt.Sprintf(page, 4)).Status)
 }
+
+func TestAReplyMayBeThatOfTheLastCommandAlone(t *testing.T) {
+	const commands = "$ kubectl create configmap a\n$ kubectl create configmap b\n$ kubectl create configmap c\n$ kubectl get configmap a\n" +
+		"$ kubectl label configmap a tier=one\n$ kubectl label configmap b c tier=two\n"
+	for output, want := range map[string]check.Status{
+		"configmap/b labeled\nconfigmap/c labeled\n":                      check.Verified,
+		"configmap/a labeled\nconfigmap/b labeled\nconfigmap/c labeled\n": check.Verified,
+		"configmap/b labeled\nconfigmap/c created\n":                      check.Failed,
+		"configmap/a labeled\nconfigmap/b labeled\n":                      check.Failed,
+	} {
+		assert.Equal(t, want, lastStatement(t, console(commands, output)).Status, output)
+	}
+}

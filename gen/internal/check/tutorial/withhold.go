@@ -38,7 +38,13 @@ func (c *checker) withheldFrom(statement *timeline.Statement, o branch, subjects
 				all = append(all, withheld{scope.Reason, subject.Ref, scope.Values})
 			}
 		}
-		if statement.Claim != nil || !c.Steps[step].Command.Reads() {
+		if statement.Claim != nil {
+			continue
+		}
+		if slices.ContainsFunc(o[step].MayBeEvicted, subject.Same) {
+			all = append(all, unknownEviction(subject.Ref))
+		}
+		if !c.Steps[step].Command.Reads() {
 			continue
 		}
 		if c.isCaughtHalfway(statement, subject) {
@@ -273,6 +279,15 @@ func (c *checker) unknownOnNodes(subject timeline.Object, step int, custom []tim
 		cover(timeline.AllValues, why)
 	}
 	return all
+}
+
+// unknownEviction covers a pod that may be gone, or the number of pods that a Job has left.
+func unknownEviction(object engine.Ref) withheld {
+	why := reason.UnknownNodes.With("the page does not say whether " + object.String() + " was on the node that lost its pods")
+	if object.Kind == "Pod" {
+		return withheld{why, object, timeline.AllValues}
+	}
+	return withheld{why, object, timeline.Counts}
 }
 
 // whyOperated finds a third party's controller that may act on an object: the object has its labels or annotations, or

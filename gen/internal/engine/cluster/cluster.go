@@ -73,6 +73,8 @@ type state struct {
 	addresses int
 	// guesses holds what is not sure about the scheduling of a pod.
 	guesses map[types.UID]guess
+	// exposed is what MayBeEvicted returns. Forks share it, so it is never changed in place.
+	exposed []engine.Ref
 	// evictions holds when each pod's toleration runs out.
 	evictions map[key]time.Time
 	// collects is set once there has been anything for the garbage collector to do.

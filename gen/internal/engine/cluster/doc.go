@@ -23,6 +23,7 @@
 // What is not known:
 //
 //	unknown.go      how a pod is scheduled where the page does not say enough of the nodes
+//	exposed.go      which pods may have been evicted, where it is not known which node they were on
 //	doubts.go       which of the results may be otherwise on a real cluster
 //	budget.go       the bound on all work
 package cluster

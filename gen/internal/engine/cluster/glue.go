@@ -67,6 +67,7 @@ func (c *Cluster) podChanged(ch change) {
 
 // nodeChanged stands in for the node lifecycle controller, which taints a cordoned node, and for the collector of a lost node's pods.
 func (c *Cluster) nodeChanged(ch change) {
+	c.noteEvictingNode(ch)
 	node, exists := ch.current.(*corev1.Node)
 	for _, pod := range all[*corev1.Pod](c, "") {
 		switch {

@@ -52,10 +52,11 @@ func (c *Cluster) plan(ties Ties) (plans []plan, untried bool) {
 	}
 	c.reschedules = false
 	p := &planner{Cluster: c, ties: ties, seen: map[uint64]bool{}}
-	var placed []*corev1.Pod
+	var placed, ended []*corev1.Pod
 	for _, pod := range all[*corev1.Pod](c, "") {
 		switch {
 		case podutil.IsPodTerminal(pod):
+			ended = append(ended, pod)
 		case pod.Spec.NodeName != "":
 			placed = append(placed, pod)
 		case len(pod.Spec.SchedulingGates) == 0 && pod.DeletionTimestamp == nil:
@@ -68,7 +69,9 @@ func (c *Cluster) plan(ties Ties) (plans []plan, untried bool) {
 	slices.SortStableFunc(p.pending, func(a, b *corev1.Pod) int {
 		return cmp.Or(cmp.Compare(corev1helpers.PodPriority(b), corev1helpers.PodPriority(a)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time))
 	})
-	p.known, p.tally = c.knowledge(), ties.tally(c, placed)
+	p.known = c.knowledge()
+	// A pod that has ended takes no room, but is still listed.
+	p.tally = ties.tally(c, slices.Concat(placed, ended))
 	p.load(placed)
 	p.search(nil, 0)
 	return p.plans, p.untried
@@ -157,6 +160,8 @@ func (p *planner) options(pod *corev1.Pod, decided plan) []decision {
 		nodes = append(nodes, p.scheduler.Snapshot.Nodes[index].Node().Name)
 	}
 	nodes, guessed = p.known.among(nodes, len(cycle.Eligible), guessed, p.tally.showsMore(pod))
+	first := p.ties.Turn % len(nodes)
+	nodes = slices.Concat(nodes[first:], nodes[:first])
 	p.tally.sort(pod, nodes)
 	if guessed != sure {
 		nodes = nodes[:1] // no statement is judged by it
@@ -201,6 +206,7 @@ func (c *Cluster) carryOut(decisions plan) {
 		switch {
 		case d.node != "":
 			pod.Spec.NodeName = d.node
+			c.noteNewPod(pod)
 			if d.choices != nil {
 				c.addNote(note{workload: c.workloadOf(pod), choices: d.choices})
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -18,6 +19,8 @@ type Ties struct {
 	Width int
 	// Shown holds the page's later listings of pods, in order. The ways that are nearest to them come first.
 	Shown [][]engine.PodOnNode
+	// Turn is which of the equal nodes comes first for a pod that the page does not show, counted from 0 and around.
+	Turn int
 }
 
 func (t Ties) width() int { return max(t.Width, 1) }
@@ -28,7 +31,12 @@ func classOf(pod *corev1.Pod) string {
 	if owner == nil || owner.Kind == "StatefulSet" || owner.Kind == "DaemonSet" {
 		return nameOf(pod).String()
 	}
-	return string(owner.UID)
+	return string(owner.UID) + completionIndexOf(pod)
+}
+
+// completionIndexOf is empty for all but the pods of an Indexed Job, which have it in their names.
+func completionIndexOf(pod *corev1.Pod) string {
+	return pod.Annotations[batchv1.JobCompletionIndexAnnotation]
 }
 
 func hashOf(words ...string) uint64 {
@@ -130,6 +138,9 @@ func (c *Cluster) mayBeNamed(pod *corev1.Pod, name string) bool {
 	workload := c.workloadOf(pod)
 	if name == pod.Name || workload.Kind == podKind.Kind || workload.Kind == "StatefulSet" {
 		return name == pod.Name
+	}
+	if completionIndexOf(pod) != "" {
+		return engine.MatchesMasked(pod.GenerateName+engine.Masked, name)
 	}
 	return engine.MatchesMasked(workload.Name+strings.Repeat("-"+engine.Masked, strings.Count(pod.Name, "-")-strings.Count(workload.Name, "-")), name)
 }

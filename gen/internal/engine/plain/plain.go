@@ -28,6 +28,8 @@ type run struct {
 	branches []branch
 	// untriedFrom is as in engine.Trial.
 	untriedFrom int
+	// turn is as in cluster.Ties.
+	turn int
 }
 
 // Run takes the steps of a request whose objects the server has stored. The server's settings must be held.
@@ -36,11 +38,34 @@ func Run(ctx context.Context, server *admission.Server, request engine.Request, 
 		Server: server, Installed: apiserver.Installed(request), Absent: request.Absent, Nodes: request.Plain.Nodes, Budget: &cluster.Budget{},
 		Explain: request.Plain.Explain,
 	}
+	search := &run{Plain: *request.Plain}
+	trial, problem := search.follow(ctx, config, request, stored)
+	if !search.EveryTie || trial.UntriedFrom == 0 {
+		return trial, problem
+	}
+	// A search that has run out may have put some pod on the same node every time. One more way for each other node shows what turns on that.
+	config.Budget = &cluster.Budget{}
+	nodes := slices.DeleteFunc(slices.Clone(stored), func(object engine.Object) bool { return !object.IsNode() })
+	for turn := 1; turn < min(len(nodes), maxBranches); turn++ {
+		turned := &run{Plain: *request.Plain, turn: turn}
+		turned.EveryTie = false
+		turned.Steps = turned.Steps[:len(trial.Branches[0].States)-1]
+		other, failure := turned.follow(ctx, config, request, stored)
+		if failure != nil {
+			break
+		}
+		trial.Branches = append(trial.Branches, other.Branches...)
+	}
+	return trial, problem
+}
+
+// follow takes the steps on a new cluster.
+func (r *run) follow(ctx context.Context, config cluster.Config, request engine.Request, stored []engine.Object) (engine.Trial, *engine.Problem) {
 	first, err := cluster.New(ctx, config, stored)
 	if err != nil {
 		return engine.Trial{}, &engine.Problem{Kind: engine.Unsupported, Message: err.Error()}
 	}
-	r := &run{Plain: *request.Plain, branches: []branch{{cluster: first, session: kubectl.NewSession(request), states: []engine.State{{}}}}}
+	r.branches = []branch{{cluster: first, session: kubectl.NewSession(request), states: []engine.State{{}}}}
 	defer func() { closeAll(r.branches) }()
 	if problem := r.problem(); problem != nil {
 		return engine.Trial{}, problem
@@ -91,10 +116,12 @@ func (r *run) take(index int) *engine.Problem {
 	}
 	for i := range r.branches {
 		b := &r.branches[i]
+		exposed := b.cluster.MayBeEvicted()
 		state, problem := r.act(*b, index)
 		if problem != nil {
 			return problem
 		}
+		state.MayBeEvicted = exposed
 		b.states = append(slices.Clip(b.states), state)
 	}
 	if !step.Reads() {
@@ -124,7 +151,7 @@ func (r *run) keepAgreeing(shown []engine.PodOnNode) {
 
 // settle lets the controllers act on a step. The branches that are nearer to the page get their forks first.
 func (r *run) settle(index int) {
-	ties := cluster.Ties{Shown: r.shownAfter(index)}
+	ties := cluster.Ties{Shown: r.shownAfter(index), Turn: r.turn}
 	var next []branch
 	for i, b := range r.branches {
 		if r.EveryTie {

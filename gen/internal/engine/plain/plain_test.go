@@ -94,7 +94,8 @@ func TestAListingEndsTheWaysThatItRulesOut(t *testing.T) {
 func TestTheFirstStepWithUntriedWaysIsNamed(t *testing.T) {
 	steps := enginetest.Steps(t, nil, "kubectl get nodes", "kubectl run a --image=a", "kubectl run b --image=b", "kubectl run c --image=c", "kubectl run d --image=d", listPods)
 	trial := everyTie(t, nodes("ash", "elm", "oak", "yew"), steps)
-	assert.Len(t, trial.Branches, 32)
+	require.Len(t, trial.Branches, 32+3)
+	assert.Equal(t, []string{"elm elm elm elm", "oak oak oak oak", "yew yew yew yew"}, endings(trial, "NODE")[32:], "each pod is seen on each node")
 	assert.Equal(t, 4, trial.UntriedFrom, "the third pod makes 64 ways")
 
 	assert.Equal(t, 2, trialOf(t, enginetest.OnPlain(t, nodes("elm", "oak"), steps)).UntriedFrom, "one way is followed")

@@ -25,9 +25,12 @@ func (r *run) act(b branch, index int) (engine.State, *engine.Problem) {
 		b.cluster.Wait(time.Duration(min(*step.WaitSeconds, math.MaxInt32)) * time.Second)
 		return engine.State{}, nil
 	case engine.StepCommand:
+		if step.Command.Verb == engine.VerbDrain && !step.Command.IsDryRun() {
+			b.cluster.NoteDrain()
+		}
 		reply := b.run(*step.Command)
 		if step.Reads() {
-			reply.Later = engine.DistinctLater(reply, b.laterReplies(*step.Command, cluster.Ties{Shown: r.shownAfter(index - 1)}))
+			reply.Later = engine.DistinctLater(reply, b.laterReplies(*step.Command, cluster.Ties{Shown: r.shownAfter(index - 1), Turn: r.turn}))
 		}
 		return engine.State{Reply: &reply}, nil
 	}

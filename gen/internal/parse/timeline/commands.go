@@ -108,7 +108,7 @@ func (r *reader) stateOutput(c *command, about Statement) {
 		statement.Partial = reason.TakenAsGiven.With("nodes")
 	}
 	printers := c.printers
-	if printers == nil {
+	if c.printsAlone() {
 		printers = []*command{c}
 	}
 	for _, printer := range printers {

@@ -160,6 +160,25 @@ func (c *command) collectPrinters(commands []*command) {
 	}
 }
 
+// printsAlone reports whether the author has left out the replies of the other commands that could share an output. Each
+// then has its own prompt, and the first line names an object of the last command alone. Their files must have been read.
+func (c *command) printsAlone() bool {
+	if len(c.printers) < 2 {
+		return true
+	}
+	line := firstLine(c.output.Text())
+	isInLine := func(name string) bool {
+		return strings.Contains(line, "/"+name+" ") || strings.Contains(line, `"`+name+`"`)
+	}
+	for _, earlier := range c.printers[:len(c.printers)-1] {
+		names := NamesIn(earlier.Invocation.Command)
+		if earlier.Span == c.Span || len(names) == 0 || slices.ContainsFunc(names, isInLine) {
+			return false
+		}
+	}
+	return c.output.Fence == c.in.Fence && slices.ContainsFunc(NamesIn(c.Invocation.Command), isInLine)
+}
+
 // splitReplies gives the replies that stand above a table to the commands before the one that prints it.
 func splitReplies(commands []*command, last *command) {
 	at := slices.Index(commands, last)
