@@ -133,7 +133,7 @@ func (r *run) knowsOfPod(pod target, key string) bool {
 	switch {
 	case key == "Node":
 		return r.isPlaced(pod)
-	case key == "Conditions":
+	case key == "Conditions", key == "Status" && isStopping(pod):
 		return false
 	case key == "Priority":
 		return jsontree.At[jsontree.Map](pod.object.Object, "spec")["priority"] != nil

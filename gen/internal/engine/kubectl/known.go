@@ -264,6 +264,9 @@ func (r *run) unknownFieldsOfPod(pod target, steady bool) []string {
 	if !r.isPlaced(pod) {
 		fields = append(fields, "spec.nodeName")
 	}
+	if isStopping(pod) {
+		fields = append(fields, "status.phase")
+	}
 	// The scheduler's message counts all nodes.
 	if spec["nodeName"] != nil || !r.doubtsOf(pod.cluster).Nodes.Complete {
 		fields = append(fields, "status.conditions")
@@ -282,6 +285,11 @@ func (r *run) unknownFieldsOfPod(pod target, steady bool) []string {
 		fields = append(fields, "spec", "metadata.labels", "status.qosClass")
 	}
 	return fields
+}
+
+// isStopping reports whether a pod has been deleted on its node. Its phase then turns on when and how its containers exit.
+func isStopping(pod target) bool {
+	return pod.object.GetDeletionTimestamp() != nil && jsontree.At[string](pod.object.Object, "spec", "nodeName") != ""
 }
 
 // mayGetSidecar reports whether a pod or its namespace asks a service mesh for a further container.
