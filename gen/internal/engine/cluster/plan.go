@@ -71,7 +71,7 @@ func (c *Cluster) plan(ties Ties) (plans []plan, untried bool) {
 	})
 	p.known = c.knowledge()
 	// A pod that has ended takes no room, but is still listed.
-	p.tally = ties.tally(c, slices.Concat(placed, ended))
+	p.tally = ties.tally(c, slices.Concat(placed, ended), p.pending)
 	p.load(placed)
 	p.search(nil, 0)
 	return p.plans, p.untried

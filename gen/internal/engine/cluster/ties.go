@@ -83,10 +83,17 @@ type tally struct {
 	lacking map[string]map[string]int
 }
 
-func (t Ties) tally(c *Cluster, placed []*corev1.Pod) *tally {
+// tally counts only the pods that are like a pending one, since no others are asked about.
+func (t Ties) tally(c *Cluster, placed, pending []*corev1.Pod) *tally {
 	counted := &tally{cluster: c, shown: t.Shown, lacking: map[string]map[string]int{}}
+	isPending := map[string]bool{}
+	for _, pod := range pending {
+		isPending[classOf(pod)] = true
+	}
 	for _, pod := range placed {
-		counted.add(pod, pod.Spec.NodeName, 1)
+		if isPending[classOf(pod)] {
+			counted.add(pod, pod.Spec.NodeName, 1)
+		}
 	}
 	return counted
 }
@@ -140,7 +147,8 @@ func (c *Cluster) mayBeNamed(pod *corev1.Pod, name string) bool {
 		return name == pod.Name
 	}
 	if completionIndexOf(pod) != "" {
-		return engine.MatchesMasked(pod.GenerateName+engine.Masked, name)
+		suffix, found := strings.CutPrefix(name, pod.GenerateName)
+		return found && !strings.Contains(suffix, "-")
 	}
 	return engine.MatchesMasked(workload.Name+strings.Repeat("-"+engine.Masked, strings.Count(pod.Name, "-")-strings.Count(workload.Name, "-")), name)
 }
