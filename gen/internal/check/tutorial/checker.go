@@ -249,7 +249,7 @@ func (c *checker) inRun(statement *timeline.Statement, r *run) (best Verdict) {
 	case len(best.Differences) == 0:
 	case r.isUntried(statement.Steps[0]) && !c.everyTie:
 		return Verdict{Unchecked: tooManyTies}
-	case r.isUntried(statement.Steps[0]) && !isAlikeIn(r.branches, statement):
+	case r.isUntried(statement.Steps[0]) && variesIn(r.branches, statement, pasted.Printed):
 		return c.compare(statement, r.agreeing[0], c.leftToTies(statement, r)...)
 	case slices.ContainsFunc(r.branches, func(other branch) bool { return c.compare(statement, other).Holds() }):
 		first := &best.Differences[0]

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/docproof/docproof/gen/internal/check/pasted"
 	"github.com/docproof/docproof/gen/internal/diag/reason"
 	"github.com/docproof/docproof/gen/internal/engine"
 	"github.com/docproof/docproof/gen/internal/parse/timeline"
@@ -14,11 +13,7 @@ import (
 
 var tooManyTies = reason.TutorialLimit.With("the scheduler's ties can go more ways than are followed")
 
-// isAlikeIn reports whether a statement's commands print the same in some branches.
-func isAlikeIn(branches []branch, statement *timeline.Statement) bool {
-	return !variesIn(branches, statement, pasted.Printed)
-}
-
+// variesIn reports whether some branches differ in one thing about the reply to a statement's commands.
 func variesIn[T comparable](branches []branch, statement *timeline.Statement, of func(engine.Reply) T) bool {
 	first := of(branches[0].replies(statement.Steps))
 	return slices.ContainsFunc(branches[1:], func(other branch) bool { return of(other.replies(statement.Steps)) != first })
@@ -28,19 +23,19 @@ func variesIn[T comparable](branches []branch, statement *timeline.Statement, of
 // than in another, as when a taint has evicted a pod or the command selects by node.
 func (c *checker) leftToTies(statement *timeline.Statement, r *run) (all []withheld) {
 	for _, subject := range c.subjectsOf(statement, r.agreeing[0].replies(statement.Steps)) {
-		values := timeline.Placement
-		if variesIn(r.branches, statement, func(reply engine.Reply) int { return timesListed(subject.Ref, reply) }) {
-			values = timeline.AllValues
+		w := withheld{tooManyTies, subject.Ref, timeline.Placement}
+		if variesIn(r.branches, statement, w.timesListed) {
+			w.values = timeline.AllValues
 		}
-		all = append(all, withheld{tooManyTies, subject.Ref, values})
+		all = append(all, w)
 	}
 	return all
 }
 
-// timesListed counts the parts of a reply that are about an object or its pods.
-func timesListed(subject engine.Ref, reply engine.Reply) (count int) {
-	add := func(other engine.Ref) {
-		if other.Kind == subject.Kind && other.Name == subject.Name {
+// timesListed counts the parts of a reply that are about the object or its pods.
+func (w withheld) timesListed(reply engine.Reply) (count int) {
+	add := func(subject engine.Ref) {
+		if w.isOf(subject) {
 			count++
 		}
 	}

@@ -15,8 +15,8 @@ import (
 // When a node loses its pods, it is not known whether one whose node is only a guess was among them.
 // That matters for the pods that no controller makes again.
 
-// MayBeEvicted returns such pods, or their Jobs.
-func (c *Cluster) MayBeEvicted() []engine.Ref { return slices.Clone(c.exposed) }
+// MayBeEvicted returns such pods, or their Jobs. The result is shared.
+func (c *Cluster) MayBeEvicted() []engine.Ref { return c.exposed }
 
 // NoteDrain must come before a node is drained.
 func (c *Cluster) NoteDrain() {
